@@ -1,0 +1,38 @@
+"""The one notation for a square: column letters, then the row from 0. `A0` is top left."""
+
+import re
+from typing import NamedTuple
+
+from battleship.core.errors import Malformed
+from battleship.core.text import quote
+
+_CELL = re.compile(r"([A-Za-z]{1,6})([0-9]{1,9})")
+
+
+class Cell(NamedTuple):
+    row: int
+    col: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Cell":
+        """Read `B4` or `b4`. Whether it lies on a given board is not checked here."""
+        found = _CELL.fullmatch(text)
+        if not found:
+            raise Malformed(f"{quote(text)} is not a cell: give the column, then the row, like B4")
+        col = 0
+        for letter in found[1].upper():
+            col = col * 26 + ord(letter) - ord("A") + 1
+        return cls(int(found[2]), col - 1)
+
+    def __str__(self) -> str:
+        return f"{column_name(self.col)}{self.row}"
+
+
+def column_name(col: int) -> str:
+    """0 is `A`, 25 is `Z`, 26 is `AA`."""
+    name = ""
+    while col >= 0:
+        col, letter = divmod(col, 26)
+        name = chr(ord("A") + letter) + name
+        col -= 1
+    return name

@@ -1,0 +1,142 @@
+"""The referee: the only object that knows every fleet.
+
+Each command is checked whole before anything changes, and returns the events it caused.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from battleship.core.board import Board
+from battleship.core.cells import Cell
+from battleship.core.errors import AlreadyPlaced, Illegal, WrongPhase
+from battleship.core.events import Event, Out, Over, Placed, Reason, Result, Revealed, Shot, Turn
+from battleship.core.view import View, visible
+
+if TYPE_CHECKING:
+    from battleship.core.rules import Rules
+
+
+class _Fleet:
+    __slots__ = ("board", "grid", "unhit")
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.grid = board.grid()
+        self.unhit = bytearray(ship.length for ship in board.ships)
+
+
+class Game:
+    """One game, from placing to the outcome. The seat `first` fires first."""
+
+    __slots__ = ("_first", "_fleets", "public", "rules")
+
+    def __init__(self, rules: Rules, first: int = 0) -> None:
+        self.rules = rules
+        self.public = View(rules)
+        """What a spectator knows, kept up to date. Read it; do not change it."""
+        self._fleets: dict[int, _Fleet] = {}
+        self._first = first
+        self._check_in(first)
+
+    def view(self, seat: int | None) -> View:
+        """A copy of all that `seat`, or a spectator, may know now."""
+        view = self.public.copy()
+        view.seat = seat
+        for owner, fleet in self._fleets.items():
+            view.apply(visible(Placed(owner, fleet.board), seat))
+        return view
+
+    def place(self, seat: int, board: Board) -> list[Event]:
+        self._check_in(seat)
+        if seat in self._fleets:
+            raise AlreadyPlaced("your fleet is placed already")
+        board.check(self.rules)
+        self._fleets[seat] = _Fleet(board)
+        placed = Placed(seat, board)
+        self.public.apply(visible(placed, None))
+        return [placed, *self._open_fire()]
+
+    def fire(self, seat: int, cells: Sequence[Cell], target: int | None = None) -> list[Event]:
+        """Fire a whole turn. `target` may be left out while there is one opponent."""
+        public = self.public
+        target = public.check_fire(seat, cells, target)
+        fleet = self._fleets[target]
+        cols = self.rules.cols
+        events: list[Event] = []
+        hit = False
+        for cell in cells:
+            if ship_id := fleet.grid[cell[0] * cols + cell[1]]:
+                hit = True
+                fleet.unhit[ship_id - 1] -= 1
+                if fleet.unhit[ship_id - 1]:
+                    shot = Shot(seat, target, cell, Result.HIT)
+                else:
+                    shot = Shot(seat, target, cell, Result.SUNK, fleet.board.ships[ship_id - 1])
+            else:
+                shot = Shot(seat, target, cell, Result.MISS)
+            public.apply(shot)
+            events.append(shot)
+        if hit and not any(fleet.unhit):
+            events += self._put_out([target], Reason.SUNK)
+        if not public.outcome:
+            again = hit and self.rules.shots == "chain"
+            events.append(self._give_turn(seat if again else seat + 1))
+        return events
+
+    def forfeit(self, seats: Collection[int], reason: str) -> list[Event]:
+        """Put these players out together. If that leaves nobody, nobody wins."""
+        for seat in seats:
+            self._check_in(seat)
+        turn = self.public.turn
+        events = self._put_out(sorted(set(seats)), reason)
+        if self.public.outcome:
+            return events
+        if turn is None:
+            return events + self._open_fire()
+        # The turn passes on, or shrinks if the only waters with room for it have gone.
+        if (following := self._give_turn(turn.seat)) != turn:
+            events.append(following)
+        return events
+
+    def _check_in(self, seat: int) -> None:
+        if not 0 <= seat < self.rules.players:
+            raise Illegal(f"there is no seat {seat}")
+        if self.public.outcome:
+            raise WrongPhase("the game is over")
+        if self.public.sides[seat].out:
+            raise WrongPhase("you are out of this game")
+
+    def _open_fire(self) -> list[Event]:
+        if all(side.placed or side.out for side in self.public.sides):
+            return [self._give_turn(self._first)]
+        return []
+
+    def _give_turn(self, seat: int) -> Turn:
+        """To `seat`, or to the next one round the table that is still in."""
+        sides = self.public.sides
+        seat %= len(sides)
+        while sides[seat].out:
+            seat = (seat + 1) % len(sides)
+        shots = self.rules.shots
+        if isinstance(shots, str):
+            shots = len(self.rules.fleet) - len(sides[seat].sunk) if shots == "salvo" else 1
+        if shots > 1:
+            room = max(side.unshot for n, side in enumerate(sides) if n != seat and not side.out)
+            shots = min(shots, room)
+        self.public.turn = turn = Turn(seat, shots)
+        return turn
+
+    def _put_out(self, seats: Sequence[int], reason: str) -> list[Event]:
+        sides = self.public.sides
+        left = [seat for seat, side in enumerate(sides) if not side.out and seat not in seats]
+        events: list[Event]
+        if len(left) > 1:
+            events = [Out(seat, reason) for seat in seats]
+        else:
+            events = [Over(left[0] if left else None, reason)]
+            events += [Revealed(seat, self._fleets[seat].board) for seat in sorted(self._fleets)]
+        for event in events:
+            self.public.apply(event)
+        return events

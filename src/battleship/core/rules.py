@@ -1,0 +1,232 @@
+"""The rules of one game, and their text form: presets and `key=value` words."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from itertools import chain, count
+from types import MappingProxyType
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from battleship.core.cells import Cell
+from battleship.core.errors import BadRules, NoLayout
+from battleship.core.placement import check_room
+from battleship.core.ships import SYMBOLS
+from battleship.core.text import is_word, quote, whole_number
+
+MAX_SIDE = 26
+MAX_SHIPS = len(SYMBOLS) - 1
+MAX_SHIP_NAME = 20
+
+PRESETS: Mapping[str, str] = MappingProxyType(
+    {
+        "classic": "",
+        "salvo": "shots=salvo",
+        "russian": "fleet=4,3,3,2,2,2,1,1,1,1 touch=no shots=chain",
+        "quick": "size=7x7 fleet=2,3,4 clock=20",
+    }
+)
+
+_EXPECTED = {
+    "size": f"ROWSxCOLS, from 1 to {MAX_SIDE} a side",
+    "fleet": f"1 to {MAX_SHIPS} ships, each a length or Name:length, with commas between",
+    "shots": f"a number from 1 to {MAX_SIDE**2}, salvo or chain",
+    "touch": "yes or no",
+    "players": "a number from 2 to 8",
+    "clock": "seconds from 1 to 86400, or off",
+}
+_USUAL_NAMES = {
+    1: ("Dinghy",),
+    2: ("Scoutship",),
+    3: ("Transport", "Submarine"),
+    4: ("Battleship",),
+    5: ("Carrier",),
+}
+
+_Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
+
+
+class ShipClass(NamedTuple):
+    name: str
+    length: _Side
+
+
+class Rules(BaseModel):
+    """`Rules()` is the classic game. Ships have ids from 1, in the order of `fleet`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    rows: _Side = 10
+    cols: _Side = 10
+    fleet: tuple[ShipClass, ...] = Field(
+        default=tuple(ShipClass("", length) for length in (2, 3, 3, 4, 5)),
+        min_length=1,
+        max_length=MAX_SHIPS,
+        validate_default=True,
+    )
+    shots: Annotated[int, Field(ge=1, le=MAX_SIDE**2)] | Literal["salvo", "chain"] = 1
+    touch: bool = True
+    players: int = Field(default=2, ge=2, le=8)
+    clock: Annotated[int, Field(ge=1, le=86_400)] | None = 60
+
+    @field_validator("fleet")
+    @classmethod
+    def _name_every_ship(cls, fleet: tuple[ShipClass, ...]) -> tuple[ShipClass, ...]:
+        """Names end up distinct, since a name is how a sunk ship is announced."""
+        chosen = {ship.name.casefold() for ship in fleet}
+        taken: set[str] = set()
+        named = []
+        for name, length in fleet:
+            if name and not (len(name) <= MAX_SHIP_NAME and is_word(name, "_-.'")):
+                raise ValueError(
+                    f"{quote(name)} is no ship name: use one word of up to {MAX_SHIP_NAME} letters"
+                )
+            if not name or name.casefold() in taken:
+                names = _names_like((name,) if name else _USUAL_NAMES.get(length, ("Dreadnought",)))
+                name = next(n for n in names if n.casefold() not in taken | chosen)
+            taken.add(name.casefold())
+            named.append(ShipClass(name, length))
+        return tuple(named)
+
+    @classmethod
+    def parse(cls, text: str, presets: Mapping[str, str] = PRESETS) -> "Rules":
+        """Read words such as `russian clock=30`, or raise `BadRules`.
+
+        A `key=value` overrides any preset, and otherwise a later word overrides an earlier one.
+        """
+        return _playable(" ".join(_expand(text, presets, ())))
+
+    @cached_property
+    def lengths(self) -> dict[int, int]:
+        """Each ship's length, by id."""
+        return {ship_id: ship.length for ship_id, ship in enumerate(self.fleet, 1)}
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        """Every cell, row by row, so that `cells[41]` is `B4` on the classic board."""
+        return _all_cells(self.rows, self.cols)
+
+    def label(self, ship_id: int) -> str:
+        """A ship as messages name it: `Carrier (5)`, with its id."""
+        symbol = SYMBOLS[ship_id] if 0 <= ship_id <= MAX_SHIPS else ship_id
+        if ship_id in self.lengths:
+            return f"{self.fleet[ship_id - 1].name} ({symbol})"
+        return f"ship {symbol}"
+
+    def summary(self) -> str:
+        """The shortest words for these rules that a list of games can show."""
+        mine = self._words()
+        spellings = (
+            [name, *(word for word in mine if word not in Rules.parse(name)._words())]
+            for name in PRESETS
+        )
+        shortest = min(spellings, key=len)
+        lengths = ",".join(str(ship.length) for ship in self.fleet)
+        return " ".join(f"fleet={lengths}" if w.startswith("fleet=") else w for w in shortest)
+
+    def _words(self) -> list[str]:
+        return [
+            f"size={self.rows}x{self.cols}",
+            "fleet=" + ",".join(f"{name}:{length}" for name, length in self.fleet),
+            f"shots={self.shots}",
+            f"touch={'yes' if self.touch else 'no'}",
+            f"players={self.players}",
+            f"clock={self.clock or 'off'}",
+        ]
+
+    def __str__(self) -> str:
+        """The rules in full; `parse` reads them back."""
+        return " ".join(self._words())
+
+
+def _names_like(names: tuple[str, ...]) -> Iterator[str]:
+    stem = names[-1][: MAX_SHIP_NAME - 2]
+    return chain(names, (f"{stem}{number}" for number in count(2)))
+
+
+@lru_cache(maxsize=64)
+def _all_cells(rows: int, cols: int) -> tuple[Cell, ...]:
+    return tuple(Cell(row, col) for row in range(rows) for col in range(cols))
+
+
+def _expand(text: str, presets: Mapping[str, str], inside: tuple[str, ...]) -> list[str]:
+    from_presets, explicit = [], []
+    for word in text.split():
+        name = word.lower()
+        if "=" in word:
+            explicit.append(word)
+        elif name in inside:
+            raise BadRules(f"the preset {name} is defined by itself")
+        elif name in presets:
+            from_presets += _expand(presets[name], presets, (*inside, name))
+        else:
+            raise BadRules(f"{quote(word)} is not a preset: there are {', '.join(presets)}")
+    return from_presets + explicit
+
+
+@lru_cache(maxsize=256)
+def _playable(text: str) -> Rules:
+    rules = restore_rules(text)
+    try:
+        check_room(rules.rows, rules.cols, list(rules.lengths.values()), touch=rules.touch)
+    except NoLayout as error:
+        raise BadRules(f"too crowded: {error}") from None
+    return rules
+
+
+@lru_cache(maxsize=256)
+def restore_rules(text: str) -> Rules:
+    """Read `key=value` words that were accepted once, with no new search for a layout."""
+    fields: dict[str, Any] = {}
+    given = {}
+    for word in text.split():
+        key, _, value = word.partition("=")
+        key = key.lower()
+        if key not in _READERS:
+            raise BadRules(f"{quote(key)} is not a rule: there are {', '.join(_READERS)}")
+        given[key] = value
+        try:
+            fields |= _READERS[key](value)
+        except (ValueError, KeyError):
+            raise _bad_value(key, value) from None
+    try:
+        return Rules(**fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["type"] == "value_error":
+            raise BadRules(str(first["ctx"]["error"])) from None
+        key = "size" if first["loc"][0] in ("rows", "cols") else str(first["loc"][0])
+        raise _bad_value(key, given[key]) from None
+
+
+def _bad_value(key: str, value: str) -> BadRules:
+    return BadRules(f"{key} must be {_EXPECTED[key]}, not {quote(value)}")
+
+
+def _number(text: str) -> int:
+    number = whole_number(text)
+    if number is None:
+        raise ValueError(text)
+    return number
+
+
+def _size(text: str) -> dict[str, Any]:
+    rows, cols = text.lower().split("x")
+    return {"rows": _number(rows), "cols": _number(cols)}
+
+
+def _fleet(text: str) -> dict[str, Any]:
+    ships = (ship.rpartition(":") for ship in text.split(","))
+    return {"fleet": [(name, _number(length)) for name, _, length in ships]}
+
+
+_READERS: dict[str, Callable[[str], dict[str, Any]]] = {
+    "size": _size,
+    "fleet": _fleet,
+    "shots": lambda text: {"shots": text.lower() if text.isalpha() else _number(text)},
+    "touch": lambda text: {"touch": {"yes": True, "no": False}[text.lower()]},
+    "players": lambda text: {"players": _number(text)},
+    "clock": lambda text: {"clock": None if text.lower() == "off" else _number(text)},
+}
+
+CLASSIC = Rules()

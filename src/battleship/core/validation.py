@@ -1,0 +1,115 @@
+"""What can be wrong with a layout. Every check reports all the faults it finds.
+
+A fleet is given here as `lengths`, a ship's length by its id, so that games and board files,
+which number their ships differently, share the checks.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from itertools import compress
+
+from battleship.core.cells import Cell
+from battleship.core.errors import Illegal
+from battleship.core.ships import Ship
+
+
+class Problem(Enum):
+    OFF_BOARD = "{ship} leaves the board"
+    OVERLAP = "{ship} crosses {other} at {cell}"
+    TOUCH = "{ship} touches {other} at {cell}"
+    CROOKED = "{ship} is not one straight unbroken line (it starts at {cell})"
+    WRONG_LENGTH = "{ship} covers {count} of the board's cells, not {length} (it starts at {cell})"
+    UNKNOWN = "{ship} is not in the fleet"
+    TWICE = "{ship} is placed more than once"
+    MISSING = "{ship} is missing"
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing wrong with one ship, and the cells to point at."""
+
+    problem: Problem
+    ship: int
+    cells: Sequence[Cell] = ()
+    other: int = 0
+    length: int = 0
+
+    def explain(self, label: Callable[[int], str] = "ship {}".format) -> str:
+        return self.problem.value.format(
+            ship=label(self.ship),
+            other=label(self.other) if self.other else "",
+            cell=self.cells[0] if self.cells else "",
+            count=len(self.cells),
+            length=self.length,
+        )
+
+
+class BadBoard(Illegal):
+    code = "bad-board"
+
+    def __init__(self, faults: Sequence[Fault], label: Callable[[int], str]) -> None:
+        super().__init__("; ".join(fault.explain(label) for fault in faults))
+        self.faults = tuple(faults)
+
+
+def find_ships(
+    grid: Sequence[int], cols: int, lengths: Mapping[int, int]
+) -> tuple[list[Ship], list[Fault]]:
+    """The well-formed ships in a row-by-row grid of ids, and a fault for each other id."""
+    found: defaultdict[int, list[int]] = defaultdict(list)
+    for index in compress(range(len(grid)), grid):
+        found[grid[index]].append(index)
+    ships, faults = [], []
+    for ship_id, indexes in sorted(found.items()):
+        vertical = len(indexes) > 1 and indexes[1] - indexes[0] == cols
+        ship = Ship(ship_id, len(indexes), Cell(*divmod(indexes[0], cols)), vertical)
+        if ship_id not in lengths:
+            problem = Problem.UNKNOWN
+        elif ship.length != lengths[ship_id]:
+            problem = Problem.WRONG_LENGTH
+        elif ship.stern.col >= cols or indexes != list(ship.indexes(cols)):
+            problem = Problem.CROOKED
+        else:
+            ships.append(ship)
+            continue
+        cells = [Cell(*divmod(index, cols)) for index in indexes]
+        faults.append(Fault(problem, ship_id, cells, length=lengths.get(ship_id, 0)))
+    return ships, faults
+
+
+def position_faults(rows: int, cols: int, ships: Iterable[Ship], touch: bool = True) -> list[Fault]:
+    """At most one fault a ship: it leaves the board, or meets one given before it."""
+    owners: dict[int, int] = {}
+    faults = []
+    for ship in ships:
+        if not ship.lies_within(rows, cols):
+            inside = [c for c in ship.cells if 0 <= c.row < rows and 0 <= c.col < cols]
+            faults.append(Fault(Problem.OFF_BOARD, ship.id, inside))
+            continue
+        indexes = ship.indexes(cols)
+        problem, met = Problem.OVERLAP, [index for index in indexes if index in owners]
+        if not met and not touch:
+            around = (row * cols + col for row, col in ship.surroundings(rows, cols))
+            problem, met = Problem.TOUCH, [index for index in around if index in owners]
+        if met:
+            cells = [Cell(*divmod(index, cols)) for index in met]
+            faults.append(Fault(problem, ship.id, cells, other=owners[met[0]]))
+        for index in indexes:
+            owners.setdefault(index, ship.id)
+    return faults
+
+
+def fleet_faults(ships: Sequence[Ship], lengths: Mapping[int, int]) -> list[Fault]:
+    """How these ships differ from one each of the fleet."""
+    faults = []
+    for ship in ships:
+        if ship.id not in lengths:
+            faults.append(Fault(Problem.UNKNOWN, ship.id, ship.cells))
+        elif ship.length != lengths[ship.id]:
+            faults.append(Fault(Problem.WRONG_LENGTH, ship.id, ship.cells, length=lengths[ship.id]))
+    times = Counter(ship.id for ship in ships)
+    faults += [Fault(Problem.TWICE, ship_id) for ship_id, count in times.items() if count > 1]
+    faults += [Fault(Problem.MISSING, ship_id) for ship_id in lengths if ship_id not in times]
+    return faults
