@@ -6,16 +6,21 @@ and column larger. "Not touching" is then just "not overlapping", and one search
 All work is bounded in steps, not seconds, so the same seed gives the same answer anywhere.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from random import Random
 
 from battleship.core.cells import Cell
 from battleship.core.errors import CannotFit, GaveUp
+from battleship.core.lanes import share_out, too_many_from
 from battleship.core.ships import Ship
 
 # Enough for any sensible fleet, and short enough for a server to spend on one request.
 QUICK_SEARCH = 4_000
+# For somebody waiting at a command line: under a second.
+LONG_SEARCH = 300_000
 
 _UNIFORM_TRIES = 64  # the classic fleet fits 39% of tries
 _CAREFUL_TRIES = 8
@@ -30,11 +35,29 @@ class _Chart:
 
     def __init__(self, rows: int, cols: int, touch: bool, fixed: Sequence[Ship]) -> None:
         self.rows, self.cols = rows, cols
+        self.fixed = fixed
         self.gap = 0 if touch else 1
         self.width = cols + self.gap
         self.taken = bytearray((rows + self.gap) * self.width)
         for ship in fixed:
             self.mark((ship.length, ship.bow.row, ship.bow.col, ship.vertical), 1)
+
+    def afresh(self) -> "_Chart":
+        """A chart of the fixed ships alone."""
+        return _Chart(self.rows, self.cols, not self.gap, self.fixed)
+
+    def stretches(self, vertical: bool) -> list[_Spot]:
+        """Every unbroken run of free squares in one direction. For ships that may touch."""
+        found = []
+        for line in range(self.cols if vertical else self.rows):
+            if vertical:
+                squares = self.taken[line :: self.width]
+            else:
+                squares = self.taken[line * self.width : (line + 1) * self.width]
+            for run in re.finditer(b"\0+", squares):
+                row, col = (run.start(), line) if vertical else (line, run.start())
+                found.append((run.end() - run.start(), row, col, vertical))
+        return found
 
     def area(self, length: int) -> int:
         return (length + self.gap) * (1 + self.gap)
@@ -99,10 +122,9 @@ def random_layout(
         if spots is not None:
             return _number(spots, lengths, rng)
     try:
-        spots = _pack(chart, longest_first, steps, rng)
+        spots = _pack(chart, longest_first, min(steps, QUICK_SEARCH), rng)
     except GaveUp:
-        chart = _Chart(rows, cols, touch, fixed)
-        spots = _pack(chart, longest_first, steps, None)
+        chart, spots = _search(chart, longest_first, steps, rng)
     _stir(chart, spots, rng)
     return _number(spots if fixed else _mirror(chart, spots, rng), lengths, rng)
 
@@ -112,7 +134,20 @@ def check_room(rows: int, cols: int, lengths: Sequence[int], *, touch: bool) -> 
     chart = _Chart(rows, cols, touch, ())
     longest_first = sorted(lengths, reverse=True)
     _refuse_the_impossible(chart, longest_first)
-    _pack(chart, longest_first, QUICK_SEARCH, None)
+    _search(chart, longest_first, QUICK_SEARCH, Random(0))
+
+
+def _search(
+    start: _Chart, lengths: Sequence[int], steps: int, rng: Random
+) -> tuple[_Chart, list[_Spot]]:
+    """A layout and its chart. `rng` varies the layout, but never whether one is found."""
+    if not start.gap:
+        for vertical in (start.rows > start.cols, start.rows <= start.cols):
+            chart = start.afresh()
+            if (spots := _line_up(chart, lengths, vertical, rng)) is not None:
+                return chart, spots
+    chart = start.afresh()
+    return chart, _pack(chart, lengths, steps, None)
 
 
 def _refuse_the_impossible(chart: _Chart, lengths: Sequence[int]) -> None:
@@ -122,6 +157,9 @@ def _refuse_the_impossible(chart: _Chart, lengths: Sequence[int]) -> None:
     if sum(map(chart.area, lengths)) > chart.taken.count(0):
         apart = " without touching" if chart.gap else ""
         raise CannotFit(f"the fleet cannot fit: {size} has no room for {sum(lengths)} cells{apart}")
+    if shortest := too_many_from(chart.rows, chart.cols, lengths[::-1]):
+        ships = f"its ships of length {shortest} and up"
+        raise CannotFit(f"the fleet cannot fit: {size} has no room for {ships}")
 
 
 def _scatter(chart: _Chart, lengths: Sequence[int], rng: Random, probes: int) -> list[_Spot] | None:
@@ -137,12 +175,38 @@ def _scatter(chart: _Chart, lengths: Sequence[int], rng: Random, probes: int) ->
     return spots
 
 
+def _line_up(
+    chart: _Chart, lengths: Sequence[int], vertical: bool, rng: Random
+) -> list[_Spot] | None:
+    """Lay the ships end to end in one direction, and any left over in the other."""
+    waiting = sorted(lengths)
+    spots: list[_Spot] = []
+    for direction in (vertical, not vertical):
+        stretches = sorted(chart.stretches(direction), key=itemgetter(0))
+        shares = share_out([stretch[0] for stretch in stretches], waiting)
+        if not waiting:  # nothing has to fit in what is left, so the order is free
+            rng.shuffle(stretches)
+            stretches.sort(key=itemgetter(0))
+        for (room, row, col, _), share in zip(stretches, shares, strict=True):
+            offset = 0 if waiting else rng.randint(0, room - sum(share))
+            rng.shuffle(share)
+            for length in share:
+                bow = (row + offset, col) if direction else (row, col + offset)
+                spots.append((length, *bow, direction))
+                chart.mark(spots[-1], 1)
+                offset += length
+        if not waiting:
+            return spots
+    return None
+
+
 def _pack(chart: _Chart, lengths: Sequence[int], steps: int, rng: Random | None) -> list[_Spot]:
     """Exhaustive search: the first undecided square either starts a ship or stays water."""
     waiting = Counter(lengths)
     spare = chart.taken.count(0) - sum(map(chart.area, lengths))
     spots: list[_Spot] = []
     water: list[int] = []
+    cost = 1 + max(lengths, default=0) // 100  # a long ship takes longer to try
 
     def choices(square: int) -> Iterator[int]:
         """Make each choice for this square in turn, undoing it when resumed."""
@@ -156,7 +220,7 @@ def _pack(chart: _Chart, lengths: Sequence[int], steps: int, rng: Random | None)
         ]
         if rng:
             options.sort(key=lambda spot: -spot[0] * rng.random())
-        steps -= len(options)
+        steps -= cost * len(options)
         for spot in filter(chart.is_free, options):
             chart.mark(spot, 1)
             waiting[spot[0]] -= 1

@@ -4,11 +4,13 @@ A fleet is given here as `lengths`, a ship's length by its id, so that games and
 which number their ships differently, share the checks.
 """
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import compress
+from typing import overload
 
 from battleship.core.cells import Cell
 from battleship.core.errors import Illegal
@@ -54,11 +56,36 @@ class BadBoard(Illegal):
         self.faults = tuple(faults)
 
 
+class _Cells(Sequence[Cell]):
+    """Cells made on demand from their indexes: one wrong id in a file can cover millions."""
+
+    def __init__(self, indexes: Sequence[int], cols: int) -> None:
+        self._indexes, self._cols = indexes, cols
+
+    def __len__(self) -> int:
+        return len(self._indexes)
+
+    @overload
+    def __getitem__(self, which: int) -> Cell: ...
+    @overload
+    def __getitem__(self, which: slice) -> Sequence[Cell]: ...
+    def __getitem__(self, which: int | slice) -> Cell | Sequence[Cell]:
+        if isinstance(which, slice):
+            return _Cells(self._indexes[which], self._cols)
+        return Cell(*divmod(self._indexes[which], self._cols))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
 def find_ships(
     grid: Sequence[int], cols: int, lengths: Mapping[int, int]
 ) -> tuple[list[Ship], list[Fault]]:
     """The well-formed ships in a row-by-row grid of ids, and a fault for each other id."""
-    found: defaultdict[int, list[int]] = defaultdict(list)
+    found: defaultdict[int, array[int]] = defaultdict(lambda: array("I"))
     for index in compress(range(len(grid)), grid):
         found[grid[index]].append(index)
     ships, faults = [], []
@@ -69,12 +96,12 @@ def find_ships(
             problem = Problem.UNKNOWN
         elif ship.length != lengths[ship_id]:
             problem = Problem.WRONG_LENGTH
-        elif ship.stern.col >= cols or indexes != list(ship.indexes(cols)):
+        elif ship.stern.col >= cols or indexes != array("I", ship.indexes(cols)):
             problem = Problem.CROOKED
         else:
             ships.append(ship)
             continue
-        cells = [Cell(*divmod(index, cols)) for index in indexes]
+        cells = _Cells(indexes, cols)
         faults.append(Fault(problem, ship_id, cells, length=lengths.get(ship_id, 0)))
     return ships, faults
 

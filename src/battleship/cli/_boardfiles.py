@@ -1,0 +1,110 @@
+"""What `create`, `verify`, `display` and `play --board` share: files, and verdict lines."""
+
+import errno
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+import click
+
+from battleship.core.boardfile.model import MAX_BYTES, BoardFile
+from battleship.core.boardfile.reader import read_board_file
+from battleship.core.errors import BattleshipError
+from battleship.core.text import counted, quote
+
+_MOST_LISTED = 200
+_GOOD_NEWS = ("DONE", "Passed")
+
+
+def file_or_raw(command: Callable[..., None]) -> Callable[..., None]:
+    """The parameters of a command that takes a file or a board string. See `need_one_source`."""
+    raw_help = "A bot's 100-character board instead of a file; - reads standard input."
+    with_raw = click.option("--raw", metavar="STRING", help=raw_help)
+    with_file = click.argument("file", required=False, type=click.Path(readable=False))
+    return with_file(with_raw(command))
+
+
+def need_one_source(file: str | None, raw: str | None) -> None:
+    if (file is None) == (raw is None):
+        raise click.UsageError("give either a FILE or --raw STRING")
+
+
+def load(path: str) -> BoardFile:
+    """Parse a file, or standard input for `-`. Raises `BattleshipError`."""
+    return read_board_file(read_bytes(path, MAX_BYTES))
+
+
+def read_bytes(path: str, limit: int) -> bytes:
+    """The whole file, or just enough of it to be over `limit`."""
+    try:
+        with nullcontext(_standard_input()) if path == "-" else Path(path).open("rb") as stream:
+            data = BytesIO()
+            while data.tell() <= limit and (chunk := stream.read(2**20)):
+                data.write(chunk)
+            return data.getvalue()
+    except OSError as error:
+        raise BattleshipError(f"cannot read {describe(path)}: {error.strerror}") from None
+
+
+def _standard_input() -> BinaryIO:
+    stdin: TextIO | None = sys.stdin
+    if stdin is None:
+        raise OSError(errno.EBADF, "it is closed")
+    return stdin.buffer
+
+
+def describe(path: str) -> str:
+    return "standard input" if path == "-" else quote(path, 300)
+
+
+def encoding_of(stream: Any) -> str:
+    return getattr(stream, "encoding", None) or "utf-8"
+
+
+def wants_colour(stream: TextIO | None) -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return stream is not None and stream.isatty()
+
+
+def say(text: str | bytes, *, err: bool = False) -> None:
+    """Print a line with escapes for what the terminal's encoding lacks, or bytes as they are."""
+    stream = sys.stderr if err else sys.stdout
+    if isinstance(text, str):
+        encoding = encoding_of(stream)
+        text = f"{text}\n".encode(encoding, "backslashreplace").decode(encoding)
+    try:
+        click.echo(text, nl=False, err=err)
+    except BrokenPipeError:
+        raise  # click ends the command quietly
+    except OSError as error:
+        # Or Python would try the same write again as it exits, and complain in its own words.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise click.ClickException(f"cannot write the output: {error.strerror}") from None
+
+
+def verdict(word: str, message: object, *, err: bool = False) -> None:
+    """Print `Passed: message` and its like."""
+    label = f"{word}:"
+    if wants_colour(sys.stderr if err else sys.stdout):
+        label = click.style(label, fg="green" if word in _GOOD_NEWS else "red", bold=True)
+    say(f"{label} {message}", err=err)
+
+
+def report_faults(word: str, faults: Iterable[object]) -> bool:
+    """Print the first fault as the verdict and the others under it. False if there is none."""
+    remaining = iter(faults)
+    listed = list(islice(remaining, _MOST_LISTED))
+    if not listed:
+        return False
+    verdict(word, listed[0])
+    if unlisted := sum(1 for _ in remaining):
+        listed.append(f"and {counted(unlisted, 'more fault')}")
+    for fault in listed[1:]:
+        say(f"{'':{len(word) + 2}}{fault}")
+    return True

@@ -1,0 +1,47 @@
+"""`battleship verify`. It starts quickly: a file's path imports no pydantic, Rich or NumPy."""
+
+import sys
+
+import click
+
+from battleship.cli._boardfiles import file_or_raw, load, need_one_source, report_faults, verdict
+from battleship.core.boardfile.reader import Unparsable
+from battleship.core.errors import BattleshipError, Malformed
+
+
+@click.command("verify")
+@file_or_raw
+def command(file: str | None, raw: str | None) -> None:
+    """Check a board file, or a bot's board.
+
+    Prints `Passed:` and a summary, or `Failed:` and every fault with its line and player, and
+    then exits 1. A FILE of - reads standard input.
+    """
+    need_one_source(file, raw)
+    try:
+        passed = _verify_raw(raw or "") if file is None else _verify_file(file)
+    except BattleshipError as error:
+        report_faults("Failed", error.all_faults() if isinstance(error, Unparsable) else [error])
+        passed = False
+    sys.exit(0 if passed else 1)
+
+
+def _verify_file(path: str) -> bool:
+    boards = load(path)
+    if report_faults("Failed", boards.faults()):
+        return False
+    verdict("Passed", boards.summary())
+    return True
+
+
+def _verify_raw(argument: str) -> bool:
+    from battleship.cli import _rawboards
+
+    text = _rawboards.read_raw(argument)
+    if _rawboards.has_shots(text):
+        raise Malformed("this shows shots, not ships: `battleship display --raw` draws it")
+    _, faults = _rawboards.survey(text)
+    if report_faults("Failed", map(_rawboards.explain, faults)):
+        return False
+    verdict("Passed", "a legal initial board, with the five classic ships")
+    return True
