@@ -1,0 +1,169 @@
+"""A game's log: what its players did, one entry a line. Results follow by replaying it.
+
+This is a stored format, so a line once written must stay readable. Each line is the milliseconds
+since the line before (the first: since 1970), a word, and that word's fields.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from battleship.core.board import Board
+from battleship.core.cells import Cell
+from battleship.core.errors import Malformed
+from battleship.core.rules import CLASSIC, Rules, restore_rules
+from battleship.core.text import quote
+
+
+class Kind(StrEnum):
+    """How a game came about."""
+
+    QUICK = "quick"
+    PUBLIC = "public"
+    PRIVATE = "private"
+    COMPUTER = "computer"
+    REMATCH = "rematch"
+
+
+class Role(StrEnum):
+    NAMED = "named"
+    GUEST = "guest"
+    ANONYMOUS = "anonymous"  # a raw bot, which has no token to come back with
+    COMPUTER = "computer"
+
+
+@dataclass(slots=True)
+class Opened:
+    kind: Kind
+    public: bool
+    absence: int
+    """Milliseconds a player may be away where no clock runs."""
+    origin: str | None
+    """The game that this is a rematch of."""
+    rules: Rules
+
+
+@dataclass(slots=True)
+class Joined:
+    name: str
+    role: Role
+    host: str
+    """The server that the player is connected to."""
+    level: str | None = None
+    clock: int | None = None
+    """Milliseconds a turn, where this seat has a clock of its own."""
+
+
+@dataclass(slots=True)
+class Left:
+    """A seat given up before the game began."""
+
+    seat: int
+
+
+@dataclass(slots=True)
+class Present:
+    """The player was still here at this time."""
+
+    seat: int
+    host: str
+
+
+@dataclass(slots=True)
+class Started:
+    first: int
+
+
+@dataclass(slots=True)
+class Laid:
+    seat: int
+    board: Board
+
+
+@dataclass(slots=True)
+class Fired:
+    seat: int
+    target: int | None
+    cells: Sequence[Cell]
+
+
+@dataclass(slots=True)
+class Forfeited:
+    seats: Sequence[int]
+    reason: str
+
+
+Entry = Opened | Joined | Left | Present | Started | Laid | Fired | Forfeited
+
+
+def write_entry(entry: Entry, delay: int, cols: int) -> str:
+    if type(entry) is Fired:
+        cells = ",".join([str(row * cols + col) for row, col in entry.cells])
+        if entry.target is None:
+            return f"{delay} f {entry.seat} {cells}\n"
+        return f"{delay} f {entry.seat} {cells} {entry.target}\n"
+    fields: tuple[object, ...]
+    match entry:
+        case Opened(kind, public, absence, origin, rules):
+            fields = ("open", kind, int(public), absence, origin, rules)
+        case Joined(name, role, host, level, clock):
+            fields = ("join", name, role, host, level, clock)
+        case Left(seat):
+            fields = ("leave", seat)
+        case Present(seat, host):
+            fields = ("here", seat, host)
+        case Started(first):
+            fields = ("start", first)
+        case Laid(seat, board):
+            fields = ("place", seat, board)
+        case Forfeited(seats, reason):
+            fields = ("out", ",".join(map(str, seats)), reason)
+    return f"{delay} {' '.join(['-' if field is None else str(field) for field in fields])}\n"
+
+
+def read_entries(log: str, rules: Rules = CLASSIC) -> Iterator[tuple[int, Entry]]:
+    """Each entry with its delay. `rules` is needed only to read on from the middle of a log."""
+    for line in log.splitlines():
+        try:
+            delay, *words = line.split(" ")
+            entry = _read_entry(words, rules)
+            timed = int(delay), entry
+        except (ValueError, IndexError):
+            raise Malformed(f"{quote(line)} is not a line of a game's log") from None
+        if isinstance(entry, Opened):
+            rules = entry.rules
+        yield timed
+
+
+def _read_entry(words: list[str], rules: Rules) -> Entry:
+    match words:
+        case ["f", seat, indexes, *target]:
+            cells = [rules.cells[int(index)] for index in indexes.split(",")]
+            return Fired(int(seat), int(target[0]) if target else None, cells)
+        case ["open", kind, public, absence, origin, *settings]:
+            rules = restore_rules(" ".join(settings))
+            return Opened(Kind(kind), public == "1", int(absence), _optional(origin), rules)
+        case ["join", name, role, host, level, clock]:
+            own_clock = None if clock == "-" else int(clock)
+            return Joined(name, Role(role), host, _optional(level), own_clock)
+        case ["leave", seat]:
+            return Left(int(seat))
+        case ["here", seat, host]:
+            return Present(int(seat), host)
+        case ["start", first]:
+            return Started(int(first))
+        case ["place", seat, board]:
+            return Laid(int(seat), Board.parse(board, rules))
+        case ["out", seats, reason]:
+            return Forfeited([int(seat) for seat in seats.split(",")], reason)
+    raise ValueError(words)
+
+
+def _optional(word: str) -> str | None:
+    return None if word == "-" else word
+
+
+def without_times(log: str) -> str:
+    """The same entries with no delays, which only a running game needs and which pack badly."""
+    return re.sub(r"\n\d+", "\n0", log)

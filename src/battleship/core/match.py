@@ -1,0 +1,187 @@
+"""A game with its seats and deadlines: the state that replaying a log gives.
+
+Times are milliseconds, and are always passed in.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from battleship.core.errors import GameFull, Illegal, Malformed, WrongPhase
+from battleship.core.events import Event, Placed, Turn
+from battleship.core.game import Game
+from battleship.core.log import (
+    Entry,
+    Fired,
+    Forfeited,
+    Joined,
+    Kind,
+    Laid,
+    Left,
+    Opened,
+    Present,
+    Role,
+    Started,
+    read_entries,
+)
+
+PLACING_CLOCKS = 3
+
+
+@dataclass(slots=True)
+class Seating:
+    """The seats of a game that has not begun have changed."""
+
+
+@dataclass(slots=True)
+class Begun:
+    """Every seat is taken."""
+
+
+@dataclass(slots=True)
+class Placing:
+    """The clock for placing fleets is running."""
+
+
+News = Event | Seating | Begun | Placing
+
+
+class Match:
+    __slots__ = ("at", "first", "game", "names", "opened", "rules", "seats", "since")
+
+    def __init__(self, opened: Opened, at: int) -> None:
+        self.opened = opened
+        self.rules = opened.rules
+        self.at = at
+        """When the last entry was made."""
+        self.seats: list[Joined] = []
+        self.names: list[str] = []
+        self.since: list[int] = []
+        """For each seat, when its present clock began."""
+        self.game: Game | None = None
+        self.first = 0
+
+    @classmethod
+    def replay(cls, log: str) -> tuple["Match", list[News]]:
+        """The match that a log leads to, and what a newcomer must be told to catch up with it."""
+        entries = read_entries(log)
+        at, opened = next(entries, (0, None))
+        if not isinstance(opened, Opened):
+            raise Malformed("a game's log must begin by opening it")
+        match = cls(opened, at)
+        news = [item for delay, entry in entries for item in match.apply(entry, match.at + delay)]
+        story = [item for item in news if not isinstance(item, Seating | Placing | Turn)]
+        return match, story + match.prompt()
+
+    def apply(self, entry: Entry, at: int) -> Sequence[News]:
+        """Check an entry and carry it out."""
+        news = self._seat(entry, at) if self.game is None else self._play(self.game, entry, at)
+        self.at = at
+        return news
+
+    def _seat(self, entry: Entry, at: int) -> Sequence[News]:
+        match entry:
+            case Joined(name):
+                if self.full:
+                    raise GameFull("every seat of that game is taken")
+                if name in self.names:
+                    raise Illegal("you have a seat in that game already")
+                self.seats.append(entry)
+                self.names.append(name)
+                self.since.append(at)
+                return [] if self.full else [Seating()]
+            case Left(seat):
+                del self.seats[seat], self.names[seat], self.since[seat]
+                return [Seating()]
+            case Present(seat, host):
+                self.seats[seat] = replace(self.seats[seat], host=host)
+                self.since[seat] = at
+                return []
+            case Started(first) if self.full:
+                self.game, self.first = Game(self.rules, first), first
+                self.since = [at] * len(self.seats)
+                return [Begun(), Placing()]
+        raise WrongPhase("the game is still waiting for players")
+
+    def _play(self, game: Game, entry: Entry, at: int) -> Sequence[News]:
+        if type(entry) is Fired:
+            events = game.fire(entry.seat, entry.cells, entry.target)
+        elif isinstance(entry, Laid):
+            events = game.place(entry.seat, entry.board)
+        elif isinstance(entry, Forfeited):
+            events = game.forfeit(entry.seats, entry.reason)
+        elif isinstance(entry, Present):
+            self.since[entry.seat] = at
+            return []
+        elif isinstance(entry, Joined):
+            raise GameFull("every seat of that game is taken")
+        else:
+            raise WrongPhase("the game has begun")
+        if events and type(turn := events[-1]) is Turn:
+            self.since[turn.seat] = at
+        return events
+
+    def prompt(self) -> list[News]:
+        """What the game is waiting for now."""
+        if self.game is None:
+            return [Seating()]
+        public = self.game.public
+        if public.outcome:
+            return []
+        return [public.turn or Placing()]
+
+    @property
+    def full(self) -> bool:
+        return len(self.seats) == self.rules.players
+
+    @property
+    def ended(self) -> bool:
+        """Played out, or deserted before it began."""
+        return self.game.public.outcome is not None if self.game else not self.seats
+
+    def seat_of(self, name: str | None) -> int | None:
+        return self.names.index(name) if name in self.names else None
+
+    def seats_in(self) -> list[int]:
+        """The seats whose players are still bound to this game."""
+        if self.game is None:
+            return list(range(len(self.seats)))
+        public = self.game.public
+        return [] if public.outcome else public.opponents
+
+    def awaited(self) -> list[int]:
+        """The seats whose time is running."""
+        if self.game is None:
+            return self.seats_in()
+        public = self.game.public
+        if public.turn:
+            return [public.turn.seat]
+        return [seat for seat in self.seats_in() if not public.sides[seat].placed]
+
+    def clock(self, seat: int) -> int | None:
+        """The time this seat has for what it must do now, if that is limited."""
+        if self.game is None:
+            return None
+        clock = self.seats[seat].clock or (self.rules.clock or 0) * 1000
+        return (clock if self.game.public.turn else clock * PLACING_CLOCKS) or None
+
+    def deadline(self, seat: int, resumed: int = 0) -> int:
+        """When an awaited seat is lost. Time starts afresh if play `resumed` after a pause."""
+        return max(self.since[seat], resumed) + (self.clock(seat) or self.opened.absence)
+
+    def is_tied(self, seat: int) -> bool:
+        """Whether this seat is given up as soon as its connection goes."""
+        if self.seats[seat].role is Role.ANONYMOUS:
+            return True
+        return self.game is None and self.opened.kind in (Kind.QUICK, Kind.REMATCH)
+
+    def giving_up(self, seats: Sequence[int], reason: str) -> list[Entry]:
+        """The entries that take these seats out, whether or not the game has begun."""
+        if self.game is None:
+            return [Left(seat) for seat in sorted(seats, reverse=True)]
+        return [Forfeited(seats, reason)] if seats else []
+
+    def is_stale(self, news: News) -> bool:
+        """That somebody else has placed is not worth telling once the shooting has begun."""
+        if not (isinstance(news, Placed) and news.board is None and self.game):
+            return False
+        return bool(self.game.public.turn or self.game.public.outcome)

@@ -1,0 +1,77 @@
+"""Rules and events in plain words, the same in every text interface."""
+
+from collections.abc import Sequence
+
+from battleship.core.events import Out, Over, Reason, Result, Shot
+from battleship.core.rules import Rules
+from battleship.core.text import counted
+from battleship.core.view import View
+
+_FATES: dict[str, str] = {
+    Reason.SUNK: "lost every ship",
+    Reason.RESIGNED: "resigned",
+    Reason.TIMEOUT: "ran out of time",
+    Reason.LEFT: "left",
+    Reason.REFUSALS: "sent too many bad replies",
+}
+
+
+def describe_rules(rules: Rules) -> str:
+    if isinstance(rules.shots, int):
+        shots = f"{counted(rules.shots, 'shot')} a turn"
+    else:
+        shots = "a shot for each ship afloat" if rules.shots == "salvo" else "fire again on a hit"
+    touch = "ships may touch" if rules.touch else "ships may not touch"
+    clock = f"{rules.clock} s a turn" if rules.clock else "no clock"
+    return f"{rules.rows}x{rules.cols}, {shots}, {touch}, {clock}"
+
+
+def describe_fleet(rules: Rules) -> list[str]:
+    """A line for each ship: its name, id and length."""
+    width = max(len(rules.label(ship_id)) for ship_id in rules.lengths)
+    return [
+        f"{rules.label(ship_id):<{width}}  {counted(length, 'cell')}"
+        for ship_id, length in rules.lengths.items()
+    ]
+
+
+def describe_shot(shot: Shot, view: View, names: Sequence[str]) -> str:
+    shooter = "You fire" if shot.seat == view.seat else f"{names[shot.seat]} fires"
+    owner = "your" if shot.target == view.seat else f"{names[shot.target]}'s"
+    where = f"{owner} {shot.cell}" if len(names) > 2 else str(shot.cell)
+    if shot.ship:
+        outcome = f"hit, and {owner} {view.rules.fleet[shot.ship.id - 1].name} is sunk!"
+    else:
+        outcome = "hit!" if shot.result is Result.HIT else "miss."
+    return f"{shooter} at {where}: {outcome}"
+
+
+def describe_out(out: Out, view: View, names: Sequence[str]) -> str:
+    fate = _FATES.get(out.reason, out.reason)
+    if out.seat == view.seat:
+        return f"You are out: you {fate}."
+    return f"{names[out.seat]} is out: they {fate}."
+
+
+def describe_outcome(over: Over, view: View, names: Sequence[str]) -> str:
+    """`You win: bob resigned.`"""
+    fate = _FATES.get(over.reason, over.reason)
+    if over.winner is None:
+        aborted = over.reason == Reason.ABORTED
+        return f"Nobody wins: {'the game was aborted' if aborted else f'everybody {fate}'}."
+    if view.seat is not None and view.seat != over.winner:
+        own_reason = view.sides[view.seat].out or over.reason
+        return f"You lose: you {_FATES.get(own_reason, own_reason)}. {names[over.winner]} wins."
+    loser = names[1 - over.winner] if len(names) == 2 else "the last opponent"
+    return (
+        f"{'You win' if view.seat is not None else f'{names[over.winner]} wins'}: {loser} {fate}."
+    )
+
+
+def describe_accuracy(view: View, names: Sequence[str]) -> list[str]:
+    return [
+        f"{name}: {counted(side.shots_fired, 'shot')}, {counted(side.hits_scored, 'hit')} "
+        f"({side.hits_scored / side.shots_fired:.0%})"
+        for name, side in zip(names, view.sides, strict=True)
+        if side.shots_fired
+    ]

@@ -1,0 +1,54 @@
+"""Refusals that come from the lobby or the connection, not from the rules of a game."""
+
+from battleship.core.errors import BattleshipError, Illegal, Malformed
+
+
+class UnknownCommand(Malformed):
+    code = "unknown-command"
+
+
+class LineTooLong(Malformed):
+    code = "too-long"
+
+
+class BadName(Malformed):
+    code = "bad-name"
+
+
+class NameTaken(Illegal):
+    code = "name-taken"
+
+
+class BadToken(Illegal):
+    code = "bad-token"
+
+
+class HelloFirst(Illegal):
+    code = "hello-first"
+
+
+class AlreadyInGame(Illegal):
+    code = "in-game"
+
+
+class NotInGame(Illegal):
+    code = "no-game"
+
+
+class NotFound(Illegal):
+    code = "not-found"
+
+
+class NoRematch(Illegal):
+    code = "no-rematch"
+
+
+class TooFast(BattleshipError):
+    code = "rate-limit"
+
+
+class InternalFault(BattleshipError):
+    code = "internal"
+
+    def __init__(self) -> None:
+        super().__init__("the server hit a fault of its own, and has logged it")

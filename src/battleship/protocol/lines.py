@@ -1,0 +1,47 @@
+"""Cutting a byte stream into the lines of the text protocol."""
+
+from battleship.core.errors import Malformed
+from battleship.protocol.errors import LineTooLong
+
+
+class LineReader:
+    """Never keeps more than `limit` bytes of an unfinished line."""
+
+    __slots__ = ("_buffer", "_limit", "_skipping")
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._buffer = bytearray()
+        self._skipping = False
+
+    def __len__(self) -> int:
+        return len(self._buffer)
+
+    def feed(self, data: bytes) -> None:
+        self._buffer += data
+
+    def next_line(self) -> str | None:
+        """The next whole line, if one has arrived. A bad line raises `Malformed`, once."""
+        buffer = self._buffer
+        while (end := buffer.find(b"\n")) >= 0:
+            line = buffer[:end].removesuffix(b"\r")
+            del buffer[: end + 1]
+            if self._skipping:
+                self._skipping = False
+                continue
+            if len(line) > self._limit:
+                raise self._too_long()
+            try:
+                return line.decode().removeprefix("\ufeff")
+            except UnicodeDecodeError:
+                raise Malformed("that line is not UTF-8") from None
+        if self._skipping:
+            buffer.clear()
+        elif len(buffer) > self._limit + len(b"\r"):
+            buffer.clear()
+            self._skipping = True
+            raise self._too_long()
+        return None
+
+    def _too_long(self) -> LineTooLong:
+        return LineTooLong(f"a line may have at most {self._limit} bytes")

@@ -1,0 +1,29 @@
+"""Players' names."""
+
+import unicodedata
+
+from battleship.core.text import is_word, quote
+from battleship.protocol.errors import BadName
+
+MAX_NAME = 32
+GUEST, COMPUTER = "guest", "computer"
+
+
+def check_name(text: str) -> str:
+    """The name in its one spelling, or `BadName`."""
+    name = unicodedata.normalize("NFC", text)
+    if not (len(name) <= MAX_NAME and is_word(name, "_-.")):
+        raise BadName(
+            f"{quote(text)} is no name: use 1 to {MAX_NAME} letters, digits, _, - or ., "
+            "starting with a letter or digit"
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case or in the width or style of their letters."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_reserved(name: str) -> bool:
+    return name_key(name).partition("-")[0] in (GUEST, COMPUTER)

@@ -1,0 +1,40 @@
+"""Reading the server's lines."""
+
+from contextlib import suppress
+from dataclasses import fields
+from typing import Any
+
+from battleship.core.cells import Cell
+from battleship.core.errors import Malformed
+from battleship.core.events import Result
+from battleship.core.text import printable, quote
+from battleship.protocol.fields import read_field
+from battleship.protocol.messages import KINDS, Message, Shot
+
+
+def parse_message(line: str) -> Message | None:
+    """None for a `#` line or an unknown kind; `Malformed` for a known kind with bad fields.
+
+    Whatever a server sends, the text in the result is safe to print.
+    """
+    kind, *words = printable(line).split() or [""]
+    message_type = KINDS.get(kind.upper())
+    if message_type is None:
+        return None
+    try:
+        if message_type is Shot:
+            return _read_shot(words)
+        values: list[Any] = [read_field(field.type, words) for field in fields(message_type)]
+    except (ValueError, IndexError):
+        raise Malformed(f"the server sent a line that makes no sense: {quote(line)}") from None
+    return message_type(*values)
+
+
+def _read_shot(words: list[str]) -> Shot:
+    shot = Shot(words[0], words[1], Cell.parse(words[2]), Result(words[3]))
+    if shot.result is Result.SUNK:
+        shot.ship, shot.ship_cells = words[4], (Cell.parse(words[5]),)
+        with suppress(Malformed):  # a field added by a later version
+            for word in words[6:]:
+                shot.ship_cells += (Cell.parse(word),)
+    return shot
