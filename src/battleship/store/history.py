@@ -1,0 +1,103 @@
+"""Finished games. The SQL suits both databases."""
+
+import asyncio
+import zlib
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+
+from battleship.store.ratings import rate
+from battleship.store.records import Ending, PastGame, Sql, seat_claim
+
+_NO_LATER_GAME = 2**62
+_PRUNED_AT_ONCE = 500
+
+
+async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
+    """Runs in the transaction of the game's last append, and so exactly once."""
+    rated = await rate(sql, ending, now)
+    [(game_id,)] = await sql(
+        "INSERT INTO games (code, ended, names, winner, reason, shots, rated, rules, log)"
+        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id",
+        game,
+        now,
+        ",".join(ending.names),
+        ending.winner,
+        ending.reason,
+        sum(standing.shots for standing in ending.standings),
+        int(rated),
+        ending.rules,
+        zlib.compress(ending.log.encode()),
+    )
+    for standing in ending.standings:
+        if standing.key is None:
+            continue
+        await sql("INSERT INTO appearances VALUES ($1, $2)", standing.key, game_id)
+        if ending.winner:
+            await sql(
+                "UPDATE players SET games = games + 1, wins = wins + $2, shots = shots + $3,"
+                " hits = hits + $4 WHERE key = $1",
+                standing.key,
+                int(standing.won),
+                standing.shots,
+                standing.hits,
+            )
+
+
+class History:
+    def __init__(self, sql: Sql, transaction: Callable[[], AbstractAsyncContextManager[Sql]]):
+        self._sql = sql
+        self._transaction = transaction
+
+    async def log(self, game: str) -> str | None:
+        rows = await self._sql("SELECT log FROM games WHERE code = $1", game)
+        return zlib.decompress(rows[0][0]).decode() if rows else None
+
+    async def page(self, key: str | None, before: str | None, limit: int) -> list[PastGame] | None:
+        """Newest first, everybody's or one player's. None if `before` is no finished game."""
+        below = _NO_LATER_GAME
+        if before:
+            if not (rows := await self._sql("SELECT id FROM games WHERE code = $1", before)):
+                return None
+            below = rows[0][0]
+        select = "SELECT code, ended, names, winner, reason, shots, rated, rules FROM games"
+        if key is None:
+            rows = await self._sql(
+                f"{select} WHERE id < $1 ORDER BY id DESC LIMIT $2", below, limit
+            )
+        else:
+            rows = await self._sql(
+                f"{select} JOIN appearances ON game = id WHERE player = $3 AND game < $1"
+                " ORDER BY game DESC LIMIT $2",
+                below,
+                limit,
+                key,
+            )
+        return [
+            PastGame(code, ended, names.split(","), winner, reason, shots, bool(rated), rules)
+            for code, ended, names, winner, reason, shots, rated, rules in rows
+        ]
+
+    async def count_before(self, cutoff: int) -> int:
+        [(count,)] = await self._sql("SELECT count(*) FROM games WHERE ended < $1", cutoff)
+        return int(count)
+
+    async def prune(self, cutoff: int) -> int:
+        """Delete games that ended before then, and guests with none left. Records stay."""
+        oldest = f"SELECT id FROM games WHERE ended < $1 ORDER BY id LIMIT {_PRUNED_AT_ONCE}"
+        total = 0
+        while True:
+            async with self._transaction() as sql:
+                await sql(f"DELETE FROM appearances WHERE game IN ({oldest})", cutoff)
+                deleted = await sql(f"DELETE FROM games WHERE id IN ({oldest}) RETURNING 1", cutoff)
+            if not deleted:
+                break
+            total += len(deleted)
+            await asyncio.sleep(0.02)  # a running server gets its turn to write
+        await self._sql(
+            "DELETE FROM players WHERE guest = 1 AND created < $1"
+            " AND NOT EXISTS (SELECT 1 FROM appearances WHERE player = key)"
+            " AND NOT EXISTS (SELECT 1 FROM claims WHERE claim = $2 || key)",
+            cutoff,
+            seat_claim(""),
+        )
+        return total

@@ -1,0 +1,67 @@
+"""The rows of games under way, other than their logs. The SQL suits both databases."""
+
+from battleship.store import history
+from battleship.store.records import Append, Ending, Listing, Sql
+
+
+class LostRace(Exception):
+    """Roll this append back: its verdict is CONFLICT."""
+
+
+async def open_game(sql: Sql, game: str, now: int) -> None:
+    """Make the empty row that a first append goes to. A code is never used twice."""
+    if await sql("SELECT 1 FROM games WHERE code = $1", game) or not await sql(
+        "INSERT INTO live (game, opened) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1",
+        game,
+        now,
+    ):
+        raise LostRace
+
+
+async def apply_change(sql: Sql, append: Append, now: int) -> None:
+    game, change = append.game, append.change
+    if append.seq:
+        await sql("DELETE FROM claims WHERE game = $1", game)
+    if isinstance(change, Listing):
+        await _relist(sql, game, change)
+        return
+    await sql("DELETE FROM live WHERE game = $1", game)
+    if isinstance(change, Ending):
+        await history.file_game(sql, game, change, now)
+
+
+async def _relist(sql: Sql, game: str, listing: Listing) -> None:
+    for claim in sorted(listing.claims):  # in one order everywhere, so servers cannot deadlock
+        if not await sql(
+            "INSERT INTO claims VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1", claim, game
+        ):
+            raise LostRace
+    await sql(
+        "UPDATE live SET public = $2, started = $3, names = $4, rules = $5, hosts = $6"
+        " WHERE game = $1",
+        game,
+        int(listing.public),
+        int(listing.started),
+        ",".join(listing.names),
+        listing.rules,
+        ",".join(listing.hosts),
+    )
+    for key in listing.newly_playing:
+        await sql("UPDATE players SET untold = $2 WHERE key = $1", key, game)
+
+
+async def holder(sql: Sql, claim: str) -> str | None:
+    rows = await sql("SELECT game FROM claims WHERE claim = $1", claim)
+    return rows[0][0] if rows else None
+
+
+async def listings(sql: Sql, limit: int) -> dict[str, Listing]:
+    rows = await sql(
+        "SELECT game, started, names, rules FROM live WHERE public = 1"
+        " ORDER BY started, opened DESC LIMIT $1",
+        limit,
+    )
+    return {
+        game: Listing(True, bool(started), names.split(","), rules)
+        for game, started, names, rules in rows
+    }

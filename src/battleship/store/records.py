@@ -1,0 +1,132 @@
+"""What goes into a store and comes out of it. To the store, a log is just lines of text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Literal, Protocol
+
+from battleship.core.errors import BattleshipError
+
+Durability = Literal["process", "power"]
+
+
+class Unusable(BattleshipError):
+    """This database cannot be opened."""
+
+
+class Unavailable(BattleshipError):
+    """The database cannot be reached or written just now."""
+
+    code = "unavailable"
+
+    def __init__(self, cause: str = "the server cannot use its database just now") -> None:
+        super().__init__(cause)
+
+
+class Sql(Protocol):
+    """Runs one statement, with parameters `$1`, `$2`, ..., and returns its rows."""
+
+    async def __call__(self, statement: str, /, *values: object) -> Sequence[Sequence[Any]]: ...
+
+
+class Verdict(Enum):
+    STORED = auto()
+    CONFLICT = auto()
+    """The log had moved on, or another game holds one of the claims. Nothing was written."""
+    FAILED = auto()
+    """The write broke off, perhaps after its commit: read the log to find out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A live game as the lobby sees it."""
+
+    public: bool
+    started: bool
+    names: Sequence[str]
+    rules: str
+    claims: Sequence[str] = ()
+    """Strings that no other live game may hold at the same time, such as a player's seat."""
+    hosts: Sequence[str] = ()
+    """The servers that a seat depends on."""
+    newly_playing: Sequence[str] = ()
+    """Keys of the players who, from now on, must be told how this game ends."""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How one seat did."""
+
+    key: str | None
+    """The player's key; None for the computer and anonymous bots."""
+    won: bool
+    shots: int
+    hits: int
+    anchor: tuple[str, float] | None = None
+    """The computer's level and its fixed skill."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """Moves a game from the live ones to history."""
+
+    log: str
+    names: Sequence[str]
+    rules: str
+    winner: str | None
+    reason: str
+    standings: Sequence[Standing] = ()
+    daily_cap: int = 0
+    """It is rated if this pair has had fewer rated games today."""
+
+
+class Deserted:
+    """Drops a game that never began."""
+
+
+@dataclass(slots=True)
+class Append:
+    game: str
+    seq: int
+    """How many lines the log must have so far."""
+    lines: str
+    due: int
+    """When some server must look at this game, if nothing else happens."""
+    done: Callable[[Verdict], None]
+    change: Listing | Ending | Deserted | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PastGame:
+    game: str
+    ended: int
+    names: Sequence[str]
+    winner: str | None
+    reason: str
+    shots: int
+    rated: bool
+    rules: str
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    name: str
+    guest: bool
+    untold: str | None
+    """Their last game, until they have seen its end."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerRecord:
+    place: int | None
+    name: str
+    rating: float | None
+    games: int
+    wins: int
+    shots: int
+    hits: int
+
+
+def seat_claim(key: str) -> str:
+    """Held by the game that this player is in."""
+    return f"seat {key}"
