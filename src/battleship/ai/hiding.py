@@ -1,0 +1,46 @@
+"""How `hard` places its fleet.
+
+A ship placed at random is likeliest to cover the middle, which is where good shooters look first.
+Always hugging the rim would be as easy to read. So places are weighted to cover the board about
+evenly: whoever looks in the middle first loses by it, and knowing the style tells little.
+"""
+
+from math import prod
+from random import Random
+
+from battleship.core.board import Board
+from battleship.core.cells import Cell
+from battleship.core.rules import Rules
+from battleship.core.ships import Ship
+from battleship.core.validation import position_faults
+
+_SHYNESS = 2.0
+_TRIES_A_SHIP = 30
+_MOST_TRIES = 400
+
+
+def place(rules: Rules, rng: Random) -> Board:
+    """Metropolis sampling from a random board: offer each ship other places, again and again."""
+    ships = list(Board.random(rules, rng).ships)
+    for attempt in range(min(_TRIES_A_SHIP * len(ships), _MOST_TRIES)):
+        which = attempt % len(ships)
+        ship = ships[which]
+        bow = Cell(rng.randrange(rules.rows), rng.randrange(rules.cols))
+        moved = Ship(ship.id, ship.length, bow, rng.random() < 0.5)
+        if not moved.lies_within(rules.rows, rules.cols):
+            continue
+        if rng.random() < (_exposure(ship, rules) / _exposure(moved, rules)) ** _SHYNESS:
+            fleet = [*ships[:which], moved, *ships[which + 1 :]]
+            if not position_faults(rules.rows, rules.cols, fleet, rules.touch):
+                ships = fleet
+    return Board(rules.rows, rules.cols, tuple(ships))
+
+
+def _exposure(ship: Ship, rules: Rules) -> float:
+    """How many places for such a ship cover each of its cells, as a geometric mean."""
+
+    def covering(at: int, side: int) -> int:
+        return max(min(at + 1, side - at, ship.length, side - ship.length + 1), 0)
+
+    counts = (covering(row, rules.rows) + covering(col, rules.cols) for row, col in ship.cells)
+    return float(prod(counts) ** (1 / ship.length))

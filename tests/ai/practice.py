@@ -1,0 +1,90 @@
+"""Games for the opponents' tests and benchmark, all refereed by the real `Game`."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+
+from battleship.ai import Move
+from battleship.core.game import Game
+from battleship.core.ships import Ship
+from battleship.core.view import HIT, MISS, SUNK, UNSHOT
+
+
+def start(rules, boards, first=0):
+    game = Game(rules, first)
+    for seat, board in enumerate(boards):
+        game.place(seat, board)
+    return game
+
+
+def views(game, shooters, rng):
+    """Play the game out, yielding each view with the move made from it."""
+    while turn := game.public.turn:
+        view = game.view(turn.seat)
+        move = shooters[turn.seat](view, rng)
+        game.fire(turn.seat, move.cells, move.target)
+        yield view, move
+
+
+def target_practice(rules, board):
+    """A game in which seat 0 fires at `board`, and a seat 1 that fires at water while it can."""
+    grid = board.grid()
+    harmless = [rules.cells[index] for index in sorted(range(len(grid)), key=grid.__getitem__)]
+
+    def hold_back(view, _rng):
+        fired = view.sides[1].shots_fired
+        return Move(0, harmless[fired : fired + view.shots_at(0)])
+
+    return start(rules, [board, board]), hold_back
+
+
+def shots_to_sink(fire, rules, board, rng):
+    game, hold_back = target_practice(rules, board)
+    for _ in views(game, [fire, hold_back], rng):
+        pass
+    assert game.public.outcome.winner == 0
+    return game.public.sides[0].shots_fired
+
+
+def every_place(rules, length):
+    ships = {Ship(0, length, bow, vertical) for bow in rules.cells for vertical in (False, True)}
+    ships = [ship for ship in ships if ship.lies_within(rules.rows, rules.cols)]
+    return sorted(ships, key=lambda ship: (ship.bow, ship.vertical))
+
+
+@cache
+def _coverage(rules, length):
+    places = every_place(rules, length)
+    matrix = np.zeros((len(places), len(rules.cells)))
+    for row, ship in zip(matrix, places, strict=True):
+        row[ship.indexes(rules.cols)] = 1
+    return matrix
+
+
+def plain_density(view, rng, habits=None):
+    """The usual strong bot: fire where most places of the ships afloat overlap.
+
+    Places through hits count far more. `habits` weighs each length's places beforehand.
+    """
+    (target,) = view.opponents
+    marks = np.array(view.sides[target].marks)
+    density = np.zeros(len(marks))
+    for length in view.afloat(target).values():
+        places = _coverage(view.rules, length)
+        clear = places @ ((marks == MISS) | (marks == SUNK)) == 0
+        weights = clear * 50.0 ** (places @ (marks == HIT))
+        density += (weights * habits[length] if habits else weights) @ places
+    density[marks != UNSHOT] = -1
+    best = rng.choice(np.flatnonzero(density == density.max()))
+    return Move(target, [view.rules.cells[best]])
+
+
+def learn_habits(rules, boards):
+    """How often these boards use each place, for `plain_density` to expect the same."""
+    seen = Counter((s.length, s.bow, s.vertical) for board in boards for s in board.ships)
+    habits = {}
+    for length in set(rules.lengths.values()):
+        counts = np.array([seen[length, s.bow, s.vertical] + 1 for s in every_place(rules, length)])
+        habits[length] = counts / counts.mean()
+    return habits
