@@ -1,5 +1,7 @@
 """The two 100-character boards of the raw protocol, for `verify --raw` and `display --raw`."""
 
+import string
+
 from battleship.cli._boardfiles import read_bytes
 from battleship.core.board import Board, parse_grid
 from battleship.core.boardfile.spelling import decode
@@ -14,7 +16,7 @@ _MARKS = bytes([UNSHOT, MISS, HIT, SUNK]).decode()
 
 
 def read_raw(argument: str) -> str:
-    """The string given, or standard input for `-`, without its line break."""
+    """The string given, or standard input for `-`, stripped as a server would."""
     if argument == "-":
         data = read_bytes("-", _MOST_BYTES)
         if len(data) > _MOST_BYTES:
@@ -23,7 +25,7 @@ def read_raw(argument: str) -> str:
             argument = decode(data)
         except UnicodeDecodeError:
             raise Malformed("standard input is not text") from None
-    return argument.strip("\r\n")
+    return argument.strip(string.whitespace)
 
 
 def has_shots(text: str) -> bool:

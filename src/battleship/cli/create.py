@@ -6,6 +6,7 @@ import secrets
 import shutil
 import sys
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -30,6 +31,7 @@ class _Create(click.Command):
     """Reads the players' blocks itself, and reports bad options as `ERROR:` like any failure."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        piped = any(arg == "-" and before != "--player" for before, arg in pairwise(["", *args]))
         try:
             orders, others = split_orders(args)
             rest = super().parse_args(ctx, others)
@@ -38,7 +40,7 @@ class _Create(click.Command):
         except click.UsageError as error:
             if ctx.resilient_parsing:  # the shell is completing a half-typed command
                 return super().parse_args(ctx, args)
-            verdict("ERROR", printable(error.format_message()))
+            verdict("ERROR", printable(error.format_message()), err=piped)
             ctx.exit(2)
         ctx.params["orders"] = orders
         return rest

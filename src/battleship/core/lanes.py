@@ -62,13 +62,15 @@ def too_many_from(rows: int, cols: int, lengths: Sequence[int]) -> int | None:
     """
     short, long = sorted((rows, cols))
     totals = [0, *accumulate(lengths)]
+    # A ship as long as the board takes a lane from every ship that would lie across.
+    across = short - lengths.count(long)
     for length in sorted(set(lengths), reverse=True):
         # Cut every ship into bars of this length: the board must have room for that many.
         multiples = range(length, lengths[-1] + 1, length)
         bars = sum(len(lengths) - bisect_left(lengths, multiple) for multiple in multiples)
         if bars > _most_bars(short, long, length):
             return length
-        if length > short:
+        if length > across:
             # These all lie lengthways, and one that leaves no room for another takes a whole lane.
             first = bisect_left(lengths, length)
             alone = max(first, bisect_right(lengths, long - length))

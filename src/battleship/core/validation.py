@@ -114,6 +114,8 @@ def position_faults(rows: int, cols: int, ships: Iterable[Ship], touch: bool = T
         if not ship.lies_within(rows, cols):
             inside = [c for c in ship.cells if 0 <= c.row < rows and 0 <= c.col < cols]
             faults.append(Fault(Problem.OFF_BOARD, ship.id, inside))
+            for row, col in inside:
+                owners.setdefault(row * cols + col, ship.id)
             continue
         indexes = ship.indexes(cols)
         problem, met = Problem.OVERLAP, [index for index in indexes if index in owners]

@@ -36,6 +36,7 @@ from battleship.core.errors import Malformed
 from battleship.core.text import counted, quote
 
 _MOST_FAULTS = 100
+_LONGEST_TITLE = 6  # lines
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEADER = "a file starts with a name, then rows, then columns, each on a line of its own"
 
@@ -155,13 +156,15 @@ class _Reader:
         return BoardFile(self._rows, self._cols, self._players)
 
     def _refuse_other_openings(self) -> None:
-        first, second, third, fourth = (lone_number(self._peek(n) or "") for n in range(4))
-        if None not in (first, second) and third is None and self._is_row(self._peek(2), second):
+        lines = [self._peek(distance) or "" for distance in range(_LONGEST_TITLE + 3)]
+        numbers = [lone_number(line) for line in lines]
+        if None not in numbers[:2] and numbers[2] is None and self._is_row(lines[2], numbers[1]):
             self._stop(f"the first player has no name: {_HEADER}", self._line + 1)
-        if second is None and self._peek(1) is not None and None not in (third, fourth):
-            title, name = self._peek(0) or "", self._peek(1) or ""
-            if has_content(name) and not _starts_like_a_row(name):
-                cause = f"{quote(title)} looks like a title above the name {quote(name)}: {_HEADER}"
+        size_at = next((n for n in range(1, len(lines)) if numbers[n] is not None), 0)
+        if size_at > 1 and has_content(lines[size_at - 1]):
+            title, name = (quote(self._padding.name_in(lines[n])) for n in (0, size_at - 1))
+            if None not in numbers[size_at : size_at + 2] and not _starts_like_a_row(lines[1]):
+                cause = f"{title} looks like a title above the name {name}: {_HEADER}"
                 self._stop(cause, self._line + 1)
 
     def _refuse_a_surplus_row(self, previous: str | None) -> None:
@@ -240,13 +243,17 @@ class _Reader:
 
     def _explain_row(self, line: str | None, row: int) -> None:
         progress = f"after {row} of this board's {counted(self._rows, 'row')}"
+        if row == self._rows - 1 and self._is_row(self._name, self._cols):
+            progress += ": is the name above it missing?"
         if line is None:
             self._stop(f"the file ends {progress}")
-        if not line.strip():
+        if self._padding.is_blank(line):
             self._stop(f"a blank line comes {progress}")
         separator = separator_in(line)
-        if separator not in line and not _starts_like_a_row(line):
-            self._stop(f"{quote(line)} is not a row of numbers, and comes {progress}")
+        alone = not has_content(line.partition(separator)[2])
+        if alone and has_content(line) and not _starts_like_a_row(line):
+            words = quote(self._padding.name_in(line))
+            self._stop(f"{words} is not a row of numbers, and comes {progress}")
         fields = line.split(separator, self._cols)[: self._cols]
         for col, spelling in enumerate(fields):
             try:
@@ -278,7 +285,10 @@ class _Reader:
 
     def _skip_blanks(self) -> bool:
         """Whether anything follows them."""
-        while (line := self._peek(0)) is not None and self._padding.is_blank(line):
+        while (line := self._peek(0)) is not None and not has_content(line):
+            # Bare separators are an empty row of a table, unless numbers under them make a name.
+            if not self._padding.is_blank(line) and _starts_like_a_row(self._peek(1) or ""):
+                break
             self._take()
         return line is not None
 

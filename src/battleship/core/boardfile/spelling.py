@@ -18,8 +18,8 @@ _MARKED = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_CONTENT = re.compile(r"[^\s,;]")
-_LONE_NUMBER = re.compile(r'(\s*+)("?)([0-9]++)\2([\s,;]*+)')
+_CONTENT = re.compile(r'[^\s,;"]')
+_LONE_NUMBER = re.compile(r'(\s*+)("?)([0-9]++)\2((?:[\s,;]|"")*+)')
 
 
 def decode(data: bytes) -> str:
@@ -66,7 +66,7 @@ def separator_in(line: str) -> str:
 
 
 def has_content(text: str) -> bool:
-    """Whether there is more here than separators and white space."""
+    """Whether there is more here than separators, quotes and white space."""
     return _CONTENT.search(text) is not None
 
 
@@ -109,17 +109,19 @@ class Padding:
         return cls(before, after, "," if quoted else "")
 
     def is_blank(self, line: str) -> bool:
-        return not (has_content(line) if self.separator else line.strip())
+        if self.separator and not has_content(line):
+            return not self.name_in(line)
+        return not line.strip()
 
     def name_in(self, line: str) -> str:
         line = line.removeprefix(self.before).removesuffix(self.after)
         if not self.separator:
             return line
-        if line.rstrip(" ").endswith(self.separator):
-            line = line.rstrip(" ").rstrip(self.separator)
         try:
             fields = next(csv.reader([line], delimiter=self.separator, strict=True))
         except csv.Error:  # quotes that no spreadsheet wrote belong to the name
-            return line
+            fields = line.split(self.separator)
+        while fields and not fields[-1].strip():
+            fields.pop()
         # A spreadsheet that opened `Smith, J` holds it in two cells.
         return self.separator.join(fields)
