@@ -46,7 +46,8 @@ class Board:
     @classmethod
     def random(cls, rules: Rules, rng: Random, keep: Sequence[Ship] = ()) -> Board:
         """A legal board, with the ships in `keep` left where they are."""
-        if faults := position_faults(rules.rows, rules.cols, keep, rules.touch):
+        so_far = cls(rules.rows, rules.cols, tuple(keep)).faults(rules) if keep else []
+        if faults := [fault for fault in so_far if fault.problem is not Problem.MISSING]:
             raise BadBoard(faults, rules.label)
         kept = {ship.id for ship in keep}
         wanted = {id_: length for id_, length in rules.lengths.items() if id_ not in kept}

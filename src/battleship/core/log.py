@@ -11,7 +11,7 @@ from enum import StrEnum
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
-from battleship.core.errors import Malformed
+from battleship.core.errors import Illegal, Malformed
 from battleship.core.rules import CLASSIC, Rules, restore_rules
 from battleship.core.text import quote
 
@@ -129,7 +129,7 @@ def read_entries(log: str, rules: Rules = CLASSIC) -> Iterator[tuple[int, Entry]
             delay, *words = line.split(" ")
             entry = _read_entry(words, rules)
             timed = int(delay), entry
-        except (ValueError, IndexError):
+        except (ValueError, IndexError, Illegal):
             raise Malformed(f"{quote(line)} is not a line of a game's log") from None
         if isinstance(entry, Opened):
             rules = entry.rules
