@@ -1,1 +1,17 @@
-"""Private."""
+"""A typed asyncio client for the text protocol, which reconnects and resumes by itself."""
+
+from battleship.client.client import Client
+from battleship.client.errors import Refused, Replaced, Unreachable
+from battleship.client.state import Disconnected, GameState, Reconnected
+from battleship.protocol import messages
+
+__all__ = [
+    "Client",
+    "Disconnected",
+    "GameState",
+    "Reconnected",
+    "Refused",
+    "Replaced",
+    "Unreachable",
+    "messages",
+]

@@ -48,10 +48,14 @@ class Game:
             view.apply(visible(Placed(owner, fleet.board), seat))
         return view
 
-    def place(self, seat: int, board: Board) -> list[Event]:
+    def check_place(self, seat: int) -> None:
+        """Raise unless `seat` may place a fleet now."""
         self._check_in(seat)
         if seat in self._fleets:
             raise AlreadyPlaced("your fleet is placed already")
+
+    def place(self, seat: int, board: Board) -> list[Event]:
+        self.check_place(seat)
         board.check(self.rules)
         self._fleets[seat] = _Fleet(board)
         placed = Placed(seat, board)

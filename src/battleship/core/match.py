@@ -22,6 +22,7 @@ from battleship.core.log import (
     Role,
     Started,
     read_entries,
+    write_entry,
 )
 
 PLACING_CLOCKS = 3
@@ -71,6 +72,16 @@ class Match:
         news = [item for delay, entry in entries for item in match.apply(entry, match.at + delay)]
         story = [item for item in news if not isinstance(item, Seating | Placing | Turn)]
         return match, story + match.prompt()
+
+    def record(self, entries: Sequence[Entry], now: int) -> tuple[str, Sequence[News]]:
+        """Apply new entries. Returns their lines for the log, and the news."""
+        lines = ""
+        news: list[News] = []
+        for entry in entries:
+            delay = now - self.at if now > self.at else 0  # another server's time may be ahead
+            news += self.apply(entry, self.at + delay)
+            lines += write_entry(entry, delay, self.rules.cols)
+        return lines, news
 
     def apply(self, entry: Entry, at: int) -> Sequence[News]:
         """Check an entry and carry it out."""

@@ -113,7 +113,13 @@ class Rules(BaseModel):
             return f"{self.fleet[ship_id - 1].name} ({symbol})"
         return f"ship {symbol}"
 
-    def summary(self) -> str:
+    @cached_property
+    def words(self) -> str:
+        """The rules in full; `parse` reads them back."""
+        return " ".join(self._words())
+
+    @cached_property
+    def brief(self) -> str:
         """The shortest words for these rules that a list of games can show."""
         mine = self._words()
         spellings = (
@@ -135,8 +141,7 @@ class Rules(BaseModel):
         ]
 
     def __str__(self) -> str:
-        """The rules in full; `parse` reads them back."""
-        return " ".join(self._words())
+        return self.words
 
 
 def _names_like(names: tuple[str, ...]) -> Iterator[str]:

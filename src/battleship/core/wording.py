@@ -75,3 +75,12 @@ def describe_accuracy(view: View, names: Sequence[str]) -> list[str]:
         for name, side in zip(names, view.sides, strict=True)
         if side.shots_fired
     ]
+
+
+def example_shots(view: View, names: Sequence[str]) -> str:
+    """How this turn could be written: `B4`, or `@bob B4 C5`."""
+    target = view.opponents[0]
+    shots = view.shots_at(target)
+    cells = [str(cell) for cell in view.unshot_cells(target)[: min(shots, 8)]]
+    aim = [f"@{names[target]}"] if len(view.opponents) > 1 else []
+    return " ".join([*aim, *cells, *["..."] * (shots > len(cells))])

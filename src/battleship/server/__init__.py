@@ -1,1 +1,1 @@
-"""Private."""
+"""The lobby, running games, sessions and listeners. Private."""

@@ -1,0 +1,60 @@
+"""`battleship serve`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from battleship import __version__, _defaults
+from battleship.core.text import printable
+from battleship.server import process
+from battleship.server.server import Server
+from battleship.server.settings import Settings, load_settings
+
+_Function = TypeVar("_Function", bound=Callable[..., None])
+_EVERYWHERE = ("0.0.0.0", "::")
+
+
+def _an_option_for_each_setting(function: _Function) -> _Function:
+    for name, field in reversed(Settings.model_fields.items()):
+        if field.description:
+            default = f"  [default: {field.default}]" if field.default else ""
+            flag = f"--{name.replace('_', '-')}"
+            click.option(flag, metavar=field.title, help=field.description + default)(function)
+    return function
+
+
+@click.command("serve")
+@click.option("--config", type=Path, metavar="FILE", help="A TOML file of settings and presets.")
+@_an_option_for_each_setting
+def command(config: Path | None, **options: str | None) -> None:
+    """Run a server: one lobby for browsers, terminals and bots.
+
+    Every option is also a variable (BATTLESHIP_RAW_PORT) and a key of the TOML file (raw_port).
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    process.serve(load_settings(given, config), _say_how_to_connect)
+
+
+def _say_how_to_connect(server: Server) -> None:
+    settings, ports = server.settings, server.ports
+    tls = settings.tls_cert is not None
+    host = "localhost" if settings.host in _EVERYWHERE else settings.host
+    in_url = f"[{host}]" if ":" in host else host
+    lines = [f"Battleship {__version__} is listening on {settings.host}. Ctrl-C stops it."]
+    if "web" in ports:
+        lines.append(f"  browser   {'https' if tls else 'http'}://{in_url}:{ports['web']}/")
+    if "text" in ports:
+        address = "tls://" * tls + in_url
+        address += "" if ports["text"] == _defaults.TEXT_PORT else f":{ports['text']}"
+        lines.append(f"  terminal  battleship play --server {address}")
+        by_hand = f"openssl s_client -quiet -connect {in_url}:" if tls else f"nc {host} "
+        lines.append(f"  by hand   {by_hand}{ports['text']}")
+    if "raw" in ports:
+        against = f", against {settings.raw_opponent}" if settings.raw_opponent else ""
+        lines.append(f"  raw bots  {in_url}:{ports['raw']}{against}")
+    lines.append(f"  database  {server.services.store.label}")
+    if settings.host in _EVERYWHERE:
+        lines.append("Other machines use this machine's name or address in place of localhost.")
+    click.echo("\n".join(map(printable, lines)))

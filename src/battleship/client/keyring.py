@@ -1,0 +1,161 @@
+"""The names and tokens that this user has on each server, in a file only they can read.
+
+A running client holds a lock on its name, so that a second terminal opened with no `--name` is a
+second player, and does not take the first one's seat.
+"""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Literal, Self
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from battleship._defaults import data_dir
+from battleship.client.address import Address
+from battleship.client.client import Client
+from battleship.client.errors import Refused
+from battleship.core.errors import BattleshipError
+from battleship.core.text import printable
+from battleship.protocol.names import is_reserved, name_key
+
+_LOOPBACK = ("127.0.0.1", "::1")
+
+
+class _Login(BaseModel, frozen=True):
+    server: str
+    name: str
+    token: str
+
+
+class _Saved(BaseModel):
+    version: Literal[1] = 1
+    logins: list[_Login]
+    """The most recently used first."""
+
+
+def server_key(address: Address) -> str:
+    return str(address._replace(host="localhost") if address.host in _LOOPBACK else address)
+
+
+class Keyring:
+    """Use it in a `with` that lasts as long as the client does."""
+
+    def __init__(self, server: str) -> None:
+        self._server = server
+        self._path = data_dir() / "tokens.json"
+        self._held = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def last_name(self) -> str | None:
+        """The chosen name last used on this server, unless another client is using it now."""
+        login = next((login for login in self._logins() if self._is_free(login.name)), None)
+        return login.name if login and not is_reserved(login.name) else None
+
+    async def sign_in(self, client: Client, name: str | None, token: str | None = None) -> None:
+        """As that name; with none, as whoever was last here, or as a new guest."""
+        logins = self._logins()
+        if name is None:
+            name = next((login.name for login in logins if self._hold(login.name)), None)
+        tokens = [login.token for login in logins if name_key(login.name) == name_key(name or "")]
+        if name and token:
+            await client.hello(name, token)
+        elif not await _try_tokens(client, name, tokens):
+            # The server has forgotten them, or has another database: older tokens are kept.
+            await _claim(client, None if tokens and is_reserved(name or "") else name)
+        assert client.name is not None
+        assert client.token is not None
+        self._hold(client.name)
+        self._remember(_Login(server=self._server, name=client.name, token=client.token))
+
+    def _logins(self) -> list[_Login]:
+        with self._file_errors():
+            return [login for login in self._read().logins if login.server == self._server]
+
+    def _read(self) -> _Saved:
+        if not self._path.exists():
+            return _Saved(logins=[])
+        return _Saved.model_validate_json(self._path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+
+    def _remember(self, login: _Login) -> None:
+        with self._file_errors(), self._lock("tokens"):
+            saved = self._read()
+            saved.logins = [login, *(other for other in saved.logins if other != login)]
+            handle, temporary = tempfile.mkstemp(
+                dir=self._path.parent
+            )  # readable by its owner only
+            with os.fdopen(handle, "w", encoding="utf-8") as file:
+                file.write(saved.model_dump_json(indent=2))
+                file.flush()
+                os.fsync(handle)
+            Path(temporary).replace(self._path)
+
+    def _hold(self, name: str) -> bool:
+        try:
+            with self._file_errors():
+                self._held.enter_context(self._name_lock(name).acquire(blocking=False))
+        except Timeout:
+            return False
+        return True
+
+    def _is_free(self, name: str) -> bool:
+        with Keyring(self._server) as trial:
+            return trial._hold(name)
+
+    def _name_lock(self, name: str) -> FileLock:
+        return self._lock(
+            hashlib.sha256(f"{self._server} {name_key(name)}".encode()).hexdigest()[:16]
+        )
+
+    def _lock(self, what: str) -> FileLock:
+        folder = self._path.parent / "locks"
+        folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(folder / what, thread_local=False)
+
+    @contextmanager
+    def _file_errors(self) -> Iterator[None]:
+        path = printable(str(self._path))
+        try:
+            yield
+        except Timeout:
+            raise
+        except OSError as error:
+            raise BattleshipError(f"cannot keep your tokens in {path}: {error.strerror}") from None
+        except ValidationError as error:
+            newer = error.errors()[0]["loc"] == ("version",)
+            cause = (
+                "is from a newer battleship: upgrade" if newer else "is damaged: mend or move it"
+            )
+            raise BattleshipError(f"{path} {cause}") from None
+
+
+async def _try_tokens(client: Client, name: str | None, tokens: list[str]) -> bool:
+    for token in tokens:
+        try:
+            await client.hello(name, token)
+        except Refused as error:
+            if error.code != "bad-token":
+                raise
+        else:
+            return True
+    return False
+
+
+async def _claim(client: Client, name: str | None) -> None:
+    try:
+        await client.hello(name)
+    except Refused as error:
+        if error.code != "name-taken":
+            raise
+        raise Refused(
+            error.code, f"the name {name} is taken there: choose another, or give its token"
+        ) from None

@@ -1,0 +1,69 @@
+"""What time does to a match.
+
+Where no clock runs, a seat is a lease: the server that its player is connected to renews it with
+a `Present` entry, and any server may end it once it has lapsed.
+"""
+
+from collections.abc import Collection
+
+from battleship.core.events import Reason
+from battleship.core.log import Entry, Present, Role
+from battleship.core.match import Match
+
+NEVER = 1 << 62
+COMPUTER_GRACE = 3000
+"""Milliseconds after which any server may take a computer's turn."""
+
+
+def next_due(match: Match, resumed: int) -> int:
+    """When some server must look at this match, if nothing else happens."""
+    due = NEVER
+    for seat in match.awaited():
+        if match.seats[seat].level:
+            deadline = match.since[seat] + COMPUTER_GRACE
+        else:
+            deadline = match.deadline(seat, resumed)
+        if deadline < due:
+            due = deadline
+    return due
+
+
+def overdue(match: Match, now: int, resumed: int, here: Collection[int], host: str) -> list[Entry]:
+    """The entries that time calls for, given the seats whose players are connected `here`."""
+    renewals: list[Entry] = []
+    timed_out, absent = [], []
+    for seat in match.awaited():
+        if match.seats[seat].role is Role.COMPUTER:
+            continue
+        late = now >= match.deadline(seat, resumed)
+        if match.clock(seat):
+            timed_out += [seat] * late
+        elif seat not in here:
+            absent += [seat] * late
+        elif now - match.since[seat] >= match.opened.absence / 2 or _has_moved(match, seat, host):
+            renewals.append(Present(seat, host))
+    if timed_out:
+        return renewals + match.giving_up(timed_out, Reason.TIMEOUT)
+    return renewals + match.giving_up(absent, Reason.LEFT)
+
+
+def _has_moved(match: Match, seat: int, host: str) -> bool:
+    return match.game is None and match.seats[seat].host != host
+
+
+def leaving(match: Match, name: str, host: str, *, for_good: bool) -> list[Entry]:
+    """The entries for a player whose connection has gone."""
+    seat = match.seat_of(name)
+    if seat is None or seat not in match.seats_in():
+        return []
+    if for_good or match.is_tied(seat):
+        return match.giving_up([seat], Reason.LEFT)
+    # Their absence counts from now, not from the last renewal.
+    return [Present(seat, host)] if seat in match.awaited() and not match.clock(seat) else []
+
+
+def orphaned(match: Match, dead_hosts: Collection[str]) -> list[Entry]:
+    """The entries for seats that cannot outlive their server. Nobody is to blame."""
+    seats = match.seats_in()
+    lost = [seat for seat in seats if match.is_tied(seat) and match.seats[seat].host in dead_hosts]
+    return match.giving_up(seats if lost and match.game else lost, Reason.ABORTED)

@@ -1,0 +1,84 @@
+"""The built-in opponents' moves. Levels that think do so in other processes, at low priority."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from random import Random, SystemRandom
+
+from battleship.ai import LEVELS
+from battleship.core.log import Fired, Laid
+from battleship.core.view import View
+
+logger = logging.getLogger(__name__)
+
+SYSTEM_RANDOM = SystemRandom()
+_AIM = Random()  # shots need no secrecy, and the system's randomness costs a call each
+
+
+def choose(level_name: str, view: View) -> Laid | Fired:
+    level = LEVELS[level_name]
+    assert view.seat is not None
+    if view.must_place:
+        return Laid(view.seat, level.place(view.rules, SYSTEM_RANDOM))
+    target, cells = level.fire(view, _AIM)
+    return Fired(view.seat, target if len(view.sides) > 2 else None, cells)
+
+
+class Computers:
+    def __init__(self, processes: int | None) -> None:
+        self._processes = (
+            min(max((os.cpu_count() or 1) - 1, 1), 8) if processes is None else processes
+        )
+        self._pool: Executor | None = None
+
+    def move(self, level: str, view: View) -> Laid | Fired:
+        try:
+            return choose(level, view)
+        except Exception:
+            return self._make_do(level, view)
+
+    async def think(self, level: str, view: View) -> Laid | Fired:
+        pool = self._pool
+        try:
+            pool = self._pool = pool or self._new_pool()
+            return await asyncio.get_running_loop().run_in_executor(pool, choose, level, view)
+        except (BrokenExecutor, OSError) as error:
+            if pool is self._pool:
+                logger.warning("the %s opponent lost its process: %s", level, error)
+                self.close()
+            return await asyncio.to_thread(self.move, level, view)
+        except Exception:
+            return self._make_do(level, view)
+
+    def close(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(wait=False)
+
+    def _new_pool(self) -> Executor:
+        if not self._processes:
+            return ThreadPoolExecutor(1)
+        spawn = multiprocessing.get_context("spawn")
+        return ProcessPoolExecutor(self._processes, spawn, initializer=_become_thinker)
+
+    def _make_do(self, level: str, view: View) -> Laid | Fired:
+        logger.exception("the %s opponent failed, and moves at random", level)
+        return choose("random", view)
+
+
+def _become_thinker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

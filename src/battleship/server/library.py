@@ -1,0 +1,75 @@
+"""What anybody may look up, as messages. The CLI reads a database through this as well."""
+
+from dataclasses import astuple
+from datetime import UTC, datetime
+
+from battleship.core.match import Match
+from battleship.core.rules import restore_rules
+from battleship.core.view import visible
+from battleship.protocol.errors import NotFound
+from battleship.protocol.messages import Listed, Message, Past, Rank
+from battleship.protocol.names import name_key
+from battleship.server.narration import narrate
+from battleship.store.base import Store
+
+MOST_LISTED = 100
+
+
+class Library:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def games(self) -> list[Listed]:
+        return [
+            Listed(
+                game,
+                "playing" if listing.started else "waiting",
+                tuple(listing.names),
+                restore_rules(listing.rules),
+            )
+            for game, listing in (await self._store.listings(MOST_LISTED)).items()
+        ]
+
+    async def history(self, player: str | None, *, before: str | None, limit: int) -> list[Past]:
+        key = None if player is None else name_key(player)
+        games = await self._store.history.page(key, before, limit)
+        if games is None:
+            raise NotFound(f"there is no finished game {before}")
+        if key and not games and not await self._store.players.exists(key):
+            raise NotFound(f"nobody has the name {player}")
+        return [
+            Past(
+                past.game,
+                datetime.fromtimestamp(past.ended // 1000, UTC),
+                tuple(filter(None, past.names)),
+                past.winner,
+                past.reason,
+                past.shots,
+                past.rated,
+                restore_rules(past.rules),
+            )
+            for past in games
+        ]
+
+    async def finished_log(self, game: str) -> str:
+        log = await self._store.history.log(game)
+        if log is not None:
+            return log
+        if await self._store.read(game):
+            raise NotFound(f"game {game} is not over yet: it can be watched")
+        raise NotFound(f"there is no game {game}")
+
+    async def top(self, limit: int) -> list[Rank]:
+        return [Rank(*astuple(record)) for record in await self._store.players.top(limit)]
+
+    async def record(self, player: str) -> Rank:
+        record = await self._store.players.record(name_key(player))
+        if record is None:
+            raise NotFound(f"nobody has the name {player}")
+        return Rank(*astuple(record))
+
+
+def retell(game: str, log: str) -> list[Message]:
+    """A finished game as a spectator would have heard it, without its turns."""
+    match, story = Match.replay(log)
+    return narrate(game, match, [visible(item, None) for item in story])

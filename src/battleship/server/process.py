@@ -1,0 +1,78 @@
+"""A server as a whole process: its event loop, open-file limit, log and signals."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from battleship.server.server import Server
+from battleship.server.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_SPARE_FILES = 32
+
+
+def serve(settings: Settings, started: Callable[[Server], None]) -> None:
+    """Run until SIGINT or SIGTERM."""
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("battleship").setLevel(settings.log_level.upper())
+    with asyncio.Runner(loop_factory=_loop_factory()) as runner, suppress(KeyboardInterrupt):
+        runner.run(_serve(settings, started))
+
+
+async def _serve(settings: Settings, started: Callable[[Server], None]) -> None:
+    loop = asyncio.get_running_loop()
+    room = _raise_file_limit(settings.max_connections + _SPARE_FILES) - _SPARE_FILES
+    stop = asyncio.Event()
+    async with Server(settings) as server:
+        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
+            for number in (signal.SIGINT, signal.SIGTERM):
+                loop.add_signal_handler(number, stop.set)
+        services = server.services
+        services.gate.in_all = max(min(services.gate.in_all, room), 1)
+
+        def report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+            error = context.get("exception")
+            if not isinstance(error, OSError):
+                loop.default_exception_handler(context)
+            elif services.complaints.take():  # such as no file descriptor left for an accept
+                logger.warning("%s: %s", context["message"], error)
+
+        loop.set_exception_handler(report)
+        gc.freeze()  # full collections pause every game, so spare them what start-up loaded
+        started(server)
+        if room < settings.max_connections * 0.9:
+            logger.info("the open-file limit leaves room for %d connections", services.gate.in_all)
+        await stop.wait()
+        logger.info("stopping")
+
+
+def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
+    try:
+        import uvloop
+    except ImportError:
+        return None
+    return uvloop.new_event_loop
+
+
+def _raise_file_limit(wanted: int) -> int:
+    """Returns the limit that holds afterwards."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY:
+        return wanted
+    # macOS calls its hard limit infinite, and then refuses large values.
+    for limit in (hard, wanted * 2, 10_240):
+        if limit > soft:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+                return limit
+    return soft

@@ -1,0 +1,172 @@
+"""The games that this server is following, and the sweep that finds those nobody is."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from battleship.core.errors import BattleshipError
+from battleship.core.events import Over, Reason, Shot
+from battleship.core.log import Entry, Opened, write_entry
+from battleship.core.match import Begun, Match, News
+from battleship.core.rules import CLASSIC
+from battleship.protocol.errors import NotFound
+from battleship.server.chores import Chores
+from battleship.server.clocks import next_due, orphaned
+from battleship.server.computers import Computers
+from battleship.server.filing import filing_for
+from battleship.server.settings import Settings
+from battleship.server.stats import Stats
+from battleship.server.table import ClaimHeld, Table, read_when_possible
+from battleship.store.base import Store
+from battleship.store.records import Append, Ending, Unavailable, Verdict
+
+logger = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 1.0
+# No vowels, so a code spells no word, and nothing that is read or heard as something else.
+_CODE_LETTERS = "23479CFGHJKMPQRTWX"
+_CODE_LENGTH = 6
+
+
+def random_code(length: int = _CODE_LENGTH) -> str:
+    number = secrets.randbits(8 * length)
+    base = len(_CODE_LETTERS)
+    return "".join([_CODE_LETTERS[number // base**place % base] for place in range(length)])
+
+
+class Tables:
+    def __init__(self, store: Store, settings: Settings, stats: Stats, chores: Chores) -> None:
+        self.store = store
+        self.chores = chores
+        self.computers = Computers(settings.thinkers)
+        self.daily_cap = settings.rated_per_day
+        self.running = True
+        self._stats = stats
+        self._tables: dict[str, Table] = {}
+
+    def __iter__(self) -> Iterator[Table]:
+        return iter(list(self._tables.values()))
+
+    def get(self, code: str) -> Table | None:
+        return self._tables.get(code)
+
+    async def find(self, code: str) -> Table:
+        """The table of a live or finished game, up to date. Raises `NotFound`."""
+        if table := self._tables.get(code):
+            if not table.match.ended and await self.store.behind([(code, table.seq)]):
+                table.read_on()
+            await table.ask(lambda _: ())
+            table = self._tables.setdefault(code, table)
+        elif (log := await self.store.read(code)) is not None:
+            table = self._tables.get(code) or self._adopt(code, log, Match.replay(log)[0])
+        if table is None or not table.match.seats:
+            raise NotFound(f"there is no game {code}")
+        return table
+
+    async def open(self, opened: Opened, entries: Sequence[Entry]) -> Table:
+        """Store a new game. Raises `ClaimHeld` if another has one of its seats, or its queue."""
+        store, now = self.store, self.store.clock.now()
+        match = Match(opened, now)
+        lines, news = match.record(entries, now)
+        log = write_entry(opened, now, opened.rules.cols) + lines
+        filing = filing_for(match, news, log, self.daily_cap)
+        length = _CODE_LENGTH
+        while True:
+            if not store.healthy:
+                raise Unavailable
+            code = random_code(length)
+            answer: asyncio.Future[Verdict] = asyncio.Future()
+            due = next_due(match, store.resumed)
+            store.append(Append(code, 0, log, due, partial(_settle, answer), filing))
+            if (verdict := await answer) is Verdict.STORED:
+                break
+            found = await read_when_possible(store, code)
+            if verdict is Verdict.FAILED:
+                if found and found.startswith(log):
+                    break
+                raise Unavailable
+            if found is None:
+                raise ClaimHeld("you have a seat in another game")
+            length += 1  # the code was taken: there are many games, so longer ones are wanted
+        self.count(code, match, news)
+        return self._tables.get(code) or self._adopt(code, log, match, wrote_last=True)
+
+    def count(self, code: str, match: Match, news: Sequence[News]) -> None:
+        """Log and count what this server has stored."""
+        stats = self._stats
+        if news and type(news[0]) is Shot:
+            stats.moves += 1
+            if match.game and not match.game.public.outcome:
+                return
+        for item in news:
+            if isinstance(item, Begun):
+                stats.games_started += 1
+                logger.info("game %s: %s (%s)", code, " v ".join(match.names), match.rules.brief)
+            elif isinstance(item, Over):
+                stats.games_finished[item.reason] += 1
+                winner = "nobody" if item.winner is None else match.names[item.winner]
+                logger.info("game %s: %s wins (%s)", code, winner, item.reason)
+
+    async def keep_sweeping(self) -> None:
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            try:
+                await self.sweep()
+            except Exception:
+                logger.exception("fault in the sweep of games")
+
+    async def sweep(self) -> None:
+        for table in self:
+            if not (table.viewers or table.busy) and table.match.ended:
+                self._tables.pop(table.code).steward.rest()
+        if not self.store.healthy:
+            return
+        with suppress(Unavailable):
+            known = ((t.code, t.seq) for t in self if not (t.busy or t.match.ended))
+            for code in await self.store.behind(known):
+                if followed := self._tables.get(code):
+                    followed.read_on()
+            for code, dead_hosts in (await self.store.neglected()).items():
+                await self._look_after(code, dead_hosts)
+
+    async def _look_after(self, code: str, dead_hosts: Collection[str]) -> None:
+        try:
+            table = self._tables.get(code) or await self.find(code)
+        except NotFound:
+            return
+        except Unavailable:
+            raise
+        except BattleshipError as error:
+            await self._abort_unreadable(code, error)
+            return
+        if dead_hosts:
+            table.submit(partial(orphaned, dead_hosts=dead_hosts))
+        table.steward.wake()
+
+    async def _abort_unreadable(self, code: str, error: BattleshipError) -> None:
+        """Free its players' seats, and keep the log for whoever wants to find out why."""
+        logger.error("game %s is aborted, since its log cannot be read: %s", code, error)
+        log = await self.store.read(code) or ""
+        ending = Ending(log, (), CLASSIC.words, None, Reason.ABORTED)
+        self.store.append(Append(code, log.count("\n"), "", 0, lambda _: None, ending))
+
+    def _adopt(self, code: str, log: str, match: Match, *, wrote_last: bool = False) -> Table:
+        table = self._tables[code] = Table(self, code, log, match)
+        table.wrote_last = wrote_last
+        table.steward.tend()
+        return table
+
+    def stop(self) -> None:
+        """End what cannot outlive this server. The other games wait in the store."""
+        self.running = False
+        for table in self:
+            table.steward.rest()
+            table.submit(partial(orphaned, dead_hosts=(self.store.host,)))
+
+
+def _settle(answer: asyncio.Future[Verdict], verdict: Verdict) -> None:
+    if not answer.done():
+        answer.set_result(verdict)

@@ -1,0 +1,89 @@
+"""The raw and text ports."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from typing import cast
+
+from battleship.server.link import Link
+from battleship.server.services import Services
+from battleship.server.session import Session
+
+_LINGER_SECONDS = 2.0
+_KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
+
+
+def keep_alive(listener: socket.socket) -> None:
+    """Have the system notice peers that vanish. Accepted sockets inherit this."""
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in _KEEPALIVE.items():
+        with suppress(AttributeError, OSError):
+            listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def peer_address(transport: asyncio.BaseTransport) -> str:
+    peer = transport.get_extra_info("peername")
+    return str(peer[0]) if peer else "unknown"
+
+
+class TcpLink(Link, asyncio.Protocol):
+    __slots__ = ("_linger", "_new_session", "_peer_done", "_transport")
+
+    def __init__(
+        self, services: Services, port: str, new_session: Callable[[Link], Session]
+    ) -> None:
+        super().__init__(services, port)
+        self._new_session = new_session
+        self._linger: asyncio.TimerHandle | None = None
+        self._peer_done = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast("asyncio.Transport", transport)
+        self._transport.set_write_buffer_limits(self.services.settings.max_output)
+        self._opened(peer_address(transport), self._new_session)
+
+    def eof_received(self) -> bool:
+        # `echo LIST | nc` says no more, and still wants its answer.
+        self._peer_done = True
+        if self._linger:
+            return False
+        self.session.input_ended()
+        return self._transport.can_write_eof()
+
+    def pause_writing(self) -> None:
+        self._fell_behind()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._linger:
+            self._linger.cancel()
+        self._closed(cleanly=self._peer_done)
+
+    def write(self, data: bytes) -> None:
+        if not (self._linger or self._transport.is_closing()):
+            self._transport.write(data)
+
+    def hang_up(self) -> None:
+        transport = self._transport
+        if self._linger or transport.is_closing():
+            return
+        loop = asyncio.get_running_loop()
+        self._linger = loop.call_later(_LINGER_SECONDS if self._admitted else 0.1, transport.abort)
+        if self._peer_done or not transport.can_write_eof():
+            transport.close()
+            return
+        # Closing with input unread would reset the connection, and could lose our last words.
+        transport.resume_reading()
+        with suppress(OSError):
+            transport.write_eof()
+
+    def set_reading(self, reading: bool) -> None:
+        if self._linger or self._peer_done or self._transport.is_closing():
+            return
+        if reading:
+            self._transport.resume_reading()
+        else:
+            self._transport.pause_reading()

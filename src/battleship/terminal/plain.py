@@ -1,0 +1,278 @@
+"""The line-mode client: for screen readers, dumb terminals and scripts."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from random import SystemRandom
+
+from battleship.client import Client, Disconnected, GameState, Reconnected, Refused, messages
+from battleship.core import events, wording
+from battleship.core.board import Board, parse_ship
+from battleship.core.cells import Cell
+from battleship.core.errors import BattleshipError, Illegal, Malformed, NotYourTurn, WrongPhase
+from battleship.core.grids import LEGEND, draw_board, draw_view
+from battleship.core.ships import SYMBOLS, Ship
+from battleship.core.text import counted, printable
+from battleship.core.validation import BadBoard, position_faults
+from battleship.terminal.plan import Plan, is_under_way
+
+_HELP = """\
+Placing:  B2 h  or  B2 v  puts the ship's first cell there, across or down; undo takes it back.
+          random, or just Enter, places the rest for you.
+Firing:   B4, or B4 C5 D6 for a salvo, or @name B4 where there are several opponents.
+Any time: show, say TEXT, resign, rematch, help, quit (a game under way waits for you)."""
+
+
+class _Quit(Exception):
+    pass
+
+
+class PlainClient:
+    """Input that is not `interactive` is read only when the game wants some, so scripts work."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        client: Client,
+        read: Callable[[], Awaitable[str | None]],
+        write: Callable[[str], None],
+        *,
+        interactive: bool,
+    ) -> None:
+        self._plan = plan
+        self._client = client
+        self._read = read
+        self._write = write
+        self._interactive = interactive
+        self._ships: list[Ship] = []
+        self._told: GameState | None = None
+        self._shots_told = 0
+        self._asked = asyncio.Event()
+
+    async def run(self) -> None:
+        client = self._client
+        self._say([f"You are {client.name}. Type help for the commands."])
+        if is_under_way(client.game):
+            self._say(["You have a game under way, so you are back in it."])
+        else:
+            if (last := client.game) and last.view.outcome:
+                how = wording.describe_outcome(last.view.outcome, last.view, last.players)
+                self._say([f"Your last game, {last.code}, ended while you were away. {how}"])
+            await self._plan.begin(client)
+        tasks = [asyncio.create_task(job) for job in (self._follow(client.listen()), self._obey())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            await done.pop()
+        except _Quit:
+            if is_under_way(game := client.game) and game and game.phase != "waiting":
+                self._say([f"Game {game.code} is not over: run this command again to go on."])
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    @property
+    def _game(self) -> GameState:
+        if self._client.game is None:
+            raise _Quit
+        return self._client.game
+
+    def _say(self, lines: Iterable[str]) -> None:
+        self._write("\n".join(map(printable, lines)))
+
+    async def _follow(self, news: AsyncIterator[messages.Message]) -> None:
+        self._tell_shots()
+        await self._prompt()
+        async for message in news:
+            match message:
+                case messages.Cancelled():
+                    self._say(["The game was called off."])
+                    return
+                case messages.Seated() | messages.Placing() | messages.Turn() | messages.Over():
+                    self._tell_shots()
+                    await self._prompt(message)
+                case _:
+                    self._tell_shots()
+                    if sentence := self._sentence(message):
+                        self._say([sentence])
+
+    def _tell_shots(self) -> None:
+        game = self._game
+        if game is not self._told and game.phase != "waiting":
+            self._told, self._shots_told, self._ships = game, len(game.shots), []
+            rules = wording.describe_rules(game.rules)
+            self._say(["", f"Game {game.code}: {' v '.join(game.players)}. {rules}."])
+        if game is self._told and (shots := game.shots[self._shots_told :]):
+            self._shots_told = len(game.shots)
+            self._say(wording.describe_shot(shot, game.view, game.players) for shot in shots)
+
+    def _sentence(self, message: messages.Message) -> str | None:
+        game = self._game
+        match message:
+            case messages.Out(player, reason):
+                out = events.Out(game.players.index(player), reason)
+                return wording.describe_out(out, game.view, game.players)
+            case messages.Chat(player, text):
+                return f"<{player}> {text}"
+            case messages.Rematch(player) if player != self._client.name:
+                return f"{player} wants a rematch: type rematch to accept."
+            case messages.Away(player):
+                return f"{player} has {'left' if game.phase == 'over' else 'lost the connection'}."
+            case messages.Back(player) if player != self._client.name:
+                return f"{player} is back."
+            case messages.Paused():
+                return "The server cannot store moves just now, so the game and its clock wait."
+            case messages.Resumed():
+                return "The game goes on."
+            case Disconnected(reason):
+                return f"Disconnected: {reason}. Trying to get back..."
+            case Reconnected():
+                return "Connected again."
+        return None
+
+    async def _prompt(self, cause: messages.Message | None = None) -> None:
+        """Say what the game is waiting for, unless it has moved on from `cause` already."""
+        game = self._game
+        view = game.view
+        if game.phase == "waiting":
+            missing = counted(game.rules.players - len(game.players), "more player")
+            self._say([f"Waiting for {missing}. To join: battleship play --join {game.code}"])
+        elif view.outcome and isinstance(cause, messages.Over | None):
+            await self._tell_end(view.outcome)
+        elif view.must_place and isinstance(cause, messages.Placing | None):
+            await self._begin_placing()
+        elif view.turn and isinstance(cause, messages.Turn | None):
+            shooter = game.players[view.turn.seat]
+            if cause is None or cause.player == shooter:
+                self._tell_turn(shooter, view.turn.shots)
+
+    async def _begin_placing(self) -> None:
+        if self._plan.board_for:
+            try:
+                await self._send_fleet(self._plan.board_for(self._game.rules))
+                return
+            except (Illegal, Refused) as error:
+                self._say([f"That will not do: {error}."])
+        self._say(["Your fleet:", *(f"  {s}" for s in wording.describe_fleet(self._game.rules))])
+        self._ask_for_ship()
+
+    def _ask_for_ship(self) -> None:
+        rules, ship_id = self._game.rules, self._next_ship()
+        ship = f"{rules.fleet[ship_id - 1].name} ({counted(rules.lengths[ship_id], 'cell')})"
+        self._say(draw_board(Board(rules.rows, rules.cols, tuple(self._ships))))
+        self._say([f"Place your {ship}, like B2 h or B2 v, or press Enter for a random fleet."])
+        self._asked.set()
+
+    def _next_ship(self) -> int:
+        return min(self._game.rules.lengths.keys() - {ship.id for ship in self._ships})
+
+    def _tell_turn(self, shooter: str, shots: int) -> None:
+        game = self._game
+        if game.view.my_turn or game.view.seat is None:
+            self._draw()
+        if not game.view.my_turn:
+            self._say([f"{shooter} to fire."])
+            return
+        clock = "" if game.seconds_left is None else f", {game.seconds_left:.0f} s"
+        example = wording.example_shots(game.view, game.players)
+        self._say([f"Your turn ({counted(shots, 'shot')}{clock}). Fire like this: {example}"])
+        if self._plan.bell:
+            self._write("\a")
+        self._asked.set()
+
+    async def _tell_end(self, outcome: events.Over) -> None:
+        game = self._game
+        await self._client.ping()  # the fleets follow the outcome
+        self._draw()
+        self._say([wording.describe_outcome(outcome, game.view, game.players)])
+        self._say(wording.describe_accuracy(game.view, game.players))
+        if not self._interactive or game.view.seat is None:
+            raise _Quit
+        self._say(["Type rematch to play again, or quit."])
+
+    def _draw(self) -> None:
+        self._say(["", *draw_view(self._game.view, self._game.players), LEGEND])
+
+    async def _obey(self) -> None:
+        while True:
+            if not self._interactive:
+                await self._asked.wait()
+            try:
+                line = await self._read()
+                if line is None:
+                    raise _Quit
+                await self._command(line)
+            except (Malformed, Illegal, Refused) as error:
+                self._say([f"That will not do: {error}."])
+
+    async def _command(self, line: str) -> None:
+        word, *rest = line.split() or [""]
+        match word.lower():
+            case "quit" | "exit":
+                raise _Quit
+            case "help" | "?":
+                self._say(_HELP.splitlines())
+            case "say":
+                await self._client.say(" ".join(rest))
+            case "resign":
+                await self._move(self._client.resign())
+            case "rematch":
+                await self._client.rematch()
+            case _ if self._game.phase == "waiting":
+                raise WrongPhase("the game is still waiting for players")
+            case "show":
+                self._draw()
+            case "place" if self._game.view.must_place:
+                await self._place(rest)
+            case _ if self._game.view.must_place:
+                await self._place(line.split())
+            case "":
+                pass
+            case _:
+                await self._fire(rest if word.lower() == "fire" else line.split())
+
+    async def _move(self, request: Awaitable[None]) -> None:
+        asked = self._asked.is_set()
+        self._asked.clear()
+        try:
+            await request
+        except BattleshipError:
+            if asked and not self._client.paused:
+                self._asked.set()
+            raise
+
+    async def _place(self, words: list[str]) -> None:
+        rules = self._game.rules
+        match [word.lower() for word in words]:
+            case [] | ["r" | "random"]:
+                return await self._send_fleet(Board.random(rules, SystemRandom(), self._ships))
+            case ["u" | "undo"]:
+                ships = self._ships[:-1]
+            case [text] if len(text) == len(rules.cells) and ":" not in text:
+                return await self._send_fleet(Board.parse(text, rules))
+            case [cell, "h" | "v" as direction]:
+                position = f"{SYMBOLS[self._next_ship()]}:{cell}:{direction}"
+                ships = [*self._ships, parse_ship(position, rules)]
+            case _ if ":" in words[0]:
+                given = {ship.id: ship for ship in (parse_ship(word, rules) for word in words)}
+                ships = [*(s for s in self._ships if s.id not in given), *given.values()]
+            case _:
+                raise Malformed("give a cell, then h for across or v for down, like B2 h")
+        if faults := position_faults(rules.rows, rules.cols, ships, rules.touch):
+            raise BadBoard(faults, rules.label)
+        if len(ships) == len(rules.fleet):
+            return await self._send_fleet(Board(rules.rows, rules.cols, tuple(ships)))
+        self._ships = ships
+        return self._ask_for_ship()
+
+    async def _send_fleet(self, board: Board) -> None:
+        await self._move(self._client.place(board))
+        if self._game.phase == "placing":
+            self._say([*draw_board(board), "Your fleet is placed. Waiting for the others."])
+
+    async def _fire(self, words: list[str]) -> None:
+        view = self._game.view
+        if view.turn and not view.my_turn:
+            raise NotYourTurn("it is not your turn")
+        target = words.pop(0)[1:] if words and words[0].startswith("@") else None
+        cells = [Cell.parse(word) for word in " ".join(words).replace(",", " ").split()]
+        await self._move(self._client.fire(*cells, at=target))
