@@ -10,6 +10,9 @@ from battleship.core.game import Game
 from battleship.core.ships import Ship
 from battleship.core.view import HIT, MISS, SUNK, UNSHOT
 
+# As many ships as the rules allow, of so many lengths that they cover half the largest board.
+LARGEST = "size=26x26 fleet=" + ",".join(map(str, [*range(1, 21), *range(2, 17)]))
+
 
 def start(rules, boards, first=0):
     game = Game(rules, first)
@@ -25,6 +28,14 @@ def views(game, shooters, rng):
         move = shooters[turn.seat](view, rng)
         game.fire(turn.seat, move.cells, move.target)
         yield view, move
+
+
+def first_wins(rules, one, other, opener, rng):
+    """Whether the level `one` beats `other`, each placing its own fleet."""
+    game = start(rules, [one.place(rules, rng), other.place(rules, rng)], opener)
+    for _ in views(game, [one.fire, other.fire], rng):
+        pass
+    return game.public.outcome.winner == 0
 
 
 def target_practice(rules, board):

@@ -9,10 +9,8 @@ from math import prod
 from random import Random
 
 from battleship.core.board import Board
-from battleship.core.cells import Cell
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
-from battleship.core.validation import position_faults
 
 _SHYNESS = 2.0
 _TRIES_A_SHIP = 30
@@ -22,17 +20,20 @@ _MOST_TRIES = 400
 def place(rules: Rules, rng: Random) -> Board:
     """Metropolis sampling from a random board: offer each ship other places, again and again."""
     ships = list(Board.random(rules, rng).ships)
+    taken = {cell for ship in ships for cell in ship.cells}
     for attempt in range(min(_TRIES_A_SHIP * len(ships), _MOST_TRIES)):
         which = attempt % len(ships)
         ship = ships[which]
-        bow = Cell(rng.randrange(rules.rows), rng.randrange(rules.cols))
-        moved = Ship(ship.id, ship.length, bow, rng.random() < 0.5)
+        moved = Ship(ship.id, ship.length, rng.choice(rules.cells), rng.random() < 0.5)
         if not moved.lies_within(rules.rows, rules.cols):
             continue
+        needed = moved.cells if rules.touch else moved.surroundings(rules.rows, rules.cols)
+        if taken.intersection(needed).difference(ship.cells):
+            continue
         if rng.random() < (_exposure(ship, rules) / _exposure(moved, rules)) ** _SHYNESS:
-            fleet = [*ships[:which], moved, *ships[which + 1 :]]
-            if not position_faults(rules.rows, rules.cols, fleet, rules.touch):
-                ships = fleet
+            taken.difference_update(ship.cells)
+            taken.update(moved.cells)
+            ships[which] = moved
     return Board(rules.rows, rules.cols, tuple(ships))
 
 

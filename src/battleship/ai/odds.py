@@ -154,7 +154,7 @@ def _explain_hits(chart: Chart, places: Array, hits: Array, afloat: Array) -> Ar
     exact = hits & (rank <= EXACT_HITS)
     if rank[-1, -1].max() > EXACT_HITS:
         pulls = np.minimum(chart.along(hits & ~exact), _MOST_PULLS)
-        places = places * _PULL_OF_A_HIT**pulls
+        places = _share(places * _PULL_OF_A_HIT**pulls, 1.0)  # or a product of 35 could overflow
     counts = np.minimum(rank[-1, -1], EXACT_HITS)
     # Each hit is a bit, so that a place's sum names the set of hits that it covers.
     sets = chart.along((exact << np.minimum(rank, EXACT_HITS)) >> 1).astype(np.intp)

@@ -1,0 +1,115 @@
+"""The odds that `hard` plays, the caps on its work, and its fleets."""
+
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+
+from battleship.ai import LEVELS, hard, odds
+from battleship.ai.features import candidates
+from battleship.core.board import Board
+from battleship.core.rules import CLASSIC, Rules
+from battleship.core.validation import position_faults
+from battleship.core.view import HIT, UNSHOT
+from tests.ai.practice import LARGEST, every_place, start, views
+from tests.ai.scenes import scene
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+def random_game(words):
+    """Random shots leave the most ships wounded at once."""
+    rules, rng = Rules.parse(words), Random(1)
+    board = Board.random(rules, rng)
+    game = start(rules, [board, board])
+    return board, [view for view, _ in views(game, [LEVELS["random"].fire] * 2, rng)]
+
+
+def believed(view):
+    """The chance of a ship on each cell."""
+    weighed = hard.odds_of(view, view.opponents[0])
+    grid = weighed.chart.spread(weighed.untouched + weighed.wounded).sum(axis=0)
+    return grid[: view.rules.rows, : view.rules.cols].ravel()
+
+
+def counted(view):
+    """The same, from every fleet that fits a view with nothing sunk."""
+    rules, marks = view.rules, np.array(view.sides[1].marks)
+    grids = []
+    for ships in product(*(every_place(rules, length) for length in rules.lengths.values())):
+        grid = np.zeros(len(marks), bool)
+        for ship in ships:
+            grid[ship.indexes(rules.cols)] = True
+        if (
+            np.array_equal(grid & (marks != UNSHOT), marks == HIT)
+            and all(UNSHOT in marks[ship.indexes(rules.cols)] for ship in ships)
+            and not position_faults(rules.rows, rules.cols, ships, rules.touch)
+        ):
+            grids.append(grid)
+    return np.mean(grids, axis=0)
+
+
+@pytest.mark.parametrize(
+    ("words", "picture"),
+    [
+        ("fleet=3", "..... .X... ...-. ..... ....."),
+        ("fleet=2,3", "..... ..... ..... ..... ....."),
+        ("fleet=2,3", "..... .-... ..X.. ..... ...-."),
+        ("fleet=2,4", "...... .XX... ...... ....-."),
+        ("fleet=3,3", "..... .X... ..... ...X. ....."),
+        ("fleet=2,3", "..... -XX-. ..... ..... ....."),
+        ("fleet=2,3 touch=no", "...... .X.... ...... ...... ....X. ......"),
+    ],
+)
+def test_the_odds_are_close_to_a_count_of_every_fleet(words, picture):
+    view = scene(words, picture)
+    assert believed(view) == pytest.approx(counted(view), abs=0.04)
+
+
+@pytest.mark.parametrize(
+    "words", ["classic", "russian", "size=4x12 fleet=1,3,3,7", f"{LARGEST} shots=20"], ids=len
+)
+def test_the_true_fleet_is_never_ruled_out(words):
+    board, seen = random_game(words)
+    ships = np.array(list(board.grid())) > 0
+    for view in seen:
+        unshot = np.array(view.sides[view.opponents[0]].marks) == UNSHOT
+        assert believed(view)[ships & unshot].min() > 0
+
+
+def test_many_positions_at_once_get_the_features_that_each_gets_alone():
+    """Tuning plays games in step, and must see what the opponent will."""
+    seen = [view for view in random_game("classic")[1] if view.seat == 0]
+    alone = [hard.odds_of(view, 1) for view in seen]
+    marks = np.array([view.sides[1].marks for view in seen]).T.reshape(10, 10, -1)
+    afloat = np.hstack([each.afloat for each in alone])
+    together = candidates(odds.weigh(odds.chart_for(CLASSIC), marks, afloat, touch=True))
+    for position, each in enumerate(map(candidates, alone)):
+        assert together.cell[together.position == position].tolist() == each.cell.tolist()
+        assert np.allclose(together.features[together.position == position], each.features, 0, 1e-3)
+
+
+def test_work_is_capped_however_many_hits_and_shots_there_are(monkeypatch):
+    view = random_game(f"{LARGEST} shots=300")[1][2]
+    assert view.sides[1].marks.count(HIT) > 100
+    sets, scored = [], []
+    together, scores = odds._together, hard.scores
+    monkeypatch.setattr(odds, "_together", lambda *two: sets.append(len(two[0])) or together(*two))
+    monkeypatch.setattr(hard, "scores", lambda *both: scored.append(1) or scores(*both))
+    assert len(hard.fire(view, Random(1)).cells) == 300
+    assert max(sets) == 256
+    assert len(sets) <= 3 * 35
+    hard.fire(random_game(f"{LARGEST} shots=300")[1][0], Random(1))
+    assert len(scored) <= 2 * 12
+
+
+def test_its_fleets_favour_neither_the_middle_nor_the_rim():
+    def rim_over_middle(place):
+        rng = Random(1)
+        grids = [list(place(CLASSIC, rng).grid()) for _ in range(400)]
+        use = (np.array(grids) > 0).mean(axis=0).reshape(10, 10)
+        return (use.sum() - use[1:-1, 1:-1].sum()) / 36 / use[3:7, 3:7].mean()
+
+    assert rim_over_middle(Board.random) < 0.7
+    assert 0.9 < rim_over_middle(LEVELS["hard"].place) < 1.8

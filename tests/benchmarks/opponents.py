@@ -1,0 +1,160 @@
+"""How well the computer opponents shoot and hide, how long they think, and their skill.
+
+The fleets here come from seeds that tuning never uses.
+"""
+
+import argparse
+from itertools import combinations
+from math import log, sqrt
+from random import Random
+from statistics import fmean, stdev
+from time import thread_time
+
+from openskill.models import PlackettLuce
+
+from battleship.ai import LEVELS
+from battleship.core.board import Board
+from battleship.core.rules import CLASSIC, Rules
+from tests.ai.practice import (
+    LARGEST,
+    first_wins,
+    learn_habits,
+    plain_density,
+    shots_to_sink,
+    start,
+    views,
+)
+
+SHOOTERS = {name: level.fire for name, level in LEVELS.items()} | {"density": plain_density}
+HARD = LEVELS["hard"]
+STUDIED_FLEETS = 10_000
+
+
+def with_error(values):
+    return f"{fmean(values):.2f} ± {stdev(values) / sqrt(len(values)):.2f}"
+
+
+def fleets(place, count, seed):
+    rng = Random(f"benchmark {seed}")
+    return [place(CLASSIC, rng) for _ in range(count)]
+
+
+def mean_shots(fire, boards):
+    rng = Random("benchmark shots")
+    return with_error([shots_to_sink(fire, CLASSIC, board, rng) for board in boards])
+
+
+def shooting(games, names=("hard",)):
+    print(f"Shots to sink {games:,} random classic fleets, with the standard error")
+    boards = fleets(Board.random, games, "random fleets")
+    for name in names:
+        print(f"  {name:8}{mean_shots(SHOOTERS[name], boards)}")
+
+
+def baselines(games):
+    shooting(games, [name for name in SHOOTERS if name != "hard"])
+
+
+def hiding(games):
+    print(f"Shots to sink {games:,} of hard's classic fleets")
+    boards = fleets(HARD.place, games, "hidden fleets")
+    habits = learn_habits(CLASSIC, fleets(HARD.place, STUDIED_FLEETS, "studied fleets"))
+    print(f"  density {mean_shots(plain_density, boards)}")
+    expecting = mean_shots(lambda view, rng: plain_density(view, rng, habits), boards)
+    print(f"  density, having studied {STUDIED_FLEETS:,} others {expecting}")
+
+
+def milliseconds(action, *arguments):
+    began = thread_time()
+    action(*arguments)
+    return 1000 * (thread_time() - began)
+
+
+def positions(rules, level, games, rng):
+    for _ in range(games):
+        game = start(rules, [Board.random(rules, rng) for _ in range(rules.players)])
+        for view, _move in views(game, [level.fire] * rules.players, rng):
+            yield view
+
+
+def speed(games):
+    rng = Random("benchmark speed")
+    print("CPU time a move, in positions from hard's games")
+    for words, share in (("classic", 50), ("size=26x26", 500)):
+        seen = list(positions(Rules.parse(words), HARD, games // share + 1, rng))
+        times = {
+            name: [milliseconds(SHOOTERS[name], view, rng) for view in seen]
+            for name in ("density", "hard")
+        }
+        density, hard = map(fmean, times.values())
+        print(
+            f"  {words:12}density {density:.3f} ms, hard {hard:.3f} ms ({hard / density:.1f}x),"
+            f" at worst {max(times['hard']):.1f} ms"
+        )
+    # The random level leaves the most ships wounded, which is the most work to weigh.
+    print("Slowest turn and placing on 26x26 with 35 ships of 20 lengths, by shots a turn")
+    for shots in (1, 35, 300):
+        rules = Rules.parse(f"{LARGEST} shots={shots}")
+        seen = list(positions(rules, LEVELS["random"], 1, rng))
+        seen = seen[:: len(seen) // 50 + 1]
+        worst = {
+            name: max(milliseconds(level.fire, view, rng) for view in seen)
+            for name, level in LEVELS.items()
+        }
+        print(f"  {shots:<8}" + ", ".join(f"{name} {ms:.1f} ms" for name, ms in worst.items()))
+    worst = {
+        name: max(milliseconds(level.place, rules, rng) for _ in range(20))
+        for name, level in LEVELS.items()
+    }
+    print("  placing " + ", ".join(f"{name} {ms:.1f} ms" for name, ms in worst.items()))
+
+
+def fit_skills(wins):
+    """The mu of each level that best explains `wins[winner, loser]`, with medium at the default.
+
+    For two settled ratings, PlackettLuce expects the odds exp(difference in mu / (beta √2)).
+    That is a Bradley-Terry model, fitted here by Zermelo's iteration.
+    """
+    strength = {winner: 1.0 for winner, _ in wins}
+    for _ in range(10_000):
+        for name in strength:
+            others = [other for other in strength if other != name]
+            # Half a win more keeps a level that never won on the scale.
+            won = sum(wins[name, other] + 0.5 for other in others)
+            strength[name] = won / sum(
+                (wins[name, other] + wins[other, name] + 1) / (strength[name] + strength[other])
+                for other in others
+            )
+    model = PlackettLuce()
+    return {
+        name: model.mu + sqrt(2) * model.beta * log(value / strength["medium"])
+        for name, value in strength.items()
+    }
+
+
+def skill(games):
+    print(f"Wins in {games:,} classic games a pair, the first move alternating")
+    rng = Random("benchmark skill")
+    wins = {}
+    for weak, strong in combinations(LEVELS.values(), 2):
+        won = [first_wins(CLASSIC, strong, weak, game % 2, rng) for game in range(games)]
+        wins[strong.name, weak.name], wins[weak.name, strong.name] = sum(won), games - sum(won)
+        print(f"  {strong.name} beats {weak.name}: {with_error([100 * w for w in won])} %")
+    for name, mu in sorted(fit_skills(wins).items(), key=lambda item: item[1]):
+        print(f"  {name:8}mu {mu:.1f} (levels.py has {LEVELS[name].skill})")
+
+
+PARTS = {part.__name__: part for part in (shooting, baselines, hiding, speed, skill)}
+
+
+def main(parts=PARTS, games=300):
+    for part in parts:
+        PARTS[part](games)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("games", type=int)
+    options = parser.parse_args()
+    main([options.part], options.games)
