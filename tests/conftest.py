@@ -1,7 +1,13 @@
 import os
+from contextlib import AsyncExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.harness")
+
+from tests.harness.clock import FakeClock  # noqa: E402
+from tests.harness.servers import LocalServer, ServerProcess  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -22,3 +28,56 @@ def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("BATTLESHIP_DATA_DIR", str(home))
     return home
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture
+def database(tmp_path):
+    return str(tmp_path / "games.db")
+
+
+@pytest.fixture
+async def opened():
+    """Closes connections at the end of the test."""
+    async with AsyncExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+async def serve(database, opened, caplog):
+    """`await serve(clock, **settings)` starts a server here. A fault it logs fails the test."""
+
+    async def start(clock=None, **settings):
+        server = LocalServer(opened, clock, **{"db": database} | settings)
+        opened.push_async_callback(server.stop)
+        return await server.start()
+
+    yield start
+    await opened.aclose()
+    records = caplog.get_records("call") + caplog.get_records("teardown")
+    assert not [record.getMessage() for record in records if record.exc_info]
+
+
+@pytest.fixture
+async def server(serve):
+    return await serve()
+
+
+@pytest.fixture
+def spawn(database, tmp_path):
+    """`spawn(*options)` starts a server process. A traceback in its log fails the test."""
+    servers = []
+
+    def start(*options, opened=None):
+        log_path = tmp_path / f"server-{len(servers)}.log"
+        servers.append(ServerProcess(database, log_path, *options, opened=opened))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.kill()
+        assert "Traceback" not in server.log

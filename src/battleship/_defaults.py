@@ -20,3 +20,8 @@ def server_db() -> Path:
 def solo_db() -> Path:
     """Games against the computer that were played with no server running."""
     return data_dir() / "solo.db"
+
+
+def arena_db() -> Path:
+    """Games that the arena has saved."""
+    return data_dir() / "arena.db"

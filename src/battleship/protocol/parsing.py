@@ -17,7 +17,7 @@ def parse_message(line: str) -> Message | None:
 
     Whatever a server sends, the text in the result is safe to print.
     """
-    kind, *words = printable(line).split() or [""]
+    kind, *words = printable(line.rstrip("\r\n")).split() or [""]
     message_type = KINDS.get(kind.upper())
     if message_type is None:
         return None

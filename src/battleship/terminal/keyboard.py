@@ -32,7 +32,7 @@ class Keyboard:
 
         def read() -> None:
             data = b""
-            # Not `sys.stdin`: a thread that waits in its buffer makes the interpreter abort on exit.
+            # Not `sys.stdin`: a thread waiting in its buffer makes Python abort on exit.
             with suppress(OSError, ValueError, AttributeError):
                 data = os.read(sys.stdin.fileno(), _LONGEST_LINE)
             with suppress(RuntimeError):
