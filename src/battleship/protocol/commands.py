@@ -13,7 +13,7 @@ from battleship.protocol.names import check_name
 
 MAX_CHAT = 300
 MAX_ROWS = 200
-_USUAL_ROWS = 20
+USUAL_ROWS = 20
 
 
 class Command:
@@ -161,7 +161,7 @@ def _take(words: list[str], key: str) -> str | None:
 
 
 def _rows(text: str | None) -> int:
-    rows = _USUAL_ROWS if text is None else whole_number(text)
+    rows = USUAL_ROWS if text is None else whole_number(text)
     if not rows or rows > MAX_ROWS:
         raise Malformed(f"ask for 1 to {MAX_ROWS} rows, not {quote(text or '')}")
     return rows

@@ -51,6 +51,9 @@ class Library:
             for past in games
         ]
 
+    async def replay(self, code: str) -> list[Message]:
+        return retell(code, await self.finished_log(code))
+
     async def finished_log(self, game: str) -> str:
         log = await self._store.history.log(game)
         if log is not None:

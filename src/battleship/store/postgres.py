@@ -6,17 +6,17 @@ game played on one server costs the others nothing.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import asyncpg
 
-from battleship.store import live, postgres_link
+from battleship.store import live, postgres_link, schema
 from battleship.store.base import Store
 from battleship.store.clock import Clock
-from battleship.store.postgres_link import NOW, Line
-from battleship.store.records import Append, Sql, Unavailable, Verdict
+from battleship.store.postgres_link import LONG_JOB, NOW, Line
+from battleship.store.records import Append, Sql, Unavailable, Unusable, Verdict
 
 _BEAT_SECONDS = 1.0
 _DEAD_AFTER = 10_000
@@ -85,6 +85,28 @@ class PostgresStore(Store):
     async def transaction(self) -> AsyncIterator[Sql]:
         async with self._queries.use() as connection, connection.transaction():
             yield postgres_link.as_sql(connection)
+
+    async def fill(self, tables: Mapping[str, Iterable[Sequence[object]]]) -> dict[str, int]:
+        """Take in the rows of `schema.SHARED`, all or none. Returns how many each table got."""
+        counts = {}
+        async with self._queries.use() as connection, connection.transaction():
+            await connection.execute(f"LOCK {', '.join(tables)}, servers")
+            # The clocks of copied games must stand still until a server starts.
+            if await connection.fetch(f"SELECT FROM servers WHERE beat > {NOW} - {_DEAD_AFTER}"):
+                raise Unusable(f"{self.label} is in use by a running server")
+            for name, rows in tables.items():
+                if await connection.fetch(f"SELECT FROM {name} LIMIT 1"):
+                    raise Unusable(f"{self.label} is not empty: it has players or games already")
+                status = await connection.copy_records_to_table(
+                    name, records=rows, columns=schema.SHARED[name].split(), timeout=LONG_JOB
+                )
+                counts[name] = int(status.split()[-1])
+            await connection.execute(
+                "UPDATE live SET seq = length(log) - length(replace(log, E'\\n', ''));"
+                " SELECT setval(pg_get_serial_sequence('games', 'id'), max(id)) FROM games",
+                timeout=LONG_JOB,
+            )
+        return counts
 
     async def _read_live(self, game: str) -> str | None:
         # Marking the row waits for an append under way, so that none goes unread and unannounced.

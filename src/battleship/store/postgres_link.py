@@ -21,7 +21,7 @@ PATIENCE = 4.0
 """Seconds of silence after which the database counts as out of reach."""
 
 _MIGRATION_LOCK = 0x42534850_01
-_LONG_JOB = 3600.0
+LONG_JOB = 3600.0
 _FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
 
@@ -101,14 +101,14 @@ async def prepare(line: Line, label: str) -> int:
     try:
         async with line.use() as connection, connection.transaction():
             await connection.execute(
-                f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})", timeout=_LONG_JOB
+                f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})", timeout=LONG_JOB
             )
             if not await connection.fetchval("SELECT to_regclass('battleship') IS NOT NULL"):
                 await connection.execute("CREATE TABLE battleship AS SELECT 0 AS version")
             version = await connection.fetchval("SELECT version FROM battleship")
             schema.refuse_newer(version, label)
             for migration in schema.POSTGRES[version:]:
-                await connection.execute(migration, timeout=_LONG_JOB)
+                await connection.execute(migration, timeout=LONG_JOB)
                 await connection.execute("UPDATE battleship SET version = version + 1")
             return int(await connection.fetchval(f"SELECT {NOW}"))
     except Unavailable as error:

@@ -89,7 +89,7 @@ POSTGRES = [
 VERSION = len(SQLITE)
 
 # The columns that both databases have, for copying one into the other.
-SHARED_COLUMNS = {
+SHARED = {
     "players": "key name token guest created untold games wins shots hits mu sigma rating",
     "pairings": "pair day games",
     "games": "id code ended names winner reason shots rated rules log",

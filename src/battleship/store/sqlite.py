@@ -70,7 +70,7 @@ class SqliteStore(Store):
     async def _disconnect(self) -> None:
         with self._held, suppress(Unavailable):
             if self._loaded:
-                self.fold_journal()
+                self._fold_journal()
 
     async def query(self, statement: str, /, *values: object) -> Sequence[Sequence[Any]]:
         try:
@@ -118,7 +118,7 @@ class SqliteStore(Store):
             verdicts = [self._advance(append) for append in batch]
             self._write_journal(batch, verdicts)
         if self._journal_size > max(_JOURNAL_AT_LEAST, _JOURNAL_A_GAME * len(self._live)):
-            self.fold_journal()
+            self._fold_journal()
         self._loaded = True
         return verdicts
 
@@ -168,7 +168,7 @@ class SqliteStore(Store):
             raise Unavailable from error
         self._journal_size += len(row)
 
-    def fold_journal(self) -> None:
+    def _fold_journal(self) -> None:
         """Make `live.log` the whole log of each live game."""
         with self._transaction():
             logs = [(log.text, game) for game, log in self._live.items()]

@@ -1,0 +1,124 @@
+"""Where `history`, `replay` and `top` look: a server, or a database read directly."""
+
+import json
+import ssl
+import sys
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Protocol
+
+import click
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from battleship import _defaults
+from battleship.cli._servers import server_options
+from battleship.client import Client, Refused, Unreachable, messages
+from battleship.client.address import Address
+from battleship.core.errors import BattleshipError
+from battleship.core.text import printable
+from battleship.protocol.errors import NotFound
+from battleship.server.library import Library
+from battleship.store import open_store
+
+_ANY_WIDTH = 10_000
+
+
+class Archive(Protocol):
+    async def history(
+        self, player: str | None, *, before: str | None, limit: int
+    ) -> list[messages.Past]: ...
+
+    async def replay(self, code: str) -> list[messages.Message]: ...
+
+    async def top(self, limit: int) -> list[messages.Rank]: ...
+
+    async def record(self, player: str) -> messages.Rank: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    server: Address | None
+    tls: ssl.SSLContext | None
+    db: str | None
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[Archive]:
+        """The one that was named, or else the first on this machine."""
+        async with aclosing(self._each()) as archives:
+            async for archive, label in archives:
+                if not (self.server or self.db):
+                    more = _defaults.solo_db().exists() and label != str(_defaults.solo_db())
+                    hint = " Games played with no server are under --solo." * more
+                    click.echo(printable(f"From {label}.{hint}"), err=True)
+                yield archive
+                return
+        raise BattleshipError("there are no games on this machine yet: give --server or --db")
+
+    async def replay(self, code: str) -> list[messages.Message]:
+        """A code is enough to find a game in any of this machine's archives."""
+        misses: list[BattleshipError] = []
+        async with aclosing(self._each()) as archives:
+            async for archive, _ in archives:
+                try:
+                    return await archive.replay(code)
+                except (NotFound, Refused) as error:
+                    misses.append(error)
+        raise misses[0] if misses else NotFound(f"there is no game {code} on this machine")
+
+    async def _each(self) -> AsyncGenerator[tuple[Archive, str]]:
+        async with AsyncExitStack() as stack:
+            if not self.db:
+                address = self.server or Address("localhost", _defaults.TEXT_PORT)
+                try:
+                    client = Client(str(address), tls=self.tls, patience=5)
+                    await stack.enter_async_context(client)
+                except Unreachable:
+                    if self.server:
+                        raise
+                else:
+                    yield client, f"the server at {address}"
+            usual = (_defaults.server_db(), _defaults.solo_db(), _defaults.arena_db())
+            found = [] if self.server else [str(path) for path in usual if path.exists()]
+            for location in [self.db] if self.db else found:
+                store = await open_store(location, serving=False)
+                stack.push_async_callback(store.close)
+                yield Library(store), store.label
+
+
+def source_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command `source: Source` and `as_json: bool`."""
+
+    @server_options
+    @click.option("--db", metavar="PATH|URL", help="Read this database, with no server needed.")
+    @click.option("--solo", is_flag=True, help="Games against the computer with no server.")
+    @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+    @wraps(command)
+    def with_source(
+        server: Address | None, tls: ssl.SSLContext | None, db: str | None, solo: bool, **rest: Any
+    ) -> None:
+        if bool(server) + bool(db) + solo > 1:
+            raise click.UsageError("give only one of --server, --db and --solo")
+        command(source=Source(server, tls, str(_defaults.solo_db()) if solo else db), **rest)
+
+    return with_source
+
+
+def print_json(document: object) -> None:
+    click.echo(json.dumps(document, indent=2))
+
+
+def print_table(columns: Mapping[str, bool], rows: Iterable[Sequence[object]]) -> None:
+    """`columns` says of each heading whether it holds numbers. No cell is ever cut short."""
+    table = Table(box=None, pad_edge=False)
+    for heading, numeric in columns.items():
+        table.add_column(heading, justify="right" if numeric else "left")
+    for row in rows:
+        table.add_row(*(Text(printable("-" if cell is None else str(cell))) for cell in row))
+    console = Console(width=_ANY_WIDTH, file=sys.stdout)
+    with console.capture() as drawn:
+        console.print(table)
+    click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))

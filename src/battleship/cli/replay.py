@@ -1,0 +1,74 @@
+"""`battleship replay`."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+
+import click
+
+from battleship.cli._archives import Source, print_json, source_options
+from battleship.client import GameState, messages
+from battleship.core import events, wording
+from battleship.core.grids import LEGEND, draw_view
+from battleship.core.text import printable
+from battleship.protocol.commands import game_code
+
+
+@click.command("replay")
+@click.argument("game")
+@click.option("--step", is_flag=True, help="Draw the boards after each shot, and wait for a key.")
+@source_options
+def command(game: str, step: bool, source: Source, as_json: bool) -> None:
+    """Show a finished GAME shot by shot.
+
+    Unless told where, it looks on the server on this machine and in your own databases.
+    """
+    opening, *story = asyncio.run(source.replay(game_code(game)))
+    if not isinstance(opening, messages.Game):
+        raise click.ClickException(f"the replay of {game} does not begin with its players")
+    if as_json:
+        print_json(_document(opening, story))
+    else:
+        _tell(opening, story, step=step)
+
+
+def _tell(opening: messages.Game, story: Sequence[messages.Message], *, step: bool) -> None:
+    game = GameState(opening.game, opening.players, opening.rules, None)
+    view, names = game.view, game.players
+    _say([f"Game {game.code}: {' v '.join(names)}. {wording.describe_rules(game.rules)}."])
+    # The fleets come first, so that every step shows what a shot just missed.
+    for line in sorted(story, key=lambda line: not isinstance(line, messages.Fleet)):
+        game.apply(line)
+        if isinstance(line, messages.Shot):
+            _say([f"{len(game.shots):>3}. {wording.describe_shot(game.shots[-1], view, names)}"])
+            if step:
+                _say([*draw_view(view, names), ""])
+                click.pause("")
+        elif isinstance(line, messages.Out):
+            out = events.Out(names.index(line.player), line.reason)
+            _say([f"     {wording.describe_out(out, view, names)}"])
+    _say(["", *draw_view(view, names), LEGEND])
+    if view.outcome:
+        _say([wording.describe_outcome(view.outcome, view, names)])
+    _say(wording.describe_accuracy(view, names))
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(printable(line))
+
+
+def _document(opening: messages.Game, story: Sequence[messages.Message]) -> dict[str, object]:
+    document: dict[str, object] = vars(opening) | {"rules": str(opening.rules)}
+    shots, outs, fleets = [], [], {}
+    for line in story:
+        match line:
+            case messages.Shot():
+                cells = {"cell": str(line.cell), "ship_cells": list(map(str, line.ship_cells))}
+                shots.append(vars(line) | cells)
+            case messages.Out():
+                outs.append(vars(line) | {"after_shots": len(shots)})
+            case messages.Over():
+                document |= vars(line)
+            case messages.Fleet(player, board):
+                fleets[player] = board
+    return document | {"fleets": fleets, "shots": shots, "outs": outs}

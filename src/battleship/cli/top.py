@@ -1,0 +1,49 @@
+"""`battleship top`."""
+
+import asyncio
+
+import click
+
+from battleship.cli._archives import Source, print_json, print_table, source_options
+from battleship.protocol.commands import MAX_ROWS, USUAL_ROWS
+from battleship.protocol.fields import write_field
+from battleship.protocol.messages import Rank
+from battleship.protocol.names import check_name
+
+_HEADINGS = ("place", "player", "rating", "games", "wins", "accuracy")
+
+
+@click.command("top")
+@click.argument("player", required=False)
+@click.option(
+    "--limit", type=click.IntRange(1, MAX_ROWS), default=USUAL_ROWS, help="How many players."
+)
+@source_options
+def command(player: str | None, limit: int, source: Source, as_json: bool) -> None:
+    """Show the ranking, or PLAYER's record.
+
+    Unless told where, it asks the server on this machine, or else reads your own databases.
+    """
+    ranks = asyncio.run(_fetch(source, player and check_name(player), limit))
+    if as_json:
+        print_json([_document(rank) for rank in ranks])
+    elif ranks:
+        print_table({heading: heading != "player" for heading in _HEADINGS}, map(_row, ranks))
+    else:
+        click.echo("No rated games yet: play a classic game under a name.")
+
+
+async def _fetch(source: Source, player: str | None, limit: int) -> list[Rank]:
+    async with source.open() as archive:
+        return [await archive.record(player)] if player else await archive.top(limit)
+
+
+def _row(rank: Rank) -> tuple[object, ...]:
+    rating = write_field(rank.rating)
+    return rank.place, rank.player, rating, rank.games, rank.wins, f"{rank.accuracy:.0%}"
+
+
+def _document(rank: Rank) -> dict[str, object]:
+    # To the protocol's precision, so that a server and its database give the same answer.
+    rating = None if rank.rating is None else round(rank.rating, 1)
+    return vars(rank) | {"rating": rating, "accuracy": round(rank.accuracy, 4)}

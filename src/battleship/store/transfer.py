@@ -1,0 +1,64 @@
+"""Copying a SQLite database: to another file, or into PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from battleship.store import open_store, schema, sqlite_file
+from battleship.store.records import Unusable
+
+if TYPE_CHECKING:
+    from battleship.store.postgres import PostgresStore
+
+
+def back_up(location: str, target: Path) -> None:
+    """One consistent moment of a database, even while a server writes to it."""
+    source = _existing_file(location, "back PostgreSQL up with pg_dump")
+    try:
+        target.touch(mode=0o600, exist_ok=False)
+    except OSError as error:
+        raise Unusable(f"cannot write {target}: {error.strerror}") from None
+    try:
+        with closing(sqlite3.connect(source)) as db:
+            db.execute("VACUUM INTO ?", (str(target.resolve()),))
+    except sqlite3.Error as error:
+        target.unlink()
+        raise Unusable(f"cannot back {source} up to {target}: {error}") from None
+
+
+async def copy_to_postgres(location: str, url: str) -> dict[str, int]:
+    """All or nothing. Returns how many rows each table got."""
+    source = _existing_file(location, "only a SQLite file can be copied")
+    if "://" not in url:
+        raise Unusable("the copy must go to a postgresql:// URL")
+    # A clean stop folds the journal, which leaves each game's whole log in its own row.
+    await (await open_store(location, serving=True)).close()
+    async with AsyncExitStack() as stack:
+        stack.callback(sqlite_file.lock(source).release)
+        db = stack.enter_context(closing(sqlite3.connect(source)))
+        if list(_rows(db, "journal", "id", source)):
+            raise Unusable(f"{source} cannot be written, so its last moves cannot be gathered")
+        target = cast("PostgresStore", await open_store(url, serving=False))
+        stack.push_async_callback(target.close)
+        return await target.fill(
+            {name: _rows(db, name, columns, source) for name, columns in schema.SHARED.items()}
+        )
+
+
+def _rows(
+    db: sqlite3.Connection, table: str, columns: str, path: Path
+) -> Iterator[Sequence[object]]:
+    try:
+        yield from db.execute(f"SELECT {', '.join(columns.split())} FROM {table}")
+    except sqlite3.Error as error:
+        raise Unusable(f"cannot read {path}: {error}") from None
+
+
+def _existing_file(location: str, if_url: str) -> Path:
+    if "://" in location:
+        raise Unusable(if_url)
+    path = Path(location).expanduser()
+    sqlite_file.inspect(path, may_be_new=False)
+    return path
