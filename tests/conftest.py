@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.clock import FakeClock  # noqa: E402
+from tests.harness.postgres import Postgres, find_programs  # noqa: E402
 from tests.harness.servers import LocalServer, ServerProcess  # noqa: E402
 
 settings.register_profile(
@@ -35,8 +36,20 @@ def clock():
     return FakeClock()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_programs():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("needs PostgreSQL: install it (apt install postgresql), or put initdb on PATH")
+    with Postgres() as running:
+        yield running
+
+
 @pytest.fixture
-def database(tmp_path):
+def database(request, tmp_path):
+    """A SQLite file, unless the test has a mark from `tests.harness`."""
+    if getattr(request, "param", "sqlite") == "postgres":
+        return request.getfixturevalue("postgres").new_database()
     return str(tmp_path / "games.db")
 
 

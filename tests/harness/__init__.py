@@ -2,8 +2,13 @@
 
 import asyncio
 
+import pytest
+
 PATIENCE = 30
 """Seconds that a test waits for what should come at once. Only a failing test uses them up."""
+
+on_both_stores = pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
+on_postgres = pytest.mark.parametrize("database", ["postgres"], indirect=True)
 
 
 async def eventually(condition):

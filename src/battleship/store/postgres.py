@@ -125,7 +125,7 @@ class PostgresStore(Store):
         rows = await self.query(
             "SELECT game, dead FROM live, LATERAL (SELECT array("
             "   SELECT unnest(string_to_array(hosts, ',')) EXCEPT"
-            "   SELECT host FROM servers WHERE beat > $2) AS dead) AS judged"
+            "   SELECT host FROM servers WHERE beat > $2 OR host = $3) AS dead) AS judged"
             " WHERE due <= $1 OR (hosts NOT IN ('', $3) AND dead <> '{}')",
             now - int(_BEAT_SECONDS * 1000),  # the servers that are following it go first
             now - _DEAD_AFTER if can_judge else 0,
