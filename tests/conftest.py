@@ -1,3 +1,4 @@
+import itertools
 import os
 from contextlib import AsyncExitStack
 
@@ -83,12 +84,12 @@ async def server(serve):
 @pytest.fixture
 def spawn(database, tmp_path):
     """`spawn(*options)` starts a server process. A traceback in its log fails the test."""
-    servers = []
+    servers, numbers = [], itertools.count()
 
     def start(*options, opened=None):
-        log_path = tmp_path / f"server-{len(servers)}.log"
-        servers.append(ServerProcess(database, log_path, *options, opened=opened))
-        return servers[-1].start()
+        log_path = tmp_path / f"server-{next(numbers)}.log"
+        servers.append(server := ServerProcess(database, log_path, *options, opened=opened))
+        return server.start()
 
     yield start
     for server in servers:

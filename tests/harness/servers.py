@@ -26,9 +26,9 @@ class _Doors:
     def url(self):
         return f"http://127.0.0.1:{self.ports['web']}"
 
-    async def client(self, name=None, token=None, **options):
-        """A `Client` that has said HELLO."""
-        client = await self._opened.enter_async_context(Client(self.address, **options))
+    async def client(self, name=None, token=None, *, via=None, **options):
+        """A `Client` that has said HELLO, perhaps `via` a proxy."""
+        client = await self._opened.enter_async_context(Client((via or self).address, **options))
         await client.hello(name, token)
         return client
 

@@ -76,6 +76,9 @@ class SqliteStore(Store):
         try:
             return self._db.execute(statement.replace("$", "?"), values).fetchall()
         except sqlite3.Error as error:
+            if not self._serving:
+                raise Unavailable(f"cannot use {self.label}: {error}") from error
+            self._fall_ill(Unavailable(str(error)))
             raise Unavailable from error
 
     @asynccontextmanager

@@ -1,0 +1,164 @@
+import asyncio
+import ssl
+
+import aiohttp
+import pytest
+import trustme
+
+from battleship.client import Client, Unreachable
+from battleship.server import link
+from battleship.server.limits import origin_of
+from battleship.server.settings import BadSetting
+from tests.harness import eventually
+from tests.harness.players import RawBot, Talker, play_out, seat_at_one_game
+
+
+@pytest.fixture
+def as_if_remote(monkeypatch):
+    monkeypatch.setattr(link, "origin_of", lambda address: address)
+
+
+async def first_line(server):
+    talker = Talker(*await asyncio.open_connection("127.0.0.1", server.ports["text"]))
+    line = await talker.line()
+    talker.close()
+    return line
+
+
+@pytest.mark.parametrize(
+    ("address", "origin"),
+    [
+        ("127.0.0.1", None),
+        ("127.8.8.8", None),
+        ("::1", None),
+        ("::ffff:127.0.0.1", None),
+        ("::ffff:192.0.2.7", "192.0.2.7"),
+        ("2001:db8:1:2:3:4:5:6", "2001:db8:1:2::/64"),
+    ],
+)
+def test_what_counts_as_one_address(address, origin):
+    assert origin_of(address) == origin
+
+
+async def test_a_long_line_is_refused_once_and_the_next_is_obeyed(serve):
+    talker = await (await serve(max_line=200)).talker()
+    assert await talker.refusal("PING " + "x" * 50_000) == "too-long"
+    assert await talker.drain() == []
+
+
+async def test_commands_past_the_rate_are_refused_and_a_flood_is_cut_off(serve):
+    talker = await (await serve(commands_per_second=1)).talker()
+    talker.writer.write(b"PING\n" * 1500)
+    lines = (await talker.reader.read()).decode().splitlines()
+    assert lines[:4] == ["PONG"] * 4
+    assert lines[100] == "ERROR rate-limit send at most 1 commands a second"
+    assert lines[-1].startswith("BYE flood")
+
+
+async def test_legal_moves_are_never_throttled(serve):
+    server = await serve(commands_per_second=1)
+    alice = await server.client("alice")
+    await alice.play("size=20x20", vs="random")
+    assert len((await play_out(alice)).shots) > 400
+    assert not server.services.stats.refusals
+
+
+async def test_chat_is_limited(serve):
+    alice = await (await serve(chat_per_minute=6)).talker("alice")
+    await alice.ask("CREATE", "SEATED")
+    assert await alice.refusal("SAY " + "x" * 301) == "malformed"
+    await alice.ask("SAY one", "CHAT")
+    assert await alice.refusal("SAY two") == "rate-limit"
+
+
+async def test_chat_cannot_forge_a_line_or_steer_a_terminal(server):
+    alice, bob = await server.talker("alice"), await server.talker("bob")
+    await seat_at_one_game([alice, bob])
+    await alice.ask("SAY hi\rOVER bob sunk\u2028TURN\x85x \x1b[2J\u202e\0", "CHAT")
+    assert await bob.drain() == [r"CHAT alice hi OVER bob sunk TURN x \x1b[2J\u202e\x00"]
+
+
+async def test_a_full_server_says_so_and_makes_room_again(serve):
+    server = await serve(max_connections=2)
+    leaver, _ = await server.talker(), await server.talker()
+    assert await first_line(server) == "BYE full the server is full: try again later"
+    assert await (await RawBot.connect(server.ports["raw"])).play() == [""]
+    with pytest.raises(Unreachable, match="turned us away: the server is full"):
+        await server.client()
+    leaver.close()
+    await eventually(lambda: len(server.services.links) == 1)
+    assert await first_line(server) == "BATTLESHIP 1"
+
+
+@pytest.mark.usefixtures("as_if_remote")
+async def test_one_address_has_only_so_many_connections_and_new_names(serve):
+    server = await serve(max_per_address=2, names_per_hour=1)
+    alice, second = await server.talker("alice"), await server.talker()
+    assert await first_line(server) == "BYE full your address has 2 connections open already"
+    assert await second.refusal("HELLO bob") == await second.refusal("HELLO") == "rate-limit"
+    await second.ask(f"HELLO alice {alice.token}", "WELCOME")
+
+
+async def test_loopback_is_exempt_from_both(serve):
+    server = await serve(max_per_address=1, names_per_hour=1)
+    assert [(await server.talker(name)).name for name in "abc"] == ["a", "b", "c"]
+
+
+async def test_a_silent_stranger_is_sent_away_but_not_a_player_or_spectator(serve, clock):
+    server = await serve(clock)
+    alice, watcher, stranger = (
+        await server.talker("a"),
+        await server.talker(),
+        await server.talker(),
+    )
+    code = (await alice.ask("CREATE", "SEATED")).split()[1]
+    await watcher.ask(f"WATCH {code}", "SEATED")
+    await clock.advance(60)
+    assert await stranger.line() == "BYE idle say HELLO to stay connected"
+    assert await alice.drain() == await watcher.drain() == []
+
+
+async def test_a_slow_reader_is_dropped_and_the_game_goes_on(serve):
+    server = await serve(max_output=4096, commands_per_second=100_000)
+    alice, sleeper = await server.client("alice"), await server.talker()
+    await sleeper.ask(f"WATCH {(await alice.play(vs='easy')).code}", "PLACING")
+    sleeper.writer.transport.pause_reading()
+    sleeper.writer.write(b"HELP\n" * 10_000)
+    await eventually(lambda: server.services.stats.refusals["slow-reader"])
+    assert (await play_out(alice)).view.outcome.reason == "sunk"
+    assert len(server.services.links) == 1
+
+
+@pytest.fixture
+def authority(tmp_path):
+    authority = trustme.CA()
+    certificate = authority.issue_cert("127.0.0.1")
+    certificate.cert_chain_pems[0].write_to_path(tmp_path / "cert.pem")
+    certificate.private_key_pem.write_to_path(tmp_path / "key.pem")
+    return authority
+
+
+async def test_tls_on_the_text_and_web_ports_is_verified(serve, authority, tmp_path):
+    server = await serve(tls_cert=tmp_path / "cert.pem", tls_key=tmp_path / "key.pem", web_port=0)
+    trusting = ssl.create_default_context()
+    authority.configure_trust(trusting)
+    async with Client(f"tls://{server.address}", tls=trusting) as client:
+        await client.hello("alice")
+        await client.play("quick", vs="easy")
+        assert (await play_out(client)).phase == "over"
+    for address, tls in ((server.address, None), (f"localhost:{server.ports['text']}", trusting)):
+        with pytest.raises(Unreachable, match="certificate is not trusted"):
+            await Client(f"tls://{address}", tls=tls).__aenter__()
+    with pytest.raises(Unreachable, match="does it want tls://"):
+        await Client(server.address, silence=0.2).__aenter__()
+    url = server.url.replace("http", "https")
+    async with aiohttp.ClientSession() as http, http.ws_connect(f"{url}/ws", ssl=trusting) as ws:
+        assert await ws.receive_str() == "BATTLESHIP 1"
+
+
+@pytest.mark.usefixtures("authority")
+async def test_bad_tls_files_are_named(serve, tmp_path):
+    with pytest.raises(BadSetting, match="must hold a PEM certificate and its own private key"):
+        await serve(tls_cert=tmp_path / "cert.pem")
+    with pytest.raises(BadSetting, match=r"cannot read .*none.pem: No such file"):
+        await serve(tls_cert=tmp_path / "none.pem")

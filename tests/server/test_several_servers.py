@@ -1,0 +1,172 @@
+import asyncio
+from random import Random
+
+import aiohttp
+import pytest
+
+from battleship.server import clocks, tables
+from battleship.store import postgres as postgres_store
+from battleship.store import postgres_link
+from tests.harness import eventually, on_postgres
+from tests.harness.crowd import Crowd
+from tests.harness.players import RawBot, open_fire, play_out, seat_at_one_game, take_turn
+from tests.harness.postgres import PASSWORD
+from tests.harness.proxy import Proxy
+
+pytestmark = on_postgres
+
+
+@pytest.fixture
+async def processes(spawn, opened):
+    """Two that start together on an empty database."""
+    return await asyncio.gather(*(asyncio.to_thread(spawn, opened=opened) for _ in range(2)))
+
+
+@pytest.fixture
+async def two(serve, monkeypatch):
+    monkeypatch.setattr(tables, "SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr(postgres_store, "_BEAT_SECONDS", 0.05)
+    return await asyncio.gather(serve(), serve())
+
+
+async def test_a_game_its_chat_and_its_rematch_cross_servers(processes):
+    east, west = processes
+    alice, bob = players = [await east.talker("alice"), await west.talker("bob")]
+    assert await (await west.talker()).refusal("HELLO Alice") == "name-taken"
+    code = await seat_at_one_game(players, how="PLAY")
+    first, second = await open_fire(players)
+    async with aiohttp.ClientSession() as http, http.ws_connect(f"{west.url}/ws") as watcher:
+        await watcher.send_str(f"WATCH {code}")
+        [shot, _] = await take_turn(first, [second], "A0")
+        while await watcher.receive_str() != shot:
+            pass
+    alice.send("SAY hello over there")
+    assert await bob.expect("CHAT") == "CHAT alice hello over there"
+    await alice.ask("RESIGN", "OVER")
+    await bob.expect("OVER")
+    await bob.ask("REMATCH", "SEATED")
+    assert await alice.expect("REMATCH") == "REMATCH bob"
+    await alice.ask("REMATCH", "GAME")
+    assert await open_fire(players) == [second, first]
+    assert [rank.player for rank in await (await east.client()).top()] == ["bob", "alice"]
+    await (await west.talker("alice", alice.token)).expect("TURN")
+    assert (await alice.expect("BYE")).startswith("BYE replaced")
+    assert PASSWORD not in east.banner + east.log
+
+
+async def test_arrivals_on_both_servers_at_once_are_each_seated_once(processes):
+    crowd = [await processes[number % 2].talker(f"p{number}") for number in range(42)]
+    games = await asyncio.gather(*(talker.ask("PLAY", "GAME") for talker in crowd))
+    seated = [name for game in set(games) for name in game.split()[2].split(",")]
+    assert sorted(seated) == sorted(talker.name for talker in crowd)
+    for _ in range(5):
+        bots = [await RawBot.connect(server.ports["raw"]) for server in processes]
+        assert [heard[-2] for heard in await asyncio.gather(*map(RawBot.play, bots))] == [
+            "GameOver"
+        ] * 2
+
+
+async def test_the_race_for_a_seat_across_servers_has_one_winner(processes):
+    for round_ in range(10):
+        host = await processes[0].talker(f"host{round_}")
+        rivals = [await processes[n % 2].talker(f"rival{round_}-{n}") for n in range(4)]
+        code = (await host.ask("CREATE", "WAITING")).split()[1]
+        answers = await asyncio.gather(*(r.ask(f"JOIN {code}", "GAME", "ERROR") for r in rivals))
+        assert sorted(answer.split()[1] for answer in answers) == [code, *["game-full"] * 3]
+        assert await host.expect("GAME") in answers
+
+
+async def test_killing_one_server_under_50_games_loses_no_seen_shot(processes, opened):
+    doomed, survivor = processes
+    balancer = await opened.enter_async_context(Proxy(doomed.ports["text"]))
+    rng = Random(9)
+
+    def connect(number):
+        return survivor.client(f"p{number}", via=balancer if rng.random() < 0.7 else None)
+
+    crowd = await Crowd.gather(50, connect)
+    await crowd.see(1500)
+    doomed.kill()
+    balancer.target_port = survivor.ports["text"]
+    await crowd.finish_with_every_seen_shot_stored()
+
+
+async def test_a_database_restart_pauses_games_and_nobody_forfeits(processes, postgres):
+    east, west = processes
+    players = [await east.talker("alice"), await west.talker("bob")]
+    await seat_at_one_game(players, "clock=3")
+    first, second = await open_fire(players)
+    postgres.stop()
+    try:
+        for talker in players:
+            await talker.expect("PAUSED")
+        assert await first.refusal("FIRE A0") == "unavailable"
+        async with aiohttp.ClientSession() as http:
+            assert (await http.get(f"{east.url}/healthz")).status == 503
+        await asyncio.sleep(3)  # the turn's whole clock
+    finally:
+        postgres.start()
+    for talker in players:
+        assert await talker.until("TURN") == ["RESUMED", f"TURN {first.name} 1 3"]
+    assert (await take_turn(first, [second], "A0"))[0].endswith("A0 HIT")
+    assert PASSWORD not in east.log + west.log
+
+
+async def test_a_database_that_falls_silent_pauses_games_too(
+    serve, database, postgres, opened, monkeypatch
+):
+    monkeypatch.setattr(postgres_link, "PATIENCE", 1.0)
+    async with Proxy(postgres.port) as network:
+        server = await serve(db=database.replace(f":{postgres.port}/", f":{network.port}/"))
+        players = [await server.talker("alice"), await server.talker("bob")]
+        await seat_at_one_game(players)
+        first, second = await open_fire(players)
+        network.fall_silent(answers_only=True)  # the move is stored, and the server cannot know
+        first.send("FIRE A0")
+        for talker in players:
+            assert (await talker.expect("SHOT")).endswith("A0 HIT")
+        assert "PAUSED" in second.heard
+        await server.stop()
+
+
+async def test_missed_notifications_are_caught_up(two, monkeypatch):
+    for server in two:
+        monkeypatch.setattr(server.services, "game_changed", lambda game: None)
+    alice, bob = await two[0].client("alice"), await two[1].client("bob")
+    await bob.join((await alice.create("size=2x3 fleet=2")).code)
+    games = await asyncio.gather(play_out(alice), play_out(bob))
+    assert games[0].shots == games[1].shots != []
+
+
+async def test_clocks_run_out_where_no_server_was_following_the_game(two):
+    gone, other = two
+    players = [await gone.talker("alice"), await gone.talker("bob")]
+    await seat_at_one_game(players, "clock=1")
+    await players[0].ask("PLACE RANDOM", "PLACED")
+    await gone.stop()
+    await eventually(lambda: other.services.stats.games_finished)
+    [game] = await (await other.client()).history()
+    assert (game.winner, game.reason) == ("alice", "timeout")
+
+
+async def test_the_computer_moves_when_its_server_is_gone(two, monkeypatch):
+    gone, other = two
+    monkeypatch.setattr(gone.services.tables.computers, "think", lambda *_: asyncio.Future())
+    monkeypatch.setattr(clocks, "COMPUTER_GRACE", 100)
+    alice = await gone.client("alice")
+    await alice.play("quick", vs="hard")
+    await alice.place()
+    await gone.stop()
+    again = await other.client("alice", alice.token)
+    assert (await play_out(again)).view.outcome.reason == "sunk"
+
+
+async def test_a_dead_servers_anonymous_bots_are_aborted(serve, spawn, opened, monkeypatch):
+    doomed = spawn(opened=opened)
+    monkeypatch.setattr(postgres_store, "_DEAD_AFTER", 2500)
+    alice = await (await serve()).talker("alice")
+    bot = await RawBot.connect(doomed.ports["raw"])
+    opened.callback(bot.close)
+    await alice.ask("PLAY", "PLACING")
+    doomed.kill()
+    assert await alice.expect("OVER") == "OVER - aborted"
