@@ -1,4 +1,5 @@
 import asyncio
+import socket
 import ssl
 
 import aiohttp
@@ -38,6 +39,13 @@ async def first_line(server):
 )
 def test_what_counts_as_one_address(address, origin):
     assert origin_of(address) == origin
+
+
+async def test_connections_send_at_once_and_notice_a_vanished_peer(server):
+    await server.talker()
+    [accepted] = [link._transport.get_extra_info("socket") for link in server.services.links]
+    assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+    assert accepted.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
 
 
 async def test_a_long_line_is_refused_once_and_the_next_is_obeyed(serve):

@@ -4,7 +4,7 @@ from random import Random
 import aiohttp
 import pytest
 
-from battleship.server import clocks, tables
+from battleship.server import tables
 from battleship.store import postgres as postgres_store
 from battleship.store import postgres_link
 from tests.harness import eventually, on_postgres
@@ -152,7 +152,6 @@ async def test_clocks_run_out_where_no_server_was_following_the_game(two):
 async def test_the_computer_moves_when_its_server_is_gone(two, monkeypatch):
     gone, other = two
     monkeypatch.setattr(gone.services.tables.computers, "think", lambda *_: asyncio.Future())
-    monkeypatch.setattr(clocks, "COMPUTER_GRACE", 100)
     alice = await gone.client("alice")
     await alice.play("quick", vs="hard")
     await alice.place()

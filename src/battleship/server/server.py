@@ -16,7 +16,7 @@ from battleship.protocol.messages import Bye
 from battleship.server.raw_session import RawSession
 from battleship.server.services import Services
 from battleship.server.settings import BadSetting, Settings
-from battleship.server.tcp import TcpLink, keep_alive
+from battleship.server.tcp import TcpLink, tune
 from battleship.server.text_session import TextSession
 from battleship.store import open_store
 from battleship.store.clock import Clock
@@ -145,7 +145,7 @@ def _bind(host: str, port: int, name: str) -> socket.socket:
         else:
             cause = "that is not an address of this machine"
         raise CannotListen(f"cannot listen on {printable(host)} port {port}: {cause}") from None
-    keep_alive(listener)
+    tune(listener)
     return listener
 
 

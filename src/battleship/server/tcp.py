@@ -14,8 +14,9 @@ _LINGER_SECONDS = 2.0
 _KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
 
 
-def keep_alive(listener: socket.socket) -> None:
-    """Have the system notice peers that vanish. Accepted sockets inherit this."""
+def tune(listener: socket.socket) -> None:
+    """Send each line at once, and notice peers that vanish. Accepted sockets inherit this."""
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     for name, value in _KEEPALIVE.items():
         with suppress(AttributeError, OSError):

@@ -1,0 +1,56 @@
+import pytest
+
+from battleship.server.settings import BadSetting, Settings, load_settings
+from tests.docs_examples import ROOT, code_blocks
+
+
+@pytest.fixture
+def config(tmp_path):
+    return tmp_path / "battleship.toml"
+
+
+def test_options_win_over_variables_and_those_over_the_file(config, monkeypatch):
+    config.write_text('raw_port = 1\ntext-port = 1\nweb_port = false\nhost = "::"')
+    monkeypatch.setenv("BATTLESHIP_RAW_PORT", "2")
+    monkeypatch.setenv("BATTLESHIP_TEXT_PORT", "2")
+    monkeypatch.setenv("BATTLESHIP_CONFIG", str(config))
+    settings = load_settings({"raw_port": "3"}, None)
+    assert (settings.raw_port, settings.text_port, settings.web_port) == (3, 2, None)
+    assert settings.host == "::"
+    assert (Settings().host, Settings().text_port) == ("127.0.0.1", 4001)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"raw_port = 70000", "raw_port in .*: must be less than or equal to 65535, not '70000'"),
+        (b"raw_prot = 1", "'raw_prot' in .* is not a setting"),
+        (b"raw_clock = nan", "raw_clock in"),
+        (b"raw_opponent = 'genius'", "'genius' is not a level"),
+        (b"trusted_proxy = ['nearby']", "trusted_proxy in"),
+        (b"[presets]\nsalvo = 'clock=5'", "'salvo' cannot be the name of a new preset"),
+        (b"[presets]\nloop = 'loop'", "defined by itself"),
+        (b"[presets]\ntiny = 'size=2x2'", "tiny: too crowded"),
+        (b"host = ", "is not valid TOML"),
+        ("host = 'a'".encode("utf-16"), "is not UTF-8"),
+    ],
+)
+def test_a_bad_file_names_the_cause(config, content, cause):
+    config.write_bytes(content)
+    with pytest.raises(BadSetting, match=cause):
+        load_settings({}, config)
+
+
+def test_a_bad_variable_is_named(monkeypatch):
+    monkeypatch.setenv("BATTLESHIP_MAX_LINE", "long")
+    with pytest.raises(BadSetting, match=r"^BATTLESHIP_MAX_LINE: must be a valid integer"):
+        load_settings({}, None)
+
+
+def test_the_manual_has_every_setting_with_its_default_and_its_example_loads(config):
+    manual = (ROOT / "docs/running-a-server.md").read_text()
+    for name, field in Settings.model_fields.items():
+        if field.description:
+            assert f"| `{name}` | {field.default or ''}" in manual
+    config.write_text(code_blocks("docs/running-a-server.md", "toml")[0])
+    assert "blitz" in load_settings({}, config).all_presets

@@ -1,0 +1,135 @@
+"""What the server may count on, whichever store it has."""
+
+import asyncio
+
+import pytest
+
+from battleship.store import open_store
+from battleship.store.records import Append, Deserted, Ending, Listing, Standing, Verdict
+from tests.harness import on_both_stores
+
+pytestmark = on_both_stores
+STORED, CONFLICT = Verdict.STORED, Verdict.CONFLICT
+NEVER = 1 << 62
+
+
+@pytest.fixture
+async def store(database, clock):
+    store = await open_store(database, serving=True, clock=clock)
+    yield store
+    await store.close()
+
+
+def append(store, game, seq, lines, change=None, due=NEVER):
+    answer = asyncio.Future()
+    store.append(Append(game, seq, lines, due, answer.set_result, change))
+    return answer
+
+
+def listing(*claims, public=True, started=False):
+    return Listing(public, started, ["al"], "rules", claims)
+
+
+def ending(log, winner="al", loser="bo"):
+    standings = [Standing(winner, True, 20, 17), Standing(loser, False, 19, 3)]
+    return Ending(log, [winner, loser], "rules", winner, "sunk", standings, daily_cap=5)
+
+
+async def test_an_append_is_taken_only_at_the_expected_number(store):
+    assert await append(store, "G", 0, "a\nb\n", listing()) is STORED
+    assert [await append(store, "G", seq, "c\n") for seq in (1, 3, 2)] == [
+        *(CONFLICT, CONFLICT, STORED)
+    ]
+    assert await append(store, "G", 0, "x\n", listing()) is CONFLICT
+    assert await append(store, "NONE", 1, "x\n") is CONFLICT
+    assert (await store.read("G"), await store.read("NONE")) == ("a\nb\nc\n", None)
+
+
+async def test_of_two_appends_in_one_batch_one_wins_and_others_are_untouched(store):
+    await asyncio.gather(*(append(store, game, 0, "a\n", listing()) for game in "GH"))
+    rivals = [append(store, "G", 1, line) for line in ("x\n", "y\n")]
+    assert await append(store, "H", 1, "z\n") is STORED
+    verdicts = [await rival for rival in rivals]
+    assert set(verdicts) == {STORED, CONFLICT}
+    assert await store.read("G") == ("a\nx\n", "a\ny\n")[verdicts.index(STORED)]
+
+
+async def test_a_claim_has_one_holder_and_a_refused_append_leaves_nothing(store):
+    verdicts = await asyncio.gather(
+        append(store, "G", 0, "a\n", listing("seat")),
+        append(store, "H", 0, "a\n", listing("another", "seat")),
+        append(store, "J", 0, "a\n", listing("third")),
+    )
+    assert verdicts == [STORED, CONFLICT, STORED]
+    assert [await store.holder(claim) for claim in ("seat", "another")] == ["G", None]
+    assert await store.read("H") is None
+    assert await append(store, "J", 1, "b\n", listing("seat")) is CONFLICT
+    assert (await store.holder("third"), await store.read("J")) == ("J", "a\n")
+    assert await append(store, "G", 1, "b\n", Deserted()) is STORED
+    assert await append(store, "J", 1, "b\n", listing("seat")) is STORED
+    assert (await store.read("G"), await store.holder("third")) == (None, None)
+
+
+async def test_an_ending_is_filed_once_and_its_code_is_never_used_again(store):
+    for key in ("al", "bo"):
+        await store.players.claim(key, key, guest=False, now=0)
+    await append(store, "G", 0, "a\n", listing("seat"))
+    endings = [append(store, "G", 1, "b\n", ending("a\nb\n")) for _ in range(2)]
+    assert await asyncio.gather(*endings) == [STORED, CONFLICT]
+    assert await append(store, "G", 0, "a\n", listing()) is CONFLICT
+    assert (await store.read("G"), await store.holder("seat")) == ("a\nb\n", None)
+    assert [(r.name, r.games, r.hits) for r in await store.players.top(9)] == [
+        ("al", 1, 17),
+        ("bo", 1, 3),
+    ]
+
+
+async def test_listings_put_free_seats_first_and_hide_private_games(store):
+    await append(store, "FULL", 0, "a\n", listing(started=True))
+    await append(store, "HIDDEN", 0, "a\n", listing(public=False))
+    await append(store, "OPEN", 0, "a\n", listing())
+    assert list(await store.listings(9)) == ["OPEN", "FULL"]
+
+
+async def test_a_game_past_its_due_time_is_reported(store, clock):
+    await append(store, "G", 0, "a\n", listing(), due=clock.now() + 5000)
+    assert await store.neglected() == {}
+    clock.jump(7)
+    assert list(await store.neglected()) == ["G"]
+
+
+async def test_closing_commits_what_is_waiting(database):
+    store = await open_store(database, serving=True)
+    await append(store, "G", 0, "Zoë '; --\n", listing())
+    waiting = append(store, "G", 1, "李\n")
+    await store.close()
+    again = await open_store(database, serving=True)
+    assert (waiting.result(), await again.read("G")) == (STORED, "Zoë '; --\n李\n")
+    await again.close()
+
+
+async def test_a_token_opens_only_its_name_until_it_is_reset(store):
+    players = store.players
+    token = await players.claim("al", "Al", guest=False, now=0)
+    assert await players.claim("al", "AL", guest=False, now=0) is None
+    assert (await players.sign_in("al", token.upper())).name == "Al"
+    assert await players.sign_in("bo", token) is None
+    new_token = await players.reset_token("al")
+    assert await players.sign_in("al", token) is None
+    assert await players.sign_in("al", new_token)
+
+
+async def test_pruning_takes_old_games_and_idle_guests_and_keeps_records(store, clock):
+    for key, guest in (("al", False), ("old", True), ("new", True), ("seated", True)):
+        await store.players.claim(key, key, guest=guest, now=clock.now())
+    await append(store, "LIVE", 0, "a\n", listing("seat seated"))
+    for game, loser in (("OLD", "old"), ("NEW", "new")):
+        clock.jump(10)
+        await append(store, game, 0, "a\n", ending("a\n", "al", loser))
+    assert await store.history.count_before(clock.now()) == 1
+    assert await store.history.prune(clock.now()) == 1
+    assert [game.game for game in await store.history.page("al", None, 9)] == ["NEW"]
+    assert (await store.players.record("al")).games == 2
+    assert [await store.players.exists(key) for key in ("old", "new", "seated")] == [
+        *(False, True, True)
+    ]
