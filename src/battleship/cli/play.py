@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import ssl
 import sys
 import tempfile
@@ -42,7 +43,7 @@ _PLAIN_PATIENCE = 30
 @click.option("--board", metavar="FILE", help="Use the size, fleet and layout of a board file.")
 @click.option("--player", metavar="NAME", help="Whose board in that file. Default: the first.")
 @click.option("--bell", is_flag=True, help="Ring when it is your turn.")
-@click.option("--plain", is_flag=True, help="Line mode, as when input is not a terminal.")
+@click.option("--plain", is_flag=True, help="Line mode, as when there is no terminal.")
 def command(
     server: Address | None,
     tls: ssl.SSLContext | None,
@@ -61,8 +62,8 @@ def command(
 ) -> None:
     """Play in this terminal.
 
-    With --vs and no --server, no server is needed. Otherwise the server is on this machine unless
-    --server says where.
+    With no options, a menu opens. With --vs and no --server, no server is needed. Otherwise the
+    server is on this machine unless --server says where.
     """
     ways_in = {"--vs": vs, "--create": create or private, "--join": join, "--watch": watch}
     if len(chosen := [flag for flag, given in ways_in.items() if given]) > 1:
@@ -92,11 +93,23 @@ def command(
     # A private server's log would be written across the game.
     logging.getLogger("battleship").addHandler(logging.NullHandler())
     with suppress(KeyboardInterrupt):
-        asyncio.run(_play_plain(plan))
+        asyncio.run(_play_plain(plan) if plain or not _has_screen() else _play_full_screen(plan))
 
 
 def _is_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _has_screen() -> bool:
+    shows = sys.stdout is not None and sys.stdout.isatty()
+    return _is_terminal() and shows and os.environ.get("TERM") != "dumb"
+
+
+async def _play_full_screen(plan: Plan) -> None:
+    from battleship.terminal.app.app import play
+
+    if farewell := await play(plan):
+        click.echo(farewell)
 
 
 async def _play_plain(plan: Plan) -> None:

@@ -58,7 +58,7 @@ class Keyring:
 
     def last_name(self) -> str | None:
         """The chosen name last used on this server, unless another client is using it now."""
-        login = next((login for login in self._logins() if self._is_free(login.name)), None)
+        login = next((login for login in self._logins() if self.is_free(login.name)), None)
         return login.name if login and not is_reserved(login.name) else None
 
     async def sign_in(self, client: Client, name: str | None, token: str | None = None) -> None:
@@ -107,7 +107,7 @@ class Keyring:
             return False
         return True
 
-    def _is_free(self, name: str) -> bool:
+    def is_free(self, name: str) -> bool:
         with Keyring(self._server) as trial:
             return trial._hold(name)
 

@@ -69,6 +69,11 @@ class Plan:
                 await client.hello(name)
             yield client
 
+    @staticmethod
+    def is_free(server: Address | None, name: str) -> bool:
+        """Whether no other terminal on this machine is playing there under that name."""
+        return Keyring(server_key(server) if server else _SOLO).is_free(name)
+
     async def begin(self, client: Client) -> GameState:
         """Enter the game that was asked for."""
         if self.watch:

@@ -1,0 +1,66 @@
+"""What one run leaves for the next: the last server, and where games are under way.
+
+It only saves typing, so a file that cannot be read or written is passed over.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, BaseModel
+
+from battleship._defaults import data_dir
+from battleship.client.address import Address
+
+_Server = Annotated[str, AfterValidator(lambda text: str(Address.parse(text)))]
+
+
+class Seat(NamedTuple):
+    server: _Server | None
+    """None for the private server."""
+    name: str
+
+    @property
+    def venue(self) -> Address | None:
+        return Address.parse(self.server) if self.server else None
+
+
+class Bookmarks(BaseModel):
+    server: _Server = "localhost"
+    seats: list[Seat] = []
+    """The newest first."""
+
+
+def _path() -> Path:
+    return data_dir() / "terminal.json"
+
+
+def read() -> Bookmarks:
+    try:
+        return Bookmarks.model_validate_json(_path().read_bytes().removeprefix(b"\xef\xbb\xbf"))
+    except (OSError, ValueError):
+        return Bookmarks()
+
+
+@contextmanager
+def _editing() -> Iterator[Bookmarks]:
+    before = read()
+    yield (after := before.model_copy(deep=True))
+    if after != before:
+        with suppress(OSError):
+            draft = _path().with_suffix(f".{os.getpid()}")
+            draft.write_text(after.model_dump_json(indent=2), encoding="utf-8")
+            draft.replace(_path())
+
+
+def note_server(server: Address) -> None:
+    with _editing() as saved:
+        saved.server = str(server)
+
+
+def note_seat(venue: Address | None, name: str, *, held: bool) -> None:
+    seat = Seat(str(venue) if venue else None, name)
+    with _editing() as saved:
+        saved.seats = [seat] * held + [other for other in saved.seats if other != seat]

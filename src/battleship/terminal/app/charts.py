@@ -1,0 +1,104 @@
+"""What there is to draw of one player's waters, at whatever size it will be drawn."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rich.text import Text
+
+from battleship.client import GameState
+from battleship.core.cells import Cell
+from battleship.core.events import Result
+from battleship.core.ships import Ship
+from battleship.core.text import counted
+from battleship.core.view import HIT, MISS, SUNK
+from battleship.terminal.app import look
+from battleship.terminal.app.journal import last_volley_at
+
+
+class Mark(Enum):
+    WATER = auto()
+    SHIP = auto()
+    MISS = auto()
+    HIT = auto()
+    SUNK = auto()
+    AIMED = auto()
+    HELD = auto()
+    BLOCKED = auto()
+
+
+class Square(NamedTuple):
+    mark: Mark
+    ship: Ship | None = None
+
+
+@dataclass
+class Chart:
+    seat: int
+    title: str
+    squares: dict[Cell, Square] = field(default_factory=dict)
+    """All but open water."""
+    fleet: Sequence[tuple[int, bool]] = ()
+    """Each ship's length, and whether it is afloat."""
+    caption: str = ""
+    latest: Collection[Cell] = ()
+    cursor: Cell | None = None
+    follow: Sequence[Cell] = ()
+    """Kept in view on a board that scrolls; the last matters most."""
+    active: bool = False
+
+    def lay(self, ship: Ship, mark: Mark = Mark.SHIP) -> None:
+        self.squares |= dict.fromkeys(ship.cells, Square(mark, ship))
+
+
+_SHOT_MARKS = {MISS: Mark.MISS, HIT: Mark.HIT, SUNK: Mark.SUNK}
+
+
+def chart_of(game: GameState, seat: int) -> Chart:
+    view, side = game.view, game.view.sides[seat]
+    title = "Your fleet" if seat == view.seat else game.players[seat]
+    chart = Chart(seat, f"{title} ({standing})" if (standing := _standing(game, seat)) else title)
+    for ship in side.board.ships if side.board else side.sunk:
+        chart.lay(ship)
+    for cell, mark in zip(game.rules.cells, side.marks, strict=True):
+        if mark in _SHOT_MARKS:
+            beneath = chart.squares.get(cell)
+            chart.squares[cell] = Square(_SHOT_MARKS[mark], beneath.ship if beneath else None)
+    afloat = view.afloat(seat)
+    longest_first = sorted(game.rules.lengths.items(), key=lambda ship: -ship[1])
+    chart.fleet = [(length, ship_id in afloat) for ship_id, length in longest_first]
+    chart.latest = chart.follow = [shot.cell for shot in last_volley_at(game, seat)]
+    chart.caption = _caption(game, seat)
+    return chart
+
+
+def _standing(game: GameState, seat: int) -> str:
+    if game.view.outcome:
+        return "winner" if game.view.outcome.winner == seat else ""
+    if game.view.sides[seat].out:
+        return "out"
+    return "away" if game.players[seat] in game.away else ""
+
+
+def _caption(game: GameState, seat: int) -> str:
+    side = game.view.sides[seat]
+    if game.view.outcome:
+        accuracy = f", {side.hits_scored / side.shots_fired:.0%} hit" if side.shots_fired else ""
+        return f"fired {counted(side.shots_fired, 'shot')}{accuracy}"
+    if game.phase == "placing":
+        return "ready" if side.placed else "placing"
+    volley = last_volley_at(game, seat)
+    if len(volley) > 1:
+        hits = sum(shot.result is not Result.MISS for shot in volley)
+        return f"last: {hits} of {len(volley)} hit"
+    return f"last: {volley[0].cell} {volley[0].result.lower()}" if volley else ""
+
+
+def roster_entry(game: GameState, seat: int) -> Text:
+    view = game.view
+    name = "you" if seat == view.seat else game.players[seat]
+    state = _standing(game, seat) or str(len(view.afloat(seat)))
+    firing = view.turn is not None and view.turn.seat == seat
+    style = look.QUIET if view.sides[seat].out else look.PLAIN
+    return Text(f"{'►' * firing}{name} {state}", style)

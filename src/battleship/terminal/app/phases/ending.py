@@ -1,0 +1,43 @@
+"""The outcome, and the offer of another game."""
+
+from collections.abc import Awaitable, Callable, Iterable
+
+from rich.text import Text
+
+from battleship.client import GameState
+from battleship.core import wording
+from battleship.terminal.app import look
+from battleship.terminal.app.keys import Key
+from battleship.terminal.app.phases.base import Host
+from battleship.terminal.app.phases.battle import Watching
+
+
+class Ending(Watching):
+    def __init__(
+        self,
+        host: Host,
+        game: GameState,
+        rematch: Callable[[], Awaitable[object]],
+        replay: Callable[[], object],
+    ) -> None:
+        super().__init__(host, game)
+        self._rematch = rematch
+        self._replay = replay
+
+    def headline(self) -> Text:
+        view = self.game.view
+        assert view.outcome is not None
+        return Text(wording.describe_outcome(view.outcome, view, self.game.players))
+
+    def hint(self) -> Text:
+        if self.game.view.seat is None:
+            return Text()
+        if keen := [name for name in self.game.players if name in self.game.want_rematch]:
+            return Text(f"{', '.join(keen)} asked for a rematch: r accepts.", look.KEY)
+        return Text("Play again? r asks for a rematch.", look.QUIET)
+
+    def keys(self) -> Iterable[Key]:
+        if self.game.view.seat is not None:
+            yield Key("r R", lambda: self.host.attempt(self._rematch), "r", "rematch")
+        yield Key("v V", self._replay, "v", "replay")
+        yield from super().keys()

@@ -1,0 +1,123 @@
+"""Pages that ask for a few things, and then do one."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from battleship.client import Client
+from battleship.client.address import Address
+from battleship.core.errors import Malformed
+from battleship.protocol.names import check_name
+from battleship.terminal.app import look
+from battleship.terminal.app.keys import Key, reminder
+from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.widgets.lists import Choice
+
+
+def text_field(value: str = "", placeholder: str = "") -> Input:
+    return Input(value, placeholder, compact=True, max_length=1000)
+
+
+class Form(Page):
+    verb = ""
+    """What Enter does."""
+
+    def __init__(self, fields: Mapping[str, Widget], advice: Mapping[str, str]) -> None:
+        super().__init__()
+        self._fields = fields
+        self._advice = advice
+        self._footnote = Static(classes="footnote")
+        self._busy = False
+
+    async def submit(self) -> None:
+        raise NotImplementedError
+
+    def footnote(self) -> Text:
+        return Text()
+
+    def body(self) -> ComposeResult:
+        rows = (
+            Horizontal(Static(label, classes="label"), field, classes="field")
+            for label, field in self._fields.items()
+        )
+        box = VerticalScroll(*rows, self._footnote, classes="box", can_focus=False)
+        box.border_title = Text(self.heading)
+        yield box
+
+    def hint(self) -> Text:
+        label = next((label for label, field in self._fields.items() if field is self.focused), "")
+        return Text("One moment…" if self._busy else self._advice.get(label, ""), look.QUIET)
+
+    def keys(self) -> Iterable[Key]:
+        yield reminder("Enter", self.verb, self._submit)
+        if len(self._fields) > 1:
+            yield Key("down", self.focus_next, "↑↓", "field")
+            yield Key("up", self.focus_previous)
+        if isinstance(self.focused, Choice):
+            yield reminder("←→", "change")
+        yield from super().keys()
+
+    def redraw(self) -> None:
+        super().redraw()
+        footnote = self.footnote()
+        self._footnote.display = bool(footnote)
+        self._footnote.update(footnote)
+
+    def on_input_submitted(self) -> None:
+        self._submit()
+
+    def on_choice_submitted(self) -> None:
+        self._submit()
+
+    def _submit(self) -> None:
+        async def submit() -> None:
+            try:
+                await self.submit()
+            finally:
+                self._busy = False
+
+        if not self._busy:
+            self._busy = True
+            self.clear_complaint()
+            self.attempt(submit)
+
+
+class ConnectForm(Form):
+    heading, verb = "Connect to a server", "connect"
+
+    def __init__(self, server: str, name: str) -> None:
+        self._server, self._player = (
+            text_field(server),
+            text_field(name, "as last time, or a guest"),
+        )
+        super().__init__(
+            {"Server": self._server, "Your name": self._player},
+            {
+                "Server": "HOST or HOST:PORT, after tls:// if it uses TLS.",
+                "Your name": "A name keeps your record. Its token is saved on this machine.",
+            },
+        )
+
+    async def submit(self) -> None:
+        name = self._player.value.strip()
+        await self.shell.visit(
+            Address.parse(self._server.value), check_name(name) if name else None
+        )
+
+
+class CodeForm(Form):
+    def __init__(self, client: Client, *, watch: bool) -> None:
+        self.verb = "watch" if watch else "join"
+        self.heading = f"{self.verb.capitalize()} a game"
+        self._enter: Callable[[str], Awaitable[object]] = client.watch if watch else client.join
+        self._code = text_field()
+        super().__init__({"Code": self._code}, {"Code": "Whoever opened the game has its code."})
+
+    async def submit(self) -> None:
+        if not (code := self._code.value.strip()):
+            raise Malformed("type the game's code")
+        await self.shell.enter(self._enter(code))

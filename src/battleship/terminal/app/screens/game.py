@@ -1,0 +1,214 @@
+"""A game being played or watched, and its rematches."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Input, Static
+
+from battleship.client import Client, GameState, messages
+from battleship.core.errors import BattleshipError
+from battleship.protocol.commands import MAX_CHAT
+from battleship.terminal.app import look
+from battleship.terminal.app.draft import Draft
+from battleship.terminal.app.journal import Journal
+from battleship.terminal.app.keys import Key, reminder
+from battleship.terminal.app.phases.base import HOVER, Phase
+from battleship.terminal.app.phases.battle import Firing, Watching
+from battleship.terminal.app.phases.ending import Ending
+from battleship.terminal.app.phases.placing import Placing
+from battleship.terminal.app.phases.waiting import Waiting
+from battleship.terminal.app.screens.boards_page import BoardsPage
+from battleship.terminal.app.screens.dialogs import Question
+from battleship.terminal.app.screens.replay import open_replay
+from battleship.terminal.app.widgets.boards import Boards
+from battleship.terminal.app.widgets.feed import Feed
+from battleship.terminal.app.widgets.lists import Entry
+from battleship.terminal.plan import is_under_way
+
+_TICK = 0.25
+_CHAT_KEPT = 500
+_SIDE_BY_SIDE = 110
+
+
+class GamePage(BoardsPage):
+    def __init__(self, client: Client, game: GameState) -> None:
+        super().__init__()
+        self.client = client
+        self._said: deque[Text] = deque(maxlen=_CHAT_KEPT)
+        self._chat = Feed(lambda: reversed(self._said), "chat")
+        self._feeds.compose_add_child(self._chat)
+        self._input = Input(max_length=MAX_CHAT, compact=True, select_on_focus=False)
+        self._input.can_focus = False
+        self._talk = Horizontal(Static(Text("Say: ", look.KEY)), self._input, classes="talk")
+        self._rematch = False
+        self._enter(game)
+
+    def _enter(self, game: GameState) -> None:
+        self.game = game
+        self.heading = f"{game.code}  {game.rules.brief}"
+        self._journal = Journal(game)
+        self._phase: Phase | None = None
+        self._rung_for: object = None
+
+    @property
+    def journal(self) -> Journal:
+        return self._journal
+
+    @property
+    def phase(self) -> Phase:
+        game = self.game
+        kind: type[Phase] = Firing if is_under_way(game) else Watching
+        if game.phase == "waiting":
+            kind = Waiting
+        elif game.view.outcome:
+            kind = Ending
+        elif game.view.must_place:
+            kind = Placing
+        if self._phase is None or type(self._phase) is not kind:
+            self._phase = self._begin(kind)
+        return self._phase
+
+    def _begin(self, kind: type[Phase]) -> Phase:
+        game, client = self.game, self.client
+        if kind is Waiting:
+            return Waiting(self, game, "" if self._rematch else self.shell.join_command(game.code))
+        if kind is Placing:
+            return Placing(self, game, self._first_draft(), client.place)
+        if kind is Firing:
+            return Firing(self, game, client)
+        if kind is Ending:
+            return Ending(self, game, client.rematch, lambda: open_replay(self, client, game.code))
+        return Watching(self, game)
+
+    def _first_draft(self) -> Draft:
+        rules, board_for = self.game.rules, self.shell.plan.board_for
+        try:
+            return Draft(rules, board_for(rules).ships if board_for else ())
+        except BattleshipError as error:
+            self.complain(error)
+            return Draft(rules)
+
+    def foot(self) -> ComposeResult:
+        yield from super().foot()
+        yield self._talk
+
+    def on_mount(self) -> None:
+        self.set_interval(_TICK, self._tick)
+
+    def _tick(self) -> None:
+        if self.game.seconds_left is not None and not self.shell.paused:
+            self.phase.update()
+            self.show_headline()
+
+    def hear(self, message: messages.Message) -> None:
+        if (game := self.client.game) and game is not self.game:
+            self._rematch = self.game.phase == "over"
+            self._enter(game)
+        if isinstance(message, messages.Chat):
+            self._said.append(Text.assemble((f"{message.player}: ", look.NAME), message.text))
+        elif isinstance(message, messages.Turn):
+            self._log.catch_up()
+            if self.game.view.my_turn:
+                self.clear_complaint()
+        self._journal.hear(message)
+        self.changed()
+
+    @property
+    def _chatting(self) -> bool:
+        return self._input.can_focus
+
+    def keys(self) -> Iterable[Key]:
+        if self._chatting:
+            yield reminder("Enter", "send", self._say)
+            yield from self.scroll_keys(self._chat)
+            yield Key("tab shift+tab", None)
+            yield Key("escape", lambda: self._set_chatting(False), "Esc", "back to the game")
+            return
+        yield from self.phase.keys()
+        yield from self.scroll_keys(self._log)
+        yield Key("exclamation_mark", self._toggle_bell)
+        yield Key("escape", self.back, "Esc", "leave")
+        yield Key("slash", lambda: self._set_chatting(True), "/", "chat")
+        yield self.help_key()
+
+    def redraw(self) -> None:
+        super().redraw()
+        self._show_chat()
+        game = self.game
+        # Not for each shot of a chain, which the player is there to see.
+        moment = game.phase, sum(shot.seat != game.view.seat for shot in game.shots)
+        if self.phase.urgent and moment != self._rung_for:
+            self._rung_for = moment
+            if self.shell.ringing:
+                self.app.bell()
+
+    def _show_chat(self) -> None:
+        width, height = self.feed_room
+        self._talk.display = self._chatting
+        self._remark.display = not self._chatting or bool(self._complaint)
+        beside = width >= _SIDE_BY_SIDE
+        self._feeds.set_class(beside, "beside")
+        self._chat.display = bool(self._said)
+        most = height if self._chatting else max(height // 2, 1)
+        self._chat.styles.height = height if beside else len(self._chat.rows(width - 4, most))
+        self._chat.refresh()
+
+    def _set_chatting(self, chatting: bool) -> None:
+        self._input.can_focus = self._talk.display = chatting
+        self.set_focus(self._input if chatting else None)
+        self._chat.catch_up()
+
+    def on_boards_pointed(self, event: Boards.Pointed) -> None:
+        if event.button != HOVER:
+            self._set_chatting(False)
+
+    def _say(self) -> None:
+        text = self._input.value
+        self._input.clear()
+        self._set_chatting(False)
+        self.changed()
+
+        async def say() -> None:
+            try:
+                await self.client.say(text)
+            except BattleshipError:
+                self._input.value = self._input.value or text  # kept for another try
+                raise
+
+        if text.strip():
+            self.attempt(say)
+
+    def on_input_submitted(self) -> None:
+        self._say()
+
+    def _toggle_bell(self) -> None:
+        self.shell.ringing = not self.shell.ringing
+        self._journal.note(f"The bell for your turn is {'on' if self.shell.ringing else 'off'}.")
+
+    def back(self) -> None:
+        if is_under_way(self.game) and self.game.phase != "waiting":
+            self.ask_before_leaving()
+        else:
+            self.shell.leave_game()
+
+    def ask_before_leaving(self) -> None:
+        game = self.game
+        if game.phase == "waiting":
+            detail = "If you keep the seat, the game can begin without you here."
+            give_up = Entry("g", "Give up the seat", self.shell.leave_game)
+        else:
+            detail = "The game waits for you."
+            if self.shell.link.venue and game.rules.clock:
+                detail = "Your seat is kept, but your clock runs on."
+            give_up = Entry("r", "Resign", lambda: self.attempt(self.client.resign))
+        question = Question(
+            "Leave this game?",
+            f"{detail} Starting battleship play again brings you back.",
+            Entry("s", "Stay", lambda: None),
+            give_up,
+            Entry("q", "Quit, and come back later", self.app.exit),
+        )
+        self.app.push_screen(question)

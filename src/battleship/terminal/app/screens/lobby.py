@@ -1,0 +1,117 @@
+"""A server's front room: the ways into a game, and the games that are open."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from battleship.client import Client, Refused, messages
+from battleship.core import wording
+from battleship.terminal.app import look
+from battleship.terminal.app.keys import Key, reminder
+from battleship.terminal.app.screens.forms import CodeForm
+from battleship.terminal.app.screens.new_game import Way, open_rules_form
+from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.screens.records import HistoryPage, RankingPage
+from battleship.terminal.app.widgets.lists import Entry, Menu, Table
+
+REFRESH_SECONDS = 2
+
+
+class LobbyPage(Page):
+    heading = "Lobby"
+
+    def __init__(self, client: Client) -> None:
+        super().__init__()
+        self._client = client
+        self._games: dict[str, messages.Listed] = {}
+        self._table = Table("Code", "Seats", "Players", "Rules")
+        self._stale = asyncio.Event()
+        self._menu = Menu(
+            Entry("m", Way.QUICK.value, partial(self._start, Way.QUICK)),
+            Entry("p", Way.COMPUTER.value, partial(self._start, Way.COMPUTER)),
+            Entry("c", Way.CREATE.value, partial(self._start, Way.CREATE)),
+            Entry("j", "Join by code", lambda: self._open(CodeForm(client, watch=False))),
+            Entry("w", "Watch by code", lambda: self._open(CodeForm(client, watch=True))),
+            Entry("r", "Ranking", lambda: self._open(RankingPage(client))),
+            Entry("h", "History", lambda: self._open(HistoryPage(client, client.name))),
+            Entry("q", "Quit", lambda: self.app.exit()),
+        )
+
+    def body(self) -> ComposeResult:
+        self._menu.border_title = "Play"
+        yield Horizontal(self._menu, self._table)
+
+    def on_mount(self) -> None:
+        self.attempt(self._keep_fresh)
+        self.set_interval(REFRESH_SECONDS, self._stale.set)
+
+    def on_screen_resume(self) -> None:
+        self._stale.set()
+
+    async def _keep_fresh(self) -> None:
+        while True:
+            if self.app.screen is self:
+                with suppress(Refused):  # a busy server is asked again
+                    self._games = {game.game: game for game in await self._client.games()}
+                self._table.show({code: _row(game) for code, game in self._games.items()})
+                self.changed()
+            await self._stale.wait()
+            self._stale.clear()
+
+    @property
+    def _chosen(self) -> messages.Listed | None:
+        return self._games.get(self._table.chosen or "") if self.focused is self._table else None
+
+    def hint(self) -> Text:
+        if game := self._chosen:
+            return Text(f"{wording.describe_rules(game.rules)}.", look.QUIET)
+        empty = "No games are open just now. Start one, and others will see it here."
+        return Text("" if self._games else empty, look.QUIET)
+
+    def redraw(self) -> None:
+        super().redraw()
+        waiting = sum(game.state == "waiting" for game in self._games.values())
+        self._table.border_title = f"Games: {waiting} open, {len(self._games) - waiting} under way"
+
+    def keys(self) -> Iterable[Key]:
+        yield reminder("↑↓", "choose")
+        if game := self._chosen:
+            yield reminder("Enter", "join" if game.state == "waiting" else "watch", self._enter)
+            if game.state == "waiting":
+                yield Key("w", partial(self._enter, watch=True), "w", "watch")
+        elif self.focused is self._menu:
+            yield reminder("Enter", "go", self._menu.action_select)
+        if self.focused is self._menu:
+            yield Key("right", partial(self.set_focus, self._table), "→", "games")
+        else:
+            yield Key("left", partial(self.set_focus, self._menu), "←", "menu")
+        yield from self._menu.shortcuts()
+        yield Key("escape", self.shell.go_home, "Esc", "disconnect")
+        yield self.help_key()
+
+    def on_data_table_row_highlighted(self) -> None:
+        self.changed()
+
+    def on_data_table_row_selected(self) -> None:
+        self._enter()
+
+    def _enter(self, *, watch: bool = False) -> None:
+        if game := self._chosen:
+            way_in = self._client.watch if watch or game.state != "waiting" else self._client.join
+            self.attempt(lambda: self.shell.enter(way_in(game.game)))
+
+    def _open(self, page: Page) -> None:
+        self.shell.open(page, over=self)
+
+    def _start(self, way: Way) -> None:
+        self.attempt(lambda: open_rules_form(self, self._client, way))
+
+
+def _row(game: messages.Listed) -> tuple[str, ...]:
+    seats = f"{len(game.players)} of {game.rules.players}" if game.state == "waiting" else "playing"
+    return game.game, seats, ", ".join(game.players), game.rules.brief

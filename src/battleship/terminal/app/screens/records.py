@@ -1,0 +1,138 @@
+"""The ranking, and finished games."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from battleship.client import Client, messages
+from battleship.core import wording
+from battleship.core.text import counted
+from battleship.terminal.app import look
+from battleship.terminal.app.keys import Key, reminder
+from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.screens.replay import open_replay
+from battleship.terminal.app.widgets.lists import Table
+
+PAGE = 50
+_RANKED = 100
+
+
+class RankingPage(Page):
+    heading = "Ranking"
+
+    def __init__(self, client: Client) -> None:
+        super().__init__()
+        self._client = client
+        self._table = Table("Place", "Player", "Rating", "Games", "Wins", "Accuracy")
+        self._note = ""
+
+    def body(self) -> ComposeResult:
+        yield self._table
+
+    def on_mount(self) -> None:
+        self.attempt(self._fetch)
+
+    async def _fetch(self) -> None:
+        ranks = await self._client.top(_RANKED)
+        self._table.show({rank.player: _rank_row(rank) for rank in ranks})
+        self._note = "" if ranks else "No rated games yet. "
+        own = await self._client.record()
+        standing = "unranked" if own.place is None else f"number {own.place}"
+        self._note += (
+            f"You are {standing}: {counted(own.wins, 'win')} in {counted(own.games, 'game')}."
+        )
+
+    def hint(self) -> Text:
+        return Text(self._note, look.QUIET)
+
+    def keys(self) -> Iterable[Key]:
+        yield reminder("↑↓", "choose")
+        yield reminder("Enter", "their games", self.on_data_table_row_selected)
+        yield from super().keys()
+
+    def on_data_table_row_selected(self) -> None:
+        if player := self._table.chosen:
+            self.shell.open(HistoryPage(self._client, player), over=self)
+
+
+def _rank_row(rank: messages.Rank) -> tuple[str, ...]:
+    rating = "-" if rank.rating is None else f"{rank.rating:.1f}"
+    numbers = f"{rating:>6}", f"{rank.games:>5}", f"{rank.wins:>4}", f"{rank.accuracy:>8.0%}"
+    return f"{rank.place or '-':>5}", rank.player, *numbers
+
+
+class HistoryPage(Page):
+    def __init__(self, client: Client, player: str | None) -> None:
+        super().__init__()
+        self._client = client
+        self._player = self._showing = player
+        self._table = Table("Ended", "Players", "Winner", "Shots", "Rules")
+        self._games: dict[str, messages.Past] = {}
+        self._more = True
+        self._fetching = False
+
+    def body(self) -> ComposeResult:
+        yield self._table
+
+    def on_mount(self) -> None:
+        self._fetch_more()
+
+    def _fetch_more(self) -> None:
+        async def fetch() -> None:
+            try:
+                last = next(reversed(self._games), None)
+                games = await self._client.history(self._showing, before=last, limit=PAGE)
+            finally:
+                self._fetching = False
+            self._more = len(games) == PAGE
+            self._games |= {game.game: game for game in games}
+            self._table.show({code: _past_row(game) for code, game in self._games.items()})
+
+        if self._more and not self._fetching:
+            self._fetching = True
+            self.attempt(fetch)
+
+    def redraw(self) -> None:
+        self.heading = f"History of {self._showing}" if self._showing else "History"
+        super().redraw()
+
+    def hint(self) -> Text:
+        if game := self._games.get(self._table.chosen or ""):
+            rated = ", rated" * game.rated
+            return Text(f"{game.game}: {wording.describe_rules(game.rules)}{rated}.", look.QUIET)
+        return Text("" if self._fetching else "No finished games yet.", look.QUIET)
+
+    def keys(self) -> Iterable[Key]:
+        yield reminder("↑↓", "choose")
+        yield reminder("Enter", "replay", self.on_data_table_row_selected)
+        if self._player:
+            yield Key("tab", self._switch, "Tab", "everybody" if self._showing else self._player)
+        yield from super().keys()
+
+    def _switch(self) -> None:
+        if not self._fetching:
+            self._showing = None if self._showing else self._player
+            self._games, self._more = {}, True
+            self._table.show({})
+            self._fetch_more()
+
+    def on_data_table_row_highlighted(self) -> None:
+        if self._table.cursor_row >= len(self._games) - 1:
+            self._fetch_more()
+        self.changed()
+
+    def on_data_table_row_selected(self) -> None:
+        if code := self._table.chosen:
+            open_replay(self, self._client, code)
+
+
+def _past_row(game: messages.Past) -> tuple[str, ...]:
+    ended = f"{game.ended.astimezone():%b %d %H:%M}"
+    return (
+        ended,
+        ", ".join(game.players),
+        game.winner or "nobody",
+        f"{game.shots:>5}",
+        game.rules.brief,
+    )

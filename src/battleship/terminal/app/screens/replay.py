@@ -1,0 +1,48 @@
+"""A finished game to step through."""
+
+from collections.abc import Iterable, Sequence
+
+from battleship.client import Client, messages
+from battleship.terminal.app.journal import Journal
+from battleship.terminal.app.keys import Key
+from battleship.terminal.app.phases.replaying import Replaying
+from battleship.terminal.app.screens.boards_page import BoardsPage
+from battleship.terminal.app.screens.page import Page
+
+_SECONDS_A_SHOT = 0.4
+
+
+def open_replay(page: Page, client: Client, code: str) -> None:
+    async def fetch() -> None:
+        page.shell.open(ReplayPage(await client.replay(code)), over=page)
+
+    page.attempt(fetch)
+
+
+class ReplayPage(BoardsPage):
+    def __init__(self, lines: Sequence[messages.Message]) -> None:
+        super().__init__()
+        self._phase = Replaying(self, lines)
+        game = self._phase.game
+        self.heading = f"Replay of {game.code}  {game.rules.brief}"
+
+    @property
+    def phase(self) -> Replaying:
+        return self._phase
+
+    @property
+    def journal(self) -> Journal:
+        return self._phase.journal
+
+    def on_mount(self) -> None:
+        self.set_interval(_SECONDS_A_SHOT, self._tick)
+
+    def _tick(self) -> None:
+        if self._phase.playing:
+            self._phase.play_on()
+            self.changed()
+
+    def keys(self) -> Iterable[Key]:
+        yield from self.phase.keys()
+        yield from self.scroll_keys(self._log)
+        yield from super().keys()

@@ -1,0 +1,135 @@
+"""The players' boards, as large and as many as the terminal has room for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from battleship.core.cells import Cell
+from battleship.terminal.app import look
+from battleship.terminal.app.charts import Chart
+from battleship.terminal.app.widgets.frame import Frame, frame_size
+from battleship.terminal.app.widgets.tiles import NORMAL, SCALES, TIGHT, Scale
+
+_GAP = 2
+_SMALLEST = Size(12, 5)
+
+
+class Arrangement(NamedTuple):
+    shown: int
+    across: int
+    scale: Scale
+    frame: Size
+    gap: int = _GAP
+
+    @property
+    def size(self) -> Size:
+        shelves = -(-self.shown // self.across)
+        width = self.across * (self.frame.width + self.gap) - self.gap
+        return Size(width, shelves * self.frame.height)
+
+
+def arrange(boards: int, rows: int, cols: int, room: Size) -> Arrangement:
+    """All of them if they fit. Otherwise two, which scroll if they must."""
+    for count in (boards, min(boards, 2)):
+        for scale in SCALES:
+            frame = Size(*frame_size(rows, cols, scale))
+            for shelves in range(1, count + 1):
+                for gap in (_GAP, 0):
+                    way = Arrangement(count, -(-count // shelves), scale, frame, gap)
+                    if way.size.width <= room.width and way.size.height <= room.height:
+                        return way
+    widest = room.width // count
+    scale = NORMAL if frame_size(rows, cols, NORMAL)[0] <= widest else TIGHT
+    width, height = frame_size(rows, cols, scale)
+    frame = Size(
+        max(min(width, widest), _SMALLEST.width), max(min(height, room.height), _SMALLEST.height)
+    )
+    return Arrangement(count, count, scale, frame, 0)
+
+
+class Boards(Widget):
+    @dataclass
+    class Pointed(Message):
+        """The mouse is over a square. `button` is 0 unless it was clicked."""
+
+        seat: int
+        cell: Cell
+        button: int
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._placed: list[tuple[Region, Frame, Chart]] = []
+        self._lines: list[Strip] = []
+        self._frames: dict[int, Frame] = {}
+        self._followed: dict[int, object] = {}
+        self._hovered: tuple[int, Cell] | None = None
+
+    def show(self, charts: Sequence[Chart], rows: int, cols: int, way: Arrangement) -> None:
+        self._placed = []
+        for position, chart in enumerate(charts):
+            old, frame = self._frames.get(chart.seat), Frame(rows, cols, way.scale, *way.frame)
+            frame.scroll(*(old.corner if old else (0, 0)))
+            # Only when something has moved, so that the wheel can look elsewhere.
+            if self._followed.get(chart.seat) != (chart.follow, way):
+                self._followed[chart.seat] = chart.follow, way
+                for cell in chart.follow:
+                    frame.reveal(cell)
+            self._frames[chart.seat] = frame
+            shelf, place = divmod(position, way.across)
+            region = Region(place * (frame.width + way.gap), shelf * frame.height, *way.frame)
+            self._placed.append((region, frame, chart))
+        self.styles.width, self.styles.height = way.size
+        self._draw()
+
+    def _draw(self) -> None:
+        lines: dict[int, Strip] = {}
+        for region, frame, chart in self._placed:
+            for y, line in enumerate(frame.draw(chart), region.y):
+                lines[y] = lines.get(y, Strip([])).extend_cell_length(region.x, look.PLAIN) + line
+        self._lines = list(lines.values())
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        line = self._lines[y] if y < len(self._lines) else Strip([])
+        return line.adjust_cell_length(self.size.width, look.PLAIN).apply_style(self.rich_style)
+
+    def _square_under(self, event: events.MouseEvent) -> tuple[int, Cell] | None:
+        for region, frame, chart in self._placed:
+            if cell := frame.cell_at(event.x - region.x, event.y - region.y):
+                return chart.seat, cell
+        return None
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        before, self._hovered = self._hovered, self._square_under(event)
+        if self._hovered and self._hovered != before:
+            self.post_message(self.Pointed(*self._hovered, 0))
+
+    def on_click(self, event: events.Click) -> None:
+        if square := self._square_under(event):
+            self.post_message(self.Pointed(*square, event.button))
+
+    def _scroll(self, event: events.MouseEvent, down: int, across: int) -> None:
+        if event.shift or event.ctrl:
+            down, across = across, down
+        for region, frame, _ in self._placed:
+            if region.contains(event.x, event.y):
+                frame.scroll(down, across)
+        self._draw()
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._scroll(event, 2, 0)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._scroll(event, -2, 0)
+
+    def on_mouse_scroll_right(self, event: events.MouseScrollRight) -> None:
+        self._scroll(event, 0, 2)
+
+    def on_mouse_scroll_left(self, event: events.MouseScrollLeft) -> None:
+        self._scroll(event, 0, -2)

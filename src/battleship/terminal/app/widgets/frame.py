@@ -1,0 +1,186 @@
+"""One chart in its frame: as much of the grid as there is room for, and the fleet under it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.strip import Strip
+
+from battleship.core.cells import Cell, column_name
+from battleship.terminal.app import look
+from battleship.terminal.app.charts import Chart, Mark, Square
+from battleship.terminal.app.widgets import tiles
+from battleship.terminal.app.widgets.tiles import TIGHT, Dot, Scale
+
+_WATER = Square(Mark.WATER)
+_LEFT, _TOP = 4, 2
+"""From the frame's corner to the grid's."""
+_AROUND_WIDTH, _AROUND_HEIGHT = _LEFT + 2, _TOP + 2
+_NARROWEST = 26
+_EDGE = Style(color=look.LINE)
+_AIM = Style(color=look.GOLD, bgcolor=look.NIGHT, reverse=True, bold=True)
+
+
+def frame_size(rows: int, cols: int, scale: Scale) -> tuple[int, int]:
+    width = max(cols * scale.width + _AROUND_WIDTH, _NARROWEST)
+    return width, rows * scale.height + _AROUND_HEIGHT
+
+
+@dataclass
+class Frame:
+    rows: int
+    cols: int
+    scale: Scale
+    width: int
+    height: int
+    corner: Cell = Cell(0, 0)  # noqa: RUF009
+    """The top left square in view."""
+
+    @property
+    def _span(self) -> tuple[int, int]:
+        """How many rows and columns are in view."""
+        rows = (self.height - _AROUND_HEIGHT) // self.scale.height
+        cols = (self.width - _AROUND_WIDTH) // self.scale.width
+        return max(min(rows, self.rows), 1), max(min(cols, self.cols), 1)
+
+    @property
+    def _left(self) -> int:
+        """A grid narrower than its frame is centred."""
+        return _LEFT + max(self.width - _AROUND_WIDTH - self._span[1] * self.scale.width, 0) // 2
+
+    def scroll(self, down: int, across: int) -> None:
+        rows, cols = self._span
+        self.corner = Cell(
+            max(min(self.corner.row + down, self.rows - rows), 0),
+            max(min(self.corner.col + across, self.cols - cols), 0),
+        )
+
+    def reveal(self, cell: Cell) -> None:
+        rows, cols = self._span
+        down, across = cell.row - self.corner.row, cell.col - self.corner.col
+        self.scroll(
+            min(down, 0) + max(down + 1 - rows, 0), min(across, 0) + max(across + 1 - cols, 0)
+        )
+
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        rows, cols = self._span
+        row, col = (y - _TOP) // self.scale.height, (x - self._left) // self.scale.width
+        if 0 <= row < rows and 0 <= col < cols:
+            return Cell(self.corner.row + row, self.corner.col + col)
+        return None
+
+    def draw(self, chart: Chart) -> list[Strip]:
+        corners, level, upright = ("┏┓┗┛", "━", "┃") if chart.active else ("╭╮╰╯", "─", "│")
+        edge = Style(color=look.GOLD) if chart.active else _EDGE
+        rows, cols = self._span
+        above, below = self.corner.row > 0, self.corner.row + rows < self.rows
+        before, after = self.corner.col > 0, self.corner.col + cols < self.cols
+        inside = [*self._grid(chart), self._fleet(chart)]
+        lines = [self._rule(corners[:2], level, edge, Text(chart.title, look.STRONG), "▲" * above)]
+        for y, line in enumerate(inside):
+            middle = y == len(inside) // 2
+            left = Segment("◄", look.KEY) if before and middle else Segment(upright, edge)
+            right = Segment("►", look.KEY) if after and middle else Segment(upright, edge)
+            lines.append(Strip([left, *line.adjust_cell_length(self.width - 2, look.PLAIN), right]))
+        caption = Text(chart.caption, look.QUIET)
+        return [*lines, self._rule(corners[2:], level, edge, caption, "▼" * below)]
+
+    def _rule(self, corners: str, level: str, edge: Style, label: Text, more: str) -> Strip:
+        room = self.width - 4
+        label.truncate(max(room - 2 - len(more), 1), overflow="ellipsis")
+        words = f" {label.plain} " if label else ""
+        rest = room - len(more) - (label.cell_len + 2 if label else 0)
+        assert isinstance(label.style, Style)
+        return Strip(
+            [
+                Segment(corners[0] + level, edge),
+                Segment(words, label.style),
+                Segment(level * rest, edge),
+                Segment(more, look.KEY),
+                Segment(level + corners[1], edge),
+            ]
+        )
+
+    def _grid(self, chart: Chart) -> Iterator[Strip]:
+        scale, (top, first), (height, width) = self.scale, self.corner, self._span
+        rows, cols = range(top, top + height), range(first, first + width)
+        cursor, margin = chart.cursor or Cell(-1, -1), self._left - 1
+        letters = (
+            Segment(
+                f"{' ' * (scale.width // 2 if scale.width != 4 else 1)}{column_name(col)}".ljust(
+                    scale.width
+                ),
+                look.KEY if col == cursor.col else look.QUIET,
+            )
+            for col in cols
+        )
+        yield Strip([Segment(" " * margin, look.PLAIN), *letters])
+        for row in rows:
+            for y, dots in enumerate(self._row(chart, row, cols)):
+                number = f"{row} " if y == (scale.height - 1) // 2 else ""
+                label = Segment(number.rjust(margin), look.KEY if row == cursor.row else look.QUIET)
+                runs = groupby(dots, key=lambda dot: dot[1])
+                yield Strip([label, *(Segment("".join(c for c, _ in run), s) for s, run in runs)])
+
+    def _row(self, chart: Chart, row: int, cols: range) -> list[list[Dot]]:
+        scale = self.scale
+        lines: list[list[Dot]] = [[] for _ in range(scale.height)]
+        cells = [Cell(row, col) for col in cols]
+        for cell in cells:
+            drawn = tiles.tile(chart.squares.get(cell, _WATER), cell, scale)
+            for line, dots in zip(lines, drawn, strict=True):
+                line += dots
+        if scale is TIGHT:
+            lines[0].append((" ", _sea(row)))
+            _even_out(lines[0], _sea(row))
+        marked = [(cell, tiles.LATEST) for cell in cells if cell in chart.latest]
+        marked += [(cell, tiles.CURSOR) for cell in cells if cell == chart.cursor]
+        for cell, brackets in marked:
+            left = (cell.col - cols.start) * scale.width
+            right = left + max(scale.width - 1, 2)  # tight squares share the gaps between them
+            for x, side in zip((left, right), tiles.sides(brackets, scale), strict=True):
+                for line, char in zip(lines, side, strict=True):
+                    if char != " ":
+                        line[x] = char, tiles.bracket_style(line[x][1], brackets)
+            if brackets == tiles.CURSOR and scale.height == 1:
+                lines[0][left : right + 1] = [
+                    (char, _AIM) for char, _ in lines[0][left : right + 1]
+                ]
+        return lines
+
+    def _fleet(self, chart: Chart) -> Strip:
+        """Ship by ship if they fit, then as lengths, and at worst as a count."""
+        if not chart.fleet:
+            return Strip([])
+        room = self.width - 3
+        count = [
+            Segment(f"{sum(up for _, up in chart.fleet)}/{len(chart.fleet)} afloat ", look.QUIET)
+        ]
+        sunk = Style(color=look.RED, dim=True)
+        hulls = [
+            Segment(f"{('■' if afloat else '#') * length} ", look.PLAIN if afloat else sunk)
+            for length, afloat in chart.fleet
+        ]
+        lengths = [Segment(f"{length} ", look.PLAIN) for length, afloat in chart.fleet if afloat]
+        spellings = map(Strip, (count + hulls, hulls, count + lengths))
+        strip = next((strip for strip in spellings if strip.cell_length <= room + 1), Strip(count))
+        indent = max((self.width - 1 - strip.cell_length) // 2, 0)
+        return Strip([Segment(" " * indent, look.PLAIN), *strip])
+
+
+def _sea(row: int) -> Style:
+    return Style(color=look.RIPPLE, bgcolor=look.SEAS[row % 2])
+
+
+def _even_out(line: list[Dot], sea: Style) -> None:
+    """A tight square is one character, with a gap that is painted only inside a ship."""
+    for x, (char, style) in enumerate(line):
+        assert style.bgcolor is not None
+        if style.bgcolor.name in look.SEAS:
+            line[x] = char, style + sea.background_style
+    for x in range(0, len(line) - 1, 2):
+        if not x or line[x - 1][1].bgcolor != line[x + 1][1].bgcolor:
+            line[x] = " ", sea

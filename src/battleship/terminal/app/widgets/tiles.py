@@ -1,0 +1,144 @@
+"""How one square looks at each size. Every kind of square has a shape of its own."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.style import Style
+
+from battleship.core.cells import Cell
+from battleship.terminal.app import look
+from battleship.terminal.app.charts import Mark, Square
+
+Dot = tuple[str, Style]
+"""One character on the screen."""
+
+
+class Scale(NamedTuple):
+    width: int
+    height: int
+
+
+HUGE, LARGE, NORMAL, TIGHT = SCALES = Scale(7, 3), Scale(4, 2), Scale(3, 1), Scale(2, 1)
+
+
+class _Look(NamedTuple):
+    glyph: str
+    large: tuple[str, str]
+    ink: str
+    paint: str | None = None
+
+
+LOOKS = {
+    Mark.WATER: _Look("·", (". ", "  "), look.RIPPLE),
+    Mark.SHIP: _Look("■", ("▗▖", "▝▘"), look.PANEL, look.HULLS[0]),
+    Mark.MISS: _Look("○", ("╭╮", "╰╯"), look.INK),
+    Mark.HIT: _Look("X", ("\u2572\u2571", "\u2571\u2572"), look.NIGHT, look.FIRE),
+    Mark.SUNK: _Look("#", ("##", "##"), look.INK, look.WRECK),
+    Mark.AIMED: _Look("+", ("┘└", "┐┌"), look.NIGHT, look.GOLD),
+    Mark.HELD: _Look("□", ("┌┐", "└┘"), look.NIGHT, look.GREEN),
+    Mark.BLOCKED: _Look("!", ("!!", "!!"), look.NIGHT, look.RED),
+}
+LATEST, CURSOR = "()", "[]"
+_TALL_SIDES = {
+    (LATEST, 2): ("╭╰", "╮╯"),
+    (LATEST, 3): (" ( ", " ) "),
+    (CURSOR, 2): ("┏┗", "┓┛"),
+    (CURSOR, 3): ("┏┃┗", "┓┃┛"),
+}
+
+
+class _Joins(NamedTuple):
+    """The sides on which a ship goes on."""
+
+    up: bool = False
+    down: bool = False
+    left: bool = False
+    right: bool = False
+
+
+_ENDS = {
+    _Joins(down=True): "▲",
+    _Joins(up=True): "▼",
+    _Joins(right=True): "◄",
+    _Joins(left=True): "►",
+}
+
+
+def tile(square: Square, cell: Cell, scale: Scale) -> tuple[tuple[Dot, ...], ...]:
+    joins, shade = _Joins(), 0
+    if ship := square.ship:
+        before, after = cell != ship.bow, cell != ship.stern
+        joins = _Joins(up=before, down=after) if ship.vertical else _Joins(left=before, right=after)
+        shade = ship.id % len(look.HULLS)
+    return _tile(square.mark, joins, shade, look.SEAS[sum(cell) % 2], scale)
+
+
+@lru_cache(maxsize=1024)
+def _tile(
+    mark: Mark, joins: _Joins, shade: int, sea: str, scale: Scale
+) -> tuple[tuple[Dot, ...], ...]:
+    glyph, large, ink, paint = LOOKS[mark]
+    if mark is Mark.SHIP:
+        glyph, paint = _ENDS.get(joins, glyph), look.HULLS[shade]
+    style = Style(color=ink, bgcolor=paint or sea, bold=mark is not Mark.WATER)
+    if scale is HUGE and paint:
+        return _hull(
+            glyph,
+            joins,
+            Style(color=paint, bgcolor=ink, reverse=True, bold=True),
+            Style(color=paint, bgcolor=sea),
+        )
+    if scale is HUGE:
+        rows = [" " * 7, glyph.center(7), " " * 7]
+    else:
+        rows = [f" {row} " for row in large] if scale is LARGE else [f" {glyph}".ljust(scale.width)]
+    return tuple(tuple((char, style) for char in row) for row in rows)
+
+
+def _hull(glyph: str, joins: _Joins, deck: Style, edge: Style) -> tuple[tuple[Dot, ...], ...]:
+    """Set in from the water. The deck is in reverse video, so it is solid without colour too."""
+    solid, water = (" ", deck), (" ", edge)
+
+    def row(fill: Dot, middle: Dot) -> tuple[Dot, ...]:
+        left, right = fill if joins.left else water, fill if joins.right else water
+        return left, fill, fill, middle, fill, fill, right
+
+    top, bottom = solid if joins.up else ("▄", edge), solid if joins.down else ("▀", edge)
+    return row(top, top), row(solid, (glyph, deck)), row(bottom, bottom)
+
+
+def sides(brackets: str, scale: Scale) -> tuple[str, str]:
+    """What stands left and right of a square, from top to bottom."""
+    return _TALL_SIDES.get((brackets, scale.height), (brackets[0], brackets[1]))
+
+
+@lru_cache(maxsize=256)
+def bracket_style(beneath: Style, brackets: str) -> Style:
+    ground = beneath.color if beneath.reverse else beneath.bgcolor
+    assert ground is not None
+    on_water = ground.name in look.SEAS or ground.name == look.WRECK
+    ink = (look.GOLD if brackets == CURSOR else look.WHITE) if on_water else look.NIGHT
+    if beneath.reverse:
+        return Style(color=ground, bgcolor=ink, reverse=True, bold=True)
+    return Style(color=ink, bgcolor=ground, bold=True)
+
+
+def legend() -> list[tuple[str, Style, str]]:
+    """Each mark at its usual size, and its name."""
+    names = {
+        Mark.WATER: "not shot",
+        Mark.SHIP: "ship",
+        Mark.MISS: "miss",
+        Mark.HIT: "hit",
+        Mark.SUNK: "sunk",
+        Mark.AIMED: "in the salvo",
+    }
+    rows = []
+    for mark, name in names.items():
+        [dots] = tile(Square(mark), Cell(0, 0), NORMAL)
+        rows.append(("".join(char for char, _ in dots), dots[0][1], name))
+    return [
+        *rows,
+        (" ".join(LATEST), look.STRONG, "last shot"),
+        (" ".join(CURSOR), look.KEY, "aim"),
+    ]
