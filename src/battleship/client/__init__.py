@@ -1,5 +1,6 @@
 """A typed asyncio client for the text protocol, which reconnects and resumes by itself."""
 
+from battleship.client.bot import run_bot
 from battleship.client.client import Client
 from battleship.client.errors import Refused, Replaced, Unreachable
 from battleship.client.state import Disconnected, GameState, Reconnected
@@ -14,4 +15,5 @@ __all__ = [
     "Replaced",
     "Unreachable",
     "messages",
+    "run_bot",
 ]

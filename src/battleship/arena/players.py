@@ -1,0 +1,106 @@
+"""A seat in an arena game, and the players that need no connection."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+from typing import Protocol
+
+from battleship.ai import LEVELS
+from battleship.arena.bots import Dummy
+from battleship.arena.records import Forfeit, Pace, Showing
+from battleship.core.board import Board
+from battleship.core.cells import Cell
+from battleship.core.events import Reason
+from battleship.core.game import Game
+from battleship.core.log import Entry, Fired, Laid
+from battleship.core.rules import CLASSIC
+
+
+@dataclass(slots=True)
+class Seat:
+    number: int
+    game: Game
+    submit: Callable[[Entry], None]
+    """Raises `BattleshipError` if the rules forbid it."""
+    clock: Callable[[], float | None]
+    """The seconds allowed for what the seat must do now."""
+    showing: Showing
+
+    @contextmanager
+    def timing_a_shot(self) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        seconds = time.perf_counter() - began
+        self.showing.pace.add(Pace(1, seconds, seconds))
+
+
+class Player(Protocol):
+    """Plays one game. `place` and `fire` submit a move, or raise `Forfeit`."""
+
+    async def place(self) -> None: ...
+
+    async def fire(self) -> None: ...
+
+    async def leave(self) -> None: ...
+
+
+class LevelPlayer:
+    def __init__(self, seat: Seat, level: str, rng: Random) -> None:
+        self._seat, self._level, self._rng = seat, LEVELS[level], rng
+        _warm_up(level)
+
+    async def place(self) -> None:
+        self._seat.submit(Laid(self._seat.number, self._level.place(CLASSIC, self._rng)))
+
+    async def fire(self) -> None:
+        seat = self._seat
+        with seat.timing_a_shot():
+            move = self._level.fire(seat.game.view(seat.number), self._rng)
+        seat.submit(Fired(seat.number, None, move.cells))
+
+    async def leave(self) -> None:
+        """A level keeps nothing from game to game."""
+
+
+@cache
+def _warm_up(level: str) -> None:
+    """So that loading its tables is not counted as the time of its first shot."""
+    game, rng = Game(CLASSIC), Random(0)
+    for seat in (0, 1):
+        game.place(seat, Board.random(CLASSIC, rng))
+    LEVELS[level].fire(game.view(0), rng)
+
+
+class DummyPlayer:
+    """With 83 misses and 16 hits to spend, it outlasts any bot that fires first."""
+
+    def __init__(self, seat: Seat, dummy: Dummy) -> None:
+        self._seat, self._dummy = seat, dummy
+        self._plan: list[Cell] = []
+
+    async def place(self) -> None:
+        self._seat.submit(Laid(self._seat.number, self._dummy.fleet))
+
+    async def fire(self) -> None:
+        seat, dummy = self._seat, self._dummy
+        fired = seat.game.public.sides[seat.number].shots_fired
+        if not fired:
+            self._plan = self._make_plan()
+            await asyncio.sleep(dummy.pause)
+        if fired == dummy.resigns_after:
+            raise Forfeit(Reason.RESIGNED)
+        seat.submit(Fired(seat.number, None, [self._plan[fired]]))
+
+    async def leave(self) -> None:
+        """A dummy keeps nothing from game to game."""
+
+    def _make_plan(self) -> list[Cell]:
+        other = 1 - self._seat.number
+        board = self._seat.game.view(other).sides[other].board
+        assert board is not None
+        ship_at = dict(zip(CLASSIC.cells, board.grid(), strict=True))
+        return sorted(ship_at, key=ship_at.__getitem__, reverse=self._dummy.never_misses)

@@ -1,0 +1,56 @@
+"""The practice range: how many shots one bot needs, beside the built-in levels."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+
+from battleship.ai import LEVELS
+from battleship.arena import stats
+from battleship.arena.bots import Bot, BuiltIn, Dummy
+from battleship.arena.contest import Contest, Json
+from battleship.arena.records import Fixture, Record
+from battleship.core.board import Board
+from battleship.core.rules import CLASSIC
+
+LEVELS_FLEETS = 200
+"""The levels shoot at no more fleets than this, so that a long run's time goes to the bot."""
+
+
+class Practice(Contest):
+    def __init__(self, bot: Bot, games: int) -> None:
+        self._bot, self._games = bot, games
+        self._levels = [BuiltIn(name, name) for name in LEVELS if name != bot.name]
+        super().__init__([bot, *self._levels])
+        self.size = games + min(games, LEVELS_FLEETS) * len(self._levels)
+        self._shots: dict[str, list[int]] = {name: [] for name in self.tallies}
+
+    def fixtures(self, seed: int, *, keep: bool) -> Iterator[Fixture]:
+        for number in range(1, self._games + 1):
+            target = Dummy(Board.random(CLASSIC, Random(f"{seed} {number}")))
+            yield Fixture(number, seed, (self._bot, target), keep)
+            if number <= LEVELS_FLEETS:
+                yield from (Fixture(number, seed, (level, target)) for level in self._levels)
+
+    def count(self, record: Record) -> None:
+        super().count(record)
+        shooter = record.showings[0]
+        if shooter.won:
+            self._shots[shooter.name].append(shooter.pace.shots)
+
+    def summary(self) -> Json:
+        own = self._shots[self._bot.name]
+        levels = [
+            self._row(level) | {"noise": not stats.means_differ(own, self._shots[level.name])}
+            for level in self._levels
+        ]
+        return {"mode": "practice", "bots": [self._row(self._bot)], "levels": levels}
+
+    def _row(self, bot: Bot) -> Json:
+        shots = self._shots[bot.name]
+        return self.tallies[bot.name].summary() | {
+            "mean_shots": statistics.fmean(shots) if shots else None,
+            "standard_error": stats.standard_error(shots),
+            "median_shots": statistics.median(shots) if shots else None,
+            "histogram": {str(number): games for number, games in sorted(Counter(shots).items())},
+        }

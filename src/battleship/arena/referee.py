@@ -1,0 +1,129 @@
+"""Plays fixtures, one at a time, by the server's own `Match`."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+from typing import Self
+
+from battleship.arena.bots import Bot, BuiltIn, ByHand, Command, Dummy
+from battleship.arena.hosts import CommandHost, HandHost, Host
+from battleship.arena.links import Door
+from battleship.arena.players import DummyPlayer, LevelPlayer, Player, Seat
+from battleship.arena.processes import Nursery
+from battleship.arena.raw_player import RawPlayer
+from battleship.arena.records import Fixture, Forfeit, Record, Showing
+from battleship.core.log import Entry, Forfeited, Joined, Kind, Opened, Role, Started, write_entry
+from battleship.core.match import Match
+from battleship.core.rules import CLASSIC
+from battleship.server.filing import filing_for
+from battleship.store.records import Ending
+
+_HOST = "arena"
+
+
+class Referee:
+    """Use it in an `async with`, at whose end no bot's process is left."""
+
+    def __init__(self, bots: Sequence[Bot], clocks: dict[str, float]) -> None:
+        """`clocks` has the seconds a turn, by name, of the bots whose time is limited."""
+        self._bots, self._clocks = bots, clocks
+        self._hosts: dict[str, Host] = {}
+
+    async def __aenter__(self) -> Self:
+        nursery = Nursery()
+        for bot in self._bots:
+            if isinstance(bot, Command):
+                self._hosts[bot.name] = CommandHost(bot, nursery)
+            elif isinstance(bot, ByHand):
+                self._hosts[bot.name] = HandHost(await Door().open(bot.port))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.gather(*(host.close() for host in self._hosts.values()))
+
+    async def play(self, fixture: Fixture) -> Record:
+        table = _Table([self._joining(bot) for bot in fixture.bots])
+        players = [self._player(fixture, seat) for seat in table.seats]
+        await table.play_out(players)
+        await asyncio.gather(*(player.leave() for player in players))
+        showings = [seat.showing for seat in table.seats]
+        keep = fixture.keep or any(showing.faults for showing in showings)
+        return Record(fixture.number, showings, table.ending() if keep else None)
+
+    def _joining(self, bot: Bot | Dummy) -> Joined:
+        if isinstance(bot, BuiltIn):
+            return Joined(bot.name, Role.COMPUTER, _HOST, bot.level)
+        seconds = self._clocks.get(bot.name)
+        return Joined(
+            bot.name, Role.ANONYMOUS, _HOST, None, round(seconds * 1000) if seconds else None
+        )
+
+    def _player(self, fixture: Fixture, seat: Seat) -> Player:
+        bot = fixture.bots[seat.number]
+        if isinstance(bot, Dummy):
+            return DummyPlayer(seat, bot)
+        if isinstance(bot, BuiltIn):
+            rng = Random(f"{fixture.seed} {fixture.number} {bot.name}")
+            return LevelPlayer(seat, bot.level, rng)
+        return RawPlayer(seat, self._hosts[bot.name], fixture)
+
+
+class _Table:
+    def __init__(self, joining: Sequence[Joined]) -> None:
+        self._match = match = Match(Opened(Kind.PRIVATE, False, 0, None, CLASSIC), _now())
+        self._entries: list[Entry] = []
+        for entry in joining:
+            self._submit(entry)
+        self._submit(Started(first=0))
+        assert match.game is not None
+        self._game = match.game
+        self.seats = [
+            Seat(number, match.game, self._submit, partial(self._clock, number), Showing(name))
+            for number, name in enumerate(match.names)
+        ]
+
+    async def play_out(self, players: Sequence[Player]) -> None:
+        lost: dict[int, Forfeit] = {}
+
+        async def place(seat: int) -> None:
+            try:
+                await players[seat].place()
+            except Forfeit as forfeit:
+                lost[seat] = forfeit
+
+        await asyncio.gather(place(0), place(1))
+        public = self._game.public
+        while not lost and (turn := public.turn):
+            try:
+                await players[turn.seat].fire()
+            except Forfeit as forfeit:
+                lost[turn.seat] = forfeit
+        if lost:
+            self._submit(Forfeited(sorted(lost), lost[min(lost)].reason))
+        assert public.outcome is not None
+        for seat in self.seats:
+            seat.showing.won = seat.number == public.outcome.winner
+            if seat.number in lost and (fault := lost[seat.number].fault):
+                seat.showing.faults.append(fault)
+
+    def ending(self) -> Ending:
+        match = self._match
+        log = write_entry(match.opened, match.at, CLASSIC.cols)
+        log += "".join(write_entry(entry, 0, CLASSIC.cols) for entry in self._entries)
+        ending = filing_for(match, (), log, daily_cap=0)
+        assert isinstance(ending, Ending)
+        return ending
+
+    def _submit(self, entry: Entry) -> None:
+        self._match.apply(entry, self._match.at)  # a finished game's log keeps no delays
+        self._entries.append(entry)
+
+    def _clock(self, seat: int) -> float | None:
+        allowed = self._match.seats[seat].clock and self._match.clock(seat)
+        return allowed / 1000 if allowed else None
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000

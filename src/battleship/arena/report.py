@@ -1,0 +1,186 @@
+"""Results in words and tables, made from what `--json` prints so that the two cannot disagree."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+
+from battleship.arena.contest import Json
+from battleship.core.text import counted, printable
+
+_BANDS = [(17, 30), *((low, low + 9) for low in range(31, 100, 10))]
+_BAR = 12
+_LONGEST_ANSWER = 120
+_GAMES_LISTED = 5
+
+
+def report(results: Json) -> str:
+    tell = _practice if results["mode"] == "practice" else _round_robin
+    sections = [*tell(results), *_faults(results["faults"]), _saved(results)]
+    if results["interrupted"]:
+        sections.insert(0, ["Stopped early. These are the results so far."])
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
+
+
+def _practice(results: Json) -> Iterator[list[str]]:
+    [bot], levels = results["bots"], results["levels"]
+    yield [
+        f"Practice range: shots to sink a random fleet, seed {results['seed']}",
+        *_legend([bot]),
+    ]
+    rows = [
+        [
+            row["name"],
+            str(row["wins"]),
+            _figure(row["mean_shots"], ".1f"),
+            _figure(row["standard_error"], ".2f"),
+            _figure(row["median_shots"], "g"),
+            *_pace(row),
+        ]
+        for row in (bot, *levels)
+    ]
+    yield _table([["", "fleets", "mean", "± error", "median", "a move", "longest"], *rows])
+    if bot["wins"]:
+        yield _histogram([row for row in (bot, *levels) if row["wins"]])
+        yield [_comparison(bot, level) for level in levels if level["wins"]]
+    if bot["forfeits"]:
+        yield [f"Not counted: {counted(bot['forfeits'], 'game')} that {bot['name']} forfeited."]
+
+
+def _histogram(rows: Sequence[Json]) -> list[str]:
+    def share(row: Json, low: int, high: int) -> float:
+        games: int = sum(row["histogram"].get(str(shots), 0) for shots in range(low, high + 1))
+        return games / int(row["wins"])
+
+    shares = [[share(row, *band) for row in rows] for band in _BANDS]
+    scale = _BAR / max(map(max, shares))
+    lines = [
+        [f"{low}-{high}", *("#" * round(part * scale) or "." * (part > 0) for part in parts)]
+        for (low, high), parts in zip(_BANDS, shares, strict=True)
+    ]
+    heading = ["shots", *(row["name"].ljust(_BAR) for row in rows)]
+    return _table([heading, *lines], on_the_left=len(heading))
+
+
+def _comparison(bot: Json, level: Json) -> str:
+    more = bot["mean_shots"] - level["mean_shots"]
+    gap = f"{abs(more):.1f} {'more' if more > 0 else 'fewer'} shots than {level['name']}"
+    return f"{bot['name']} needs {gap}{', which may be noise' if level['noise'] else ''}."
+
+
+def _round_robin(results: Json) -> Iterator[list[str]]:
+    bots, pairs = results["bots"], results["pairs"]
+    games = sum(bot["games"] for bot in bots) // 2
+    yield [f"Round robin: {counted(games, 'game')}, seed {results['seed']}", *_legend(bots)]
+    rows = [
+        [
+            bot["name"],
+            *(str(bot[key]) for key in ("games", "wins", "forfeits")),
+            _figure(bot["win_rate"], ".1%"),
+            "{:.1%} to {:.1%}".format(*bot["win_rate_interval"]),
+            *_pace(bot),
+        ]
+        for bot in sorted(bots, key=lambda bot: -(bot["win_rate"] or 0))
+    ]
+    heading = ["", "games", "wins", "forfeits", "win rate", "95% interval", "a move", "longest"]
+    yield _table([heading, *rows])
+    yield _table([["", "score", "Elo", "95% interval", ""], *map(_pair, pairs)])
+    yield [_verdict(results)]
+
+
+def _pair(pair: Json) -> list[str]:
+    """With the one that is ahead first."""
+    order = -1 if pair["wins"][0] < pair["wins"][1] else 1
+    elo, low, high = (
+        None if value is None else round(value * order)
+        for value in (pair["elo"], *pair["elo_interval"][::order])
+    )
+    if low is None:
+        interval = "-"
+    else:
+        interval = f"{low:+d} or more" if high is None else f"{low:+d} to {high:+d}"
+    return [
+        " v ".join(pair["bots"][::order]),
+        "{}-{}".format(*pair["wins"][::order]),
+        _figure(elo, "+d"),
+        interval,
+        "may be noise" if pair["noise"] else "",
+    ]
+
+
+def _verdict(results: Json) -> str:
+    two = len(results["bots"]) == 2
+    if name := results["strongest"]:
+        test = ", by the sequential test" if results["sequential"] else ""
+        return f"{name} is the {'stronger' if two else 'strongest'}{test}."
+    lead = "The difference" if two else "No bot is clearly ahead of all the others: the lead"
+    return f"{lead} may be noise. More games would show a smaller difference."
+
+
+def _faults(faults: Sequence[Json]) -> Iterator[list[str]]:
+    """The first of each bot's faults of each kind in full, and where the others are."""
+    groups: dict[tuple[str, str], list[Json]] = {}
+    for fault in sorted(faults, key=lambda fault: not fault["forfeit"]):
+        groups.setdefault((fault["bot"], fault["kind"]), []).append(fault)
+    for first, *rest in groups.values():
+        cost = ", forfeited" if first["forfeit"] else ""
+        lines = [f"Game {first['game']} against {first['opponent']}{cost}", *explain(first)]
+        if rest:
+            games = ", ".join(str(fault["game"]) for fault in rest[:_GAMES_LISTED])
+            others = f"{counted(len(rest), 'more game')}: {games}"
+            lines += labelled("likewise", others + ", ..." * (len(rest) > _GAMES_LISTED))
+        yield lines
+
+
+def explain(fault: Json) -> list[str]:
+    answered = fault["answered"]
+    if answered and len(answered) > _LONGEST_ANSWER:
+        answered = f"{answered[:_LONGEST_ANSWER]}..."
+    return [
+        *labelled(fault["kind"], f"{fault['bot']} {fault['what']}"),
+        *labelled("was sent", fault["sent"]),
+        *labelled("answered", answered or (fault["sent"] and "(nothing)")),
+        *labelled("why not", fault["refusal"]),
+        *labelled("stderr", fault["stderr"]),
+        *labelled("see it", fault["replay"]),
+    ]
+
+
+def labelled(label: str, text: str | None) -> list[str]:
+    lines = text.expandtabs(4).split("\n") if text else []
+    return [f"  {'' if number else label:<10}{line}" for number, line in enumerate(lines)]
+
+
+def _saved(results: Json) -> list[str]:
+    saved = results["saved"]
+    if not saved or (len(saved) == 1 and results["faults"]):  # its fault has said how to see it
+        return []
+    db = f"--db {shlex.quote(results['db'])}"
+    return [
+        f"Saved {counted(len(saved), 'game')}.",
+        *labelled("list", f"battleship history {db}"),
+        *labelled("the first", f"battleship replay {saved[0]['code']} {db}"),
+    ]
+
+
+def _legend(bots: Sequence[Json]) -> list[str]:
+    return [f"  {bot['name']} is {bot['bot']}" for bot in bots if bot["name"] != bot["bot"]]
+
+
+def _pace(bot: Json) -> list[str]:
+    times = bot["ms_per_move"], bot["longest_move_ms"]
+    return ["-" if ms is None else f"{ms:.{2 if ms < 10 else 0}f} ms" for ms in times]
+
+
+def _figure(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
+def _table(rows: Sequence[Sequence[str]], on_the_left: int = 1) -> list[str]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, text: str) -> str:
+        space = " " * (widths[column] - cell_len(text))
+        return text + space if column < on_the_left else space + text
+
+    return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]

@@ -1,0 +1,83 @@
+"""Every bot against every other, a game of each pair in each round."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+from battleship.arena import stats
+from battleship.arena.bots import Bot
+from battleship.arena.contest import Contest, Json
+from battleship.arena.records import Fixture, Record
+
+
+class RoundRobin(Contest):
+    def __init__(self, bots: Sequence[Bot], games: int, *, sequential: bool) -> None:
+        """`games` is for each pair."""
+        super().__init__(bots)
+        self._pairs = list(combinations(bots, 2))
+        self._rounds, self._sequential = games, sequential
+        self.size = games * len(self._pairs)
+        self._played = 0
+        self._beaten: Counter[tuple[str, str]] = Counter()
+        """How often the first has beaten the second."""
+
+    def fixtures(self, seed: int, *, keep: bool) -> Iterator[Fixture]:
+        for index in range(self.size):
+            round_, pair = divmod(index, len(self._pairs))
+            one, other = self._pairs[pair]
+            yield Fixture(index + 1, seed, (other, one) if round_ % 2 else (one, other), keep)
+
+    def count(self, record: Record) -> None:
+        super().count(record)
+        self._played += 1
+        for one, other in product(record.showings, repeat=2):
+            self._beaten[one.name, other.name] += one.won and not other.won
+
+    def is_settled(self) -> bool:
+        # Judged only when every bot has gone first as often as second.
+        level = self._played % (2 * len(self._pairs)) == 0
+        return self._sequential and level and self._strongest() is not None
+
+    def summary(self) -> Json:
+        return {
+            "mode": "round robin",
+            "sequential": self._sequential,
+            "bots": [
+                tally.summary() | self._rate(tally.wins, tally.games - tally.wins)
+                for tally in self.tallies.values()
+            ],
+            "pairs": [self._pair(one.name, other.name) for one, other in self._pairs],
+            "strongest": self._strongest(),
+        }
+
+    def _strongest(self) -> str | None:
+        """The bot that beats each of the others by more than noise."""
+        for name in self.tallies:
+            if all(self._beats(name, other) for other in self.tallies if other != name):
+                return name
+        return None
+
+    def _beats(self, one: str, other: str) -> bool:
+        wins, losses = self._beaten[one, other], self._beaten[other, one]
+        if self._sequential:
+            return stats.is_surely_stronger(wins, losses)
+        return stats.exact_interval(wins, losses).low > 0.5
+
+    def _rate(self, wins: int, losses: int) -> Json:
+        interval = stats.anytime_interval if self._sequential else stats.exact_interval
+        return {
+            "win_rate": wins / (wins + losses) if wins + losses else None,
+            "win_rate_interval": interval(wins, losses),
+        }
+
+    def _pair(self, one: str, other: str) -> Json:
+        wins, losses = self._beaten[one, other], self._beaten[other, one]
+        rate = self._rate(wins, losses)
+        return {
+            "bots": [one, other],
+            "wins": [wins, losses],
+            **rate,
+            "elo": stats.elo(rate["win_rate"] or 0),
+            "elo_interval": [stats.elo(bound) for bound in rate["win_rate_interval"]],
+            "noise": not (self._beats(one, other) or self._beats(other, one)),
+        }

@@ -1,0 +1,69 @@
+"""A process that plays the fixtures it is sent, and ends its bots when its input closes.
+
+Its input closes however the arena ends, even by SIGKILL. Messages are pickles; each that it sends
+comes after its length.
+"""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+import threading
+from contextlib import suppress
+from typing import Any
+
+from battleship.arena.referee import Referee
+from battleship.core.errors import BattleshipError
+
+
+def _send(message: object) -> None:
+    data = pickle.dumps(message)
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        output.write(b"%d\n%b" % (len(data), data))
+
+
+async def _work() -> None:
+    loop = asyncio.get_running_loop()
+    orders: asyncio.Queue[Any] = asyncio.Queue()
+    task = asyncio.current_task()
+    assert task is not None
+    done = False
+
+    def stop() -> None:
+        nonlocal done
+        if not done:  # a second cancel would cut the clearing up short
+            done = True
+            task.cancel()
+
+    def read_orders() -> None:
+        with suppress(RuntimeError), os.fdopen(os.dup(sys.stdin.fileno()), "rb") as pipe:
+            with suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    loop.call_soon_threadsafe(orders.put_nowait, pickle.load(pipe))
+            loop.call_soon_threadsafe(stop)
+
+    with suppress(NotImplementedError):
+        # This also keeps bots from inheriting an ignored SIGINT.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, stop)
+    threading.Thread(target=read_orders, daemon=True).start()
+    async with Referee(*await orders.get()) as referee:
+        try:
+            _send(None)
+            while True:
+                _send(await referee.play(await orders.get()))
+        finally:
+            done = True
+
+
+def main() -> None:
+    with suppress(asyncio.CancelledError, BrokenPipeError):
+        try:
+            asyncio.run(_work())
+        except BattleshipError as error:
+            _send(BattleshipError(str(error)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""`battleship arena`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from battleship.cli._bots import INTERRUPTED, clock_option, db_option
+
+_GAMES, _MOST_SEQUENTIAL_GAMES = 100, 10_000
+
+
+@click.command("arena")
+@click.argument("given", metavar="BOT [BOT ...]", nargs=-1, required=True)
+@click.option(
+    "--games",
+    type=click.IntRange(1, 10**9),
+    metavar="N",
+    help=f"Fleets for one bot, or games for each pair. Default: {_GAMES}.",
+)
+@click.option("--seed", type=int, metavar="S", help="Fixes the fleets and the levels' moves.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="J", help="Games at once. Default: one a core."
+)
+@click.option(
+    "--sequential",
+    is_flag=True,
+    help="Stop once the strongest bot is known. --games is then the limit, "
+    f"by default {_MOST_SEQUENTIAL_GAMES:,}.",
+)
+@clock_option
+@click.option("--save", is_flag=True, help="Save every game, not only those with a fault.")
+@db_option
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+def command(
+    given: tuple[str, ...],
+    games: int | None,
+    seed: int | None,
+    jobs: int | None,
+    sequential: bool,
+    clock: float | None,
+    save: bool,
+    db: Path | None,
+    as_json: bool,
+) -> None:
+    """Measure one bot, or play bots against each other.
+
+    One bot shoots at random fleets, beside the built-in levels. Two or more play a round robin.
+    Ctrl-C prints the results so far. A BOT is one of:
+
+    \b
+      random, easy, medium, hard   a built-in level
+      "python3 bot.py {port}"      a command, run without a shell, that finds the raw
+                                   protocol on that port (also in BATTLESHIP_PORT)
+      listen:4000                  a bot that you start by hand or in a debugger
+    """
+    if sequential and len(given) == 1:
+        raise click.UsageError("--sequential needs two bots or more")
+
+    import asyncio
+    import json
+    import secrets
+
+    from battleship.arena.bots import parse_bots
+    from battleship.arena.practice import Practice
+    from battleship.arena.report import report
+    from battleship.arena.round_robin import RoundRobin
+    from battleship.arena.run import Options, Run
+
+    bots = parse_bots(given)
+    games = games or (_MOST_SEQUENTIAL_GAMES if sequential else _GAMES)
+    contest = (
+        RoundRobin(bots, games, sequential=sequential) if bots[1:] else Practice(bots[0], games)
+    )
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    run = Run(contest, bots, Options(seed, jobs, clock, save, db))
+    results = asyncio.run(run.play())
+    click.echo(json.dumps(results, indent=2) if as_json else report(results))
+    if run.failure:
+        raise run.failure
+    if results["interrupted"]:
+        sys.exit(INTERRUPTED)

@@ -1,0 +1,28 @@
+"""`battleship check`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from battleship.cli._bots import INTERRUPTED, clock_option, db_option
+
+
+@click.command("check")
+@click.argument("bot")
+@clock_option
+@db_option
+def command(bot: str, clock: float | None, db: Path | None) -> None:
+    """Try a bot on the corners of the raw protocol.
+
+    Says what it got wrong, and then exits 1. BOT is as for `battleship arena`: a command in quotes
+    like "python3 bot.py {port}", or listen:4000 for a bot that you start by hand.
+    """
+    import asyncio
+
+    from battleship.arena.bots import parse_bots
+    from battleship.arena.check import CORNERS, Check
+
+    check = Check(parse_bots([bot])[0], clock, db, click.echo)
+    asyncio.run(check.run())
+    sys.exit(INTERRUPTED if check.interrupted else int(check.passed < len(CORNERS)))

@@ -1,0 +1,79 @@
+"""The bot's side of the raw protocol, which is how `run_bot` plays in the arena."""
+
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+from battleship.client.address import Address
+from battleship.client.errors import Unreachable
+from battleship.core.board import Board
+from battleship.core.cells import Cell
+from battleship.core.errors import Malformed
+from battleship.core.events import Placed, Result, Shot, Turn
+from battleship.core.rules import CLASSIC, Rules
+from battleship.core.ships import Ship
+from battleship.core.text import quote
+from battleship.core.view import HIT, MISS, SUNK, View
+from battleship.protocol.raw import BOARD_REQUEST, GAME_OVER
+
+_ME, _ENEMY = 0, 1
+
+
+def play_raw_games(
+    address: Address, place: Callable[[Rules], Board], fire: Callable[[View], Cell]
+) -> None:
+    """One game after another, until the port closes."""
+    played = False
+    while True:
+        try:
+            link = socket.create_connection((address.host, address.port))
+        except OSError as error:
+            if played:
+                return
+            raise Unreachable(f"cannot connect to {address}: {error.strerror}") from None
+        with link:
+            _play(link, place, fire)
+        played = True
+
+
+def _play(
+    link: socket.socket, place: Callable[[Rules], Board], fire: Callable[[View], Cell]
+) -> None:
+    view, fired = View(CLASSIC, _ME), None
+    with link.makefile("rb") as requests:
+        while True:
+            request = b""
+            with suppress(ConnectionError):
+                request = requests.readline()
+            if request in (GAME_OVER, b""):
+                return
+            if request == BOARD_REQUEST:
+                board = place(CLASSIC)
+                for event in (Placed(_ME, board), Placed(_ENEMY, None), Turn(_ME, 1)):
+                    view.apply(event)
+                reply = str(board)
+            elif len(request) == len(CLASSIC.cells) + 1:
+                if fired and (shot := _result(view, fired, request)):
+                    view.apply(shot)
+                fired = fire(view)
+                reply = str(CLASSIC.cells.index(fired))
+            else:
+                text = request.decode(errors="replace").strip()
+                raise Malformed(f"that port does not speak the raw protocol: it sent {quote(text)}")
+            with suppress(ConnectionError):
+                link.sendall(f"{reply}\n".encode())
+
+
+def _result(view: View, cell: Cell, marks: bytes) -> Shot | None:
+    """What the last shot did, going by the board that followed it. None if it was refused."""
+    mark = marks[CLASSIC.cells.index(cell)]
+    if mark in (MISS, HIT):
+        return Shot(_ME, _ENEMY, cell, Result.MISS if mark == MISS else Result.HIT)
+    if mark != SUNK:
+        return None
+    before = view.sides[_ENEMY].marks
+    wreck = [at for index, at in enumerate(CLASSIC.cells) if marks[index] == SUNK != before[index]]
+    # The protocol does not say which of two ships of one length it was.
+    ship_id = next(id_ for id_, length in view.afloat(_ENEMY).items() if length == len(wreck))
+    ship = Ship(ship_id, len(wreck), wreck[0], wreck[0].row != wreck[-1].row)
+    return Shot(_ME, _ENEMY, cell, Result.SUNK, ship)
