@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint lint-js bench
 
 run: .venv/.run
 	$(BIN)/battleship serve $(ARGS)
@@ -14,6 +14,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
+
+lint-js:
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

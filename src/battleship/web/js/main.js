@@ -1,0 +1,54 @@
+// Starts the page, and shows the screen that the address names.
+
+import { show } from "./dom.js";
+import { Session } from "./net/session.js";
+import { startHeader } from "./parts/header.js";
+import { reasonFor, toast } from "./parts/messages.js";
+import { notice, toLobby } from "./parts/widgets.js";
+import { currentRoute, to } from "./routes.js";
+import { historyScreen } from "./screens/history.js";
+import { lobbyScreen } from "./screens/lobby.js";
+import { rankingScreen } from "./screens/ranking.js";
+import { replayScreen } from "./screens/replay.js";
+import { tableScreen } from "./screens/table.js";
+import { play } from "./sound.js";
+
+const SCREENS = {
+  "": lobbyScreen,
+  game: tableScreen,
+  watch: tableScreen,
+  ranking: rankingScreen,
+  history: historyScreen,
+  replay: replayScreen,
+  lost: () => notice("Uncharted waters", "There is no such page.", toLobby(".primary")),
+};
+
+const session = new Session(new URL("ws", location.href).href.replace(/^http/, "ws"));
+const main = document.querySelector("main");
+let visit = null;
+
+function navigate() {
+  const [name, ...parts] = currentRoute() ?? ["lost"];
+  const first = !visit;
+  visit?.abort();
+  visit = new AbortController();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const atTable = SCREENS[name] === tableScreen;
+  if (!atTable && session.game && !session.game.playing) session.leave().catch(reasonFor);
+  document.title = "Battleship";
+  document.body.classList.toggle("at-table", atTable);
+  show(main, SCREENS[name]({ session, name, signal: visit.signal }, ...parts));
+  if (!first) main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+session.addEventListener("notice", ({ detail }) => toast(detail));
+// Whoever looks around while waiting for an opponent is called back when the game begins.
+session.addEventListener("news", ({ detail }) => {
+  if (detail.kind !== "GAME" || !session.game.me || currentRoute()?.[0] === "game") return;
+  play("begin");
+  location.hash = to("game", detail.code);
+});
+addEventListener("hashchange", navigate);
+startHeader(session);
+navigate();

@@ -1,0 +1,29 @@
+// Rules as the server spells them. Whether they can be played is for the server to say.
+
+export function parseRules(words) {
+  const given = Object.fromEntries(words.map((word) => word.split("=")));
+  const [rows, cols] = given.size.split("x").map(Number);
+  return {
+    rows,
+    cols,
+    fleet: given.fleet.split(",").map((ship) => {
+      const [name, length] = ship.split(":");
+      return { name, length: Number(length) };
+    }),
+    shots: given.shots,
+    touch: given.touch === "yes",
+    players: Number(given.players),
+    clock: given.clock === "off" ? null : Number(given.clock),
+  };
+}
+
+export function writeRules({ rows, cols, fleet, shots, touch, players, clock }) {
+  return [
+    `size=${rows}x${cols}`,
+    `fleet=${fleet.map(({ name, length }) => (name ? `${name}:${length}` : length)).join(",")}`,
+    `shots=${shots}`,
+    `touch=${touch ? "yes" : "no"}`,
+    `players=${players}`,
+    `clock=${clock ?? "off"}`,
+  ].join(" ");
+}

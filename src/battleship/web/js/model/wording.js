@@ -1,0 +1,62 @@
+// Rules and events in plain words.
+
+const FATES = new Map([
+  ["sunk", "lost every ship"],
+  ["resigned", "resigned"],
+  ["timeout", "ran out of time"],
+  ["left", "left"],
+  ["refusals", "sent too many bad replies"],
+]);
+
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const percent = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}%` : "–");
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+export const fate = (reason) => FATES.get(reason) ?? reason;
+
+/** A refusal as a sentence. Its first word may be a name, whose case must stay. */
+export const sentence = (text) =>
+  `${text.replace(/^(the|that|there|this|it|you|your|say|one|too|no|nobody|game)\b(?= )/, capital)}.`;
+
+export function describeRules({ rows, cols, fleet, shots, touch, players, clock }) {
+  const firing = { 1: null, salvo: "a shot for each ship afloat", chain: "fire again on a hit" };
+  return [
+    `${rows}×${cols}`,
+    counted(fleet.length, "ship"),
+    shots in firing ? firing[shots] : `${shots} shots a turn`,
+    !touch && "ships may not touch",
+    players > 2 && `${players} players`,
+    clock ? `${clock} s a turn` : "no clock",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** One player's shots at one target. */
+export function describeShots(game, shots) {
+  const [{ player, target }] = shots;
+  const owner = target === game.viewer ? "your" : `${target}’s`;
+  const results = shots.map(({ cell, result, ship }) =>
+    result === "SUNK" ? `${cell}: ${owner} ${ship} is sunk` : `${cell}: ${result.toLowerCase()}`,
+  );
+  const shooter = player === game.viewer ? "You fire" : `${player} fires`;
+  return `${shooter} at ${game.sides.length > 2 ? `${owner} ` : ""}${results.join(", ")}.`;
+}
+
+export function describeOut(game, { player, reason }) {
+  return player === game.viewer
+    ? `You are out: you ${fate(reason)}.`
+    : `${player} is out: they ${fate(reason)}.`;
+}
+
+export function describeOutcome({ outcome: { winner, reason }, me, sides }) {
+  if (!winner) {
+    const why = reason === "aborted" ? "The game was aborted." : `Everybody ${fate(reason)}.`;
+    return { title: "Nobody wins", why };
+  }
+  if (me && me.name !== winner) {
+    return { title: "Defeat", why: `You ${fate(me.out)}. ${winner} wins.` };
+  }
+  const loser = sides.length > 2 ? "The last opponent" : sides.find((side) => side.out).name;
+  return { title: me ? "Victory" : `${winner} wins`, why: `${loser} ${fate(reason)}.` };
+}

@@ -1,0 +1,130 @@
+// One WebSocket that mends itself, and pairs each command with its answer.
+
+import { parseLine } from "./protocol.js";
+
+const PING_AFTER = 15_000;
+const DEAD_AFTER = 12_000;
+const RETRY = { first: 250, longest: 5000 };
+
+export class Refusal extends Error {
+  constructor(code, text) {
+    super(text);
+    this.code = code;
+  }
+}
+
+export const offline = () =>
+  new Refusal("offline", "there is no connection to the server just now");
+export const isKind =
+  (...kinds) =>
+  (message) =>
+    kinds.includes(message.kind);
+
+export class Link {
+  #url;
+  #listener;
+  #socket = null;
+  #greeted = false;
+  #asked = [];
+  #inReplay = false;
+  #delay = RETRY.first;
+  #timer;
+
+  /** `listener` has `opened()`, `heard(message)` and `closed()`. */
+  constructor(url, listener) {
+    this.#url = url;
+    this.#listener = listener;
+    this.#connect();
+    addEventListener("online", () => this.#check());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#check());
+  }
+
+  /** The lines up to the one that `ends` the answer. Rejects with a `Refusal`. */
+  ask(line, ends) {
+    if (!this.#greeted) return Promise.reject(offline());
+    return new Promise((resolve, reject) => {
+      if (this.#asked.push({ line, ends, resolve, reject, answer: [] }) === 1) this.#sendNext();
+    });
+  }
+
+  /** Resolves once everything that the server had to say has come. */
+  ping() {
+    return this.ask("PING", isKind("PONG"));
+  }
+
+  /** Hang up, and dial again shortly. */
+  drop() {
+    const socket = this.#socket;
+    if (!socket) return;
+    socket.onmessage = null;
+    socket.onclose = null;
+    socket.close();
+    this.#socket = null;
+    this.#greeted = false;
+    this.#inReplay = false;
+    for (const request of this.#asked.splice(0)) request.reject(offline());
+    // The spread keeps a whole class from coming back in the same instant.
+    this.#after(this.#delay * (0.5 + Math.random()), () => this.#connect());
+    this.#delay = Math.min(this.#delay * 2, RETRY.longest);
+    this.#listener.closed();
+  }
+
+  #connect() {
+    this.#socket = new WebSocket(this.#url);
+    this.#socket.onmessage = ({ data }) => data.startsWith("#") || this.#receive(parseLine(data));
+    this.#socket.onclose = () => this.drop();
+    this.#after(DEAD_AFTER, () => this.drop());
+  }
+
+  #check() {
+    if (!this.#socket) this.#connect();
+    else if (this.#greeted && !this.#asked.length) this.ping().catch(() => {});
+  }
+
+  #after(delay, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, delay);
+  }
+
+  // One command is out at a time, so that an ERROR can only be about that one.
+  #sendNext() {
+    if (this.#asked.length) {
+      if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(this.#asked[0].line);
+      this.#after(DEAD_AFTER, () => this.drop());
+    } else {
+      this.#after(PING_AFTER, () => this.#check());
+    }
+  }
+
+  #receive(message) {
+    if (message.kind === "BATTLESHIP") {
+      this.#greeted = true;
+      this.#delay = RETRY.first;
+      this.#listener.opened();
+      return;
+    }
+    // A replay is told in the same words as the game under way, and must not be taken for it.
+    if (message.kind === "BEGIN") this.#inReplay = true;
+    if (!this.#inReplay) this.#listener.heard(message);
+    if (message.kind === "END") this.#inReplay = false;
+    if (this.#asked.length) this.#answer(this.#asked[0], message);
+  }
+
+  #answer(request, message) {
+    request.answer.push(message);
+    if (message.kind === "ERROR") {
+      // Chat and new names have limits of their own, which take too long to wait out.
+      if (message.code === "rate-limit" && !/^(SAY|HELLO)\b/.test(request.line)) {
+        this.#after(1000, () => this.#sendNext());
+        return;
+      }
+      request.reject(new Refusal(message.code, message.text));
+    } else if (request.ends(message)) {
+      request.resolve(request.answer);
+    } else {
+      return;
+    }
+    this.#asked.shift();
+    this.#sendNext();
+  }
+}

@@ -1,0 +1,145 @@
+// A grid of sea with ships on it. It knows how to look and be pointed at, and no rules.
+
+import { shipArt } from "../art/ships.js";
+import { h } from "../dom.js";
+import { allCells, cellName, columnName } from "../model/cells.js";
+
+const STEPS = new Map([
+  ["ArrowUp", [-1, 0]],
+  ["ArrowDown", [1, 0]],
+  ["ArrowLeft", [0, -1]],
+  ["ArrowRight", [0, 1]],
+  ["PageUp", [-99, 0]],
+  ["PageDown", [99, 0]],
+  ["Home", [0, -99]],
+  ["End", [0, 99]],
+]);
+const PARTICLES = 9;
+const clamp = (value, size) => Math.max(0, Math.min(value, size - 1));
+
+export class Board {
+  #rules;
+  #cells = new Map();
+  #ships = new Map();
+  #cursor;
+  #grid;
+  #shipLayer = h("div.layer");
+  #effectLayer = h("div.layer.effects");
+
+  /** `onpick(cell)` is a click, tap or Enter; `onpoint(cell)` follows the mouse and the keys. */
+  constructor(rules, label, { onpick = () => {}, onpoint = () => {} } = {}) {
+    this.#rules = rules;
+    const rows = Array.from({ length: rules.rows }, () => h("div.row", { role: "row" }));
+    for (const cell of allCells(rules)) {
+      const element = h("div.cell", {
+        role: "gridcell",
+        tabindex: -1,
+        "data-cell": cellName(cell),
+        onclick: () => onpick(cell),
+        onpointerenter: (event) => event.pointerType === "mouse" && onpoint(cell),
+        onfocus: () => {
+          this.#moveCursor(element);
+          onpoint(cell);
+        },
+        onkeydown: (event) => this.#key(event, cell, onpick),
+      });
+      this.#cells.set(cellName(cell), { cell, element });
+      rows[cell.row].append(element);
+    }
+    this.#moveCursor(rows[0].firstChild);
+    const onpointerleave = () => onpoint(null);
+    this.#grid = h("div.grid", { role: "grid", "aria-label": label, onpointerleave }, rows);
+    const ruler = (classes, count, name) =>
+      h(
+        `div.ruler${classes}`,
+        { "aria-hidden": "true" },
+        Array.from({ length: count }, (_, at) => h("span", name(at))),
+      );
+    this.element = h(
+      "div.board",
+      { "--rows": rules.rows, "--cols": rules.cols },
+      h(
+        "div.chart",
+        ruler(".across", rules.cols, columnName),
+        ruler(".down", rules.rows, String),
+        h("div.sea", this.#shipLayer, this.#grid, this.#effectLayer),
+      ),
+    );
+  }
+
+  focus() {
+    this.#cursor.focus({ preventScroll: true });
+  }
+
+  /** The cell under a pointer, or null. */
+  cellAt({ clientX, clientY }) {
+    const { left, top, width, height } = this.#grid.getBoundingClientRect();
+    const row = Math.floor(((clientY - top) / height) * this.#rules.rows);
+    const col = Math.floor(((clientX - left) / width) * this.#rules.cols);
+    return (
+      (col >= 0 && col < this.#rules.cols && this.#cells.get(cellName({ row, col }))?.cell) || null
+    );
+  }
+
+  /** `describe(cell, name)` gives each cell's `looks`, as classes, and `words`, to be read out. */
+  paint(describe) {
+    for (const [name, { cell, element }] of this.#cells) {
+      const { looks, words } = describe(cell, name);
+      const className = ["cell", ...looks].filter(Boolean).join(" ");
+      const label = [name, ...words].filter(Boolean).join(", ");
+      if (element.className !== className) element.className = className;
+      if (element.getAttribute("aria-label") !== label) element.setAttribute("aria-label", label);
+    }
+  }
+
+  /** Ships with a `look`. One that keeps its `key` glides to its new place. */
+  moor(ships) {
+    const kept = new Map();
+    for (const { index, row, col, length, vertical, look = "", key = index } of ships) {
+      const element = this.#ships.get(key) ?? h("div", shipArt(this.#rules.fleet[index]));
+      element.className = `ship ${look}`;
+      const place = { row, col, length, turn: vertical ? "90deg" : "0deg" };
+      for (const [name, value] of Object.entries(place))
+        element.style.setProperty(`--${name}`, value);
+      if (!element.parentNode) this.#shipLayer.append(element);
+      kept.set(key, element);
+    }
+    for (const [key, element] of this.#ships) if (!kept.has(key)) element.remove();
+    this.#ships = kept;
+  }
+
+  /** A `splash` or a `blast` on a cell, after `delay` milliseconds. */
+  burst(kind, { row, col }, delay = 0) {
+    const particles = Array.from({ length: PARTICLES }, (_, n) =>
+      h("i", {
+        "--angle": `${(n + Math.random()) / PARTICLES}turn`,
+        "--reach": 0.6 + Math.random(),
+      }),
+    );
+    const place = { "--row": row, "--col": col, "--delay": `${delay}ms` };
+    const effect = h(`div.burst.${kind}`, place, particles);
+    this.#effectLayer.append(effect);
+    setTimeout(() => effect.remove(), delay + 1200);
+  }
+
+  #moveCursor(element) {
+    if (this.#cursor) this.#cursor.tabIndex = -1;
+    this.#cursor = element;
+    element.tabIndex = 0;
+  }
+
+  #key(event, cell, onpick) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const step = STEPS.get(event.key);
+    if (step) {
+      const row = clamp(cell.row + step[0], this.#rules.rows);
+      const col = clamp(cell.col + step[1], this.#rules.cols);
+      this.#cells.get(cellName({ row, col })).element.focus();
+    } else if (event.key === "Enter" || event.key === " ") {
+      if (!event.repeat) onpick(cell);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+}

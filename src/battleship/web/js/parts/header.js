@@ -1,0 +1,72 @@
+// What stays on every screen: the name, sound and theme buttons, and word of the connection.
+
+import { flag } from "../art/flags.js";
+import { icon } from "../art/icons.js";
+import { button, h, show, showOnChange } from "../dom.js";
+import { sentence } from "../model/wording.js";
+import * as keyring from "../net/keyring.js";
+import { currentRoute, to } from "../routes.js";
+import { isMuted, toggleMute } from "../sound.js";
+import { isDark, SYSTEM_DARK, toggleTheme } from "../theme.js";
+import { openNameDialog } from "./name-dialog.js";
+
+function toggle(label, isOn, flip, [off, on]) {
+  const element = h("button.button.square.quiet", {
+    type: "button",
+    "aria-label": label,
+    title: label,
+  });
+  const render = () => {
+    element.setAttribute("aria-pressed", isOn());
+    show(element, icon(isOn() ? on : off));
+  };
+  element.addEventListener("click", () => {
+    flip();
+    render();
+  });
+  SYSTEM_DARK.addEventListener("change", render);
+  addEventListener("storage", render);
+  render();
+  return element;
+}
+
+function warning({ state, farewell, paused }) {
+  if (state === "offline") return `${sentence(farewell || "the connection is lost")} Reconnecting…`;
+  return paused && "The server cannot store moves just now. Games and clocks are waiting.";
+}
+
+export function startHeader(session) {
+  const who = button(".quiet.who", () => openNameDialog(session));
+  const showWho = showOnChange(who);
+  const showBanner = showOnChange(document.getElementById("banner"));
+  show(
+    document.getElementById("tools"),
+    toggle("Mute", isMuted, toggleMute, ["sound", "muted"]),
+    toggle("Dark theme", isDark, toggleTheme, ["moon", "sun"]),
+    who,
+  );
+
+  function render() {
+    const name = session.name ?? keyring.current()?.name;
+    who.setAttribute("aria-label", name ? `Your name: ${name}` : "Choose a name");
+    showWho([name], () => [name ? flag(name) : icon("person"), h("bdi", name ?? "Choose a name")]);
+
+    const screen = currentRoute()?.[0];
+    for (const link of document.querySelectorAll("nav a")) {
+      if (link.hash === to(screen)) link.setAttribute("aria-current", "page");
+      else link.removeAttribute("aria-current");
+    }
+
+    const text = warning(session);
+    const seat = screen !== "game" && session.seat;
+    const news = session.game?.myTurn ? "It is your turn." : "You have a seat in a game.";
+    showBanner([text, seat, seat && news], () => [
+      text && h("p.banner.warning", text),
+      seat && h("p.banner", `${news} `, h("a", { href: to("game", seat) }, "Back to your game")),
+    ]);
+  }
+  session.addEventListener("change", render);
+  addEventListener("hashchange", render);
+  addEventListener("storage", render);
+  render();
+}

@@ -1,0 +1,70 @@
+import { button, h } from "../dom.js";
+import * as keyring from "../net/keyring.js";
+import { reasonFor, toast } from "./messages.js";
+import { copy, field, form, openDialog } from "./widgets.js";
+
+const ONE_WORD = {
+  pattern: "\\s*\\S+\\s*",
+  title: "One word",
+  autocapitalize: "off",
+  spellcheck: "false",
+};
+
+export function openNameDialog(session) {
+  const known = keyring.current();
+  const named = known && !keyring.isGuest(known.name);
+  const atTable = Boolean(session.game?.me);
+  const name = h("input", {
+    ...ONE_WORD,
+    required: true,
+    maxlength: 32,
+    value: named && known.name,
+  });
+  const token = h("input", { ...ONE_WORD, autocomplete: "off", maxlength: 128 });
+  const problem = h("p.problem", { role: "alert" });
+  const close = button("", () => dialog.close(), "Close");
+
+  async function save() {
+    try {
+      await session.rename(name.value.trim(), token.value.trim());
+      dialog.close();
+      toast(`You are ${session.name}.`);
+    } catch (error) {
+      const advice = {
+        "name-taken": "That name is taken. If it is yours, give its token too.",
+        "bad-token": "That name and token do not go together. A new name needs no token.",
+      };
+      problem.textContent = advice[error.code] ?? reasonFor(error);
+    }
+  }
+
+  const keepSafe =
+    named &&
+    h(
+      "p.hint",
+      `This browser holds the token of ${known.name}. You need it to use the name anywhere else. `,
+      button(".inline", () => copy(known.token, "Token"), "Copy token"),
+    );
+  const dialog = openDialog(
+    "Your name",
+    atTable || session.game?.playing
+      ? [
+          h("p", "You can change your name once you have left this game."),
+          keepSafe,
+          h("div.actions", close),
+        ]
+      : form(
+          ".stack",
+          save,
+          h(
+            "p.hint",
+            "Guests can play everything. A name gives you a record and a place in the ranking.",
+          ),
+          field("Name", name),
+          h("details", h("summary", "I have this name on another device"), field("Token", token)),
+          keepSafe,
+          problem,
+          h("div.actions", close, h("button.button.primary", "Use this name")),
+        ),
+  );
+}

@@ -1,0 +1,163 @@
+// The rules form. The server checks it as it is filled in, and names the unnamed ships.
+
+import { icon } from "../art/icons.js";
+import { shipArt } from "../art/ships.js";
+import { button, h, show } from "../dom.js";
+import { writeRules } from "../model/rules.js";
+import { describeRules } from "../model/wording.js";
+import { reasonFor } from "./messages.js";
+import { field, form, iconButton, openDialog } from "./widgets.js";
+
+const TYPES = ["Dinghy", "Scoutship", "Transport", "Submarine", "Battleship", "Carrier"];
+const CHECK_AFTER = 250;
+
+const number = (value, min, max, more = {}) =>
+  h("input", { type: "number", inputmode: "numeric", required: true, value, min, max, ...more });
+const select = (options, chosen) =>
+  h(
+    "select",
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
+
+function fleetEditor(fleet, changed) {
+  const list = h("ul.fleet-editor");
+  const ships = new Set();
+  const addButton = button(".small", () => addAndFocus(), icon("plus"), "Add a ship");
+
+  function add(ship) {
+    const name = h("input", {
+      value: ship.name,
+      maxlength: 20,
+      list: "ship-types",
+      placeholder: "Any name",
+      "aria-label": "Ship’s name",
+    });
+    const length = number(ship.length, 1, 26, { "aria-label": "Ship’s length" });
+    // These characters would end the name, and the rest would be read as another rule.
+    const read = () => ({
+      name: name.value.trim().replace(/[\s,:=]+/g, "-"),
+      length: Number(length.value),
+    });
+    const picture = h("span.picture", shipArt(ship));
+    const oninput = () => length.validity.valid && show(picture, shipArt(read()));
+    const remove = iconButton("cross", "Remove this ship", () => {
+      ships.delete(read);
+      row.remove();
+      addButton.focus();
+      changed();
+    });
+    const row = h("li", { oninput }, picture, name, length, remove);
+    ships.add(read);
+    list.append(row);
+    return name;
+  }
+
+  function addAndFocus() {
+    add({ name: "", length: 3 }).focus();
+    changed();
+  }
+
+  for (const ship of fleet) add(ship);
+  const types = h(
+    "datalist",
+    { id: "ship-types" },
+    TYPES.map((value) => h("option", { value })),
+  );
+  return {
+    element: h(
+      "fieldset",
+      h("legend", "Fleet: each ship’s name and length"),
+      list,
+      addButton,
+      types,
+    ),
+    read: () => [...ships].map((read) => read()),
+  };
+}
+
+export function openRulesDialog(session, rules, onchoose) {
+  const fixed = /^\d/.test(rules.shots);
+  const rows = number(rules.rows, 1, 26);
+  const cols = number(rules.cols, 1, 26);
+  const players = number(rules.players, 2, 8);
+  const clock = number(rules.clock, 1, 86400, { required: false, placeholder: "No clock" });
+  const count = number(fixed ? rules.shots : 1, 1, 676);
+  const firing = select(
+    [
+      ["fixed", "A fixed number a turn"],
+      ["salvo", "Salvo: one for each ship afloat"],
+      ["chain", "Chain: again after a hit"],
+    ],
+    fixed ? "fixed" : rules.shots,
+  );
+  const touch = h("input", { type: "checkbox", checked: rules.touch });
+  const fleet = fleetEditor(rules.fleet, changed);
+  const verdict = h("p.verdict", { role: "status" }, describeRules(rules));
+  let timer;
+
+  function changed() {
+    count.disabled = firing.value !== "fixed";
+    clearTimeout(timer);
+    timer = setTimeout(check, CHECK_AFTER);
+  }
+
+  async function check() {
+    clearTimeout(timer);
+    const words = writeRules({
+      rows: Number(rows.value),
+      cols: Number(cols.value),
+      fleet: fleet.read(),
+      shots: count.disabled ? firing.value : Number(count.value),
+      touch: touch.checked,
+      players: Number(players.value),
+      clock: clock.value ? Number(clock.value) : null,
+    });
+    try {
+      const checked = (await session.look(`RULES ${words}`, "RULES")).at(-1).rules;
+      verdict.textContent = describeRules(checked);
+      verdict.classList.remove("problem");
+      return checked;
+    } catch (error) {
+      verdict.textContent = reasonFor(error);
+      verdict.classList.add("problem");
+      return null;
+    }
+  }
+
+  async function save() {
+    const checked = await check();
+    if (!checked) return;
+    dialog.close();
+    onchoose(checked);
+  }
+
+  count.disabled = !fixed;
+  const dialog = openDialog(
+    "Your own rules",
+    form(
+      ".stack",
+      save,
+      h(
+        "div.fields",
+        field("Rows", rows),
+        field("Columns", cols),
+        field("Players", players),
+        field("Seconds a turn", clock),
+        h("div.wide", field("Shot rule", firing)),
+        field("Shots a turn", count),
+      ),
+      h("label.check", touch, "Ships may touch"),
+      fleet.element,
+      h(
+        "div.dialog-foot",
+        verdict,
+        h(
+          "div.actions",
+          button("", () => dialog.close(), "Cancel"),
+          h("button.button.primary", "Use these rules"),
+        ),
+      ),
+    ),
+  );
+  dialog.addEventListener("input", changed);
+}

@@ -1,0 +1,101 @@
+// One player's waters in a game or a replay: their name, their board and what is left afloat.
+
+import { shipArt } from "../art/ships.js";
+import { h, showOnChange } from "../dom.js";
+import { cellsOf, covers, parseCell } from "../model/cells.js";
+import { counted, fate, percent } from "../model/wording.js";
+import { play } from "../sound.js";
+import { Board } from "./board.js";
+import { player } from "./widgets.js";
+
+export class Waters {
+  #game;
+  #showTags;
+  #showFleet;
+  #tally = h("p.tally");
+
+  constructor(game, name, onpick) {
+    const mine = name === game.viewer;
+    const label = mine ? "Your waters" : `${name}’s waters`;
+    const [tags, fleet] = [h("span.tags"), h("ul.roster", { "aria-label": "Fleet" })];
+    this.name = name;
+    this.board = new Board(game.rules, label, { onpick });
+    this.#showTags = showOnChange(tags);
+    this.#showFleet = showOnChange(fleet);
+    this.element = h(
+      `section.waters${mine ? ".mine" : ""}`,
+      { "data-player": name },
+      h("header", h("h2", player(name)), tags),
+      this.board.element,
+      h("footer", fleet, this.#tally),
+    );
+  }
+
+  /** `aimed` are the names of cells that are marked for a salvo. */
+  render(game, aimed = []) {
+    this.#game = game;
+    const { rules } = game;
+    const side = game.side(this.name);
+    const isSunk = (index) => side.sunk.some((ship) => ship.index === index);
+    const ships = side.fleet ?? side.sunk;
+    this.board.moor(ships.map((ship) => ({ ...ship, look: isSunk(ship.index) ? "wreck" : "" })));
+    this.board.paint((cell, name) => {
+      const mark = side.marks.get(name);
+      const ship = ships.find((each) => covers(each, cell));
+      const last = side.lastShots.some((shot) => shot.cell === name);
+      const marked = aimed.includes(name);
+      const clear = !mark && !rules.touch && side.sunk.some((wreck) => covers(wreck, cell, 1));
+      return {
+        looks: [mark ?? "open", last && "last", marked && "aimed", clear && "clear"],
+        words: [
+          ship && rules.fleet[ship.index].name,
+          mark ?? (marked ? "marked" : "not shot"),
+          clear && "no ship can be here",
+          last && "last shot",
+        ],
+      };
+    });
+    const tags = tagsFor(game, side);
+    this.#showTags(tags, () => tags.map(([look, text]) => h(`span.tag${look}`, text)));
+    this.#showFleet(side.sunk, () =>
+      rules.fleet.map((ship, index) => {
+        const label = `${ship.name}, ${counted(ship.length, "cell")}, ${isSunk(index) ? "sunk" : "afloat"}`;
+        return h(
+          isSunk(index) ? "li.wreck" : "li",
+          { title: label },
+          shipArt(ship),
+          h("span.unseen", label),
+        );
+      }),
+    );
+    const afloat = `${rules.fleet.length - side.sunk.length} of ${rules.fleet.length} afloat`;
+    const aim = `${counted(side.fired, "shot")} fired, ${percent(side.hits, side.fired)} hit`;
+    this.#tally.textContent = side.fired ? `${afloat} · ${aim}` : afloat;
+    this.element.classList.toggle("out", Boolean(side.out) && !game.outcome);
+  }
+
+  /** The sight and sound of a shot that has just been rendered. */
+  strike({ cell, result }) {
+    play(result.toLowerCase());
+    this.board.burst(result === "MISS" ? "splash" : "blast", parseCell(cell));
+    if (result !== "SUNK") return;
+    const wreck = this.#game.side(this.name).sunk.at(-1);
+    for (const [step, each] of cellsOf(wreck).entries()) {
+      const delay = 120 + (step * 450) / wreck.length;
+      this.board.burst("blast", each, delay);
+      this.board.burst("splash", each, delay + 550);
+    }
+  }
+}
+
+function tagsFor(game, side) {
+  const { name } = side;
+  return [
+    name === game.viewer && ["", "you"],
+    game.outcome?.winner === name && [".good", "winner"],
+    side.out && [".bad", side.out === "sunk" ? "sunk" : fate(side.out)],
+    game.phase === "placing" && !side.out && (side.placed ? [".good", "ready"] : ["", "placing"]),
+    game.turn?.player === name && [".live", "to fire"],
+    game.away.has(name) && !side.out && [".bad", "away"],
+  ].filter(Boolean);
+}

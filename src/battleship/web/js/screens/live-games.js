@@ -1,0 +1,58 @@
+import { h, showOnChange } from "../dom.js";
+import { counted, describeRules } from "../model/wording.js";
+import { complain } from "../parts/messages.js";
+import { form, players } from "../parts/widgets.js";
+import { to } from "../routes.js";
+
+const REFRESH = 3000;
+
+function row({ code, state, players: names, rules }) {
+  const open = state === "waiting";
+  const free = counted(rules.players - names.length, "free seat");
+  const action = open ? "Join" : "Watch";
+  return h(
+    "li",
+    h("div", players(names), h("p.hint", describeRules(rules))),
+    open ? h("span.tag.good", free) : h("span.tag", "playing"),
+    h(
+      `a.button.small${open ? ".strong" : ""}`,
+      { href: to(open ? "game" : "watch", code), "aria-label": `${action} ${names.join(", ")}` },
+      action,
+    ),
+  );
+}
+
+export function liveGames(session, signal) {
+  const list = h("ul.rows");
+  const showGames = showOnChange(list);
+  const code = h("input.code", {
+    required: true,
+    pattern: "\\s*[A-Za-z0-9]{1,16}\\s*",
+    placeholder: "Game code",
+    "aria-label": "Game code",
+    autocomplete: "off",
+  });
+
+  async function refresh() {
+    if (signal.aborted) return;
+    if (!document.hidden) {
+      const lines = await session.look("LIST").catch(complain);
+      const rows = (lines ?? []).filter(({ kind }) => kind === "LISTED");
+      const focused = list.querySelector(":focus")?.hash;
+      showGames(
+        rows.map((game) => [game.code, game.state, game.players]),
+        () => (rows.length ? rows.map(row) : h("li.empty", "Calm seas: no public games just now.")),
+      );
+      if (focused) list.querySelector(`[href="${focused}"]`)?.focus({ preventScroll: true });
+    }
+    setTimeout(refresh, REFRESH);
+  }
+
+  const join = () => location.assign(to("game", code.value.trim()));
+  refresh();
+  return h(
+    "section.card.live",
+    h("header", h("h2", "Live games"), form(".joined", join, code, h("button.button", "Go"))),
+    list,
+  );
+}

@@ -1,0 +1,48 @@
+import { h, show } from "../dom.js";
+import { percent } from "../model/wording.js";
+import * as keyring from "../net/keyring.js";
+import { reasonFor } from "../parts/messages.js";
+import { player } from "../parts/widgets.js";
+import { to } from "../routes.js";
+
+function row({ place, player: name, rating, games, wins, shots, hits }) {
+  return h(
+    name === keyring.current()?.name ? "tr.own" : "tr",
+    h("td", h("span.place", { "data-place": place }, place)),
+    h("th", { scope: "row" }, h("a", { href: to("history", name) }, player(name))),
+    h("td.rating", rating.toFixed(1)),
+    h("td", games),
+    h("td", wins),
+    h("td.extra", percent(hits, shots)),
+  );
+}
+
+function table(ranks) {
+  if (!ranks.length)
+    return h("p.empty", "Nobody is ranked yet. The top place is there for the taking.");
+  const heads = ["#", "Player", "Rating", "Games", "Wins"].map((text) =>
+    h("th", { scope: "col" }, text),
+  );
+  return h(
+    "table.ranking",
+    h("thead", h("tr", heads, h("th.extra", { scope: "col" }, "Hit rate"))),
+    h("tbody", ranks.map(row)),
+  );
+}
+
+export function rankingScreen({ session }) {
+  const card = h("section.card");
+  session.look("TOP 100").then(
+    (lines) => show(card, table(lines.filter(({ kind }) => kind === "RANK"))),
+    (error) => show(card, h("p.empty", reasonFor(error))),
+  );
+  return h(
+    "div.page",
+    h("h1", "Ranking"),
+    h(
+      "p.hint",
+      "Classic games count, by quick match or against the computer, if no guest is playing.",
+    ),
+    card,
+  );
+}

@@ -1,0 +1,118 @@
+import { icon } from "../art/icons.js";
+import { button, h, show } from "../dom.js";
+import { Game } from "../model/game.js";
+import { describeOutcome, describeRules, describeShots } from "../model/wording.js";
+import { reasonFor } from "../parts/messages.js";
+import { Waters } from "../parts/waters.js";
+import { copyLink, iconButton, notice, toLobby } from "../parts/widgets.js";
+import { to } from "../routes.js";
+
+const STEP = 800;
+
+function theatre(code, lines, start, signal) {
+  const shots = lines.filter(({ kind }) => kind === "SHOT");
+  const fleets = lines.filter(({ kind }) => kind === "FLEET");
+  const story = lines.filter(({ kind }) => kind !== "FLEET");
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    max: shots.length,
+    value: start,
+    "aria-label": "Shot",
+  });
+  const reveal = h("input", { type: "checkbox", checked: true, onchange: render });
+  const [title, caption, counter] = [h("h1"), h("p", { "aria-live": "polite" }), h("span.counter")];
+  const toggle = button(".primary.toggle", () => setPlaying(!timer));
+  const position = () => Number(slider.value);
+  let timer = null;
+
+  /** The game just before shot number `count` + 1. */
+  function gameAt(count) {
+    const game = new Game(code);
+    const end = count < shots.length ? story.indexOf(shots[count]) : story.length;
+    for (const line of [...story.slice(0, end), ...(reveal.checked ? fleets : [])])
+      game.apply(line);
+    if (!game.outcome) game.phase = "firing";
+    return game;
+  }
+
+  const opening = gameAt(0);
+  const sides = opening.sides.map(({ name }) => new Waters(opening, name));
+
+  function render() {
+    const game = gameAt(position());
+    for (const waters of sides) waters.render(game);
+    const last = position() ? describeShots(game, game.lastShots) : "";
+    const outcome = game.outcome && describeOutcome(game);
+    title.textContent = outcome?.title ?? "Replay";
+    caption.textContent = outcome?.why ?? (last || describeRules(game.rules));
+    counter.textContent = `${position()} / ${shots.length}`;
+    slider.setAttribute("aria-valuetext", `Shot ${position()} of ${shots.length}`);
+  }
+
+  function step(by) {
+    const shot = by > 0 && shots[position()];
+    slider.value = position() + by;
+    render();
+    if (shot) sides.find(({ name }) => name === shot.target).strike(shot);
+    if (position() === shots.length) setPlaying(false);
+  }
+
+  function setPlaying(playing) {
+    clearInterval(timer);
+    timer = playing ? setInterval(() => step(1), STEP) : null;
+    show(toggle, icon(playing ? "pause" : "play"), playing ? "Pause" : "Play");
+    if (playing) step(position() === shots.length ? -shots.length : 1);
+  }
+
+  const byHand = (by) => () => {
+    setPlaying(false);
+    step(by);
+  };
+  slider.addEventListener("input", byHand(0));
+  signal.addEventListener("abort", () => clearInterval(timer));
+  byHand(0)();
+  return [
+    h(
+      "section.card.status",
+      h("div.words", title, caption),
+      h(
+        "div.actions",
+        h("label.check", reveal, "Show the fleets"),
+        copyLink("", "Copy link", () => to("replay", code, ...(position() ? [position()] : []))),
+      ),
+    ),
+    h(
+      "div.sides",
+      { "data-count": sides.length },
+      sides.map((waters) => waters.element),
+    ),
+    h(
+      "section.card.transport",
+      toggle,
+      iconButton("back", "Previous shot", byHand(-1)),
+      iconButton("forward", "Next shot", byHand(1)),
+      slider,
+      counter,
+    ),
+  ];
+}
+
+export function replayScreen({ session, signal }, code, start = 0) {
+  const screen = h("div.replay");
+  session.look(`REPLAY ${code}`).then(
+    (answer) => {
+      // News of this tab's own game may have come before the replay began.
+      const lines = answer.slice(answer.findIndex(({ kind }) => kind === "BEGIN"));
+      const begun = lines.some(({ kind }) => kind === "GAME");
+      const empty = () => notice("No replay", "That game never began.", toLobby());
+      show(screen, begun ? theatre(code.toUpperCase(), lines, start, signal) : empty());
+    },
+    (error) => {
+      const live = error.message.includes("not over");
+      const watch = live && h("a.button.primary", { href: to("watch", code) }, "Watch it");
+      show(screen, notice("No replay", reasonFor(error), toLobby(), watch));
+    },
+  );
+  return screen;
+}

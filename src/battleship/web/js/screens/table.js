@@ -1,0 +1,125 @@
+// The screen of one game. It shows the view for the game's phase, with the chat beside it.
+
+import { icon } from "../art/icons.js";
+import { button, h, show } from "../dom.js";
+import { describeRules } from "../model/wording.js";
+import { complain, reasonFor } from "../parts/messages.js";
+import { copyLink, notice, openDialog, toLobby } from "../parts/widgets.js";
+import { to } from "../routes.js";
+import { battleView } from "../table/battle.js";
+import { chatPanel } from "../table/chat.js";
+import { narrate } from "../table/narrator.js";
+import { placingView } from "../table/placing.js";
+import { statusBar } from "../table/status.js";
+import { waitingView } from "../table/waiting.js";
+
+function confirmResigning(session) {
+  const resign = () => {
+    dialog.close();
+    session.resign().catch(complain);
+  };
+  const dialog = openDialog(
+    "Strike your colours?",
+    h("p", "Resigning counts as a loss."),
+    h(
+      "div.actions",
+      button("", () => dialog.close(), "Fight on"),
+      button(".primary", resign, "Resign"),
+    ),
+  );
+}
+
+function viewFor(game) {
+  if (game.phase === "waiting") return waitingView;
+  return game.mustPlace ? placingView : battleView;
+}
+
+function table(session, game, signal) {
+  const stage = h("div.stage");
+  const status = statusBar(session, game, signal);
+  const chat = chatPanel(session, game);
+  const resign = button(".small", () => confirmResigning(session), icon("flag"), "Resign");
+  const share = copyLink(".small", "Link to watch", () => to("watch", game.code));
+  const about = h(
+    "section.card.about",
+    h("h2", "Game ", h("span.code", game.code)),
+    h("p.hint", describeRules(game.rules)),
+    h("div.actions", share, resign),
+  );
+  let shown = {};
+  return {
+    game,
+    element: h("div.table", status.element, stage, h("aside", chat.element, about)),
+    render() {
+      const [build, viewer] = [viewFor(game), game.me?.name];
+      const fresh = build !== shown.build || viewer !== shown.viewer;
+      if (fresh) {
+        shown = { build, viewer, view: build(session, game, status) };
+        show(stage, shown.view.element);
+      }
+      status.render();
+      shown.view.render();
+      chat.render();
+      resign.hidden = !game.playing || game.phase === "waiting";
+      if (fresh && !document.activeElement.matches("input, dialog *")) shown.view.focus?.();
+    },
+    hear(message) {
+      shown.view.hear?.(message);
+      narrate(game, message);
+    },
+  };
+}
+
+export function tableScreen({ session, signal, name }, given) {
+  const code = given.toUpperCase();
+  const screen = h("div");
+  let current = null;
+  let arrived = false;
+
+  function say(...parts) {
+    current = null;
+    arrived = false;
+    document.title = "Battleship";
+    show(screen, notice(...parts));
+  }
+
+  async function arrive() {
+    try {
+      await session.visit(code, { watch: name === "watch" });
+      arrived = true;
+      if (signal.aborted) session.game?.playing || (await session.leave());
+      else render();
+    } catch (error) {
+      const gone = error.code === "not-found";
+      const why = gone
+        ? `There is no game ${code}. It may have been called off.`
+        : reasonFor(error);
+      say("No game here", why, toLobby(".primary"));
+    }
+  }
+
+  function render() {
+    if (!arrived) return;
+    const { game, displaced } = session;
+    if (displaced) {
+      const why =
+        "You have opened this game in another tab or on another device, and it goes on there.";
+      say("Playing elsewhere", why, toLobby(), button(".primary", arrive, "Play here"));
+    } else if (!game) {
+      say("Called off", "This game will not take place.", toLobby(".primary"));
+    } else if (game.code !== code || (game.me && name === "watch")) {
+      location.replace(to("game", game.code));
+    } else {
+      if (current?.game !== game) {
+        current = table(session, game, signal);
+        show(screen, current.element);
+      }
+      current.render();
+    }
+  }
+
+  session.addEventListener("change", render, { signal });
+  session.addEventListener("news", ({ detail }) => current?.hear(detail), { signal });
+  arrive();
+  return screen;
+}

@@ -1,0 +1,29 @@
+// What the browser remembers. Where storage is forbidden or full, it lasts as long as the page.
+
+// Servers under different paths of one site share its storage, and must not share tokens.
+const PREFIX = `battleship:${new URL(".", location.href).pathname}:`;
+
+function shelf(storage) {
+  const unsaved = new Map();
+  return {
+    get(key) {
+      if (unsaved.has(key)) return unsaved.get(key);
+      try {
+        return JSON.parse(storage().getItem(PREFIX + key));
+      } catch {
+        return null;
+      }
+    },
+    set(key, value) {
+      try {
+        storage().setItem(PREFIX + key, JSON.stringify(value));
+        unsaved.delete(key);
+      } catch {
+        unsaved.set(key, value);
+      }
+    },
+  };
+}
+
+export const forBrowser = shelf(() => localStorage);
+export const forTab = shelf(() => sessionStorage);

@@ -1,0 +1,50 @@
+import { icon } from "../art/icons.js";
+import { h } from "../dom.js";
+import { complain } from "../parts/messages.js";
+import { form, player } from "../parts/widgets.js";
+
+const KEPT = 200;
+
+export function chatPanel(session, game) {
+  const log = h("div.lines", { role: "log", "aria-label": "Chat", tabindex: 0 });
+  const input = h("input", {
+    maxlength: 300,
+    placeholder: "Say something",
+    "aria-label": "Message",
+    autocomplete: "off",
+    enterkeyhint: "send",
+  });
+  const send = h("button.button.square", { "aria-label": "Send" }, icon("send"));
+  let shown = 0;
+
+  function say() {
+    const text = input.value.trim();
+    if (!text) return;
+    input.value = "";
+    session.say(text).catch((error) => {
+      input.value ||= text;
+      complain(error);
+    });
+  }
+
+  return {
+    element: h("section.card.chat", h("h2", "Chat"), log, form(".joined", say, input, send)),
+    render() {
+      if (shown === game.chat.length) return;
+      const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+      for (const line of game.chat.slice(shown)) {
+        const own = line.player === session.name;
+        log.append(
+          h(
+            own ? "div.line.own" : "div.line",
+            player(line.player),
+            h("p", { dir: "auto" }, line.text),
+          ),
+        );
+      }
+      shown = game.chat.length;
+      while (log.childElementCount > KEPT) log.firstChild.remove();
+      if (atEnd) log.scrollTop = log.scrollHeight;
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { h } from "../dom.js";
+import { announce } from "../parts/messages.js";
+import { play } from "../sound.js";
+
+const LOW = 10;
+
+function written(seconds) {
+  if (seconds < 100) return String(seconds);
+  if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h`;
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export function clockDial(session, game, signal) {
+  const element = h("div.clock", { role: "timer", "aria-label": "Time left" });
+  let shown = null;
+
+  function render() {
+    element.hidden = !game.clock;
+    if (!game.clock || session.paused || session.state !== "online") return;
+    const left = Math.max(0, game.clock.ends - Date.now());
+    const seconds = Math.ceil(left / 1000);
+    element.style.setProperty("--left", left / game.clock.whole);
+    if (seconds === shown) return;
+    if ((game.myTurn || game.mustPlace) && seconds < shown) {
+      if (seconds === LOW) announce(`${LOW} seconds left.`);
+      if (seconds <= LOW / 2) play("tick");
+    }
+    shown = seconds;
+    element.textContent = written(seconds);
+    element.classList.toggle("low", seconds <= LOW);
+  }
+
+  const timer = setInterval(render, 250);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return { element, render };
+}

@@ -1,0 +1,95 @@
+// The bar above the boards: what the game is waiting for, its clock, and how it ended.
+
+import { icon } from "../art/icons.js";
+import { bunting } from "../art/seascape.js";
+import { button, h, showOnChange } from "../dom.js";
+import { counted, describeOutcome, describeShots, listed } from "../model/wording.js";
+import { complain } from "../parts/messages.js";
+import { to } from "../routes.js";
+import { clockDial } from "./clock.js";
+
+const names = (sides) => listed(sides.map((side) => side.name));
+
+function headline(game, wayIn) {
+  const { phase, turn, sides, lastShots } = game;
+  if (phase === "waiting") {
+    const missing = counted(game.rules.players - sides.length, "more player");
+    const title = wayIn === "REMATCH" ? "Rematch offered" : `Waiting for ${missing}`;
+    return [title, "The game begins when every seat is taken."];
+  }
+  if (phase === "over") {
+    const { title, why } = describeOutcome(game);
+    const keen = [...game.wantRematch].filter((name) => name !== game.viewer);
+    return [title, keen.length ? `${why} A rematch is offered by ${listed(keen)}.` : why];
+  }
+  if (game.mustPlace) return ["Place your fleet", "Keep this layout, or make it your own."];
+  if (phase === "placing") {
+    const slow = sides.filter((side) => !side.placed && !side.out);
+    return [
+      game.me ? "Your fleet is hidden" : "Placing fleets",
+      slow.length ? `Waiting for ${names(slow)}.` : "",
+    ];
+  }
+  // Between a turn's shots there is no turn, and it is still the shooter's moment.
+  const shooter = turn?.player ?? lastShots[0].player;
+  const title = shooter === game.viewer ? "Your turn" : `${shooter} to fire`;
+  if (lastShots.length) return [title, describeShots(game, lastShots)];
+  const order = turn.shots > 1 ? `Mark ${turn.shots} cells, then fire.` : "Pick a cell to fire at.";
+  return [title, game.myTurn ? order : "No shot has been fired yet."];
+}
+
+function afterwards(session, game, gone) {
+  const label = game.wantRematch.size ? "Accept rematch" : "Rematch";
+  const rematch = button(
+    ".primary",
+    () => session.start("REMATCH").catch(complain),
+    icon("rotate"),
+    label,
+  );
+  return [
+    game.me && !gone && rematch,
+    h("a.button", { href: to("replay", game.code) }, icon("play"), "Replay"),
+    h("a.button", { href: to() }, "Lobby"),
+  ];
+}
+
+export function statusBar(session, game, signal) {
+  const [title, detail, actions, flags, slot] = [
+    h("h1"),
+    h("p"),
+    h("div.actions"),
+    h("div"),
+    h("div.slot"),
+  ];
+  const [showActions, showFlags] = [showOnChange(actions), showOnChange(flags)];
+  const clock = clockDial(session, game, signal);
+  const element = h(
+    "section.card.status",
+    h("div.words", title, detail),
+    flags,
+    actions,
+    slot,
+    clock.element,
+  );
+  return {
+    element,
+    /** Where a view may put its main button, to be in reach however far the page is scrolled. */
+    slot,
+    render() {
+      const over = game.phase === "over";
+      const won = over && game.me && !game.me.out;
+      const gone = game.sides.some(({ name }) => name !== game.viewer && game.away.has(name));
+      [title.textContent, detail.textContent] = headline(game, session.wayIn);
+      detail.title = detail.textContent;
+      document.title = `${title.textContent} · Battleship`;
+      element.classList.toggle("urgent", game.myTurn || game.mustPlace);
+      element.classList.toggle("over", over);
+      showActions(
+        [over, gone, game.wantRematch.size],
+        () => over && afterwards(session, game, gone),
+      );
+      showFlags([won], () => won && bunting("VICTORY"));
+      clock.render();
+    },
+  };
+}

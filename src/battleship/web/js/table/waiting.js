@@ -1,0 +1,62 @@
+import { button, h, showOnChange } from "../dom.js";
+import { complain } from "../parts/messages.js";
+import { copyLink, player } from "../parts/widgets.js";
+import { absolute, to } from "../routes.js";
+
+function invitation(code) {
+  const link = h("input", {
+    readonly: true,
+    value: absolute(to("game", code)),
+    "aria-label": "Invitation link",
+    onfocus: () => link.select(),
+  });
+  const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
+  return [
+    h(
+      "div.joined",
+      link,
+      copyLink(".primary", "Copy link", () => to("game", code)),
+    ),
+    h("p.hint", "From a terminal: ", h("code", `battleship play --join ${code}`)),
+    local &&
+      h(
+        "p.hint",
+        "This address works only on this machine. To let others in, start the server with ",
+        h("code", "--host 0.0.0.0"),
+        " and open it by its network address.",
+      ),
+  ];
+}
+
+export function waitingView(session, game) {
+  const seats = h("ul.seats");
+  const showSeats = showOnChange(seats);
+  const rematch = session.wayIn === "REMATCH";
+  const queued = session.wayIn?.startsWith("PLAY");
+  const title = rematch
+    ? "Waiting for an answer"
+    : queued
+      ? "Scanning for an opponent"
+      : "Send this link to a friend";
+  const cancel = () => session.leave().then(() => location.replace(to()), complain);
+  const element = h(
+    "section.card.waiting",
+    h("div.sonar", { "aria-hidden": "true" }),
+    h("h2", title),
+    !rematch && invitation(game.code),
+    seats,
+    button("", cancel, game.me ? "Cancel" : "Stop watching"),
+  );
+  return {
+    element,
+    focus: () => element.querySelector(".primary")?.focus({ preventScroll: true }),
+    render() {
+      const names = game.sides.map((side) => side.name);
+      showSeats(names, () =>
+        Array.from({ length: game.rules.players }, (_, seat) =>
+          names[seat] ? h("li", player(names[seat])) : h("li.free", "Free seat"),
+        ),
+      );
+    },
+  };
+}

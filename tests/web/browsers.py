@@ -1,0 +1,118 @@
+"""A person at a browser, for tests and the screenshot to steer."""
+
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+from tests.harness import PATIENCE
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+DESKTOP = {"viewport": {"width": 1280, "height": 760}}
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@asynccontextmanager
+async def chromium():
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browser
+        await browser.close()
+
+
+class Tab:
+    """Whatever the page throws, or writes to its console, is added to `complaints`."""
+
+    def __init__(self, page, url, complaints):
+        self.page, self.url, self.complaints = page, url, complaints
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: complaints.append(error.stack or error.message))
+        page.on("console", lambda line: complaints.append(line.text))
+        self.headline = page.locator("main h1")
+        self.detail = page.locator(".status p")
+        self.banner = page.locator("#banner")
+        self.toast = page.locator("#toasts")
+        self.announced = page.locator("#announcer")
+        self.chat = page.get_by_role("log", name="Chat")
+
+    async def open(self, fragment=""):
+        await self.page.goto(f"{self.url}/{fragment}")
+        return self
+
+    async def another_tab(self, fragment=""):
+        page = await self.page.context.new_page()
+        return await Tab(page, self.url, self.complaints).open(fragment)
+
+    @property
+    def code(self):
+        return self.page.url.rpartition("/")[2]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def field(self, name):
+        return self.page.get_by_label(name, exact=True)
+
+    def waters(self, player=None):
+        """That player's, or else the only opponent's."""
+        return self.page.locator(f'[data-player="{player}"]' if player else ".waters:not(.mine)")
+
+    @property
+    def own_waters(self):
+        return self.page.locator(".waters.mine, .placing")
+
+    def cell(self, name, player=None):
+        return self.waters(player).locator(f"[data-cell={name}]")
+
+    def own_cell(self, name):
+        return self.own_waters.locator(f"[data-cell={name}]")
+
+    async def own_fleet(self):
+        """Each ship's cells by its name, as a screen reader is told them."""
+        cells = self.own_waters.get_by_role("gridcell")
+        await cells.first.wait_for()
+        fleet = {}
+        for label in await cells.evaluate_all("cells => cells.map(cell => cell.ariaLabel)"):
+            cell, what, *_ = label.split(", ")
+            if what not in ("water", "not shot", "miss"):
+                fleet.setdefault(what, []).append(cell)
+        return fleet
+
+    async def sees(self, headline):
+        await expect(self.headline).to_have_text(headline)
+
+    async def take_name(self, name):
+        await self.page.locator(".who").click()
+        await self.page.get_by_role("textbox", name="Name").fill(name)
+        await self.button("Use this name").click()
+        await expect(self.toast).to_have_text(f"You are {name}.")
+
+    async def ready(self):
+        """Accept the layout on offer, and return it."""
+        await self.sees("Place your fleet")
+        fleet = await self.own_fleet()
+        await self.button("Ready").click()
+        await self.page.locator(".sides").wait_for()
+        return fleet
+
+    async def fire(self, cell, player=None):
+        await self.waters(player).and_(self.page.locator(".target")).wait_for()
+        await self.cell(cell, player).click()
+        await self.cell(cell, player).and_(self.page.locator(":not(.open)")).wait_for()
+
+    async def say(self, text):
+        await self.field("Message").fill(text)
+        await self.field("Message").press("Enter")
+
+    async def resign(self):
+        await self.button("Resign").click()
+        await self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+
+    async def fits_its_window(self):
+        width = await self.page.evaluate("document.documentElement.scrollWidth")
+        return width <= self.page.viewport_size["width"]
