@@ -8,7 +8,7 @@ import numpy as np
 from battleship.ai import Move
 from battleship.core.game import Game
 from battleship.core.ships import Ship
-from battleship.core.view import HIT, MISS, SUNK, UNSHOT
+from battleship.core.view import HIT, UNSHOT
 
 # As many ships as the rules allow, of so many lengths that they cover half the largest board.
 LARGEST = "size=26x26 fleet=" + ",".join(map(str, [*range(1, 21), *range(2, 17)]))
@@ -65,12 +65,9 @@ def every_place(rules, length):
 
 
 @cache
-def _coverage(rules, length):
-    places = every_place(rules, length)
-    matrix = np.zeros((len(places), len(rules.cells)))
-    for row, ship in zip(matrix, places, strict=True):
-        row[ship.indexes(rules.cols)] = 1
-    return matrix
+def _cells_of_places(rules, length):
+    """[cell of the ship, place]"""
+    return np.array([ship.indexes(rules.cols) for ship in every_place(rules, length)]).T.copy()
 
 
 def plain_density(view, rng, habits=None):
@@ -80,12 +77,14 @@ def plain_density(view, rng, habits=None):
     """
     (target,) = view.opponents
     marks = np.array(view.sides[target].marks)
+    worth = (marks == UNSHOT) + 50.0 * (marks == HIT)
     density = np.zeros(len(marks))
     for length in view.afloat(target).values():
-        places = _coverage(view.rules, length)
-        clear = places @ ((marks == MISS) | (marks == SUNK)) == 0
-        weights = clear * 50.0 ** (places @ (marks == HIT))
-        density += (weights * habits[length] if habits else weights) @ places
+        cells = _cells_of_places(view.rules, length)
+        weights = worth[cells].prod(axis=0)
+        if habits:
+            weights *= habits[length]
+        density += np.bincount(cells.ravel(), np.concatenate([weights] * length), len(marks))
     density[marks != UNSHOT] = -1
     best = rng.choice(np.flatnonzero(density == density.max()))
     return Move(target, [view.rules.cells[best]])

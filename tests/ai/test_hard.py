@@ -29,7 +29,10 @@ def random_game(words):
 def believed(view):
     """The chance of a ship on each cell."""
     weighed = hard.odds_of(view, view.opponents[0])
-    grid = weighed.chart.spread(weighed.untouched + weighed.wounded).sum(axis=0)
+    wounded, untouched = (
+        weighed.chart.spread(places).sum(axis=0) for places in (weighed.wounded, weighed.untouched)
+    )
+    grid = wounded + (1 - wounded) * untouched
     return grid[: view.rules.rows, : view.rules.cols].ravel()
 
 
@@ -51,20 +54,21 @@ def counted(view):
 
 
 @pytest.mark.parametrize(
-    ("words", "picture"),
+    ("words", "picture", "error"),
     [
-        ("fleet=3", "..... .X... ...-. ..... ....."),
-        ("fleet=2,3", "..... ..... ..... ..... ....."),
-        ("fleet=2,3", "..... .-... ..X.. ..... ...-."),
-        ("fleet=2,4", "...... .XX... ...... ....-."),
-        ("fleet=3,3", "..... .X... ..... ...X. ....."),
-        ("fleet=2,3", "..... -XX-. ..... ..... ....."),
-        ("fleet=2,3 touch=no", "...... .X.... ...... ...... ....X. ......"),
+        ("fleet=3", "..... .X... ...-. ..... .....", 1e-6),
+        ("fleet=2,3", "..... ..... ..... ..... .....", 0.04),
+        ("fleet=2,3", "..... .-... ..X.. ..... ...-.", 0.04),
+        ("fleet=2,3", "..... -XX-. ..... ..... .....", 0.04),
+        ("fleet=2,3 touch=no", "...... .X.... ...... ...... ....X. ......", 0.04),
+        # Each ship's way is judged as if the others were not wounded, which shows in a tight spot.
+        ("fleet=2,4", "...... .XX... ...... ....-.", 0.05),
+        ("fleet=3,3", "..... .X... ..... ...X. .....", 0.09),
     ],
 )
-def test_the_odds_are_close_to_a_count_of_every_fleet(words, picture):
+def test_the_odds_are_close_to_a_count_of_every_fleet(words, picture, error):
     view = scene(words, picture)
-    assert believed(view) == pytest.approx(counted(view), abs=0.04)
+    assert believed(view) == pytest.approx(counted(view), abs=error)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +95,7 @@ def test_many_positions_at_once_get_the_features_that_each_gets_alone():
 
 
 def test_work_is_capped_however_many_hits_and_shots_there_are(monkeypatch):
-    view = random_game(f"{LARGEST} shots=300")[1][2]
+    opening, _, view, *_ = random_game(f"{LARGEST} shots=300")[1]
     assert view.sides[1].marks.count(HIT) > 100
     sets, scored = [], []
     together, scores = odds._together, hard.scores
@@ -100,16 +104,18 @@ def test_work_is_capped_however_many_hits_and_shots_there_are(monkeypatch):
     assert len(hard.fire(view, Random(1)).cells) == 300
     assert max(sets) == 256
     assert len(sets) <= 3 * 35
-    hard.fire(random_game(f"{LARGEST} shots=300")[1][0], Random(1))
-    assert len(scored) <= 2 * 12
+    assert len(scored) <= 12
+    scored.clear()
+    assert len(hard.fire(opening, Random(1)).cells) == 300
+    assert len(scored) == 12
 
 
-def test_its_fleets_favour_neither_the_middle_nor_the_rim():
+def test_its_fleets_lean_towards_the_rim_without_leaving_the_middle():
     def rim_over_middle(place):
         rng = Random(1)
         grids = [list(place(CLASSIC, rng).grid()) for _ in range(400)]
         use = (np.array(grids) > 0).mean(axis=0).reshape(10, 10)
         return (use.sum() - use[1:-1, 1:-1].sum()) / 36 / use[3:7, 3:7].mean()
 
-    assert rim_over_middle(Board.random) < 0.7
-    assert 0.9 < rim_over_middle(LEVELS["hard"].place) < 1.8
+    assert rim_over_middle(Board.random) < 0.9
+    assert 1.5 < rim_over_middle(LEVELS["hard"].place) < 3

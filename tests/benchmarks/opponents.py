@@ -1,6 +1,7 @@
 """How well the computer opponents shoot and hide, how long they think, and their skill.
 
-The fleets here come from seeds that tuning never uses.
+The fleets here come from seeds that tuning never uses. `--full` gives the figures in
+docs/opponents.md; the default is a twentieth of the games.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from tests.ai.practice import (
 
 SHOOTERS = {name: level.fire for name, level in LEVELS.items()} | {"density": plain_density}
 HARD = LEVELS["hard"]
-STUDIED_FLEETS = 10_000
+QUICK_SHARE = 20
 
 
 def with_error(values):
@@ -58,10 +59,10 @@ def baselines(games):
 def hiding(games):
     print(f"Shots to sink {games:,} of hard's classic fleets")
     boards = fleets(HARD.place, games, "hidden fleets")
-    habits = learn_habits(CLASSIC, fleets(HARD.place, STUDIED_FLEETS, "studied fleets"))
+    habits = learn_habits(CLASSIC, fleets(HARD.place, games, "studied fleets"))
     print(f"  density {mean_shots(plain_density, boards)}")
     expecting = mean_shots(lambda view, rng: plain_density(view, rng, habits), boards)
-    print(f"  density, having studied {STUDIED_FLEETS:,} others {expecting}")
+    print(f"  density, having studied {games:,} others {expecting}")
 
 
 def milliseconds(action, *arguments):
@@ -79,21 +80,24 @@ def positions(rules, level, games, rng):
 
 def speed(games):
     rng = Random("benchmark speed")
-    print("CPU time a move, in positions from hard's games")
-    for words, share in (("classic", 50), ("size=26x26", 500)):
-        seen = list(positions(Rules.parse(words), HARD, games // share + 1, rng))
-        times = {
-            name: [milliseconds(SHOOTERS[name], view, rng) for view in seen]
-            for name in ("density", "hard")
-        }
-        density, hard = map(fmean, times.values())
+    print("CPU time a move, taken in turns on positions from hard's games")
+    for words, count in (("classic", games), ("size=26x26", games // 10)):
+        times = [
+            [milliseconds(fire, view, rng) for fire in (plain_density, HARD.fire)]
+            for view in list(positions(Rules.parse(words), HARD, count, rng))
+        ]
+        density, hard = zip(*times, strict=True)
         print(
-            f"  {words:12}density {density:.3f} ms, hard {hard:.3f} ms ({hard / density:.1f}x),"
-            f" at worst {max(times['hard']):.1f} ms"
+            f"  {words:12}density {fmean(density):.3f} ms, hard {fmean(hard):.3f} ms"
+            f" ({fmean(hard) / fmean(density):.1f}x), at worst {max(hard):.1f} ms"
         )
+    worst_cases(rng)
+
+
+def worst_cases(rng):
     # The random level leaves the most ships wounded, which is the most work to weigh.
     print("Slowest turn and placing on 26x26 with 35 ships of 20 lengths, by shots a turn")
-    for shots in (1, 35, 300):
+    for shots in (1, 35, 300, 675):
         rules = Rules.parse(f"{LARGEST} shots={shots}")
         seen = list(positions(rules, LEVELS["random"], 1, rng))
         seen = seen[:: len(seen) // 50 + 1]
@@ -144,17 +148,24 @@ def skill(games):
         print(f"  {name:8}mu {mu:.1f} (levels.py has {LEVELS[name].skill})")
 
 
-PARTS = {part.__name__: part for part in (shooting, baselines, hiding, speed, skill)}
+PARTS = {
+    "shooting": (shooting, 40_000),
+    "baselines": (baselines, 10_000),
+    "hiding": (hiding, 10_000),
+    "speed": (speed, 200),
+    "skill": (skill, 3_000),
+}
 
 
-def main(parts=PARTS, games=300):
-    for part in parts:
-        PARTS[part](games)
+def main(parts=(), full=False):
+    for name in parts or PARTS:
+        measure, games = PARTS[name]
+        measure(games if full else games // QUICK_SHARE)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=PARTS)
-    parser.add_argument("games", type=int)
+    parser.add_argument("--part", action="append", choices=PARTS, help="only this; may be repeated")
+    parser.add_argument("--full", action="store_true", help="play every game: about half an hour")
     options = parser.parse_args()
-    main([options.part], options.games)
+    main(options.part, options.full)

@@ -37,14 +37,17 @@ def candidates(odds: Odds) -> Candidates:
     chart = odds.chart
     unshot = _flat(odds.unshot)
     density = _flat(chart.spread(odds.untouched))
-    wounded = _flat(chart.spread(odds.wounded)) * unshot
+    neighbours = _neighbours(chart.side)
+    wounded, beside_a_hit = np.zeros_like(density), np.zeros_like(unshot)
+    if odds.hits.any():  # most turns have none, and are quicker without this
+        wounded = _flat(chart.spread(odds.wounded)) * unshot
+        beside_a_hit = neighbours[0] @ _flat(odds.hits) > 0
     on_wounded = np.minimum(wounded.sum(axis=0), 1)
     on_untouched = np.minimum(density.sum(axis=0), 1)
     chance = on_wounded + (1 - on_wounded) * on_untouched
 
     chasing = on_wounded.any(axis=0)
-    neighbours = _neighbours(chart.side)
-    appeal = np.where(chasing, on_wounded * (neighbours[0] @ _flat(odds.hits) > 0), chance)
+    appeal = np.where(chasing, on_wounded * beside_a_hit, chance)
     position, cell = np.nonzero((unshot & (appeal >= _WORTH_A_SHOT * appeal.max(axis=0))).T)
 
     ranks, each = _ranks(odds), np.arange(len(chasing))

@@ -1,8 +1,8 @@
 """How `hard` places its fleet.
 
 A ship placed at random is likeliest to cover the middle, which is where good shooters look first.
-Always hugging the rim would be as easy to read. So places are weighted to cover the board about
-evenly: whoever looks in the middle first loses by it, and knowing the style tells little.
+Always hugging the rim would be as easy to read. So places only lean towards the rim: whoever looks
+in the middle first loses by it, and knowing the style tells little.
 """
 
 from math import prod
@@ -12,7 +12,8 @@ from battleship.core.board import Board
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
 
-_SHYNESS = 2.0
+# More costs a shooter that looks in the middle first, but pays one that knows the style.
+_SHYNESS = 3.0
 _TRIES_A_SHIP = 30
 _MOST_TRIES = 400
 
