@@ -131,10 +131,10 @@ async def test_a_line_that_fits_no_game_is_an_error_and_not_a_crash():
         await reader.read()
         writer.close()
 
-    async with await asyncio.start_server(confused, "127.0.0.1", 0) as fake:
-        async with Client(f"127.0.0.1:{fake.sockets[0].getsockname()[1]}") as client:
-            with pytest.raises(BattleshipError, match="does not fit the game"):
-                await client.until(lambda: False)
+    fake = await asyncio.start_server(confused, "127.0.0.1", 0)
+    async with fake, Client(f"127.0.0.1:{fake.sockets[0].getsockname()[1]}") as client:
+        with pytest.raises(BattleshipError, match="does not fit the game"):
+            await client.until(lambda: False)
 
 
 @pytest.mark.parametrize(

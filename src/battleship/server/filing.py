@@ -80,7 +80,7 @@ def _ending(match: Match, game: Game, log: str, daily_cap: int) -> Ending:
     return Ending(
         log=without_times(log),
         names=match.names,
-        rules=match.rules.words,
+        rules="" if match.rules == CLASSIC else match.rules.words,  # most are, and it saves room
         winner=None if outcome.winner is None else match.names[outcome.winner],
         reason=outcome.reason,
         standings=standings,

@@ -3,13 +3,35 @@
 import asyncio
 import zlib
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 
+from battleship.core.errors import Malformed
 from battleship.store.ratings import rate
 from battleship.store.records import Ending, PastGame, Sql, seat_claim
 
 _NO_LATER_GAME = 2**62
 _PRUNED_AT_ONCE = 500
+# Stored logs are compressed against this text, so it can never change.
+_COMMON_TEXT = (
+    b"\n0 join guest-bot- anonymous - 10000\n0 join computer-hard computer named - -\n0 start 0"
+    b" open quick 1 1800000 - size=10x10 fleet=Scoutship:2,Transport:3,Submarine:3,Battleship:4,"
+    b"Carrier:5 shots=1 touch=yes players=2 clock=60\n0 place 0 0000000000\n0 f 1 \n0 f 0 "
+)
+
+
+def _pack(log: str) -> bytes:
+    # Longer searches and larger tables take twice the time, and gain nothing on a log.
+    packer = zlib.compressobj(level=4, wbits=12, memLevel=4, zdict=_COMMON_TEXT)
+    return packer.compress(log.encode()) + packer.flush()
+
+
+def _unpack(game: str, packed: bytes) -> str:
+    unpacker = zlib.decompressobj(zdict=_COMMON_TEXT)
+    with suppress(zlib.error):
+        log = unpacker.decompress(packed)
+        if unpacker.eof:
+            return log.decode()
+    raise Malformed(f"the record of game {game} is damaged")
 
 
 async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
@@ -26,7 +48,7 @@ async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
         sum(standing.shots for standing in ending.standings),
         int(rated),
         ending.rules,
-        zlib.compress(ending.log.encode()),
+        _pack(ending.log),
     )
     for standing in ending.standings:
         if standing.key is None:
@@ -50,7 +72,7 @@ class History:
 
     async def log(self, game: str) -> str | None:
         rows = await self._sql("SELECT log FROM games WHERE code = $1", game)
-        return zlib.decompress(rows[0][0]).decode() if rows else None
+        return _unpack(game, rows[0][0]) if rows else None
 
     async def page(self, key: str | None, before: str | None, limit: int) -> list[PastGame] | None:
         """Newest first, everybody's or one player's. None if `before` is no finished game."""

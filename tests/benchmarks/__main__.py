@@ -1,0 +1,15 @@
+"""`make bench` runs every benchmark; `make bench ARGS="moves capacity"` runs those."""
+
+import sys
+from importlib import import_module
+
+BENCHMARKS = ("moves", "capacity", "archive", "scaling", "board_files", "opponents")
+
+chosen = sys.argv[1:] or BENCHMARKS
+if unknown := set(chosen) - set(BENCHMARKS):
+    sys.exit(f"There is no benchmark {unknown.pop()}: there are {', '.join(BENCHMARKS)}.")
+del sys.argv[1:]
+sys.stdout.reconfigure(line_buffering=True)
+for name in chosen:
+    print(f"\n== {name}")
+    import_module(f"{__package__}.{name}").main()
