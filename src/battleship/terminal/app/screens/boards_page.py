@@ -41,7 +41,8 @@ class BoardsPage(Page):
         self._log = Feed(lambda: self.journal.newest_first(), "log")
         self._feeds = Container(self._log, classes="feeds")
         self._stage = Horizontal(self._boards, self._sheet, classes="stage")
-        self._floor = Container(self._stage, self._feeds, classes="floor")
+        self._table = Container(self._stage, self._remark, classes="table")
+        self._floor = Container(self._table, self._feeds, classes="floor")
         self.feed_room = Size(0, 0)
 
     @property
@@ -54,6 +55,9 @@ class BoardsPage(Page):
 
     def body(self) -> ComposeResult:
         yield from (self._headline, self._roster, self._floor)
+
+    def foot(self) -> ComposeResult:
+        return ()
 
     def hint(self) -> Text:
         return self.phase.hint()
@@ -131,10 +135,11 @@ class BoardsPage(Page):
         self._stage.styles.width, self._stage.styles.height = used
         # Under the boards, the feeds line up with them if that leaves a sentence room.
         span = width if aside else min(max(used.width, 76), width)
+        self._table.styles.width = used.width if aside else span
         self._floor.styles.padding = (0, (width - span) // 2)
         self._stage.styles.margin = (0, 0, 0, 0 if aside else max(span - used.width, 0) // 2)
         self.feed_room = (
-            Size(width - used.width, height) if aside else Size(span, height - used.height)
+            Size(width - used.width, height + 1) if aside else Size(span, height - used.height)
         )
 
     def _roster_item(self, phase: Phase, seat: int) -> Item:

@@ -25,7 +25,7 @@ _KEYS = {
     },
     "Firing": {
         "←↑↓→  b4": "aim, with the arrows or by typing the square",
-        "Enter": "fire (click); in a salvo, mark, and fire when it is full",
+        "Enter": "fire (click); in a salvo, mark until it is full",
         "Space  Bksp": "mark or unmark a square; unmark the last",
         "Tab": "the next opponent",
     },
@@ -74,8 +74,8 @@ class Help(Page):
         entries = [Text.assemble((mark, style), f" {name}") for mark, style, name in legend()]
         marks.add_row(*entries[:4])
         marks.add_row(*entries[4:])
-        aim = Text("Hide your fleet, then take turns to fire. The last fleet afloat wins.\n")
-        yield VerticalScroll(Static(aim), Static(keys), Static(marks))
+        aim = Text("Hide your fleet, then take turns to fire. The last fleet afloat wins.")
+        yield VerticalScroll(Static(aim), Static(), Static(keys), Static(marks))
 
     def keys(self) -> Iterable[Key]:
         yield reminder("↑↓", "scroll")

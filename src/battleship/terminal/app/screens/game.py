@@ -92,7 +92,6 @@ class GamePage(BoardsPage):
             return Draft(rules)
 
     def foot(self) -> ComposeResult:
-        yield from super().foot()
         yield self._talk
 
     def on_mount(self) -> None:
@@ -147,13 +146,13 @@ class GamePage(BoardsPage):
 
     def _show_chat(self) -> None:
         width, height = self.feed_room
+        height = max(height - self._chatting, 1)
         self._talk.display = self._chatting
-        self._remark.display = not self._chatting or bool(self._complaint)
         beside = width >= _SIDE_BY_SIDE
         self._feeds.set_class(beside, "beside")
         self._chat.display = bool(self._said)
         most = height if self._chatting else max(height // 2, 1)
-        self._chat.styles.height = height if beside else len(self._chat.rows(width - 4, most))
+        self._chat.styles.height = height if beside else len(self._chat.rows(width - 3, most))
         self._chat.refresh()
 
     def _set_chatting(self, chatting: bool) -> None:

@@ -24,9 +24,9 @@ class Bar(Widget):
         self.refresh()
 
     def render(self) -> Text:
-        left, room = self._left.copy(), self.size.width - self._right.cell_len - bool(self._right)
-        left.truncate(max(room, 1), overflow="ellipsis", pad=True)
-        return Text(" ").join([left, self._right]) if self._right else left
+        left, right = self._left.copy(), Text.assemble(" " * bool(self._right), self._right)
+        left.truncate(max(self.size.width - right.cell_len - 2, 1), overflow="ellipsis", pad=True)
+        return Text.assemble(" ", left, right, " ")
 
 
 class Remark(Static):

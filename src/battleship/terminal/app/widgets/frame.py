@@ -110,9 +110,7 @@ class Frame:
         cursor, margin = chart.cursor or Cell(-1, -1), self._left - 1
         letters = (
             Segment(
-                f"{' ' * (scale.width // 2 if scale.width != 4 else 1)}{column_name(col)}".ljust(
-                    scale.width
-                ),
+                f"{' ' * max((scale.width - 1) // 2, 1)}{column_name(col)}".ljust(scale.width),
                 look.KEY if col == cursor.col else look.QUIET,
             )
             for col in cols
@@ -143,9 +141,8 @@ class Frame:
             right = left + max(scale.width - 1, 2)  # tight squares share the gaps between them
             for x, side in zip((left, right), tiles.sides(brackets, scale), strict=True):
                 for line, char in zip(lines, side, strict=True):
-                    if char != " ":
-                        line[x] = char, tiles.bracket_style(line[x][1], brackets)
-            if brackets == tiles.CURSOR and scale.height == 1:
+                    line[x] = char, tiles.bracket_style(line[x][1], brackets)
+            if brackets == tiles.CURSOR and scale.height == 1 and cell not in chart.squares:
                 lines[0][left : right + 1] = [
                     (char, _AIM) for char, _ in lines[0][left : right + 1]
                 ]
@@ -179,7 +176,7 @@ def _even_out(line: list[Dot], sea: Style) -> None:
     """A tight square is one character, with a gap that is painted only inside a ship."""
     for x, (char, style) in enumerate(line):
         assert style.bgcolor is not None
-        if style.bgcolor.name in look.SEAS:
+        if style.bgcolor.name in (*look.SEAS, look.SPLASH):
             line[x] = char, style + sea.background_style
     for x in range(0, len(line) - 1, 2):
         if not x or line[x - 1][1].bgcolor != line[x + 1][1].bgcolor:

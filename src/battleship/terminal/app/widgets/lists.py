@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.binding import BindingType
 from textual.message import Message
 from textual.widget import Widget
@@ -21,11 +21,24 @@ class Entry(NamedTuple):
     action: Callable[[], object]
 
 
+def _label(entry: Entry, *, chosen: bool) -> Text:
+    return Text.assemble("► " if chosen else "  ", (entry.key, look.KEY), f"  {entry.label} ")
+
+
 class Menu(OptionList):
     def __init__(self, *entries: Entry) -> None:
-        labels = (Text.assemble(" ", (e.key, look.STRONG), f"  {e.label} ") for e in entries)
-        super().__init__(*labels)
         self._entries = entries
+        super().__init__(*(_label(entry, chosen=entry is entries[0]) for entry in entries))
+
+    @on(OptionList.OptionHighlighted)
+    @on(events.Focus)
+    @on(events.Blur)
+    def _move_pointer(self) -> None:
+        """A highlight alone would not show without colour."""
+        focused = self.screen.focused is self
+        for index, entry in enumerate(self._entries):
+            label = _label(entry, chosen=focused and index == self.highlighted)
+            self.replace_option_prompt_at_index(index, label)
 
     def shortcuts(self) -> list[Key]:
         return [Key(entry.key, entry.action) for entry in self._entries]

@@ -41,7 +41,7 @@ LOOKS = {
 LATEST, CURSOR = "()", "[]"
 _TALL_SIDES = {
     (LATEST, 2): ("╭╰", "╮╯"),
-    (LATEST, 3): (" ( ", " ) "),
+    (LATEST, 3): ("╭│╰", "╮│╯"),
     (CURSOR, 2): ("┏┗", "┓┛"),
     (CURSOR, 3): ("┏┃┗", "┓┃┛"),
 }
@@ -80,6 +80,8 @@ def _tile(
     glyph, large, ink, paint = LOOKS[mark]
     if mark is Mark.SHIP:
         glyph, paint = _ENDS.get(joins, glyph), look.HULLS[shade]
+    elif mark is Mark.MISS:
+        sea = look.SPLASH
     style = Style(color=ink, bgcolor=paint or sea, bold=mark is not Mark.WATER)
     if scale is HUGE and paint:
         return _hull(
@@ -116,8 +118,8 @@ def sides(brackets: str, scale: Scale) -> tuple[str, str]:
 def bracket_style(beneath: Style, brackets: str) -> Style:
     ground = beneath.color if beneath.reverse else beneath.bgcolor
     assert ground is not None
-    on_water = ground.name in look.SEAS or ground.name == look.WRECK
-    ink = (look.GOLD if brackets == CURSOR else look.WHITE) if on_water else look.NIGHT
+    on_dark = ground.name in (*look.SEAS, look.SPLASH, look.WRECK)
+    ink = (look.GOLD if brackets == CURSOR else look.WHITE) if on_dark else look.NIGHT
     if beneath.reverse:
         return Style(color=ground, bgcolor=ink, reverse=True, bold=True)
     return Style(color=ink, bgcolor=ground, bold=True)
