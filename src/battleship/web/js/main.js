@@ -32,11 +32,11 @@ function navigate() {
   const first = !visit;
   visit?.abort();
   visit = new AbortController();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+
   const atTable = SCREENS[name] === tableScreen;
-  if (!atTable && session.game && !session.game.playing) session.leave().catch(reasonFor);
+  if (!atTable && !first) session.leave({ keepSeat: true }).catch(reasonFor);
   document.title = "Battleship";
-  document.body.classList.toggle("at-table", atTable);
+
   show(main, SCREENS[name]({ session, name, signal: visit.signal }, ...parts));
   if (!first) main.focus({ preventScroll: true });
   scrollTo(0, 0);

@@ -113,6 +113,7 @@ export class Game {
     this.turn = null;
     this.#volley = null;
     this.lastShots = [];
+    this.shotsBefore = [];
     this.clock = null;
     this.outcome = null;
     this.away = new Set();
@@ -133,6 +134,7 @@ export class Game {
     this.phase = "firing";
     this.turn = null;
     // Only a TURN parts one volley from the next. A story retold has none: each shot stands alone.
+    if (!this.#volley?.length) this.shotsBefore = this.lastShots;
     this.#volley?.push(shot);
     this.lastShots = this.#volley ?? [shot];
     target.lastShots = this.lastShots;

@@ -29,6 +29,7 @@ export function describeRules({ rows, cols, fleet, shots, touch, players, clock 
     clock ? `${clock} s a turn` : "no clock",
   ]
     .filter(Boolean)
+    .map((fact) => fact.replaceAll(" ", "\u00a0"))
     .join(" · ");
 }
 

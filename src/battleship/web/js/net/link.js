@@ -24,7 +24,7 @@ export class Link {
   #url;
   #listener;
   #socket = null;
-  #greeted = false;
+  #greetedAt = null;
   #asked = [];
   #inReplay = false;
   #delay = RETRY.first;
@@ -41,7 +41,7 @@ export class Link {
 
   /** The lines up to the one that `ends` the answer. Rejects with a `Refusal`. */
   ask(line, ends) {
-    if (!this.#greeted) return Promise.reject(offline());
+    if (!this.#greetedAt) return Promise.reject(offline());
     return new Promise((resolve, reject) => {
       if (this.#asked.push({ line, ends, resolve, reject, answer: [] }) === 1) this.#sendNext();
     });
@@ -60,7 +60,9 @@ export class Link {
     socket.onclose = null;
     socket.close();
     this.#socket = null;
-    this.#greeted = false;
+    // Only a connection that has lasted earns a quick return.
+    if (this.#greetedAt && Date.now() - this.#greetedAt > RETRY.longest) this.#delay = RETRY.first;
+    this.#greetedAt = null;
     this.#inReplay = false;
     for (const request of this.#asked.splice(0)) request.reject(offline());
     // The spread keeps a whole class from coming back in the same instant.
@@ -78,7 +80,7 @@ export class Link {
 
   #check() {
     if (!this.#socket) this.#connect();
-    else if (this.#greeted && !this.#asked.length) this.ping().catch(() => {});
+    else if (this.#greetedAt && !this.#asked.length) this.ping().catch(() => {});
   }
 
   #after(delay, action) {
@@ -98,8 +100,7 @@ export class Link {
 
   #receive(message) {
     if (message.kind === "BATTLESHIP") {
-      this.#greeted = true;
-      this.#delay = RETRY.first;
+      this.#greetedAt = Date.now();
       this.#listener.opened();
       return;
     }
@@ -115,6 +116,7 @@ export class Link {
     if (message.kind === "ERROR") {
       // Chat and new names have limits of their own, which take too long to wait out.
       if (message.code === "rate-limit" && !/^(SAY|HELLO)\b/.test(request.line)) {
+        request.delayed = true;
         this.#after(1000, () => this.#sendNext());
         return;
       }
@@ -122,6 +124,7 @@ export class Link {
     } else if (request.ends(message)) {
       request.resolve(request.answer);
     } else {
+      if (!request.delayed) this.#after(DEAD_AFTER, () => this.drop());
       return;
     }
     this.#asked.shift();

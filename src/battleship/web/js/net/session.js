@@ -22,8 +22,8 @@ export class Session extends EventTarget {
   /** Who this connection has said that it is. */
   name = null;
   game = null;
-  /** The code of the game that another tab has taken over. */
-  displaced = null;
+  /** Whether another tab has taken the seat over. */
+  displaced = false;
   /** `connecting`, `online`, or `offline` after a break. */
   state = "connecting";
   /** The server's reason for hanging up, if it gave one. */
@@ -79,20 +79,18 @@ export class Session extends EventTarget {
   /** Take a seat in that game, or go back to it, or failing both, watch it. */
   async visit(code, { watch = false } = {}) {
     await this.#online();
-    if (this.#following === code && (watch || this.game?.me)) return;
     await this.#inTurn(() => this.#goTo(code, watch)).catch(
-      after(["offline"], () => this.visit(code, { watch })),
+      after(["offline"], () => this.displaced || this.visit(code, { watch })),
     );
   }
 
-  /** Stop waiting or watching. A game under way is kept. */
-  leave() {
+  /** Stop waiting or watching. A seat in a game under way is always kept. */
+  leave({ keepSeat = false } = {}) {
     return this.#inTurn(async () => {
-      if (this.game?.playing && this.game.phase !== "waiting") return;
+      if (this.game?.playing && (keepSeat || this.game.phase !== "waiting")) return;
       if (this.#following) await this.#link.ask("CANCEL", isKind("CANCELLED"));
       else if (this.game?.playing) throw offline();
       this.game = null;
-      this.displaced = null;
     });
   }
 
@@ -122,6 +120,7 @@ export class Session extends EventTarget {
   /** A connection has one name for life, so another name needs another connection. */
   async rename(name, token) {
     if (this.state !== "online") throw offline();
+    if (this.game?.me) await this.leave();
     if (this.name) {
       this.#redial();
       await this.#online();
@@ -210,7 +209,7 @@ export class Session extends EventTarget {
   }
 
   async #goTo(code, watch) {
-    this.displaced = null;
+    this.displaced = false;
     if (!watch) await this.#signIn();
     if (this.#following === code && (watch || this.game.me)) return;
     if (this.#isBound()) return;
@@ -229,7 +228,7 @@ export class Session extends EventTarget {
     this.#inTurn(async () => {
       await this.#link.ask("HINTS OFF", isKind("HINTS"));
       // Another tab may have sat down while this one was cut off.
-      if (forBrowser.get("tab") !== TAB) this.#giveWay();
+      if (this.game && forBrowser.get("tab") !== TAB) this.#giveWay();
       if (this.game) await this.#goTo(this.game.code, !this.game.me).catch((e) => this.#lost(e));
       this.state = "online";
       this.farewell = "";
@@ -260,8 +259,8 @@ export class Session extends EventTarget {
   }
 
   #giveWay() {
-    if (!this.game?.me) return;
-    this.displaced = this.game.code;
+    if (this.game && !this.game.me) return;
+    this.displaced = true;
     this.game = null;
   }
 
@@ -294,6 +293,7 @@ export class Session extends EventTarget {
       if (this.game?.code !== message.code) this.game = new Game(message.code);
       this.game.viewer = this.name;
       this.#following = message.code;
+      this.displaced = false;
       this.#pacer.clock = message.rules.clock;
     }
     if (message.kind === "CANCELLED") {

@@ -1,5 +1,6 @@
 import { button, h } from "../dom.js";
 import * as keyring from "../net/keyring.js";
+import { to } from "../routes.js";
 import { reasonFor, toast } from "./messages.js";
 import { copy, field, form, openDialog } from "./widgets.js";
 
@@ -13,7 +14,7 @@ const ONE_WORD = {
 export function openNameDialog(session) {
   const known = keyring.current();
   const named = known && !keyring.isGuest(known.name);
-  const atTable = Boolean(session.game?.me);
+
   const name = h("input", {
     ...ONE_WORD,
     required: true,
@@ -25,6 +26,8 @@ export function openNameDialog(session) {
   const close = button("", () => dialog.close(), "Close");
 
   async function save() {
+    // A finished game belongs to the old name.
+    if (session.game?.me) location.hash = to();
     try {
       await session.rename(name.value.trim(), token.value.trim());
       dialog.close();
@@ -47,9 +50,9 @@ export function openNameDialog(session) {
     );
   const dialog = openDialog(
     "Your name",
-    atTable || session.game?.playing
+    session.seat
       ? [
-          h("p", "You can change your name once you have left this game."),
+          h("p", "You can change your name once you no longer have a seat in a game."),
           keepSafe,
           h("div.actions", close),
         ]

@@ -24,7 +24,7 @@ export class Waters {
     this.#showFleet = showOnChange(fleet);
     this.element = h(
       `section.waters${mine ? ".mine" : ""}`,
-      { "data-player": name },
+      { "data-player": name, "--shape": game.rules.cols / game.rules.rows },
       h("header", h("h2", player(name)), tags),
       this.board.element,
       h("footer", fleet, this.#tally),

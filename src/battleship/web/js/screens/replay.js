@@ -83,7 +83,7 @@ function theatre(code, lines, start, signal) {
       ),
     ),
     h(
-      "div.sides",
+      "div.sides.onlooker",
       { "data-count": sides.length },
       sides.map((waters) => waters.element),
     ),

@@ -3,7 +3,7 @@
 import { icon } from "../art/icons.js";
 import { button, h, show } from "../dom.js";
 import { describeRules } from "../model/wording.js";
-import { complain, reasonFor } from "../parts/messages.js";
+import { announce, complain, reasonFor } from "../parts/messages.js";
 import { copyLink, notice, openDialog, toLobby } from "../parts/widgets.js";
 import { to } from "../routes.js";
 import { battleView } from "../table/battle.js";
@@ -13,7 +13,7 @@ import { placingView } from "../table/placing.js";
 import { statusBar } from "../table/status.js";
 import { waitingView } from "../table/waiting.js";
 
-function confirmResigning(session) {
+function confirmResigning(session, signal) {
   const resign = () => {
     dialog.close();
     session.resign().catch(complain);
@@ -27,6 +27,7 @@ function confirmResigning(session) {
       button(".primary", resign, "Resign"),
     ),
   );
+  signal.addEventListener("abort", () => dialog.close());
 }
 
 function viewFor(game) {
@@ -38,7 +39,7 @@ function table(session, game, signal) {
   const stage = h("div.stage");
   const status = statusBar(session, game, signal);
   const chat = chatPanel(session, game);
-  const resign = button(".small", () => confirmResigning(session), icon("flag"), "Resign");
+  const resign = button(".small", () => confirmResigning(session, signal), icon("flag"), "Resign");
   const share = copyLink(".small", "Link to watch", () => to("watch", game.code));
   const about = h(
     "section.card.about",
@@ -61,10 +62,13 @@ function table(session, game, signal) {
       shown.view.render();
       chat.render();
       resign.hidden = !game.playing || game.phase === "waiting";
+      if (fresh) announce(status.words());
       if (fresh && !document.activeElement.matches("input, dialog *")) shown.view.focus?.();
     },
     hear(message) {
+      if (session.game !== game) return;
       shown.view.hear?.(message);
+      chat.hear(message);
       narrate(game, message);
     },
   };
@@ -87,8 +91,7 @@ export function tableScreen({ session, signal, name }, given) {
     try {
       await session.visit(code, { watch: name === "watch" });
       arrived = true;
-      if (signal.aborted) session.game?.playing || (await session.leave());
-      else render();
+      if (!signal.aborted) render();
     } catch (error) {
       const gone = error.code === "not-found";
       const why = gone
@@ -106,7 +109,11 @@ export function tableScreen({ session, signal, name }, given) {
         "You have opened this game in another tab or on another device, and it goes on there.";
       say("Playing elsewhere", why, toLobby(), button(".primary", arrive, "Play here"));
     } else if (!game) {
-      say("Called off", "This game will not take place.", toLobby(".primary"));
+      say(
+        "Called off",
+        "The other side has left, so this game will not take place.",
+        toLobby(".primary"),
+      );
     } else if (game.code !== code || (game.me && name === "watch")) {
       location.replace(to("game", game.code));
     } else {

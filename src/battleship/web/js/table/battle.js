@@ -87,7 +87,7 @@ export function battleView(session, game, status) {
   show(status.slot, trigger);
   return {
     element: h(
-      `div.sides${game.me ? ".seated" : ""}`,
+      game.me ? "div.sides" : "div.sides.onlooker",
       { "data-count": sides.length, onkeydown },
       sides.map((waters) => waters.element),
     ),

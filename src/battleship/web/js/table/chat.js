@@ -1,6 +1,6 @@
 import { icon } from "../art/icons.js";
 import { h } from "../dom.js";
-import { complain } from "../parts/messages.js";
+import { complain, toast } from "../parts/messages.js";
 import { form, player } from "../parts/widgets.js";
 
 const KEPT = 200;
@@ -29,6 +29,11 @@ export function chatPanel(session, game) {
 
   return {
     element: h("section.card.chat", h("h2", "Chat"), log, form(".joined", say, input, send)),
+    /** On a phone the chat is below the boards, where a line would go unseen. */
+    hear({ kind, player: name, text }) {
+      const below = log.getBoundingClientRect().bottom > innerHeight;
+      if (kind === "CHAT" && name !== session.name && below) toast(`${name}: ${text}`);
+    },
     render() {
       if (shown === game.chat.length) return;
       const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;

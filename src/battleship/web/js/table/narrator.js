@@ -9,7 +9,7 @@ export function narrate(game, message) {
   switch (message.kind) {
     case "GAME":
       play("begin");
-      announce(game.me ? "The game begins. Place your fleet." : "The game begins.");
+
       break;
     case "READY":
       announce(`${message.player} is ready.`);

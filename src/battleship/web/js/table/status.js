@@ -33,7 +33,10 @@ function headline(game, wayIn) {
   // Between a turn's shots there is no turn, and it is still the shooter's moment.
   const shooter = turn?.player ?? lastShots[0].player;
   const title = shooter === game.viewer ? "Your turn" : `${shooter} to fire`;
-  if (lastShots.length) return [title, describeShots(game, lastShots)];
+  // The answer to a shot can come at once, and must not wipe out word of what that shot sank.
+  const sinkings = game.shotsBefore.filter(({ result }) => result === "SUNK");
+  const news = [sinkings, lastShots].filter((shots) => shots.length);
+  if (news.length) return [title, news.map((shots) => describeShots(game, shots)).join(" ")];
   const order = turn.shots > 1 ? `Mark ${turn.shots} cells, then fire.` : "Pick a cell to fire at.";
   return [title, game.myTurn ? order : "No shot has been fired yet."];
 }
@@ -75,6 +78,7 @@ export function statusBar(session, game, signal) {
     element,
     /** Where a view may put its main button, to be in reach however far the page is scrolled. */
     slot,
+    words: () => headline(game, session.wayIn).join(". "),
     render() {
       const over = game.phase === "over";
       const won = over && game.me && !game.me.out;

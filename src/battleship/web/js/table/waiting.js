@@ -17,7 +17,7 @@ function invitation(code) {
       link,
       copyLink(".primary", "Copy link", () => to("game", code)),
     ),
-    h("p.hint", "From a terminal: ", h("code", `battleship play --join ${code}`)),
+    h("p.hint", "From a terminal: ", h("code", `battleship play ${server}--join ${code}`)),
     local &&
       h(
         "p.hint",

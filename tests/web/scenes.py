@@ -1,0 +1,72 @@
+"""Games brought to where a test begins, between a browser and a text connection."""
+
+from contextlib import asynccontextmanager
+
+from tests.harness.players import FLEET, FLEET_CELLS, WATER_CELLS
+from tests.harness.proxy import Proxy
+
+
+async def invited(server, browse, rules="", url=None, **options):
+    """bob opens a game, and a guest in a browser follows its link."""
+    bob = await server.talker("bob")
+    code = (await bob.ask(f"CREATE clock=off {rules}", "WAITING")).split()[1]
+    tab = await browse(url or server.url, f"#/game/{code}", **options)
+    await tab.sees("Place your fleet")
+    await bob.expect("PLACING")
+    return tab, bob
+
+
+class Duel:
+    """A classic board on which it is the browser's turn. bob's ships are `FLEET`."""
+
+    @classmethod
+    async def begin(cls, server, browse, rules="", **options):
+        duel = cls()
+        duel.tab, duel.bob = await invited(server, browse, rules, **options)
+        await duel.bob.ask(f"PLACE {FLEET}", "PLACED")
+        duel.fleet = await duel.tab.ready()
+        taken = {cell for cells in duel.fleet.values() for cell in cells}
+        duel._misses = [cell for cell in WATER_CELLS + FLEET_CELLS if cell not in taken]
+        await duel.bob_misses()
+        return duel
+
+    async def bob_misses(self):
+        """If the next turn is his."""
+        _, player, shots, _ = (await self.bob.expect("TURN")).split()
+        if player == "bob":
+            cells = [self._misses.pop() for _ in range(int(shots))]
+            await self.bob.ask(f"FIRE {' '.join(cells)}", "TURN")
+        await self.tab.sees("Your turn")
+
+    async def exchange(self, *cells):
+        for cell in cells:
+            await self.tab.fire(cell)
+            await self.bob_misses()
+
+
+def forgive_failed_connections(complaints):
+    """Chromium itself logs each attempt to reach a server that is down."""
+    complaints[:] = [line for line in complaints if not line.startswith("WebSocket connection to")]
+
+
+@asynccontextmanager
+async def mounted_at(path, port):
+    """The URL of a proxy that serves the web port under `path`, and nothing outside it."""
+
+    class Requests:
+        def __init__(self, reader):
+            self._reader = reader
+
+        async def read(self, size):
+            data = await self._reader.read(size)
+            if data.startswith(b"GET /"):
+                inside = f"GET {path}/".encode()
+                return data.replace(inside, b"GET /") if inside in data else b"GET /x" + data[4:]
+            return data
+
+    class Mount(Proxy):
+        async def _accept(self, reader, writer):
+            await super()._accept(Requests(reader), writer)
+
+    async with Mount(port) as proxy:
+        yield f"http://{proxy.address}{path}"
