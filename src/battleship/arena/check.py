@@ -84,7 +84,7 @@ class Check:
         self._bot, self._say = bot, say
         self._pool = Pool([bot], clock, 1, say)
         self._archive = Archive(db)
-        self._explained: set[tuple[str, str | None]] = set()
+        self._last_mistakes: list[object] = []
         self.passed = 0
         self.interrupted = False
 
@@ -106,21 +106,21 @@ class Check:
             self._archive.add(record.number, record.ending)
             await self._archive.flush()
         lines = [f"{'FAILED' if faults else 'ok':<8}{corner.title}"]
-        news = [fault for fault in faults if self._is_new(fault)]
-        for fault in news:
-            lines += explain(fault | {"replay": self._archive.replay_command(record.number)})
+        mistakes = list(map(_mistake, faults))
         hopeless = any(fault["forfeit"] and fault["sent"] is None for fault in faults)
-        if faults and not hopeless and (news or self.passed):
-            lines += labelled("remember", corner.advice)
-        if faults and not news:
-            lines[0] += f" ({', '.join(fault['kind'] for fault in faults)}, as above)"
+        if faults and mistakes == self._last_mistakes:  # one mistake can spoil every game
+            lines[0] += ": as above"
+        elif faults:
+            replay = self._archive.replay_command(record.number)
+            lines += [line for fault in faults for line in explain(fault | {"replay": replay})]
+            lines += labelled("remember", None if hopeless else corner.advice)
+        self._last_mistakes = mistakes
         self._say("\n".join(map(printable, lines)))
         return hopeless  # it never connected, so the other corners would show nothing
 
-    def _is_new(self, fault: Json) -> bool:
-        """One mistake can spoil every game, and is explained only once."""
-        last_words = fault["stderr"].rpartition("\n")[2] if fault["kind"] == Kind.CRASH else None
-        mistake = fault["kind"], last_words
-        new = mistake not in self._explained
-        self._explained.add(mistake)
-        return new
+
+def _mistake(fault: Json) -> object:
+    """Equal for faults that are likely to have one cause."""
+    last_words = fault["stderr"].rpartition("\n")[2] if fault["kind"] == Kind.CRASH else None
+    sent = fault["sent"] or ""
+    return fault["kind"], last_words, "a board" if len(sent) == len(CLASSIC.cells) else sent

@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import socket
+import sys
 from collections import deque
 from contextlib import suppress
 from typing import Self, cast
@@ -36,6 +38,10 @@ class Link(asyncio.Protocol):
         if not self._asking:
             self.unasked = self.unasked or data.strip()[:_UNASKED_BYTES]
         self._conversation.receive(data)
+        if self._asking and sys.platform == "linux":
+            # The rest of a reply waits for our acknowledgement, which Linux delays by 40 ms.
+            link = self._transport.get_extra_info("socket")
+            link.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
     def connection_lost(self, error: Exception | None) -> None:
         self._conversation.close()

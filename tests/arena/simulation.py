@@ -1,0 +1,27 @@
+"""Seeded matches between imaginary bots of known strength, counted by the real `RoundRobin`."""
+
+from battleship.arena.bots import BuiltIn
+from battleship.arena.records import Record, Showing
+from battleship.arena.round_robin import RoundRobin
+
+FIRST_MOVE = 0.03
+"""What firing first adds to a bot's chance."""
+
+
+def simulate(elos, games, rng, *, sequential=False):
+    """The summary. Bots are named by their place in `elos`."""
+    bots = [BuiltIn(str(place), "easy") for place in range(len(elos))]
+    contest = RoundRobin(bots, games, sequential=sequential)
+    for fixture in contest.fixtures(0, keep=False):
+        first, second = (bot.name for bot in fixture.bots)
+        lead = elos[int(first)] - elos[int(second)]
+        won = rng.random() < 1 / (1 + 10 ** (-lead / 400)) + FIRST_MOVE
+        contest.count(Record(fixture.number, [Showing(first, won), Showing(second, not won)], None))
+        if contest.is_settled():
+            break
+    return contest.summary()
+
+
+def covers(summary, elo):
+    low, high = summary["pairs"][0]["elo_interval"]
+    return (low is None or low <= elo) and (high is None or elo <= high)

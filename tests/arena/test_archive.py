@@ -1,0 +1,67 @@
+import asyncio
+import shlex
+from contextlib import ExitStack
+
+from battleship._defaults import arena_db
+from battleship.core.match import Match
+from battleship.store import open_store
+from tests.arena.running import arena, battleship, results_of, started
+
+
+def saved_games(path):
+    return asyncio.run(read_games(path))
+
+
+async def read_games(path):
+    store = await open_store(str(path), serving=False)
+    try:
+        games = await store.history.page(None, None, 1000)
+        return {past.game: Match.replay(await store.read(past.game))[0] for past in games}
+    finally:
+        await store.close()
+
+
+def test_nothing_is_written_unless_there_is_a_game_to_save(private_home):
+    arena("easy", "random")
+    assert not list(private_home.iterdir())
+
+
+def test_every_game_can_be_saved(tmp_path):
+    db = tmp_path / "new folder" / "mine.db"
+    results = arena("easy", "medium", "--save", "--db", db, games=10)
+    games = saved_games(db)
+    matches = [games.pop(saved["code"]) for saved in results["saved"]]
+    assert not games
+    assert [match.names[match.first] for match in matches] == ["easy", "medium"] * 5
+    winners = [match.names[match.game.public.outcome.winner] for match in matches]
+    assert [winners.count(bot["name"]) for bot in results["bots"]] == results["pairs"][0]["wins"]
+
+
+def test_a_forfeited_game_is_saved_unasked(misfit):
+    [fault] = arena(misfit("crash", "once"), games=2)["faults"]
+    assert "misfit.py" in battleship(*shlex.split(fault["replay"])[1:]).stdout
+    [match] = saved_games(arena_db()).values()
+    assert match.names == ["misfit.py", "target"]
+    assert (match.game.public.outcome.reason, match.game.public.sides[0].shots_fired) == ("left", 2)
+
+
+def test_arenas_can_share_a_database():
+    words = "arena", "easy", "random", "--games", 100, "--jobs", 1, "--seed", 1, "--save", "--json"
+    with ExitStack() as stack:
+        processes = [stack.enter_context(started(*words)) for _ in range(3)]
+        codes = [saved["code"] for each in processes for saved in results_of(each)["saved"]]
+    assert len(codes) == 300
+    assert set(codes) == set(saved_games(arena_db()))
+
+
+def test_an_unusable_database_stops_saving_but_loses_no_results(misfit, tmp_path):
+    db = tmp_path / "notes.txt"
+    db.write_text("not a database, and not to be harmed\n" * 9)
+    words = "arena", misfit("crash"), "easy", "--games", 1, "--db", db
+    assert "cannot be read" in battleship(*words, "--save", status=1).stderr
+    assert misfit.count("bot") == 0
+    done = battleship(*words)
+    assert "Games were not saved" in done.stderr
+    assert "out of ideas" in done.stdout
+    assert "battleship replay" not in done.stdout
+    assert db.read_text().startswith("not a database")

@@ -1,0 +1,203 @@
+"""`run_bot`, against a real server and on a raw port."""
+
+import asyncio
+import socket
+import threading
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+
+from battleship.client import Client, run_bot
+from battleship.client.address import Address
+from battleship.client.keyring import Keyring, server_key
+from battleship.core import Board, Cell, Game, Malformed
+from battleship.core.rules import CLASSIC
+from battleship.protocol.raw import BOARD_REQUEST, GAME_OVER, battle_board
+from tests.harness import PATIENCE, eventually
+from tests.harness.players import FLEET
+from tests.harness.proxy import Proxy
+
+
+def in_order(view):
+    return view.unshot_cells(view.opponents[0])[0]
+
+
+async def run(server, fire=in_order, name="robo", **options):
+    """Returns the message that the bot exits with, if it does."""
+
+    def until_exit():
+        try:
+            return run_bot(fire, name, server=server.address, **{"vs": "random"} | options)
+        except SystemExit as exit_:
+            return exit_.code
+
+    return await asyncio.to_thread(until_exit)
+
+
+async def record(server, name="robo"):
+    async with Client(server.address) as client:
+        return await client.record(name)
+
+
+async def test_a_bot_is_rated_and_keeps_its_name(server, capsys):
+    assert await run(server, games=2) is None
+    assert await run(server) is None
+    rank = await record(server)
+    assert (rank.games, rank.place) == (3, 1)
+    lines = capsys.readouterr().out.splitlines()
+    assert sum(line.startswith("Game ") for line in lines) == 3
+    assert lines[-1] == f"robo has won {rank.wins} of 3 games: rating {rank.rating:g}, place 1."
+
+
+async def test_two_bots_meet_in_the_queue(server):
+    await asyncio.gather(*(run(server, name=name, vs=None) for name in ("one", "two")))
+    assert sorted([(await record(server, name)).wins for name in ("one", "two")]) == [0, 1]
+
+
+async def test_its_author_does_not_become_the_bot(server):
+    await run(server)
+    with Keyring(server_key(Address.parse(server.address))) as keyring:
+        assert keyring.last_name() is None
+
+
+async def test_a_name_claimed_elsewhere_needs_its_token(server):
+    owner = await server.talker("robo")
+    assert "robo is taken" in await run(server)
+    assert await run(server, token=owner.token) is None
+
+
+@pytest.mark.parametrize("spell", [str, tuple, np.array])
+async def test_ways_to_name_a_cell(server, spell):
+    assert await run(server, lambda view: spell(in_order(view))) is None
+
+
+async def test_a_bot_places_its_own_fleet_and_cannot_spoil_its_view(server):
+    fleets = set()
+
+    def fire(view):
+        fleets.add(str(view.sides[view.seat].board))
+        cell = in_order(view)
+        view.sides[view.opponents[0]].marks[:] = b"0" * 100
+        return cell
+
+    assert await run(server, fire, place=partial(Board.parse, FLEET)) is None
+    assert fleets == {FLEET}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"fire": lambda view: None}, "fire must return a Cell(row, col)"),
+        ({"fire": lambda view: 57}, "not '57'"),
+        ({"fire": lambda view: "A0"}, "A0 has been shot already"),
+        ({"fire": lambda view: Cell(10, 0)}, "off the board"),
+        ({"fire": lambda view: Cell(0, -1)}, "Cell(row=0, col=-1)"),
+        ({"place": lambda rules: FLEET}, "place must return a Board"),
+        ({"place": lambda rules: Board(10, 10)}, "Carrier"),
+        ({"vs": "nobody"}, "is not a level"),
+        ({"name": "two words"}, "is no name"),
+    ],
+)
+async def test_mistakes_end_with_a_message(server, options, message):
+    assert message in await run(server, **options)
+
+
+async def test_no_server(server):
+    await server.stop()
+    assert "cannot reach a server" in await run(server)
+
+
+async def test_the_authors_error_is_raised_and_the_next_run_finishes_the_game(server):
+    def breaks(view):
+        return Cell.parse("oops") if in_order(view) == Cell(0, 3) else in_order(view)
+
+    with pytest.raises(Malformed, match="oops"):
+        await run(server, breaks)
+    shots = []
+    await run(server, lambda view: shots.append(in_order(view)) or shots[-1])
+    assert shots[0] == Cell(0, 3)
+    assert (await record(server)).games == 1
+
+
+async def meanwhile(server, event):
+    """Play a game in which `event` happens while the bot thinks about its first shot."""
+    thinking, go_on = threading.Event(), threading.Event()
+
+    def fire(view):
+        thinking.set()
+        go_on.wait(PATIENCE)
+        return in_order(view)
+
+    bot = asyncio.create_task(run(server, fire))
+    await eventually(thinking.is_set)
+    await event()
+    go_on.set()
+    assert await bot is None
+    assert (await record(server)).games == 1
+
+
+async def test_a_broken_link_costs_no_game(server):
+    async with Proxy(server.ports["text"]) as proxy:
+
+        async def cut():
+            proxy.cut()
+
+        await meanwhile(proxy, cut)
+
+
+async def test_thinking_too_long_loses_the_game_but_is_no_error(serve, clock, capsys):
+    server = await serve(clock)
+
+    async def time_runs_out():
+        clock.advance(61)
+        async with Client(server.address) as client:
+            while not await client.history():
+                await asyncio.sleep(0.005)
+
+    await meanwhile(server, time_runs_out)
+    assert "You lose: you ran out of time" in capsys.readouterr().out
+
+
+def test_on_a_raw_port_the_view_shows_the_enemy_as_the_server_would(monkeypatch):
+    touching = Board.parse("1:A0:V 2:B0:H 3:B1:H 4:E0:V 5:F0:H", CLASSIC)
+    game, seen, true = Game(CLASSIC), [], []
+
+    def known(view):
+        enemy = view.sides[1]
+        wrecks = [replace(ship, id=0) for ship in enemy.sunk]
+        return bytes(enemy.marks), wrecks, sorted(view.afloat(1).values()), view.my_turn
+
+    def referee(listener):
+        link, _ = listener.accept()
+        listener.close()
+        with link, link.makefile() as replies:
+            link.sendall(BOARD_REQUEST)
+            game.place(0, Board.parse(replies.readline().strip(), CLASSIC))
+            game.place(1, touching)
+            water = [cell for cell in CLASSIC.cells if cell.row > 4]
+            while game.public.turn:
+                for _ in range(2):  # every first answer is refused
+                    true.append(known(game.view(0)))
+                    link.sendall(battle_board(game.public.sides[1].marks))
+                    cell = CLASSIC.cells[int(replies.readline())]
+                game.fire(0, [cell])
+                if game.public.turn:
+                    game.fire(1, [water.pop()])
+            link.sendall(GAME_OVER)
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    monkeypatch.setenv("BATTLESHIP_PORT", str(listener.getsockname()[1]))
+    server = threading.Thread(target=referee, args=[listener], daemon=True)
+    server.start()
+    run_bot(
+        lambda view: seen.append(known(view)) or in_order(view),
+        "robo",
+        place=partial(Board.parse, FLEET),
+    )
+    server.join()
+    assert game.public.outcome.winner == 0
+    assert seen == true
+    with pytest.raises(SystemExit, match="cannot connect"):
+        run_bot(in_order, "robo")
