@@ -101,8 +101,11 @@ def _is_terminal() -> bool:
 
 
 def _has_screen() -> bool:
-    shows = sys.stdout is not None and sys.stdout.isatty()
-    return _is_terminal() and shows and os.environ.get("TERM") != "dumb"
+    """Textual draws on standard error, in characters that only Unicode has."""
+    streams = sys.stdin, sys.stdout, sys.stderr
+    if not all(stream is not None and stream.isatty() for stream in streams):
+        return False
+    return os.environ.get("TERM") != "dumb" and sys.stderr.encoding.lower().startswith("utf")
 
 
 async def _play_full_screen(plan: Plan) -> None:

@@ -54,6 +54,7 @@ class Plan:
         self, server: Address | None, name: str | None, *, patience: float = 60
     ) -> AsyncIterator[Client]:
         """A client that has said HELLO there, or on a private server for None."""
+        token = self.token if server and name == self.name else None
         async with AsyncExitStack() as stack:
             if server is None:
                 server, lasting = await stack.enter_async_context(self.private_server())
@@ -64,7 +65,7 @@ class Plan:
             client = Client(str(server), tls=self.tls, patience=patience)
             await stack.enter_async_context(client)
             if lasting:
-                await keyring.sign_in(client, name, self.token if name == self.name else None)
+                await keyring.sign_in(client, name, token)
             else:
                 await client.hello(name)
             yield client

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import traceback
 from collections.abc import Awaitable
 from contextlib import suppress
@@ -246,6 +247,9 @@ class BattleshipApp(App[None]):
 async def play(plan: Plan) -> str:
     """Returns any parting words. Raises `BattleshipError`."""
     app = BattleshipApp(plan)
+    with suppress(NotImplementedError):  # on Windows
+        # Being killed outright would leave the terminal drawn on, and reporting the mouse.
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.exit)
     try:
         await app.run_async()
     finally:

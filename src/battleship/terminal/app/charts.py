@@ -98,7 +98,7 @@ def _caption(game: GameState, seat: int) -> str:
 def roster_entry(game: GameState, seat: int) -> Text:
     view = game.view
     name = "you" if seat == view.seat else game.players[seat]
-    state = _standing(game, seat) or str(len(view.afloat(seat)))
+    state = _standing(game, seat) or f"■{len(view.afloat(seat))}"
     firing = view.turn is not None and view.turn.seat == seat
     style = look.QUIET if view.sides[seat].out else look.PLAIN
     return Text(f"{'►' * firing}{name} {state}", style)

@@ -75,13 +75,16 @@ class Journal:
         seat, target = volley[0].seat, volley[0].target
         shooter = "You fire" if seat == game.view.seat else f"{game.players[seat]} fires"
         victim = "you" if target == game.view.seat else game.players[target]
-        results = (Text(self._result(shot), self._tone(shot)) for shot in volley)
+        hits = (shot for shot in volley if shot.result is not Result.MISS)
+        results = [Text(self._result(shot), self._tone(shot)) for shot in hits]
+        if misses := [str(shot.cell) for shot in volley if shot.result is Result.MISS]:
+            results.append(Text(f"{' '.join(misses)} miss"))
         return Text.assemble(f"{shooter} at {victim}: ", Text(", ").join(results), ".")
 
     def _result(self, shot: Shot) -> str:
         if shot.ship:
             return f"{shot.cell} sinks {self._game.rules.fleet[shot.ship.id - 1].name}"
-        return f"{shot.cell} {shot.result.lower()}"
+        return f"{shot.cell} hit"
 
     def _tone(self, shot: Shot) -> Style:
         if shot.result is Result.MISS:

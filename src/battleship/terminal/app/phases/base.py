@@ -46,7 +46,7 @@ class Phase:
         return Text()
 
     def keys(self) -> Iterable[Key]:
-        yield from self._board_keys("board")
+        return ()
 
     def seats(self) -> list[int]:
         """Whose boards there are, the player's own first."""
@@ -71,15 +71,19 @@ class Phase:
         """A line of the notes was clicked."""
 
     def look_at(self, seat: int) -> None:
-        if seat != self.game.view.seat:
+        if seat in self._others():
             self.focus = seat
 
+    def _others(self) -> list[int]:
+        return [seat for seat in self.seats() if seat != self.game.view.seat]
+
     def _board_keys(self, purpose: str) -> Iterable[Key]:
-        others = [seat for seat in self.seats() if seat != self.game.view.seat]
+        others = self._others()
 
         def step(by: int) -> None:
-            self.look_at(others[(others.index(self.focus) + by) % len(others)])
+            at = others.index(self.focus) if self.focus in others else 0
+            self.look_at(others[(at + by) % len(others)])
 
-        if self.game.rules.players > 2:
+        if self.game.rules.players > 2 and len(others) > 1:
             yield Key("tab", lambda: step(1), "Tab", purpose)
             yield Key("shift+tab", lambda: step(-1))

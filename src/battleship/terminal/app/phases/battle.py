@@ -78,7 +78,6 @@ class Firing(Watching):
         self._salvos: defaultdict[int, list[Cell]] = defaultdict(list)
         """The cells marked so far, for each opponent."""
         self._sending = False
-        self._opponents: list[int] = []
 
     @property
     def urgent(self) -> bool:
@@ -138,13 +137,13 @@ class Firing(Watching):
         return chart
 
     def update(self) -> None:
-        opponents = self.game.view.opponents
-        if opponents != self._opponents:
-            self._opponents = opponents
-            if self.focus not in opponents:
-                self.focus = opponents[0]
+        if self.focus not in self._others():
+            self.focus = self._others()[0]
         if self.urgent:
-            del self._salvo[self._wanted :]
+            del self._salvo[self._wanted if self._wanted > 1 else 0 :]
+
+    def _others(self) -> list[int]:
+        return self.game.view.opponents
 
     def write(self, character: str) -> None:
         if not (character.isascii() and character.isalnum()):
@@ -160,7 +159,7 @@ class Firing(Watching):
             self.cursor = aim
 
     def point(self, seat: int, cell: Cell, button: int) -> None:
-        if seat == self.game.view.seat or (seat != self.focus and button == HOVER):
+        if seat not in self._others() or (seat != self.focus and button == HOVER):
             return
         aiming_here = seat == self.focus
         self.focus, self.cursor, self._typed = seat, cell, ""

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from battleship.client import GameState
 from battleship.core import wording
+from battleship.core.errors import BattleshipError
 from battleship.terminal.app import look
 from battleship.terminal.app.keys import Key
 from battleship.terminal.app.phases.base import Host
@@ -23,6 +24,7 @@ class Ending(Watching):
         super().__init__(host, game)
         self._rematch = rematch
         self._replay = replay
+        self._asking = False
 
     def headline(self) -> Text:
         view = self.game.view
@@ -38,6 +40,18 @@ class Ending(Watching):
 
     def keys(self) -> Iterable[Key]:
         if self.game.view.seat is not None:
-            yield Key("r R", lambda: self.host.attempt(self._rematch), "r", "rematch")
+            yield Key("r R", self._ask_for_rematch, "r", "rematch")
         yield Key("v V", self._replay, "v", "replay")
         yield from super().keys()
+
+    def _ask_for_rematch(self) -> None:
+        async def ask() -> None:
+            try:
+                await self._rematch()
+            except BattleshipError:
+                self._asking = False
+                raise
+
+        if not self._asking:
+            self._asking = True
+            self.host.attempt(ask)

@@ -27,7 +27,7 @@ class Placing(Phase):
         super().__init__(host, game)
         self.draft = draft
         self._send = send
-        self._sending = self._rescued = False
+        self._sending = self._rescued = self._mouse_used = False
 
     @property
     def urgent(self) -> bool:
@@ -46,7 +46,9 @@ class Placing(Phase):
             return Text(f"Not here: {objection}.", look.BAD)
         if ship is None:
             return Text("To move a ship, click it or press Tab.", look.QUIET)
-        return Text(f"{ship.bow} to {ship.stern}" if ship.length > 1 else str(ship.bow), look.GOOD)
+        where = f"{ship.bow} to {ship.stern}" if ship.length > 1 else str(ship.bow)
+        advice = "   Click to place it, right-click to rotate." * self._mouse_used
+        return Text.assemble((where, look.GOOD), (advice, look.QUIET))
 
     def keys(self) -> Iterable[Key]:
         draft = self.draft
@@ -91,14 +93,20 @@ class Placing(Phase):
             tick = "►" if ship_id == held else "✓" if ship_id in down else " "
             picture = "■" * length if length <= _LONGEST_PICTURE else ""
             lines.append(Text.assemble(f"{tick} ", name, f" {length:>2} {picture}"))
-        return Notes("Ships", lines, draft.order.index(held) if held else None)
+        if held:
+            return Notes("Ships", lines, draft.order.index(held))
+        return Notes("Ships", [*lines, Text("► Confirm this fleet")], len(lines))
 
     def pick(self, line: int) -> None:
-        if not self._sending:
+        if self._sending:
+            return
+        if line < len(self.draft.order):
             self.draft.take(self.draft.order[line])
+        elif self.draft.held is None:
+            self._confirm()
 
     def point(self, seat: int, cell: Cell, button: int) -> None:
-        draft = self.draft
+        draft, self._mouse_used = self.draft, True
         if self._sending:
             return
         if draft.held is None:

@@ -26,6 +26,7 @@ _BARS = 4
 _LEAST_FEED = Size(36, 2)
 _ROOMY_FEED = 6
 _NOTES_WIDTH = 34
+_READABLE = 78
 _HURRY = 10
 
 
@@ -114,7 +115,10 @@ class BoardsPage(Page):
         width, height = self.size.width, self.size.height - _BARS - crowd
         beside = _NOTES_WIDTH if notes else 0
         self._boards.display = bool(seats)
-        used = Size(width, min(len(notes.lines) + 2, height - _LEAST_FEED.height) if notes else 0)
+        used = Size(
+            min(width, _READABLE),
+            min(len(notes.lines) + 2, height - _LEAST_FEED.height) if notes else 0,
+        )
         if seats:
             way = arrange(
                 len(seats),
@@ -134,7 +138,7 @@ class BoardsPage(Page):
         self._floor.set_class(aside, "aside")
         self._stage.styles.width, self._stage.styles.height = used
         # Under the boards, the feeds line up with them if that leaves a sentence room.
-        span = width if aside else min(max(used.width, 76), width)
+        span = width if aside else min(max(used.width, _READABLE), width)
         self._table.styles.width = used.width if aside else span
         self._floor.styles.padding = (0, (width - span) // 2)
         self._stage.styles.margin = (0, 0, 0, 0 if aside else max(span - used.width, 0) // 2)
@@ -149,5 +153,5 @@ class BoardsPage(Page):
 
         label = roster_entry(phase.game, seat)
         if seat == phase.focus:
-            label.stylize(look.REVERSE)
+            label.style = look.REVERSE
         return Item(label, choose)

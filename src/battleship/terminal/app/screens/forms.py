@@ -13,7 +13,7 @@ from battleship.client.address import Address
 from battleship.core.errors import Malformed
 from battleship.protocol.names import check_name
 from battleship.terminal.app import look
-from battleship.terminal.app.keys import Key, reminder
+from battleship.terminal.app.keys import Key
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.widgets.lists import Choice
 
@@ -53,12 +53,15 @@ class Form(Page):
         return Text("One moment…" if self._busy else self._advice.get(label, ""), look.QUIET)
 
     def keys(self) -> Iterable[Key]:
-        yield reminder("Enter", self.verb, self._submit)
+        choice = self.focused if isinstance(self.focused, Choice) else None
+        # In a text field, Enter must queue up behind what was typed before it.
+        yield Key("enter" if choice else "", self._submit, "Enter", self.verb)
         if len(self._fields) > 1:
-            yield Key("down", self.focus_next, "↑↓", "field")
-            yield Key("up", self.focus_previous)
-        if isinstance(self.focused, Choice):
-            yield reminder("←→", "change")
+            yield Key("down tab", self.focus_next, "↑↓", "field")
+            yield Key("up shift+tab", self.focus_previous)
+        if choice:
+            yield Key("right space", lambda: choice.step(1), "←→", "change")
+            yield Key("left", lambda: choice.step(-1))
         yield from super().keys()
 
     def redraw(self) -> None:
@@ -68,9 +71,6 @@ class Form(Page):
         self._footnote.update(footnote)
 
     def on_input_submitted(self) -> None:
-        self._submit()
-
-    def on_choice_submitted(self) -> None:
         self._submit()
 
     def _submit(self) -> None:

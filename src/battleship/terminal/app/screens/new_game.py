@@ -21,6 +21,8 @@ _SHOTS = {
     "salvo": "a shot for each of your ships afloat",
     "chain": "fire again after a hit",
 } | dict.fromkeys("2345", "shots a turn")
+_TOUCH = {"yes": "ships may touch", "no": "not even at the corners"}
+_LISTED = {"yes": "anybody may join", "no": "only its code leads to it"}
 _ADVICE = {
     "Preset": "Fills in the rules below.",
     "Size": "Rows x columns, like 8x12.",
@@ -51,15 +53,15 @@ class RulesForm(Form):
         self.heading, self.verb = way.value, "create" if way is Way.CREATE else "play"
         self._client, self._way = client, way
         self._presets = {preset.name: preset.rules for preset in presets} or {"classic": Rules()}
-        self._level = Choice({level.name: level.description for level in levels} or {"": ""})
+        self._level = Choice({level.name: level.description for level in levels}, self.changed)
         if any(level.name == _USUAL_LEVEL for level in levels):
             self._level.choose(_USUAL_LEVEL)
-        self._preset = Choice(dict.fromkeys(self._presets, ""))
+        self._preset = Choice(dict.fromkeys(self._presets, ""), self._fill_in)
         self._grid, self._ships, self._clock = text_field(), text_field(), text_field()
-        self._shots = Choice(_SHOTS)
-        self._touch = Choice({"yes": "ships may touch", "no": "not even at the corners"})
-        self._players = Choice(dict.fromkeys("2345678", ""))
-        self._listed = Choice({"yes": "anybody may join", "no": "only its code leads to it"})
+        self._shots = Choice(_SHOTS, self.changed)
+        self._touch = Choice(_TOUCH, self.changed)
+        self._players = Choice(dict.fromkeys("2345678", ""), self.changed)
+        self._listed = Choice(_LISTED, self.changed)
         fields: dict[str, Widget] = {"Opponent": self._level} if way is Way.COMPUTER else {}
         fields |= {
             "Preset": self._preset,
@@ -76,11 +78,6 @@ class RulesForm(Form):
 
     def on_mount(self) -> None:
         self._fill_in()
-
-    def on_choice_changed(self, event: Choice.Changed) -> None:
-        if event.choice is self._preset:
-            self._fill_in()
-        self.changed()
 
     def on_input_changed(self) -> None:
         self.changed()

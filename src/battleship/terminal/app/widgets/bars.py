@@ -11,6 +11,8 @@ from textual.widgets import Static
 from battleship.terminal.app import look
 from battleship.terminal.app.keys import Key
 
+_TAIL = 5
+
 
 class Bar(Widget):
     """Words at the left, which give way to words at the right."""
@@ -55,13 +57,12 @@ class Buttons(Widget):
 
     def _fitted(self) -> list[Item]:
         """Shortened in the middle, so that both ends of every label can be read."""
-        room = max((self.size.width + 2) // max(len(self._items), 1) - 2, 5)
-        if _width(self._items) <= self.size.width:
-            return list(self._items)
-        return [
-            Item(label if len(label) <= room else label[: room - 5] + "…" + label[-4:], action)
-            for label, action in self._items
-        ]
+        items = list(self._items)
+        room = max((len(item.label) for item in items), default=0)
+        while _width(items) > self.size.width and room > _TAIL + 2:
+            room -= 1
+            items = [Item(_shorten(label, room), action) for label, action in self._items]
+        return items
 
     def render(self) -> Text:
         return Text("  ").join(item.label for item in self._fitted())
@@ -87,6 +88,12 @@ class KeyBar(Buttons):
         while len(items) > 1 and _width(items) > self.size.width:
             del items[-2]
         return items
+
+
+def _shorten(label: Text, room: int) -> Text:
+    if len(label) <= room:
+        return label
+    return Text(f"{label.plain[: room - _TAIL - 1]}…{label.plain[-_TAIL:]}", label.style)
 
 
 def _width(items: Sequence[Item]) -> int:

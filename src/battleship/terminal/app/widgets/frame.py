@@ -132,8 +132,7 @@ class Frame:
             for line, dots in zip(lines, drawn, strict=True):
                 line += dots
         if scale is TIGHT:
-            lines[0].append((" ", _sea(row)))
-            _even_out(lines[0], _sea(row))
+            lines[0].append(lines[0][0])
         marked = [(cell, tiles.LATEST) for cell in cells if cell in chart.latest]
         marked += [(cell, tiles.CURSOR) for cell in cells if cell == chart.cursor]
         for cell, brackets in marked:
@@ -141,7 +140,8 @@ class Frame:
             right = left + max(scale.width - 1, 2)  # tight squares share the gaps between them
             for x, side in zip((left, right), tiles.sides(brackets, scale), strict=True):
                 for line, char in zip(lines, side, strict=True):
-                    line[x] = char, tiles.bracket_style(line[x][1], brackets)
+                    joined = (line[x][0], char) == (")", "(")
+                    line[x] = " " if joined else char, tiles.bracket_style(line[x][1], brackets)
             if brackets == tiles.CURSOR and scale.height == 1 and cell not in chart.squares:
                 lines[0][left : right + 1] = [
                     (char, _AIM) for char, _ in lines[0][left : right + 1]
@@ -166,18 +166,3 @@ class Frame:
         strip = next((strip for strip in spellings if strip.cell_length <= room + 1), Strip(count))
         indent = max((self.width - 1 - strip.cell_length) // 2, 0)
         return Strip([Segment(" " * indent, look.PLAIN), *strip])
-
-
-def _sea(row: int) -> Style:
-    return Style(color=look.RIPPLE, bgcolor=look.SEAS[row % 2])
-
-
-def _even_out(line: list[Dot], sea: Style) -> None:
-    """A tight square is one character, with a gap that is painted only inside a ship."""
-    for x, (char, style) in enumerate(line):
-        assert style.bgcolor is not None
-        if style.bgcolor.name in (*look.SEAS, look.SPLASH):
-            line[x] = char, style + sea.background_style
-    for x in range(0, len(line) - 1, 2):
-        if not x or line[x - 1][1].bgcolor != line[x + 1][1].bgcolor:
-            line[x] = " ", sea

@@ -1,13 +1,10 @@
 """Things to choose from. All take `Text`, never strings that could be read as markup."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 from textual import events, on
-from textual.binding import BindingType
-from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import DataTable, OptionList
 
@@ -69,6 +66,7 @@ class Table(DataTable[Text]):
     def __init__(self, *headings: str) -> None:
         super().__init__(cursor_type="row", cursor_foreground_priority="css")
         self._headings = headings
+        self._widest = 0
         self._shown: Mapping[str, Sequence[str]] | None = None
 
     @property
@@ -76,58 +74,56 @@ class Table(DataTable[Text]):
         return list(self._shown)[self.cursor_row] if self._shown else None
 
     def show(self, rows: Mapping[str, Sequence[str]]) -> None:
-        if self._shown is not None and list(rows.items()) == list(self._shown.items()):
-            return
+        if self._shown is None or list(rows.items()) != list(self._shown.items()):
+            self._fill(rows)
+
+    def on_resize(self) -> None:
+        if self._shown and self._widest != self._widest_cell():
+            self._fill(self._shown)
+
+    def _widest_cell(self) -> int:
+        """So that one long name does not push the other columns out of sight."""
+        return max(self.app.size.width // 4, 12)
+
+    def _fill(self, rows: Mapping[str, Sequence[str]]) -> None:
+        self._widest = self._widest_cell()
         chosen, row, top = self.chosen, self.cursor_row, self.scroll_y
         self._shown = rows
         self.clear(columns=True)
         self.add_columns(*self._headings)
         for key, cells in rows.items():
-            self.add_row(*map(Text, cells), key=key)
+            texts = [Text(cell) for cell in cells]
+            for text in texts[:-1]:
+                text.truncate(self._widest, overflow="ellipsis")
+            self.add_row(*texts, key=key)
         self.scroll_y = top
         self.move_cursor(row=list(rows).index(chosen) if chosen and chosen in rows else row)
 
 
 class Choice(Widget, can_focus=True):
-    """One of a few values, stepped through with the arrows or a click."""
+    """One of a few values, to step through."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        ("left", "step(-1)", ""),
-        ("right,space", "step(1)", ""),
-        ("enter", "submit", ""),
-    ]
-
-    class Submitted(Message):
-        pass
-
-    @dataclass
-    class Changed(Message):
-        choice: "Choice"
-
-    def __init__(self, notes: Mapping[str, str]) -> None:
+    def __init__(self, notes: Mapping[str, str], stepped: Callable[[], None]) -> None:
         """`notes` has each value, and what it means."""
         super().__init__()
         self._notes = dict(notes)
-        self.value = next(iter(notes))
+        self._stepped = stepped
+        self.value = next(iter(notes), "")
 
     def choose(self, value: str) -> None:
         self._notes.setdefault(value, "")
         self.value = value
         self.refresh()
 
-    def action_step(self, step: int) -> None:
-        values = list(self._notes)
-        self.choose(values[(values.index(self.value) + step) % len(values)])
-        self.post_message(self.Changed(self))
-
-    def action_submit(self) -> None:
-        self.post_message(self.Submitted())
+    def step(self, by: int) -> None:
+        if values := list(self._notes):
+            self.choose(values[(values.index(self.value) + by) % len(values)])
+            self._stepped()
 
     def on_click(self, event: events.Click) -> None:
-        self.action_step(-1 if event.x < 2 else 1)
+        self.step(-1 if event.x < 2 else 1)
 
     def render(self) -> Text:
         style = look.KEY + look.REVERSE if self.has_focus else look.PLAIN
-        return Text.assemble(
-            (f"◄ {self.value} ►", style), (f"  {self._notes[self.value]}", look.QUIET)
-        )
+        note = self._notes.get(self.value, "")
+        return Text.assemble((f"◄ {self.value} ►", style), (f"  {note}", look.QUIET))

@@ -70,7 +70,8 @@ def tile(square: Square, cell: Cell, scale: Scale) -> tuple[tuple[Dot, ...], ...
         before, after = cell != ship.bow, cell != ship.stern
         joins = _Joins(up=before, down=after) if ship.vertical else _Joins(left=before, right=after)
         shade = ship.id % len(look.HULLS)
-    return _tile(square.mark, joins, shade, look.SEAS[sum(cell) % 2], scale)
+    sea = look.SEAS[(cell.row if scale is TIGHT else sum(cell)) % 2]
+    return _tile(square.mark, joins, shade, sea, scale)
 
 
 @lru_cache(maxsize=1024)
@@ -80,6 +81,8 @@ def _tile(
     glyph, large, ink, paint = LOOKS[mark]
     if mark is Mark.SHIP:
         glyph, paint = _ENDS.get(joins, glyph), look.HULLS[shade]
+    if scale is TIGHT:  # one character is too thin to be a block of colour
+        ink, paint = look.RED if mark is Mark.SUNK else paint or ink, None
     elif mark is Mark.MISS:
         sea = look.SPLASH
     style = Style(color=ink, bgcolor=paint or sea, bold=mark is not Mark.WATER)
