@@ -163,7 +163,8 @@ async def test_where_unhit_ships_lie_changes_no_byte_for_the_others(serve, clock
             await talker.ask("LIST", "END")
         stories.append("\n".join(bob.heard + eve.heard).replace(code, "CODE"))
         await alice.ask("RESIGN", "OVER")
-        await alice.ask("CANCEL", "CANCELLED")
+        for talker in (alice, bob, eve):
+            await talker.ask("CANCEL", "CANCELLED")
     assert "SUNK Scoutship" in stories[0]
     assert stories[0] == stories[1]
 

@@ -1,6 +1,7 @@
 """The one notation for a square: column letters, then the row from 0. `A0` is top left."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from battleship.core.errors import Malformed
@@ -25,7 +26,12 @@ class Cell(NamedTuple):
         return cls(int(found[2]), col - 1)
 
     def __str__(self) -> str:
-        return f"{column_name(self.col)}{self.row}"
+        return _name(self)
+
+
+@lru_cache(maxsize=1024)
+def _name(cell: Cell) -> str:
+    return f"{column_name(cell.col)}{cell.row}"
 
 
 def column_name(col: int) -> str:

@@ -6,16 +6,19 @@ Each command is checked whole before anything changes, and returns the events it
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import AlreadyPlaced, Illegal, WrongPhase
 from battleship.core.events import Event, Out, Over, Placed, Reason, Result, Revealed, Shot, Turn
-from battleship.core.view import View, visible
+from battleship.core.view import MISSED, View, visible
 
 if TYPE_CHECKING:
     from battleship.core.rules import Rules
+
+_turn = cache(Turn)  # there are few different ones, and finding one is quicker than making it
 
 
 class _Fleet:
@@ -30,10 +33,11 @@ class _Fleet:
 class Game:
     """One game, from placing to the outcome. The seat `first` fires first."""
 
-    __slots__ = ("_first", "_fleets", "public", "rules")
+    __slots__ = ("_cols", "_first", "_fleets", "_shots", "public", "rules")
 
     def __init__(self, rules: Rules, first: int = 0) -> None:
         self.rules = rules
+        self._cols, self._shots = rules.cols, rules.shots  # a pydantic field is slow to read
         self.public = View(rules)
         """What a spectator knows, kept up to date. Read it; do not change it."""
         self._fleets: dict[int, _Fleet] = {}
@@ -67,11 +71,10 @@ class Game:
         public = self.public
         target = public.check_fire(seat, cells, target)
         fleet = self._fleets[target]
-        cols = self.rules.cols
         events: list[Event] = []
         hit = False
         for cell in cells:
-            if ship_id := fleet.grid[cell[0] * cols + cell[1]]:
+            if ship_id := fleet.grid[cell[0] * self._cols + cell[1]]:
                 hit = True
                 fleet.unhit[ship_id - 1] -= 1
                 if fleet.unhit[ship_id - 1]:
@@ -79,13 +82,13 @@ class Game:
                 else:
                     shot = Shot(seat, target, cell, Result.SUNK, fleet.board.ships[ship_id - 1])
             else:
-                shot = Shot(seat, target, cell, Result.MISS)
+                shot = Shot(seat, target, cell, MISSED)
             public.apply(shot)
             events.append(shot)
         if hit and not any(fleet.unhit):
             events += self._put_out([target], Reason.SUNK)
         if not public.outcome:
-            again = hit and self.rules.shots == "chain"
+            again = hit and self._shots == "chain"
             events.append(self._give_turn(seat if again else seat + 1))
         return events
 
@@ -123,13 +126,13 @@ class Game:
         seat %= len(sides)
         while sides[seat].out:
             seat = (seat + 1) % len(sides)
-        shots = self.rules.shots
+        shots = self._shots
         if isinstance(shots, str):
             shots = len(self.rules.fleet) - len(sides[seat].sunk) if shots == "salvo" else 1
         if shots > 1:
             room = max(side.unshot for n, side in enumerate(sides) if n != seat and not side.out)
             shots = min(shots, room)
-        self.public.turn = turn = Turn(seat, shots)
+        self.public.turn = turn = _turn(seat, shots)
         return turn
 
     def _put_out(self, seats: Sequence[int], reason: str) -> list[Event]:

@@ -99,10 +99,10 @@ Entry = Opened | Joined | Left | Present | Started | Laid | Fired | Forfeited
 
 def write_entry(entry: Entry, delay: int, cols: int) -> str:
     if type(entry) is Fired:
-        cells = ",".join([str(row * cols + col) for row, col in entry.cells])
-        if entry.target is None:
-            return f"{delay} f {entry.seat} {cells}\n"
-        return f"{delay} f {entry.seat} {cells} {entry.target}\n"
+        line, separator = f"{delay} f {entry.seat}", " "
+        for cell in entry.cells:
+            line, separator = f"{line}{separator}{cell[0] * cols + cell[1]}", ","
+        return f"{line}\n" if entry.target is None else f"{line} {entry.target}\n"
     fields: tuple[object, ...]
     match entry:
         case Opened(kind, public, absence, origin, rules):

@@ -47,11 +47,23 @@ News = Event | Seating | Begun | Placing
 
 
 class Match:
-    __slots__ = ("at", "first", "game", "names", "opened", "rules", "seats", "since")
+    __slots__ = (
+        "_clock",
+        "_cols",
+        "at",
+        "first",
+        "game",
+        "names",
+        "opened",
+        "rules",
+        "seats",
+        "since",
+    )
 
     def __init__(self, opened: Opened, at: int) -> None:
         self.opened = opened
         self.rules = opened.rules
+        self._cols, self._clock = self.rules.cols, (self.rules.clock or 0) * 1000
         self.at = at
         """When the last entry was made."""
         self.seats: list[Joined] = []
@@ -80,12 +92,20 @@ class Match:
         for entry in entries:
             delay = now - self.at if now > self.at else 0  # another server's time may be ahead
             news += self.apply(entry, self.at + delay)
-            lines += write_entry(entry, delay, self.rules.cols)
+            lines += write_entry(entry, delay, self._cols)
         return lines, news
 
     def apply(self, entry: Entry, at: int) -> Sequence[News]:
         """Check an entry and carry it out."""
-        news = self._seat(entry, at) if self.game is None else self._play(self.game, entry, at)
+        news: Sequence[News]
+        if self.game is None:
+            news = self._seat(entry, at)
+        elif type(entry) is Fired:
+            news = self.game.fire(entry.seat, entry.cells, entry.target)
+        else:
+            news = self._play(self.game, entry, at)
+        if news and type(turn := news[-1]) is Turn:
+            self.since[turn.seat] = at
         self.at = at
         return news
 
@@ -114,22 +134,17 @@ class Match:
         raise WrongPhase("the game is still waiting for players")
 
     def _play(self, game: Game, entry: Entry, at: int) -> Sequence[News]:
-        if type(entry) is Fired:
-            events = game.fire(entry.seat, entry.cells, entry.target)
-        elif isinstance(entry, Laid):
-            events = game.place(entry.seat, entry.board)
-        elif isinstance(entry, Forfeited):
-            events = game.forfeit(entry.seats, entry.reason)
-        elif isinstance(entry, Present):
-            self.since[entry.seat] = at
-            return []
-        elif isinstance(entry, Joined):
-            raise GameFull("every seat of that game is taken")
-        else:
-            raise WrongPhase("the game has begun")
-        if events and type(turn := events[-1]) is Turn:
-            self.since[turn.seat] = at
-        return events
+        match entry:
+            case Laid(seat, board):
+                return game.place(seat, board)
+            case Forfeited(seats, reason):
+                return game.forfeit(seats, reason)
+            case Present(seat):
+                self.since[seat] = at
+                return []
+            case Joined():
+                raise GameFull("every seat of that game is taken")
+        raise WrongPhase("the game has begun")
 
     def prompt(self) -> list[News]:
         """What the game is waiting for now."""
@@ -172,12 +187,13 @@ class Match:
         """The time this seat has for what it must do now, if that is limited."""
         if self.game is None:
             return None
-        clock = self.seats[seat].clock or (self.rules.clock or 0) * 1000
+        clock = self.seats[seat].clock or self._clock
         return (clock if self.game.public.turn else clock * PLACING_CLOCKS) or None
 
     def deadline(self, seat: int, resumed: int = 0) -> int:
         """When an awaited seat is lost. Time starts afresh if play `resumed` after a pause."""
-        return max(self.since[seat], resumed) + (self.clock(seat) or self.opened.absence)
+        since = self.since[seat]
+        return (since if since > resumed else resumed) + (self.clock(seat) or self.opened.absence)
 
     def is_tied(self, seat: int) -> bool:
         """Whether this seat is given up as soon as its connection goes."""

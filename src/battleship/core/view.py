@@ -29,15 +29,24 @@ if TYPE_CHECKING:
 
 # The marks on a side's waters, which are also the characters of a raw battle board.
 UNSHOT, MISS, HIT, SUNK = b"0-XS"
+MISSED = Result.MISS  # most shots are, and looking up an enum's member is slow
 
 _Anything = TypeVar("_Anything")
 
 
 def visible(event: _Anything, seat: int | None) -> _Anything | Placed:
     """The event as the player in `seat`, or a spectator, may see it."""
-    if isinstance(event, Placed) and event.seat != seat:
+    if type(event) is Placed and event.seat != seat:
         return Placed(event.seat, None)
     return event
+
+
+def all_visible(events: Sequence[_Anything], seat: int | None) -> Sequence[_Anything | Placed]:
+    """`visible` for each. Events that hold no secret come back as the same sequence."""
+    for event in events:
+        if type(event) is Placed:
+            return [visible(event, seat) for event in events]
+    return events
 
 
 @dataclass(slots=True)
@@ -59,11 +68,12 @@ class Side:
 class View:
     """A game as the player in `seat` knows it; a spectator's `seat` is None."""
 
-    __slots__ = ("outcome", "rules", "seat", "sides", "turn")
+    __slots__ = ("_cols", "_rows", "outcome", "rules", "seat", "sides", "turn")
 
     def __init__(self, rules: Rules, seat: int | None = None) -> None:
-        area = rules.rows * rules.cols
         self.rules = rules
+        self._rows, self._cols = rules.rows, rules.cols  # a pydantic field is slow to read
+        area = rules.rows * rules.cols
         self.seat = seat
         self.sides = [Side(bytearray([UNSHOT]) * area, area) for _ in range(rules.players)]
         self.turn: Turn | None = None
@@ -88,28 +98,22 @@ class View:
 
     def _record(self, shot: Shot) -> None:
         shooter, target = self.sides[shot.seat], self.sides[shot.target]
-        cols = self.rules.cols
-        row, col = shot.cell
+        cell, cols = shot.cell, self._cols
         shooter.shots_fired += 1
         target.unshot -= 1
-        if shot.result is Result.MISS:
-            target.marks[row * cols + col] = MISS
+        if shot.result is MISSED:
+            target.marks[cell[0] * cols + cell[1]] = MISS
             return
         shooter.hits_scored += 1
-        target.marks[row * cols + col] = HIT
+        target.marks[cell[0] * cols + cell[1]] = HIT
         if shot.ship:
             target.sunk += (shot.ship,)
             for index in shot.ship.indexes(cols):
                 target.marks[index] = SUNK
 
     def copy(self) -> View:
-        twin = View.__new__(View)
-        twin.rules, twin.seat, twin.turn, twin.outcome = (
-            self.rules,
-            self.seat,
-            self.turn,
-            self.outcome,
-        )
+        twin = View(self.rules, self.seat)
+        twin.turn, twin.outcome = self.turn, self.outcome
         twin.sides = [replace(side, marks=side.marks.copy()) for side in self.sides]
         return twin
 
@@ -143,26 +147,26 @@ class View:
 
     def check_cell(self, target: int, cell: Cell) -> None:
         """Raise unless that cell of that player's waters can be shot."""
-        rules = self.rules
-        row, col = cell
-        if not (0 <= row < rules.rows and 0 <= col < rules.cols):
-            raise OffBoard(f"{cell} is off the board, which runs from A0 to {rules.cells[-1]}")
-        if self.sides[target].marks[row * rules.cols + col] != UNSHOT:
+        row, col = cell[0], cell[1]
+        if not (0 <= row < self._rows and 0 <= col < self._cols):
+            raise OffBoard(f"{cell} is off the board, which runs from A0 to {self.rules.cells[-1]}")
+        if self.sides[target].marks[row * self._cols + col] != UNSHOT:
             raise AlreadyShot(f"{cell} has been shot already")
 
     def check_fire(self, seat: int, cells: Sequence[Cell], target: int | None = None) -> int:
         """Raise unless `seat` may fire this whole turn now. Returns the seat it is aimed at."""
-        if self.turn is None:
+        turn = self.turn
+        if turn is None:
             raise WrongPhase("the game is over" if self.outcome else "not every fleet is placed")
-        if self.turn.seat != seat:
+        if turn.seat != seat:
             raise NotYourTurn("it is not your turn")
-        target = self._aim(seat, target)
+        target = 1 - seat if target is None and len(self.sides) == 2 else self._aim(seat, target)
         for cell in cells:
             self.check_cell(target, cell)
         if len(cells) > 1 and len(set(cells)) < len(cells):
             twice = next(cell for cell in cells if cells.count(cell) > 1)
             raise AlreadyShot(f"{twice} is named twice")
-        if len(cells) != (wanted := self.shots_at(target)):
+        if len(cells) != turn.shots and len(cells) != (wanted := self.shots_at(target)):
             raise WrongShotCount(f"this turn takes {counted(wanted, 'shot')}, not {len(cells)}")
         return target
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from battleship.core.match import Match
 from battleship.core.rules import restore_rules
-from battleship.core.view import visible
+from battleship.core.view import all_visible
 from battleship.protocol.errors import NotFound
 from battleship.protocol.messages import Listed, Message, Past, Rank
 from battleship.protocol.names import name_key
@@ -75,4 +75,4 @@ class Library:
 def retell(game: str, log: str) -> list[Message]:
     """A finished game as a spectator would have heard it, without its turns."""
     match, story = Match.replay(log)
-    return narrate(game, match, [visible(item, None) for item in story])
+    return narrate(game, match, all_visible(story, None))

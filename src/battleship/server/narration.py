@@ -1,12 +1,36 @@
 """A game's news as lines of the text protocol."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from battleship.core import events
 from battleship.core.match import Begun, Match, News, Placing, Seating
 from battleship.protocol import messages
 from battleship.protocol.messages import Message
+from battleship.store.base import Store
+
+
+class Narrator:
+    """A turn reads the same to everybody, so it is put into words only for the first to hear it."""
+
+    __slots__ = ("_store", "_turn", "_words")
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._turn: Sequence[News] | None = None
+        self._words = b""
+
+    def tell(self, code: str, match: Match, news: Sequence[News], seat: int | None) -> bytes:
+        if news is not self._turn:
+            store = self._store
+            self._words = encode(narrate(code, match, news, seat, store.clock.now(), store.resumed))
+            self._turn = news if news and type(news[0]) is events.Shot else None
+        return self._words
+
+
+def encode(lines: Iterable[Message]) -> bytes:
+    text = "\n".join(map(str, lines))
+    return f"{text}\n".encode() if text else b""
 
 
 def narrate(
@@ -22,15 +46,15 @@ def narrate(
     lines: list[Message] = []
     for item in news:
         match item:
+            case events.Turn():
+                seconds = _seconds_left(match, item.seat, now, resumed)
+                lines.append(messages.Turn(names[item.seat], item.shots, seconds))
             case events.Shot():
                 line = messages.Shot(names[item.seat], names[item.target], item.cell, item.result)
                 if ship := item.ship:
                     line.ship = match.rules.fleet[ship.id - 1].name
                     line.ship_cells = tuple(ship.cells)
                 lines.append(line)
-            case events.Turn():
-                seconds = _seconds_left(match, item.seat, now, resumed)
-                lines.append(messages.Turn(names[item.seat], item.shots, seconds))
             case Seating():
                 lines.append(messages.Seated(code, tuple(names), match.rules))
             case Begun():
@@ -55,4 +79,5 @@ def narrate(
 def _seconds_left(match: Match, seat: int, now: int, resumed: int) -> int | None:
     if (clock := match.clock(seat)) is None:
         return None
-    return math.ceil(min(max(match.deadline(seat, resumed) - now, 0), clock) / 1000)
+    left = match.deadline(seat, resumed) - now
+    return math.ceil((clock if left > clock else left) / 1000) if left > 0 else 0

@@ -8,6 +8,8 @@ from battleship.protocol.messages import Paused, Resumed
 from battleship.server.chores import Chores
 from battleship.server.limits import Bucket, Gate
 from battleship.server.lobby import Lobby
+from battleship.server.narration import Narrator
+from battleship.server.outbox import Outbox
 from battleship.server.people import People
 from battleship.server.settings import Settings
 from battleship.server.stats import Stats
@@ -28,6 +30,8 @@ class Services(Watcher):
         self.lobby = Lobby(self.tables, settings)
         self.people = People(self.tables, settings)
         self.gate = Gate(settings.max_connections, settings.max_per_address)
+        self.outbox = Outbox()
+        self.narrator = Narrator(store)
         self.links: set[Link] = set()
         self.complaints = Bucket(per_second=5, capacity=100)
         """How often the log may report what strangers can cause at will."""
@@ -42,6 +46,9 @@ class Services(Watcher):
 
     def committed(self, seconds: float) -> None:
         self.stats.count_commit(seconds)
+
+    def answered(self) -> None:
+        self.outbox.flush()
 
     def health_changed(self) -> None:
         healthy = self.store.healthy

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Protocol
 from battleship.core.errors import BattleshipError, Illegal
 from battleship.core.log import Entry, Left, read_entries, without_times
 from battleship.core.match import Match, News
-from battleship.core.view import visible
+from battleship.core.view import all_visible
 from battleship.protocol.errors import InternalFault
 from battleship.protocol.messages import Message
 from battleship.server.clocks import next_due
@@ -107,7 +107,7 @@ class Table:
         self.viewers += (viewer,)
         match, story = Match.replay(self.log)
         viewer.seat = match.seat_of(viewer.name)
-        self._tell((viewer,), match, story)
+        self._tell(match, story, only=(viewer,))
 
     def detach(self, viewer: Viewer) -> None:
         self.viewers = tuple(other for other in self.viewers if other is not viewer)
@@ -151,7 +151,7 @@ class Table:
         """The store is back. Repeat what the game is waiting for: its clock has started afresh."""
 
         def announce(match: Match) -> Sequence[Entry]:
-            self._tell(self.viewers, match, match.prompt())
+            self._tell(match, match.prompt())
             return ()
 
         unstored, self._unstored = self._unstored, ()
@@ -193,7 +193,7 @@ class Table:
             self.log += lines
             self.seq += lines.count("\n")
             self.wrote_last = True
-            self._publish(news)
+            self._tell(self.match, news)
             self.tables.count(self.code, self.match, news)
             self._answer(done, None)
             self._go_on()
@@ -234,7 +234,7 @@ class Table:
         match = self.match
         if log is None:  # deserted before it began, which leaves no record
             while match.game is None and match.seats:
-                self._publish(match.apply(Left(0), match.at))
+                self._tell(match, match.apply(Left(0), match.at))
             return ""
         added = log.splitlines(keepends=True)[self.seq :]
         for line in added:
@@ -243,24 +243,19 @@ class Table:
             self.log += line
             self.seq += 1
             self.due, self.wrote_last = 0, False
-            self._publish(news)
+            self._tell(match, news)
         return "".join(added)
 
     def _roll_back(self) -> None:
         self.match, _ = Match.replay(self.log)
         self.due = 0
 
-    def _publish(self, news: Sequence[News]) -> None:
-        match = self.match
-        if match.game is None:  # seats shift as players leave
-            for viewer in self.viewers:
+    def _tell(self, match: Match, news: Sequence[News], only: Sequence[Viewer] = ()) -> None:
+        for viewer in only or self.viewers:
+            if match.game is None:  # seats shift as players leave
                 viewer.seat = match.seat_of(viewer.name)
-        self._tell(self.viewers, match, news)
-
-    def _tell(self, viewers: Sequence[Viewer], match: Match, news: Sequence[News]) -> None:
-        for viewer in viewers:
             try:
-                viewer.hear(match, [visible(item, viewer.seat) for item in news])
+                viewer.hear(match, all_visible(news, viewer.seat))
             except Exception:
                 logger.exception("game %s: fault in telling %s", self.code, viewer.name)
                 self.detach(viewer)

@@ -11,6 +11,7 @@ from battleship.server.services import Services
 from battleship.server.session import Session
 
 _LINGER_SECONDS = 2.0
+_WORTH_SENDING = 16 << 10
 _KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
 
 
@@ -29,7 +30,7 @@ def peer_address(transport: asyncio.BaseTransport) -> str:
 
 
 class TcpLink(Link, asyncio.Protocol):
-    __slots__ = ("_linger", "_new_session", "_peer_done", "_transport")
+    __slots__ = ("_linger", "_new_session", "_peer_done", "_transport", "_unsent")
 
     def __init__(
         self, services: Services, port: str, new_session: Callable[[Link], Session]
@@ -38,6 +39,7 @@ class TcpLink(Link, asyncio.Protocol):
         self._new_session = new_session
         self._linger: asyncio.TimerHandle | None = None
         self._peer_done = False
+        self._unsent = b""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast("asyncio.Transport", transport)
@@ -64,10 +66,22 @@ class TcpLink(Link, asyncio.Protocol):
         self._closed(cleanly=self._peer_done)
 
     def write(self, data: bytes) -> None:
-        if not (self._linger or self._transport.is_closing()):
+        if not self._unsent:
+            self._unsent = data
+            self.services.outbox.add(self)
+        elif len(self._unsent) < _WORTH_SENDING:
+            self._unsent += data
+        else:
+            self.flush()
+            self.write(data)
+
+    def flush(self) -> None:
+        data, self._unsent = self._unsent, b""
+        if data and not (self._linger or self._transport.is_closing()):
             self._transport.write(data)
 
     def hang_up(self) -> None:
+        self.flush()
         transport = self._transport
         if self._linger or transport.is_closing():
             return

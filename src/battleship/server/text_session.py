@@ -15,7 +15,7 @@ from battleship.protocol.messages import Message
 from battleship.server import hints
 from battleship.server.limits import Bucket
 from battleship.server.link import Link
-from battleship.server.narration import narrate
+from battleship.server.narration import encode
 from battleship.server.session import Session
 from battleship.server.table import Decide, Table
 from battleship.server.text_commands import HANDLERS
@@ -70,15 +70,13 @@ class TextSession(Session):
         self._expect_hello()
 
     def send(self, lines: Iterable[Message] = (), hint: Iterable[str] = ()) -> None:
-        text = "".join([f"{line}\n" for line in lines])
+        self.link.write(encode(lines))
         if self.hints:
-            text += _as_hints(hint)
-        if text:
-            self.link.write(text.encode())
+            self.show(hint)
 
     def show(self, hint: Iterable[str]) -> None:
         """`#` lines that were asked for, and so are sent even with hints off."""
-        self.link.write(_as_hints(hint).encode())
+        self.link.write("".join([f"# {line}".rstrip() + "\n" for line in hint]).encode())
 
     def notice(self, message: Message) -> None:
         if isinstance(message, messages.Rematch):
@@ -86,17 +84,18 @@ class TextSession(Session):
         self.send([message])
 
     def hear(self, match: Match, news: Sequence[News]) -> None:
-        table, store = self.table, self.services.store
+        table = self.table
         assert table is not None
         if match.game is None and (not match.seats or (self._seated and self.seat is None)):
             self.leave_table(quietly=True)
             self.send([messages.Cancelled(table.code)], hints.WHAT_NEXT)
             return
-        lines = narrate(table.code, match, news, self.seat, store.clock.now(), store.resumed)
+        self.link.write(self.services.narrator.tell(table.code, match, news, self.seat))
         if table.away and any(isinstance(item, Begun) for item in news):
-            lines += [messages.Away(n) for n in table.away if n in match.names and n != self.name]
-        self.send(lines, hints.for_news(table.code, match, news, self.seat) if self.hints else ())
-        if match.ended and self.seat is not None:
+            self.send(messages.Away(n) for n in table.away if n in match.names and n != self.name)
+        if self.hints:
+            self.show(hints.for_news(table.code, match, news, self.seat))
+        if match.game and match.game.public.outcome and self.seat is not None:
             self._seen_end = table.code
 
     def go_to(self, table: Table) -> None:
@@ -221,7 +220,8 @@ class TextSession(Session):
         else:
             self._allowance.adjust(1)
         self._waiting = False
-        self._pump()
+        if self._lines or self._input_ended:
+            self._pump()
 
     def _refuse(self, error: BattleshipError) -> None:
         self.services.stats.refusals[error.code] += 1
@@ -267,7 +267,3 @@ class TextSession(Session):
             self._expect_hello()
         else:
             self.end(messages.Bye("idle", "say HELLO to stay connected"))
-
-
-def _as_hints(lines: Iterable[str]) -> str:
-    return "".join([f"# {line}".rstrip() + "\n" for line in lines])

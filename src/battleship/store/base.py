@@ -37,6 +37,9 @@ class Watcher:
 
     def committed(self, seconds: float) -> None: ...
 
+    def answered(self) -> None:
+        """Every append of a batch has had its verdict."""
+
 
 class Store(ABC):
     label: str
@@ -136,6 +139,7 @@ class Store(ABC):
                         append.done(verdict)
                     except Exception:
                         logger.exception("game %s: fault after a commit", append.game)
+                self.watcher.answered()
                 if self._batch:
                     await asyncio.sleep(0)  # computers answer at once: let the sockets have a turn
         finally:
