@@ -1,6 +1,5 @@
 """Before every seat is taken."""
 
-
 from rich.text import Text
 
 from battleship.client import GameState

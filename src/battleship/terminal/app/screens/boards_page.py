@@ -42,8 +42,8 @@ class BoardsPage(Page):
         self._log = Feed(lambda: self.journal.newest_first(), "log")
         self._feeds = Container(self._log, classes="feeds")
         self._stage = Horizontal(self._boards, self._sheet, classes="stage")
-        self._table = Container(self._stage, self._remark, classes="table")
-        self._floor = Container(self._table, self._feeds, classes="floor")
+        self._top = Container(self._stage, self._remark, classes="top")
+        self._floor = Container(self._top, self._feeds, classes="floor")
         self.feed_room = Size(0, 0)
 
     @property
@@ -108,43 +108,44 @@ class BoardsPage(Page):
         self._headline.show(phase.headline(), clock)
 
     def _show_stage(self, phase: Phase) -> None:
-        rules, seats, notes = phase.game.rules, phase.seats(), phase.notes()
+        seats, notes = phase.seats(), phase.notes()
         self._roster.display = crowd = len(seats) > 2
         if crowd:
             self._roster.show([self._roster_item(phase, seat) for seat in seats])
-        width, height = self.size.width, self.size.height - _BARS - crowd
-        beside = _NOTES_WIDTH if notes else 0
-        self._boards.display = bool(seats)
-        used = Size(
-            min(width, _READABLE),
-            min(len(notes.lines) + 2, height - _LEAST_FEED.height) if notes else 0,
-        )
-        if seats:
-            way = arrange(
-                len(seats),
-                rules.rows,
-                rules.cols,
-                Size(width - beside, height - _LEAST_FEED.height),
-            )
-            if way.shown < len(seats):
-                seats = [seats[0], phase.focus if phase.focus != seats[0] else seats[1]]
-            self._boards.show([phase.chart(seat) for seat in seats], rules.rows, rules.cols, way)
-            used = Size(way.size.width + beside, way.size.height)
-        self._sheet.display = notes is not None
+        floor = Size(self.size.width, self.size.height - _BARS - crowd)
+        tallest = floor.height - _LEAST_FEED.height
+        self._boards.display, self._sheet.display = bool(seats), notes is not None
+        self._sheet.set_class(not seats, "alone")
         if notes:
             self._sheet.show(*notes)
-            self._sheet.set_class(not seats, "alone")
-        aside = width - used.width >= _LEAST_FEED.width and height - used.height < _ROOMY_FEED
+        if seats:
+            beside = _NOTES_WIDTH if notes else 0
+            width, height = self._show_boards(phase, Size(floor.width - beside, tallest))
+            self._lay_out(floor, Size(width + beside, height))
+        elif notes:
+            width = min(floor.width, _READABLE)
+            height = min(self._sheet.height_for(notes.lines, width), max(tallest, 1))
+            self._lay_out(floor, Size(width, height))
+
+    def _show_boards(self, phase: Phase, room: Size) -> Size:
+        rules, seats = phase.game.rules, phase.seats()
+        way = arrange(len(seats), rules.rows, rules.cols, room)
+        if way.shown < len(seats):
+            seats = [seats[0], phase.focus if phase.focus != seats[0] else seats[1]]
+        self._boards.show([phase.chart(seat) for seat in seats], rules.rows, rules.cols, way)
+        return way.size
+
+    def _lay_out(self, floor: Size, stage: Size) -> None:
+        """The feeds go under the stage and line up with it, or beside it in a low, wide window."""
+        spare = floor - stage
+        aside = spare.width >= _LEAST_FEED.width and spare.height < _ROOMY_FEED
+        span = floor.width if aside else min(max(stage.width, _READABLE), floor.width)
         self._floor.set_class(aside, "aside")
-        self._stage.styles.width, self._stage.styles.height = used
-        # Under the boards, the feeds line up with them if that leaves a sentence room.
-        span = width if aside else min(max(used.width, _READABLE), width)
-        self._table.styles.width = used.width if aside else span
-        self._floor.styles.padding = (0, (width - span) // 2)
-        self._stage.styles.margin = (0, 0, 0, 0 if aside else max(span - used.width, 0) // 2)
-        self.feed_room = (
-            Size(width - used.width, height + 1) if aside else Size(span, height - used.height)
-        )
+        self._floor.styles.padding = (0, (floor.width - span) // 2)
+        self._top.styles.width = stage.width if aside else span
+        self._stage.styles.width, self._stage.styles.height = stage
+        self._stage.styles.margin = (0, 0, 0, 0 if aside else max(span - stage.width, 0) // 2)
+        self.feed_room = Size(spare.width, floor.height + 1) if aside else Size(span, spare.height)
 
     def _roster_item(self, phase: Phase, seat: int) -> Item:
         def choose() -> None:

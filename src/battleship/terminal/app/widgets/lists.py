@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events, on
 from textual.widget import Widget
@@ -52,6 +53,10 @@ class Sheet(OptionList, can_focus=False):
         super().__init__()
         self._shown: Sequence[Text] = ()
 
+    def height_for(self, lines: Sequence[Text], width: int) -> int:
+        """With its border, when long lines wrap."""
+        return sum(len(line.wrap(self.app.console, max(width - 4, 1))) for line in lines) + 2
+
     def show(self, title: str, lines: Sequence[Text], chosen: int | None) -> None:
         self.border_title = Text(title)
         if lines != self._shown:
@@ -90,7 +95,11 @@ class Table(DataTable[Text]):
         chosen, row, top = self.chosen, self.cursor_row, self.scroll_y
         self._shown = rows
         self.clear(columns=True)
-        self.add_columns(*self._headings)
+        # Left to itself, the table can be drawn once before it has measured its columns.
+        for index, heading in enumerate(self._headings):
+            width = max((cell_len(cells[index]) for cells in rows.values()), default=0)
+            width = width if heading == self._headings[-1] else min(width, self._widest)
+            self.add_column(heading, width=max(width, len(heading)))
         for key, cells in rows.items():
             texts = [Text(cell) for cell in cells]
             for text in texts[:-1]:

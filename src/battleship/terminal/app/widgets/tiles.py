@@ -40,7 +40,7 @@ LOOKS = {
 }
 LATEST, CURSOR = "()", "[]"
 _TALL_SIDES = {
-    (LATEST, 2): ("╭╰", "╮╯"),
+    (LATEST, 2): ("((", "))"),
     (LATEST, 3): ("╭│╰", "╮│╯"),
     (CURSOR, 2): ("┏┗", "┓┛"),
     (CURSOR, 3): ("┏┃┗", "┓┃┛"),
