@@ -150,13 +150,7 @@ async def test_a_broken_link_costs_no_game(server):
 async def test_thinking_too_long_loses_the_game_but_is_no_error(serve, clock, capsys):
     server = await serve(clock)
 
-    async def time_runs_out():
-        clock.advance(61)
-        async with Client(server.address) as client:
-            while not await client.history():
-                await asyncio.sleep(0.005)
-
-    await meanwhile(server, time_runs_out)
+    await meanwhile(server, partial(clock.advance, 61))
     assert "You lose: you ran out of time" in capsys.readouterr().out
 
 

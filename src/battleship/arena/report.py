@@ -15,6 +15,8 @@ _GAMES_LISTED = 5
 
 
 def report(results: Json) -> str:
+    if not any(bot["games"] for bot in results["bots"]):
+        return "Stopped before any game had ended."
     tell = _practice if results["mode"] == "practice" else _round_robin
     sections = [*tell(results), *_faults(results["faults"]), _saved(results)]
     if results["interrupted"]:
@@ -159,7 +161,7 @@ def _saved(results: Json) -> list[str]:
     return [
         f"Saved {counted(len(saved), 'game')}.",
         *labelled("list", f"battleship history {db}"),
-        *labelled("the first", f"battleship replay {saved[0]['code']} {db}"),
+        *labelled("see one", f"battleship replay {saved[0]['code']} {db}"),
     ]
 
 
