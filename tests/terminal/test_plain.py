@@ -1,0 +1,102 @@
+"""`battleship play` as a process, with its input piped."""
+
+import asyncio
+import re
+
+from tests.cli.boardfiles import outcome
+from tests.harness import PATIENCE
+from tests.harness.postgres import free_port
+from tests.harness.servers import BATTLESHIP
+
+EVERY_CELL = [f"{col}{row}" for row in range(10) for col in "ABCDEFGHIJ"]
+
+
+async def start(*options):
+    pipe = asyncio.subprocess.PIPE
+    command = [*BATTLESHIP, "play", *map(str, options)]
+    return await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=-2)
+
+
+async def finish(process, lines=()):
+    async with asyncio.timeout(PATIENCE * 2):
+        output, _ = await process.communicate("".join(f"{line}\n" for line in lines).encode())
+    assert b"Traceback" not in output
+    return output.decode()
+
+
+async def play(lines, *options):
+    return await finish(await start(*options), lines)
+
+
+async def read_until(process, text):
+    async with asyncio.timeout(PATIENCE):
+        return (await process.stdout.readuntil(text.encode())).decode()
+
+
+async def test_two_people_play_a_whole_game(server):
+    fleet = ["A0 h", "A1 h", "A2 h", "A3 h", "A4 h"]
+    outputs = await asyncio.gather(
+        *(play(fleet + EVERY_CELL, "--server", server.address, "--name", n) for n in ("al", "bo"))
+    )
+    winner, loser = sorted(outputs, key=lambda output: "You win" not in output)
+    assert re.search(r"You win: (al|bo) lost every ship\.", winner)
+    assert "You fire at A0: hit!\n" in winner
+    assert re.search(r"You fire at B0: hit, and \w+'s Scoutship is sunk!", winner)
+    assert "You fire at C0: miss." in winner
+    assert "You lose: you lost every ship." in loser
+    assert " 4 # # # # # . . . . .     4 X X X X 5 . . . . ." in loser
+
+
+async def test_mistakes_are_explained_and_cost_nothing(server):
+    placing = ["J0 h", "A0", "A0 h", "A0 v", "undo", "B0 v", "random"]
+    output = await play(
+        [*placing, "K1", "1_0", "a1", "A1", "resign"], "--server", server.address, "--vs", "easy"
+    )
+    assert re.findall("That will not do: (.*)", output) == [
+        "Scoutship (1) leaves the board.",
+        "give a cell, then h for across or v for down, like B2 h.",
+        "Transport (2) crosses Scoutship (1) at A0.",
+        "K1 is off the board, which runs from A0 to J9.",
+        "'1_0' is not a cell: give the column, then the row, like B4.",
+        "A1 has been shot already.",
+    ]
+    assert re.search(r"guest-\w+: 1 shot", output)
+
+
+async def test_the_computer_needs_no_server_and_its_game_waits():
+    first = await play(["", "B4"], "--vs", "easy")
+    [code] = re.findall(r"Game (\w+) is not over", first)
+    second = await play([cell for cell in EVERY_CELL if cell != "B4"], "--vs", "easy")
+    assert f"you are back in it.\n\nGame {code}" in second
+    assert re.search("You (win|lose)", second)
+
+
+async def test_a_board_file_sets_the_rules_and_the_fleet(server, tmp_path):
+    file = tmp_path / "mine.txt"
+    size = ["--row", 4, "--col", 5, "--ships", 1, 3]
+    assert outcome("create", file, *size, "--player", "Al", "--random")[0] == 0
+    options = ["--server", server.address, "--board", file]
+    assert "4x5, 1 shot a turn" in await play(["resign"], *options, "--vs", "easy")
+    host = await server.client("host")
+    assert "10x10" in await play([], *options, "--join", (await host.create()).code)
+    await host.ping()
+    assert host.game.players == ("host",)
+
+
+async def test_no_server_is_a_sentence():
+    process = await start("--server", f"127.0.0.1:{free_port()}")
+    assert (await finish(process)).endswith(
+        "nothing is listening there (battleship serve starts one)\n"
+    )
+    assert process.returncode == 1
+
+
+async def test_a_restart_is_told_in_words_and_the_game_goes_on(server):
+    process = await start("--server", server.address, "--vs", "easy")
+    process.stdin.write(b"\n")
+    await read_until(process, "Your turn")
+    await server.stop()
+    await read_until(process, "Disconnected: the server is stopping")
+    await server.start()
+    await read_until(process, "Connected again.")
+    assert "You fire at B4" in await finish(process, ["B4", "resign"])
