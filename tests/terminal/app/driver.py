@@ -68,7 +68,12 @@ class Driver:
 
     async def click(self, phrase):
         await self.see(phrase)
-        await self.pilot.click(offset=self.find(phrase))
+        await self._click_at(*self.find(phrase))
+
+    async def _click_at(self, x, y, button=1):
+        for kind in (events.MouseDown, events.MouseUp):
+            self.app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
+        await self.pilot.pause()
 
     def spot(self, title, cell):
         """Where that square is on the screen, going by the letters and numbers; None if nowhere."""
@@ -96,7 +101,7 @@ class Driver:
 
     async def click_square(self, title, cell, button=1):
         spot = await self.until(lambda: self.spot(title, cell))
-        await self.pilot.click(offset=spot, button=button)
+        await self._click_at(*spot, button)
 
     async def place_at_random(self):
         await self.see("Place your")

@@ -1,6 +1,7 @@
 import pytest
 
 from battleship.core import BattleshipError
+from battleship.store.records import Unavailable
 from battleship.terminal.app import app as app_module
 from battleship.terminal.app import bookmarks
 from battleship.terminal.app.screens.home import HomePage
@@ -32,6 +33,21 @@ async def test_a_half_placed_fleet_outlives_a_server_restart(server):
         await ui.see("2 of 5 placed", without="Reconnecting")
         await ui.place_at_random()
         await ui.see("Your turn")
+
+
+async def test_a_server_that_cannot_store_moves_shows_a_banner(server, monkeypatch):
+    async def fail():
+        raise Unavailable
+
+    store = server.services.store
+    async with duel(server) as (ui, _):
+        with monkeypatch.context() as broken:
+            broken.setattr(store, "_probe", fail)
+            store._fall_ill(Unavailable())
+            await ui.see("Paused: the server cannot store moves")
+        await ui.see("BATTLESHIP", without="Paused")
+        await ui.enter("a0")
+        await ui.see("You fire at A0")
 
 
 async def test_quitting_asks_first_and_starting_again_returns_to_the_game(server):

@@ -109,3 +109,11 @@ async def test_the_help_fits_80x24():
         await ui.see("The last fleet afloat wins", "rotate", "not shot", "last shot")
         await ui.press("escape")
         await ui.see("Connect to a server")
+
+
+async def test_paging_a_menu_that_has_no_room():
+    async with playing(size=(2, 2)) as ui:
+        await ui.until(lambda: ui.app.focused)
+        await ui.pilot.press("pageup", "pagedown")
+        await ui.pilot.resize_terminal(80, 24)
+        await ui.see("► q  Quit")

@@ -41,7 +41,7 @@ class BattleshipApp(App[None]):
         # With ANSI colours, Textual leaves colour out altogether instead of turning it grey.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.register_theme(look.THEME)
-        self.theme = "ansi-dark" if self.no_color else look.THEME.name
+        self.theme = look.THEME.name
         self.animation_level = "none"
         self.plan = plan
         self.ringing = plan.bell
@@ -72,8 +72,13 @@ class BattleshipApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         """Pages get keys here, in the order typed. Bindings would let a fast typist's overtake."""
-        fresh_key = isinstance(event, events.Key) and not event.is_forwarded
-        if fresh_key and self._pages and self._pages[-1].press(event):  # type: ignore[arg-type]
+        pages = self._pages
+        if (
+            isinstance(event, events.Key)
+            and not event.is_forwarded
+            and pages
+            and pages[-1].press(event)
+        ):
             return
         await super().on_event(event)
 
@@ -258,7 +263,7 @@ async def play(plan: Plan) -> str:
         raise app.failure
     if app.failure:
         raise BattleshipError(_report(app.failure))
-    if game := app.left_under_way:
+    if (game := app.left_under_way) and game.phase != "waiting":
         return f"Game {game.code} is not over: battleship play goes back to it."
     return ""
 

@@ -57,8 +57,9 @@ class Question(Page):
         yield from super().keys()
 
     def _answer(self, answer: Entry) -> None:
-        self.back()
-        answer.action()
+        if self.app.screen is self:
+            self.back()
+            answer.action()
 
 
 class Help(Page):

@@ -29,6 +29,7 @@ class Form(Page):
     def __init__(self, fields: Mapping[str, Widget], advice: Mapping[str, str]) -> None:
         super().__init__()
         self._fields = fields
+        self._labels = {field: Static(label, classes="label") for label, field in fields.items()}
         self._advice = advice
         self._footnote = Static(classes="footnote")
         self._busy = False
@@ -40,10 +41,7 @@ class Form(Page):
         return Text()
 
     def body(self) -> ComposeResult:
-        rows = (
-            Horizontal(Static(label, classes="label"), field, classes="field")
-            for label, field in self._fields.items()
-        )
+        rows = (Horizontal(label, field, classes="field") for field, label in self._labels.items())
         box = VerticalScroll(*rows, self._footnote, classes="box", can_focus=False)
         box.border_title = Text(self.heading)
         yield box
@@ -66,6 +64,8 @@ class Form(Page):
 
     def redraw(self) -> None:
         super().redraw()
+        for field, label in self._labels.items():
+            label.set_class(field is self.focused, "current")
         footnote = self.footnote()
         self._footnote.display = bool(footnote)
         self._footnote.update(footnote)

@@ -196,16 +196,17 @@ class GamePage(BoardsPage):
     def ask_before_leaving(self) -> None:
         game = self.game
         if game.phase == "waiting":
-            detail = "If you keep the seat, the game can begin without you here."
+            detail = "A place in a queue is lost. Any other seat is kept, and the game may begin."
             give_up = Entry("g", "Give up the seat", self.shell.leave_game)
         else:
             detail = "The game waits for you."
             if self.shell.link.venue and game.rules.clock:
                 detail = "Your seat is kept, but your clock runs on."
+            detail += " Starting battleship play again brings you back."
             give_up = Entry("r", "Resign", lambda: self.attempt(self.client.resign))
         question = Question(
             "Leave this game?",
-            f"{detail} Starting battleship play again brings you back.",
+            detail,
             Entry("s", "Stay", lambda: None),
             give_up,
             Entry("q", "Quit, and come back later", self.app.exit),

@@ -35,8 +35,8 @@ class Remark(Static):
     """A sentence, which takes a second line only if it must."""
 
     def show(self, text: Text) -> None:
-        if (text, text.style) != (self.content, getattr(self.content, "style", None)):
-            self.update(text)
+        one_line = self.size.height == 1 and text.cell_len <= self.size.width
+        self.update(text, layout=not one_line)
 
 
 class Item(NamedTuple):

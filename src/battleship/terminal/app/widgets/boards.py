@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from textual import events
@@ -92,8 +93,10 @@ class Boards(Widget):
         for region, frame, chart in self._placed:
             for y, line in enumerate(frame.draw(chart), region.y):
                 lines[y] = lines.get(y, Strip([])).extend_cell_length(region.x, look.PLAIN) + line
-        self._lines = list(lines.values())
-        self.refresh()
+        before, self._lines = self._lines, list(lines.values())
+        for y, (old, new) in enumerate(zip_longest(before, self._lines)):
+            if old != new:
+                self.refresh(Region(0, y, self.size.width, 1))
 
     def render_line(self, y: int) -> Strip:
         line = self._lines[y] if y < len(self._lines) else Strip([])

@@ -21,7 +21,7 @@ _LEFT, _TOP = 4, 2
 _AROUND_WIDTH, _AROUND_HEIGHT = _LEFT + 2, _TOP + 2
 _NARROWEST = 26
 _EDGE = Style(color=look.LINE)
-_AIM = Style(color=look.GOLD, bgcolor=look.NIGHT, reverse=True, bold=True)
+_AIM = Style(color=look.WHITE, bgcolor=look.NIGHT, reverse=True, bold=True)
 
 
 def frame_size(rows: int, cols: int, scale: Scale) -> tuple[int, int]:

@@ -1,11 +1,12 @@
 """Things to choose from. All take `Text`, never strings that could be read as markup."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
 from textual import events, on
+from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import DataTable, OptionList
 
@@ -24,6 +25,9 @@ def _label(entry: Entry, *, chosen: bool) -> Text:
 
 
 class Menu(OptionList):
+    # A menu is one page, and Textual's paging fails on a list that has not been drawn yet.
+    BINDINGS: ClassVar[list[BindingType]] = [("pageup", "first", ""), ("pagedown", "last", "")]
+
     def __init__(self, *entries: Entry) -> None:
         self._entries = entries
         super().__init__(*(_label(entry, chosen=entry is entries[0]) for entry in entries))

@@ -34,7 +34,7 @@ LOOKS = {
     Mark.MISS: _Look("○", ("╭╮", "╰╯"), look.INK),
     Mark.HIT: _Look("X", ("\u2572\u2571", "\u2571\u2572"), look.NIGHT, look.FIRE),
     Mark.SUNK: _Look("#", ("##", "##"), look.INK, look.WRECK),
-    Mark.AIMED: _Look("+", ("┘└", "┐┌"), look.NIGHT, look.GOLD),
+    Mark.AIMED: _Look("+", ("┘└", "┐┌"), look.NIGHT, look.GREEN),
     Mark.HELD: _Look("□", ("┌┐", "└┘"), look.NIGHT, look.GREEN),
     Mark.BLOCKED: _Look("!", ("!!", "!!"), look.NIGHT, look.RED),
 }
