@@ -1,9 +1,8 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.harness.players import FLEET
 from tests.harness.proxy import Proxy
-from tests.web.scenes import Duel, forgive_failed_connections, invited
+from tests.web.scenes import Duel, forgive_failed_connections
 
 
 async def test_a_reload_returns_to_the_game(server, browse):
@@ -129,11 +128,17 @@ async def test_a_server_that_has_forgotten_the_player(server, browse, complaints
 
 async def test_a_strict_rate_limit_only_slows_the_page(serve, browse):
     server = await serve(web_port=0, commands_per_second=1)
-    tab, bob = await invited(server, browse)
-    await bob.ask(f"PLACE {FLEET}", "PLACED")
-    await tab.resign()
-    await tab.link("Replay").click()
-    await tab.sees("bob wins")
+    tab = await browse(server.url, "#/ranking")
+    await expect(tab.page.get_by_text("Nobody is ranked yet")).to_be_visible()
+    await tab.page.evaluate("""async () => {
+        for (const name of "abc") {
+            location.hash = `#/history/${name}`;
+            await new Promise((resolve) => addEventListener("hashchange", resolve));
+        }
+    }""")
+    await tab.link("Play").click()
+    await expect(tab.button("Quick match")).to_be_visible()
+    await expect(tab.toast).to_be_empty()
     assert server.services.stats.refusals["rate-limit"]
 
 

@@ -11,6 +11,7 @@ function invitation(code) {
     onfocus: () => link.select(),
   });
   const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
+  const server = local ? "" : `--server ${location.hostname} `;
   return [
     h(
       "div.joined",
