@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 from itertools import compress
 from typing import overload
 
@@ -81,6 +82,11 @@ class _Cells(Sequence[Cell]):
         return repr(list(self))
 
 
+@lru_cache(maxsize=1024)  # every place of every classic ship, so that games share them
+def _ship_at(ship_id: int, length: int, row: int, col: int, vertical: bool) -> Ship:
+    return Ship(ship_id, length, Cell(row, col), vertical)
+
+
 def find_ships(
     grid: Sequence[int], cols: int, lengths: Mapping[int, int]
 ) -> tuple[list[Ship], list[Fault]]:
@@ -91,7 +97,7 @@ def find_ships(
     ships, faults = [], []
     for ship_id, indexes in sorted(found.items()):
         vertical = len(indexes) > 1 and indexes[1] - indexes[0] == cols
-        ship = Ship(ship_id, len(indexes), Cell(*divmod(indexes[0], cols)), vertical)
+        ship = _ship_at(ship_id, len(indexes), *divmod(indexes[0], cols), vertical)
         if ship_id not in lengths:
             problem = Problem.UNKNOWN
         elif ship.length != lengths[ship_id]:

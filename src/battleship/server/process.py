@@ -15,11 +15,16 @@ from battleship.server.settings import Settings
 logger = logging.getLogger(__name__)
 
 _SPARE_FILES = 32
+# More than one tick's moves hold at once, so that they are gone before a collection could see them.
+_YOUNG_OBJECTS = 5000
 
 
 def serve(settings: Settings, started: Callable[[Server], None]) -> None:
     """Run until SIGINT or SIGTERM."""
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    # The format shows none of these, and finding them out slows every line.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     logging.getLogger("battleship").setLevel(settings.log_level.upper())
     with asyncio.Runner(loop_factory=_loop_factory()) as runner, suppress(KeyboardInterrupt):
         runner.run(_serve(settings, started))
@@ -45,6 +50,7 @@ async def _serve(settings: Settings, started: Callable[[Server], None]) -> None:
 
         loop.set_exception_handler(report)
         gc.freeze()  # full collections pause every game, so spare them what start-up loaded
+        gc.set_threshold(_YOUNG_OBJECTS)
         started(server)
         if room < settings.max_connections * 0.9:
             logger.info("the open-file limit leaves room for %d connections", services.gate.in_all)

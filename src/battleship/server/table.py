@@ -25,7 +25,7 @@ from battleship.server.clocks import next_due
 from battleship.server.filing import RELISTING, filing_for
 from battleship.server.steward import Steward
 from battleship.store.base import RETRY_SECONDS, Store
-from battleship.store.records import Append, Unavailable, Verdict
+from battleship.store.records import STORED, Append, Unavailable, Verdict
 
 if TYPE_CHECKING:
     from battleship.server.tables import Tables
@@ -100,7 +100,7 @@ class Table:
         # Each job returns whether it goes on after it has returned.
         self._backlog: list[Callable[[], bool]] = []
         self._unstored: tuple[Decide, ...] = ()
-        self._writing: tuple[Decide, Done, str, Sequence[News]] | None = None
+        self._writing: tuple[Decide, Done, str, int, Sequence[News]] | None = None
 
     def attach(self, viewer: Viewer) -> None:
         """Tell a viewer the story so far, and from now on whatever follows."""
@@ -172,26 +172,26 @@ class Table:
             return self._answer(done, self._refusal(error))
         try:
             lines, news = match.record(entries, store.clock.now())
-            filing = None
+            log, filing = self.log + lines, None
             if match.game is None or not RELISTING.isdisjoint(map(type, news)):
-                filing = filing_for(match, news, self.log + lines, tables.daily_cap)
+                filing = filing_for(match, news, log, tables.daily_cap)
         except Exception as error:
             # A single entry that is refused has changed nothing.
             if len(entries) > 1 or not isinstance(error, BattleshipError):
                 self._roll_back()
             return self._answer(done, self._refusal(error))
         self.due = due = next_due(match, store.resumed)
-        self._writing = (decide, done, lines, news)
-        store.append(Append(self.code, self.seq, lines, due, self._written, filing))
+        self._writing = (decide, done, log, len(entries), news)
+        store.append(Append(self.code, self.seq, lines, due, self._written, filing, log))
         return True
 
     def _written(self, verdict: Verdict) -> None:
         assert self._writing is not None
-        decide, done, lines, news = self._writing
+        decide, done, log, count, news = self._writing
         self._writing = None
-        if verdict is Verdict.STORED:
-            self.log += lines
-            self.seq += lines.count("\n")
+        if verdict is STORED:
+            self.log = log
+            self.seq += count
             self.wrote_last = True
             self._tell(self.match, news)
             self.tables.count(self.code, self.match, news)
@@ -199,6 +199,7 @@ class Table:
             self._go_on()
         else:
             self._roll_back()
+            lines = log.removeprefix(self.log)
             self.tables.chores.start(self._recover(decide, done, lines, verdict))
 
     async def _recover(self, decide: Decide, done: Done, lines: str, verdict: Verdict) -> None:

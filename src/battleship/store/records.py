@@ -37,6 +37,9 @@ class Verdict(Enum):
     """The write broke off, perhaps after its commit: read the log to find out."""
 
 
+STORED = Verdict.STORED  # asked for on every move, and looking up an enum's member is slow
+
+
 @dataclass(frozen=True, slots=True)
 class Listing:
     """A live game as the lobby sees it."""
@@ -94,6 +97,8 @@ class Append:
     """When some server must look at this game, if nothing else happens."""
     done: Callable[[Verdict], None]
     change: Listing | Ending | Deserted | None = None
+    whole: str | None = None
+    """The log with these lines, if the caller keeps it, so that a store need not keep a copy."""
 
 
 @dataclass(frozen=True, slots=True)

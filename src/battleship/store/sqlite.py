@@ -11,6 +11,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from battleship.store import live, sqlite_file
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.records import (
+    STORED,
     Append,
     Durability,
     Listing,
@@ -27,6 +29,7 @@ from battleship.store.records import (
     Verdict,
 )
 
+_CHANGE = attrgetter("change")
 _BETWEEN_APPENDS = "\f"
 # Folding rewrites every live log, so the journal may first grow to about their size.
 _JOURNAL_AT_LEAST = 1 << 20
@@ -113,12 +116,15 @@ class SqliteStore(Store):
     async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
         # Memory runs ahead of the disk from here, so a failure means reading the disk again.
         self._loaded = False
-        if any(append.change for append in batch):
+        if any(map(_CHANGE, batch)):
             with self._transaction():
-                verdicts = [await self._apply_change(append) for append in batch]
+                verdicts = [
+                    await self._apply_change(append) if append.change else self._advance(append)
+                    for append in batch
+                ]
                 self._write_journal(batch, verdicts)
         else:
-            verdicts = [self._advance(append) for append in batch]
+            verdicts = list(map(self._advance, batch))
             self._write_journal(batch, verdicts)
         if self._journal_size > max(_JOURNAL_AT_LEAST, _JOURNAL_A_GAME * len(self._live)):
             self._fold_journal()
@@ -129,14 +135,12 @@ class SqliteStore(Store):
         log = self._live.get(append.game)
         if log is None or log.seq != append.seq:
             return Verdict.CONFLICT
-        log.text += append.lines
+        log.text = append.whole or log.text + append.lines
         log.seq += append.lines.count("\n")
         log.due = append.due
-        return Verdict.STORED
+        return STORED
 
     async def _apply_change(self, append: Append) -> Verdict:
-        if append.change is None:
-            return self._advance(append)
         log = self._live.get(append.game)
         if (log.seq if log else 0) != append.seq:
             return Verdict.CONFLICT
@@ -155,14 +159,14 @@ class SqliteStore(Store):
             self._live.setdefault(append.game, _LiveLog(""))
             return self._advance(append)
         self._live.pop(append.game, None)
-        return Verdict.STORED
+        return STORED
 
     def _write_journal(self, batch: list[Append], verdicts: list[Verdict]) -> None:
         row = _BETWEEN_APPENDS.join(
             [
                 f"{append.game} {append.seq} {append.lines}"
                 for append, verdict in zip(batch, verdicts, strict=True)
-                if verdict is Verdict.STORED
+                if verdict is STORED
             ]
         )
         try:

@@ -1,0 +1,64 @@
+import asyncio
+import tempfile
+from contextlib import AsyncExitStack
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from battleship.core.match import Match
+from tests.core.tables import random_turn, state
+from tests.harness.clock import FakeClock
+from tests.harness.players import open_fire, seat_at_one_game
+from tests.harness.servers import LocalServer
+
+STEPS = st.lists(st.sampled_from(["fire", "fire", "fire", "drop", "wait", "restart"]), max_size=25)
+SHOTS = st.sampled_from(["1", "salvo", "chain"])
+
+
+@settings(max_examples=25)
+@given(STEPS, SHOTS, st.randoms(use_true_random=False))
+def test_the_stored_log_the_live_game_and_what_was_heard_always_agree(steps, shots, rng):
+    async def play(folder):
+        async with AsyncExitStack() as opened:
+            server = await LocalServer(opened, FakeClock(), db=f"{folder}/games.db").start()
+            opened.push_async_callback(server.stop)
+            await follow(server, steps, f"size=3x3 fleet=1,2 players=3 shots={shots}", rng)
+
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(play(folder))
+
+
+async def follow(server, steps, rules, rng):
+    players = [await server.talker(name) for name in "abc"]
+    code = await seat_at_one_game(players, rules)
+    await open_fire(players, "100220000")
+
+    async def reconnect(seat):
+        players[seat].close()
+        players[seat] = await server.talker(players[seat].name, players[seat].token)
+
+    for step in steps:
+        match = (await server.services.tables.find(code)).match
+        if match.ended:
+            break
+        if step == "fire":
+            seat, cells, target = random_turn(match.game.public, rng)
+            players[seat].send(f"FIRE @{match.names[target]} {' '.join(map(str, cells))}")
+            await players[seat].drain()
+        elif step == "drop":
+            await reconnect(rng.randrange(3))
+        elif step == "wait":
+            await server.clock.advance(rng.choice([1, 45]))
+        else:
+            await server.stop()
+            await server.start()
+            for seat in range(3):
+                await reconnect(seat)
+        live = (await server.services.tables.find(code)).match
+        server.services.store._load()
+        stored, _ = Match.replay(await server.services.store.read(code))
+        fired = sum(side.shots_fired for side in stored.game.public.sides)
+        for seat, talker in enumerate(players):
+            await talker.drain()
+            assert state(stored.game.view(seat)) == state(live.game.view(seat))
+            assert sum(line.startswith("SHOT") for line in talker.heard) == fired

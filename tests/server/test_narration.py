@@ -1,0 +1,57 @@
+from random import Random
+
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from battleship.core import Board, NoLayout
+from battleship.core.log import Fired, Joined, Kind, Laid, Opened, Role, Started
+from battleship.core.match import Match
+from battleship.core.view import all_visible
+from battleship.server import hints
+from battleship.server.narration import encode, narrate
+from tests.core.tables import any_rules, random_turn
+
+
+def begin(rules, boards):
+    match = Match(Opened(Kind.PUBLIC, True, 1000, None, rules), 0)
+    seats = [Joined(f"p{seat}", Role.NAMED, "host") for seat in range(rules.players)]
+    return match, [*seats, Started(0), *map(Laid, range(rules.players), boards)]
+
+
+def told(match, news):
+    """Every byte for the spectators, and for each seat but the first."""
+    return [
+        (encode(narrate("G", match, seen, seat)), list(hints.for_news("G", match, seen, seat)))
+        for seat in (None, *range(1, len(match.seats)))
+        for seen in [all_visible(news, seat)]
+    ]
+
+
+@given(any_rules(), st.integers(0, 2**32))
+def test_where_unhit_ships_lie_changes_no_byte_for_the_others(rules, seed):
+    rng = Random(seed)
+    boards = [Board.random(rules, rng) for _ in range(rules.players)]
+    match, entries = begin(rules, boards)
+    story = [told(match, match.apply(entry, 0)) for entry in entries]
+    for _ in range(rng.randrange(12)):
+        seat, cells, target = random_turn(match.game.public, rng)
+        marks = bytes(match.game.public.sides[0].marks)
+        news = match.apply(entry := Fired(seat, target, cells), 0)
+        if match.ended:
+            break
+        entries.append(entry)
+        story.append(told(match, news))
+    else:
+        marks = match.game.public.sides[0].marks
+
+    shot = {cell for cell, mark in zip(rules.cells, marks, strict=True) if mark != ord("0")}
+    hit = [ship for ship in boards[0].ships if shot & set(ship.cells)]
+    try:
+        moved = Board.random(rules, rng, keep=hit)
+    except NoLayout:
+        moved = boards[0]
+    assume(moved != boards[0])
+    assume(not any(shot & set(ship.cells) for ship in moved.ships if ship not in hit))
+    twin, opening = begin(rules, [moved, *boards[1:]])
+    same_play = opening + entries[len(opening) :]
+    assert [told(twin, twin.apply(entry, 0)) for entry in same_play] == story
