@@ -40,6 +40,12 @@ def test_a_mistake_is_put_in_words(misfit, quirk, corners, words):
     assert "battleship replay " in output
 
 
+def test_each_of_two_mistakes_is_explained_once_with_its_own_rule(misfit):
+    output = battleship("check", misfit("stumble", "deaf"), status=1).stdout
+    rules = [line for line in output.splitlines() if line.startswith("  remember")]
+    assert [rule.split()[1] for rule in rules] == ["Answer", "GameOver"]
+
+
 def test_firing_out_of_turn(misfit):
     output = battleship("check", misfit("eager"), status=1).stdout
     assert SECOND in failed_corners(output)

@@ -20,6 +20,7 @@ from battleship.core.text import printable
 _APART = Board.parse("1:I9:H 2:A0:V 3:D3:H 4:J1:V 5:B7:H", CLASSIC)
 # Whichever ship sinks first, another lies against it.
 _TOUCHING = Board.parse("1:F3:H 2:C3:H 3:B3:V 4:C5:H 5:C4:H", CLASSIC)
+_ABOUT_GAME_OVER = "GameOver needs no answer, and ends the connection. Exit, or connect again."
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +39,7 @@ class Corner:
 CORNERS = (
     Corner(
         "goes first, and sinks a fleet",
-        "Answer Board request with a fleet, answer each board with the index of a 0 in it, "
-        "and stop at GameOver.",
+        "Answer Board request with a fleet, and each board with the index of a 0 in it.",
         Dummy(_APART),
     ),
     Corner(
@@ -84,7 +84,7 @@ class Check:
         self._bot, self._say = bot, say
         self._pool = Pool([bot], clock, 1, say)
         self._archive = Archive(db)
-        self._last_mistakes: list[object] = []
+        self._explained: set[object] = set()
         self.passed = 0
         self.interrupted = False
 
@@ -106,15 +106,15 @@ class Check:
             self._archive.add(record.number, record.ending)
             await self._archive.flush()
         lines = [f"{'FAILED' if faults else 'ok':<8}{corner.title}"]
-        mistakes = list(map(_mistake, faults))
         hopeless = any(fault["forfeit"] and fault["sent"] is None for fault in faults)
-        if faults and mistakes == self._last_mistakes:  # one mistake can spoil every game
+        for fault in faults:
+            if (mistake := _mistake(fault)) not in self._explained:  # one can spoil every game
+                self._explained.add(mistake)
+                lines += explain(fault | {"replay": self._archive.replay_command(record.number)})
+                advice = _ABOUT_GAME_OVER if fault["sent"] == "GameOver" else corner.advice
+                lines += labelled("remember", None if hopeless else advice)
+        if faults and not lines[1:]:
             lines[0] += ": as above"
-        elif faults:
-            replay = self._archive.replay_command(record.number)
-            lines += [line for fault in faults for line in explain(fault | {"replay": replay})]
-            lines += labelled("remember", None if hopeless else corner.advice)
-        self._last_mistakes = mistakes
         self._say("\n".join(map(printable, lines)))
         return hopeless  # it never connected, so the other corners would show nothing
 

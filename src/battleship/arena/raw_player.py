@@ -66,13 +66,13 @@ class RawPlayer:
             faults.append(Fault(Kind.UNASKED, what, answered=_text(unasked)))
         if lost_by:
             await self._host.dismiss(stuck=lost_by is Kind.HANG)
+        for fault in faults:
+            fault.stderr = self._host.stderr
         if self._connected:
             self._link.unasked = b""
             self._link.say_game_over()
             if self._see_off and not lost_by:
                 await self._watch_it_go()
-        for fault in faults:
-            fault.stderr = self._host.stderr
 
     async def _watch_it_go(self) -> None:
         fault = await self._host.see_off(self._link)
@@ -82,6 +82,7 @@ class RawPlayer:
             fault = Fault(Kind.UNASKED, "answered GameOver, which is not a request")
         if fault:
             fault.sent, fault.answered = _text(GAME_OVER), _text(self._link.unasked) or None
+            fault.stderr = self._host.stderr
             self._seat.showing.faults.append(fault)
 
     async def _obtain(self, request: bytes) -> bool:

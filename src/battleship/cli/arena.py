@@ -14,7 +14,7 @@ _GAMES, _MOST_SEQUENTIAL_GAMES = 100, 10_000
 @click.argument("given", metavar="BOT [BOT ...]", nargs=-1, required=True)
 @click.option(
     "--games",
-    type=click.IntRange(1, 10**9),
+    type=click.IntRange(min=1),
     metavar="N",
     help=f"Fleets for one bot, or games for each pair. Default: {_GAMES}.",
 )
