@@ -1,5 +1,6 @@
 """Games brought to where a test begins, between a browser and a text connection."""
 
+import re
 from contextlib import asynccontextmanager
 
 from tests.harness.players import FLEET, FLEET_CELLS, WATER_CELLS
@@ -46,7 +47,8 @@ class Duel:
 
 def forgive_failed_connections(complaints):
     """Chromium itself logs each attempt to reach a server that is down."""
-    complaints[:] = [line for line in complaints if not line.startswith("WebSocket connection to")]
+    failure = re.compile("WebSocket connection to .* failed|Failed to load resource: net::ERR_")
+    complaints[:] = [line for line in complaints if not failure.match(line)]
 
 
 @asynccontextmanager

@@ -12,6 +12,8 @@ import { Pacer } from "./pacer.js";
 const TAB = String(Math.random());
 const AT_TABLE = isKind("SEATED", "GAME");
 
+const isQuickMatch = (command) => command?.startsWith("PLAY size=");
+
 /** For `catch`: go on with `instead` after one of these refusals. */
 const after = (codes, instead) => (error) => {
   if (codes.includes(error.code)) return instead();
@@ -217,7 +219,7 @@ export class Session extends EventTarget {
     if (watch) return await look();
     // A place in the quick-match queue went with the old connection: queue again.
     const entry = forTab.get("entry");
-    const queued = entry?.code === code && entry.command.startsWith("PLAY size=");
+    const queued = entry?.code === code && isQuickMatch(entry.command);
     await this.#enter(`JOIN ${code}`)
       .catch(after(["game-full", "not-found"], look))
       .catch(after(queued ? ["not-found"] : [], () => this.#enter(entry.command)));
@@ -297,6 +299,8 @@ export class Session extends EventTarget {
       this.#pacer.clock = message.rules.clock;
     }
     if (message.kind === "CANCELLED") {
+      // A server that is stopping empties its queues. Coming back queues again.
+      if (!this.#catchingUp && isQuickMatch(this.wayIn)) return this.#redial();
       this.game = null;
       this.#following = null;
     } else if (!this.game?.apply(message)) {
