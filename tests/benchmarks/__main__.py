@@ -3,7 +3,15 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("moves", "capacity", "archive", "scaling", "board_files", "opponents")
+BENCHMARKS = (
+    "moves",
+    "capacity",
+    "archive",
+    "scaling",
+    "board_files",
+    "opponents",
+    "arena_statistics",
+)
 
 chosen = sys.argv[1:] or BENCHMARKS
 if unknown := set(chosen) - set(BENCHMARKS):

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import os
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -15,6 +17,7 @@ from tests.cli.boardfiles import run
 from tests.harness import on_both_stores
 from tests.harness.players import FLEET, open_fire, seat_at_one_game, sink_fleet
 from tests.harness.postgres import free_port
+from tests.harness.servers import BATTLESHIP
 
 
 async def battleship(*arguments):
@@ -66,6 +69,15 @@ async def test_what_they_print(database, game):
     assert f"  3. {winner} fires at B0: hit, and {loser}'s Scoutship is sunk!\n" in story
     assert f"{winner} wins: {loser} lost every ship." in story
     assert (await printed("replay", code, "--step", "--db", database)).count("afloat") == 2 * 34
+
+
+async def test_a_name_that_the_terminal_cannot_show_is_escaped(server, database):
+    player = await server.client("李")
+    await player.play(vs="easy")
+    await player.resign()
+    latin = os.environ | {"PYTHONIOENCODING": "latin-1"}
+    done = subprocess.run([*BATTLESHIP, "top", "--db", database], env=latin, capture_output=True)
+    assert rb"\u674e" in done.stdout
 
 
 async def test_the_json_documents(database, game):

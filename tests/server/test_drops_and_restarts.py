@@ -1,8 +1,10 @@
 import asyncio
 import tempfile
 from contextlib import AsyncExitStack
+from random import Random
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from battleship.core.match import Match
@@ -15,14 +17,15 @@ STEPS = st.lists(st.sampled_from(["fire", "fire", "fire", "drop", "wait", "resta
 SHOTS = st.sampled_from(["1", "salvo", "chain"])
 
 
-@settings(max_examples=25)
-@given(STEPS, SHOTS, st.randoms(use_true_random=False))
-def test_the_stored_log_the_live_game_and_what_was_heard_always_agree(steps, shots, rng):
+@pytest.mark.usefixtures("first_seat_starts")
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@given(STEPS, SHOTS, st.integers())
+def test_the_stored_log_the_live_game_and_what_was_heard_always_agree(steps, shots, seed):
     async def play(folder):
         async with AsyncExitStack() as opened:
             server = await LocalServer(opened, FakeClock(), db=f"{folder}/games.db").start()
             opened.push_async_callback(server.stop)
-            await follow(server, steps, f"size=3x3 fleet=1,2 players=3 shots={shots}", rng)
+            await follow(server, steps, f"size=3x3 fleet=1,2 players=3 shots={shots}", Random(seed))
 
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(play(folder))

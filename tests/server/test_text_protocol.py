@@ -6,16 +6,11 @@ import pytest
 from battleship.core import Rules
 from battleship.protocol.commands import VERBS
 from battleship.protocol.messages import KINDS
-from battleship.server import lobby, text_commands
+from battleship.server import text_commands
 from tests.docs_examples import ROOT, code_blocks
 from tests.harness.players import FLEET, Talker, open_fire, play_out, seat_at_one_game, take_turn
 
 WRAPPING = "0000000001" + "1000000000" + FLEET[10:50] + "0" * 40
-
-
-@pytest.fixture
-def first_seat_starts(monkeypatch):
-    monkeypatch.setattr(lobby, "_anybody", lambda names: 0)
 
 
 @pytest.fixture

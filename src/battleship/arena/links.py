@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import socket
-import sys
 from collections import deque
 from contextlib import suppress
 from typing import Self, cast
@@ -11,6 +9,7 @@ from typing import Self, cast
 from battleship.core.errors import BattleshipError
 from battleship.protocol.raw import GAME_OVER
 from battleship.server.raw_conversation import RawConversation
+from battleship.server.tcp import acknowledge_now
 
 HOST = "127.0.0.1"
 _UNASKED_BYTES = 200
@@ -37,11 +36,8 @@ class Link(asyncio.Protocol):
         self.has_spoken = True
         if not self._asking:
             self.unasked = self.unasked or data.strip()[:_UNASKED_BYTES]
-        self._conversation.receive(data)
-        if self._asking and sys.platform == "linux":
-            # The rest of a reply waits for our acknowledgement, which Linux delays by 40 ms.
-            link = self._transport.get_extra_info("socket")
-            link.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        if self._conversation.receive(data):
+            acknowledge_now(self._transport)
 
     def connection_lost(self, error: Exception | None) -> None:
         self._conversation.close()

@@ -15,6 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from battleship import _defaults
+from battleship.cli._output import say
 from battleship.cli._servers import server_options
 from battleship.client import Client, Refused, Unreachable, messages
 from battleship.client.address import Address
@@ -53,7 +54,7 @@ class Source:
                 if not (self.server or self.db):
                     more = _defaults.solo_db().exists() and label != str(_defaults.solo_db())
                     hint = " Games played with no server are under --solo." * more
-                    click.echo(printable(f"From {label}.{hint}"), err=True)
+                    say(printable(f"From {label}.{hint}"), err=True)
                 yield archive
                 return
         raise BattleshipError("there are no games on this machine yet: give --server or --db")
@@ -108,7 +109,7 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def print_json(document: object) -> None:
-    click.echo(json.dumps(document, indent=2))
+    say(json.dumps(document, indent=2))
 
 
 def print_table(columns: Mapping[str, bool], rows: Iterable[Sequence[object]]) -> None:
@@ -121,4 +122,4 @@ def print_table(columns: Mapping[str, bool], rows: Iterable[Sequence[object]]) -
     console = Console(width=_ANY_WIDTH, file=sys.stdout)
     with console.capture() as drawn:
         console.print(table)
-    click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+    say("\n".join(line.rstrip() for line in drawn.get().splitlines()))

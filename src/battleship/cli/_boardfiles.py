@@ -1,24 +1,23 @@
-"""What `create`, `verify`, `display` and `play --board` share: files, and verdict lines."""
+"""What `create`, `verify`, `display` and `play --board` share: reading files, listing faults."""
 
 import errno
-import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import BinaryIO, TextIO
 
 import click
 
+from battleship.cli._output import say, verdict
 from battleship.core.boardfile.model import MAX_BYTES, BoardFile
 from battleship.core.boardfile.reader import read_board_file
 from battleship.core.errors import BattleshipError
 from battleship.core.text import counted, quote
 
 _MOST_LISTED = 200
-_GOOD_NEWS = ("DONE", "Passed")
 
 
 def file_or_raw(command: Callable[..., None]) -> Callable[..., None]:
@@ -60,40 +59,6 @@ def _standard_input() -> BinaryIO:
 
 def describe(path: str) -> str:
     return "standard input" if path == "-" else quote(path, 300)
-
-
-def encoding_of(stream: Any) -> str:
-    return getattr(stream, "encoding", None) or "utf-8"
-
-
-def wants_colour(stream: TextIO | None) -> bool:
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return False
-    return stream is not None and stream.isatty()
-
-
-def say(text: str | bytes, *, err: bool = False) -> None:
-    """Print a line with escapes for what the terminal's encoding lacks, or bytes as they are."""
-    stream = sys.stderr if err else sys.stdout
-    if isinstance(text, str):
-        encoding = encoding_of(stream)
-        text = f"{text}\n".encode(encoding, "backslashreplace").decode(encoding)
-    try:
-        click.echo(text, nl=False, err=err)
-    except BrokenPipeError:
-        raise  # click ends the command quietly
-    except OSError as error:
-        # Or Python would try the same write again as it exits, and complain in its own words.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        raise click.ClickException(f"cannot write the output: {error.strerror}") from None
-
-
-def verdict(word: str, message: object, *, err: bool = False) -> None:
-    """Print `Passed: message` and its like."""
-    label = f"{word}:"
-    if wants_colour(sys.stderr if err else sys.stdout):
-        label = click.style(label, fg="green" if word in _GOOD_NEWS else "red", bold=True)
-    say(f"{label} {message}", err=err)
 
 
 def report_faults(word: str, faults: Iterable[object]) -> bool:

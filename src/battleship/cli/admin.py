@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from battleship.cli._output import say
 from battleship.core.text import counted, printable
 from battleship.protocol.errors import NotFound
 from battleship.protocol.names import check_name, name_key
@@ -33,7 +34,7 @@ def _on_a_database(job: Callable[..., Coroutine[Any, Any, str]]) -> Callable[...
     @wraps(job)
     def run(db: str | None, config: Path | None, **arguments: Any) -> None:
         settings = load_settings({"db": db} if db else {}, config)
-        click.echo(printable(asyncio.run(job(settings.database, **arguments))))
+        say(printable(asyncio.run(job(settings.database, **arguments))))
 
     return run
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from battleship.cli._bots import INTERRUPTED, clock_option, db_option
+from battleship.cli._output import say
 
 _GAMES, _MOST_SEQUENTIAL_GAMES = 100, 10_000
 
@@ -75,7 +76,7 @@ def command(
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     run = Run(contest, bots, Options(seed, jobs, clock, save, db))
     results = asyncio.run(run.play())
-    click.echo(json.dumps(results, indent=2) if as_json else report(results))
+    say(json.dumps(results, indent=2) if as_json else report(results))
     if run.failure:
         raise run.failure
     if results["interrupted"]:

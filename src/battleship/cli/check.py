@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from battleship.cli._bots import INTERRUPTED, clock_option, db_option
+from battleship.cli._output import say
 
 
 @click.command("check")
@@ -23,6 +24,6 @@ def command(bot: str, clock: float | None, db: Path | None) -> None:
     from battleship.arena.bots import parse_bots
     from battleship.arena.check import CORNERS, Check
 
-    check = Check(parse_bots([bot])[0], clock, db, click.echo)
+    check = Check(parse_bots([bot])[0], clock, db, say)
     asyncio.run(check.run())
     sys.exit(INTERRUPTED if check.interrupted else int(check.passed < len(CORNERS)))

@@ -12,8 +12,9 @@ from random import Random
 
 import click
 
-from battleship.cli._boardfiles import describe, say, verdict
+from battleship.cli._boardfiles import describe
 from battleship.cli._orders import split_orders
+from battleship.cli._output import say, verdict
 from battleship.core.boardfile.builder import Misplaced, Order, about, build
 from battleship.core.boardfile.model import MAX_ID, MAX_SIDE
 from battleship.core.errors import BattleshipError

@@ -5,6 +5,7 @@ import asyncio
 import click
 
 from battleship.cli._archives import Source, print_json, print_table, source_options
+from battleship.cli._output import say
 from battleship.protocol.commands import MAX_ROWS, USUAL_ROWS, game_code
 from battleship.protocol.fields import write_field
 from battleship.protocol.messages import Past
@@ -33,7 +34,7 @@ def command(
     elif games:
         print_table({heading: heading == "shots" for heading in _HEADINGS}, map(_row, games))
     else:
-        click.echo("No finished games.")
+        say("No finished games.")
 
 
 async def _fetch(source: Source, player: str | None, before: str | None, limit: int) -> list[Past]:

@@ -7,6 +7,7 @@ from typing import TypeVar
 import click
 
 from battleship import __version__, _defaults
+from battleship.cli._output import say
 from battleship.core.text import printable
 from battleship.server import process
 from battleship.server.server import Server
@@ -57,4 +58,4 @@ def _say_how_to_connect(server: Server) -> None:
     lines.append(f"  database  {server.services.store.label}")
     if settings.host in _EVERYWHERE:
         lines.append("Other machines use this machine's name or address in place of localhost.")
-    click.echo("\n".join(map(printable, lines)))
+    say("\n".join(map(printable, lines)))

@@ -5,6 +5,7 @@ import asyncio
 import click
 
 from battleship.cli._archives import Source, print_json, print_table, source_options
+from battleship.cli._output import say
 from battleship.protocol.commands import MAX_ROWS, USUAL_ROWS
 from battleship.protocol.fields import write_field
 from battleship.protocol.messages import Rank
@@ -30,7 +31,7 @@ def command(player: str | None, limit: int, source: Source, as_json: bool) -> No
     elif ranks:
         print_table({heading: heading != "player" for heading in _HEADINGS}, map(_row, ranks))
     else:
-        click.echo("No rated games yet: play a classic game under a name.")
+        say("No rated games yet: play a classic game under a name.")
 
 
 async def _fetch(source: Source, player: str | None, limit: int) -> list[Rank]:

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from battleship.cli._boardfiles import file_or_raw, load, need_one_source, report_faults, verdict
+from battleship.cli._boardfiles import file_or_raw, load, need_one_source, report_faults
+from battleship.cli._output import verdict
 from battleship.core.boardfile.reader import Unparsable
 from battleship.core.errors import BattleshipError, Malformed
 

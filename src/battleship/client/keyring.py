@@ -82,7 +82,7 @@ class Keyring:
             return [login for login in self._read().logins if login.server == self._server]
 
     def _read(self) -> _Saved:
-        if not self._path.exists():
+        if not (self._path.exists() and self._path.stat().st_size):
             return _Saved(logins=[])
         return _Saved.model_validate_json(self._path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
 
@@ -90,9 +90,8 @@ class Keyring:
         with self._file_errors(), self._lock("tokens"):
             saved = self._read()
             saved.logins = [login, *(other for other in saved.logins if other != login)]
-            handle, temporary = tempfile.mkstemp(
-                dir=self._path.parent
-            )  # readable by its owner only
+            # A temporary file is readable by its owner only.
+            handle, temporary = tempfile.mkstemp(dir=self._path.parent)
             with os.fdopen(handle, "w", encoding="utf-8") as file:
                 file.write(saved.model_dump_json(indent=2))
                 file.flush()

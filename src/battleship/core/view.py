@@ -36,7 +36,7 @@ _Anything = TypeVar("_Anything")
 
 def visible(event: _Anything, seat: int | None) -> _Anything | Placed:
     """The event as the player in `seat`, or a spectator, may see it."""
-    if type(event) is Placed and event.seat != seat:
+    if isinstance(event, Placed) and event.seat != seat:
         return Placed(event.seat, None)
     return event
 
@@ -44,7 +44,7 @@ def visible(event: _Anything, seat: int | None) -> _Anything | Placed:
 def all_visible(events: Sequence[_Anything], seat: int | None) -> Sequence[_Anything | Placed]:
     """`visible` for each. Events that hold no secret come back as the same sequence."""
     for event in events:
-        if type(event) is Placed:
+        if isinstance(event, Placed):
             return [visible(event, seat) for event in events]
     return events
 

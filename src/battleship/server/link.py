@@ -43,6 +43,9 @@ class Link(ABC):
     @abstractmethod
     def set_reading(self, reading: bool) -> None: ...
 
+    def acknowledge(self) -> None:  # noqa: B027 - only TCP has anything to do
+        """The peer may be holding more back until it hears that this much has arrived."""
+
     def _opened(self, address: str, new_session: Callable[[Link], Session]) -> None:
         services = self.services
         self.address, self.origin = address, origin_of(address)

@@ -32,7 +32,8 @@ class RawConversation:
         self._send(self.request)
         return True
 
-    def receive(self, data: bytes) -> None:
+    def receive(self, data: bytes) -> bool:
+        """Whether more of a reply is to come."""
         if self._silence:
             self._stop_waiting()
         reply = self._reader.feed(data)
@@ -40,6 +41,7 @@ class RawConversation:
             self._replied(reply)
         elif self._reader.begun:
             self._silence = asyncio.get_running_loop().call_later(SILENCE, self._fall_silent)
+        return reply is None and self._reader.request is not None
 
     def close(self) -> None:
         self._reader.request = None

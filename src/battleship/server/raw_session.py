@@ -83,7 +83,8 @@ class RawSession(Session):
         return replace(super().joining(), clock=round(self.services.settings.raw_clock * 1000))
 
     def receive(self, data: bytes) -> None:
-        self._conversation.receive(data)
+        if self._conversation.receive(data):
+            self.link.acknowledge()
 
     def notice(self, message: Message) -> None:
         """The raw protocol has no words for these."""

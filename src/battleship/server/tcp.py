@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
@@ -22,6 +23,15 @@ def tune(listener: socket.socket) -> None:
     for name, value in _KEEPALIVE.items():
         with suppress(AttributeError, OSError):
             listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def acknowledge_now(transport: asyncio.BaseTransport) -> None:
+    """Linux would wait 40 ms, and the rest of a reply written in pieces would wait with it."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(
+                socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1
+            )
 
 
 def peer_address(transport: asyncio.BaseTransport) -> str:
@@ -53,6 +63,9 @@ class TcpLink(Link, asyncio.Protocol):
             return False
         self.session.input_ended()
         return self._transport.can_write_eof()
+
+    def acknowledge(self) -> None:
+        acknowledge_now(self._transport)
 
     def pause_writing(self) -> None:
         self._fell_behind()
