@@ -1,9 +1,12 @@
 """Writes docs/images/browser.png. Run it with `python -m tests.web.screenshot`."""
 
 import asyncio
+import io
 import tempfile
 from contextlib import AsyncExitStack
 from pathlib import Path
+
+from PIL import Image
 
 from tests.harness.servers import LocalServer
 from tests.web.browsers import Tab, chromium
@@ -56,7 +59,9 @@ async def main():
             viewport={"width": 1200, "height": 700}, reduced_motion="reduce"
         )
         await reach_mid_game(server, await Tab(page, server.url, []).open())
-        await page.screenshot(path=PICTURE)
+        picture = Image.open(io.BytesIO(await page.screenshot())).convert("RGB")
+    palette = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=4)
+    palette.save(PICTURE, optimize=True)
     print(f"{PICTURE}: {PICTURE.stat().st_size // 1000} kB")
 
 

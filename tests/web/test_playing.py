@@ -4,7 +4,7 @@ import subprocess
 
 from playwright.async_api import expect
 
-from tests.harness.players import FLEET, FLEET_CELLS, RawBot
+from tests.harness.players import FLEET, FLEET_CELLS, RawBot, play_out
 from tests.harness.servers import BATTLESHIP
 from tests.web.scenes import Duel, invited
 
@@ -122,8 +122,8 @@ async def test_against_a_raw_bot_by_quick_match(server, browse):
         await tab.fire(cell)
 
     await tab.sees("Victory")
-    await expect(tab.waters()).to_contain_text("0 of 5 afloat")
-    await expect(tab.own_waters).to_contain_text("5 of 5 afloat · 17 shots fired, 100% hit")
+    await expect(tab.waters()).to_contain_text("0 of 5 afloat · 17 hits from 17 shots")
+    await expect(tab.own_waters).to_contain_text("5 of 5 afloat · 0 hits")
     assert (await bot)[-2:] == ["GameOver", ""]
 
 
@@ -220,3 +220,16 @@ async def test_shots_are_seen_and_heard_until_muted(server, browse):
     await expect(tab.button("Mute")).to_have_attribute("aria-pressed", "true")
     await duel.exchange("A1")
     assert await page.evaluate("[sounds, document.getAnimations().length]") == [0, 0]
+
+
+async def test_watching_bots_that_fire_faster_than_the_eye(server, browse):
+    bots = [await server.client(name) for name in ("ada", "bob")]
+    await bots[0].create("clock=off")
+    code = bots[0].game.code
+    tab = await browse(server.url, f"#/watch/{code}", reduced_motion="no-preference")
+    await tab.sees("Waiting for 1 more player")
+    await bots[1].join(code)
+    game, _ = await asyncio.gather(*(play_out(bot, seed) for seed, bot in enumerate(bots)))
+
+    await tab.sees(f"{game.players[game.view.outcome.winner]} wins")
+    await expect(tab.page.locator(".cell:not(.open)")).to_have_count(len(game.shots))

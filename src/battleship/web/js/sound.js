@@ -2,6 +2,7 @@
 
 import { forBrowser } from "./storage.js";
 
+const quietUntil = new Map();
 let audio = null;
 
 export const isMuted = () => forBrowser.get("muted") === true;
@@ -86,5 +87,9 @@ const SOUNDS = {
 };
 
 export function play(name) {
-  if (audio?.state === "running" && !isMuted()) SOUNDS[name]();
+  if (audio?.state !== "running" || isMuted()) return;
+  // Bots fire hundreds of shots a second, which must not add up to one deafening bang.
+  if (audio.currentTime < quietUntil.get(name)) return;
+  quietUntil.set(name, audio.currentTime + 0.2);
+  SOUNDS[name]();
 }

@@ -11,8 +11,6 @@ class Side {
   placed = false;
   out = null;
   lastShots = [];
-  fired = 0;
-  hits = 0;
 
   constructor(name) {
     this.name = name;
@@ -130,7 +128,7 @@ export class Game {
   }
 
   #shot(shot) {
-    const [shooter, target] = [this.side(shot.player), this.side(shot.target)];
+    const target = this.side(shot.target);
     this.phase = "firing";
     this.turn = null;
     // Only a TURN parts one volley from the next. A story retold has none: each shot stands alone.
@@ -139,8 +137,7 @@ export class Game {
     this.lastShots = this.#volley ?? [shot];
     target.lastShots = this.lastShots;
     target.marks.set(shot.cell, shot.result.toLowerCase());
-    shooter.fired += 1;
-    if (shot.result !== "MISS") shooter.hits += 1;
+
     if (shot.result !== "SUNK") return;
     const index = this.rules.fleet.findIndex((ship) => ship.name === shot.ship);
     const cells = shot.cells.slice(0, this.rules.fleet[index].length);

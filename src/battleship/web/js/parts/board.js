@@ -15,6 +15,7 @@ const STEPS = new Map([
   ["End", [0, 99]],
 ]);
 const PARTICLES = 9;
+const MOST_BURSTS = 40;
 const clamp = (value, size) => Math.max(0, Math.min(value, size - 1));
 
 export class Board {
@@ -110,6 +111,7 @@ export class Board {
 
   /** A `splash` or a `blast` on a cell, after `delay` milliseconds. */
   burst(kind, { row, col }, delay = 0) {
+    if (this.#effectLayer.childElementCount >= MOST_BURSTS) return;
     const particles = Array.from({ length: PARTICLES }, (_, n) =>
       h("i", {
         "--angle": `${(n + Math.random()) / PARTICLES}turn`,

@@ -3,7 +3,7 @@
 import { shipArt } from "../art/ships.js";
 import { h, showOnChange } from "../dom.js";
 import { cellsOf, covers, parseCell } from "../model/cells.js";
-import { counted, fate, percent } from "../model/wording.js";
+import { counted, fate } from "../model/wording.js";
 import { play } from "../sound.js";
 import { Board } from "./board.js";
 import { player } from "./widgets.js";
@@ -69,8 +69,9 @@ export class Waters {
       }),
     );
     const afloat = `${rules.fleet.length - side.sunk.length} of ${rules.fleet.length} afloat`;
-    const aim = `${counted(side.fired, "shot")} fired, ${percent(side.hits, side.fired)} hit`;
-    this.#tally.textContent = side.fired ? `${afloat} · ${aim}` : afloat;
+    const hits = [...side.marks.values()].filter((mark) => mark !== "miss").length;
+    const damage = `${counted(hits, "hit")} from ${counted(side.marks.size, "shot")}`;
+    this.#tally.textContent = side.marks.size ? `${afloat} · ${damage}` : afloat;
     this.element.classList.toggle("out", Boolean(side.out) && !game.outcome);
   }
 

@@ -84,7 +84,7 @@ function theatre(code, lines, start, signal) {
     ),
     h(
       "div.sides.onlooker",
-      { "data-count": sides.length },
+      { "data-count": sides.length, "--cols": opening.rules.cols },
       sides.map((waters) => waters.element),
     ),
     h(

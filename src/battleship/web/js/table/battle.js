@@ -88,7 +88,7 @@ export function battleView(session, game, status) {
   return {
     element: h(
       game.me ? "div.sides" : "div.sides.onlooker",
-      { "data-count": sides.length, onkeydown },
+      { "data-count": sides.length, "--cols": game.rules.cols, onkeydown },
       sides.map((waters) => waters.element),
     ),
     render,
