@@ -7,6 +7,7 @@ BENCHMARKS = (
     "moves",
     "capacity",
     "archive",
+    "thinking",
     "scaling",
     "board_files",
     "opponents",
