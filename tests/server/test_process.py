@@ -65,6 +65,17 @@ async def test_it_says_how_to_connect_logs_games_and_stops_cleanly(spawn, opened
     await eventually(lambda: not any(map(is_running, children)))
 
 
+async def test_hard_plays_on_when_its_process_is_killed(spawn, opened):
+    server = spawn(opened=opened)
+    alice = await server.client("alice")
+    await alice.play("quick", vs="hard")
+    await alice.until(lambda: alice.game.view.sides[1].placed)
+    [thinker] = [p for p in psutil.Process(server.process.pid).children() if p.nice()]
+    thinker.kill()
+    assert (await play_out(alice)).view.outcome.reason == "sunk"
+    assert server.stop() == 0
+
+
 def is_running(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE

@@ -47,17 +47,18 @@ class Computers:
             pool = self._pool = pool or self._new_pool()
             return await asyncio.get_running_loop().run_in_executor(pool, choose, level, view)
         except (BrokenExecutor, OSError) as error:
-            if pool is self._pool:
+            if pool and pool is self._pool:
                 logger.warning("the %s opponent lost its process: %s", level, error)
-                self.close()
+                self._pool = None
+                pool.shutdown(wait=False)
             return await asyncio.to_thread(self.move, level, view)
         except Exception:
             return self._make_do(level, view)
 
     def close(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
-            pool.shutdown(wait=False)
+        if self._pool:
+            # A pool that is still closing as Python exits can end in a traceback.
+            self._pool.shutdown(wait=True, cancel_futures=True)
 
     def _new_pool(self) -> Executor:
         if not self._processes:
