@@ -7,15 +7,8 @@ from itertools import islice
 
 import click
 
-from battleship.cli._boardfiles import (
-    encoding_of,
-    file_or_raw,
-    load,
-    need_one_source,
-    report_faults,
-    say,
-    wants_colour,
-)
+from battleship.cli._boardfiles import file_or_raw, load, need_one_source, report_faults
+from battleship.cli._output import encoding_of, say, wants_colour
 from battleship.core.boardfile.model import Player, describe_ships
 from battleship.core.boardfile.reader import Unparsable
 from battleship.core.errors import BattleshipError

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import click
 
 from battleship.cli._archives import Source, print_json, source_options
+from battleship.cli._output import say
 from battleship.client import GameState, messages
 from battleship.core import events, wording
 from battleship.core.grids import LEGEND, draw_view
@@ -54,7 +55,7 @@ def _tell(opening: messages.Game, story: Sequence[messages.Message], *, step: bo
 
 def _say(lines: Iterable[str]) -> None:
     for line in lines:
-        click.echo(printable(line))
+        say(printable(line))
 
 
 def _document(opening: messages.Game, story: Sequence[messages.Message]) -> dict[str, object]:

@@ -237,15 +237,15 @@ class Table:
             while match.game is None and match.seats:
                 self._tell(match, match.apply(Left(0), match.at))
             return ""
-        added = log.splitlines(keepends=True)[self.seq :]
-        for line in added:
+        added = log.split("\n", self.seq)[-1]
+        for line in added.splitlines(keepends=True):
             [(delay, entry)] = read_entries(line, match.rules)
             news = match.apply(entry, match.at + delay)
             self.log += line
             self.seq += 1
             self.due, self.wrote_last = 0, False
             self._tell(match, news)
-        return "".join(added)
+        return added
 
     def _roll_back(self) -> None:
         self.match, _ = Match.replay(self.log)

@@ -14,6 +14,7 @@ import asyncpg
 
 from battleship.store import live, postgres_link, schema
 from battleship.store.base import Store
+from battleship.store.batched_reads import BatchedReads
 from battleship.store.clock import Clock
 from battleship.store.postgres_link import LONG_JOB, NOW, Line
 from battleship.store.records import Append, Sql, Unavailable, Unusable, Verdict
@@ -47,6 +48,7 @@ class PostgresStore(Store):
         # Moves never queue behind a look-up, nor a heartbeat behind either.
         self._moves, self._queries = Line(url), Line(url)
         self._beats = Line(url, listen=(_CHANNEL, self._hinted))
+        self._shared_logs = BatchedReads(self._read_shared, self._start_chore)
         self._last_notice = 0
         self._outbox: list[str] = []
         self._notices_wanted = asyncio.Event()
@@ -109,6 +111,8 @@ class PostgresStore(Store):
         return counts
 
     async def _read_live(self, game: str) -> str | None:
+        if log := await self._shared_logs.get(game):
+            return log
         # Marking the row waits for an append under way, so that none goes unread and unannounced.
         rows = await self.query(
             "WITH marked AS (UPDATE live SET shared = true WHERE game = $1 AND NOT shared"
@@ -117,6 +121,10 @@ class PostgresStore(Store):
             game,
         )
         return rows[0][0] if rows else None
+
+    async def _read_shared(self, games: Sequence[str]) -> Mapping[str, str]:
+        rows = await self.query("SELECT game, log FROM live WHERE game = ANY($1) AND shared", games)
+        return {row[0]: row[1] for row in rows}
 
     async def neglected(self) -> dict[str, Collection[str]]:
         now = self.clock.now()

@@ -68,6 +68,7 @@ class Driver:
 
     async def click(self, phrase):
         await self.see(phrase)
+        await self.pilot.pause()  # until the layout has settled
         await self._click_at(*self.find(phrase))
 
     async def _click_at(self, x, y, button=1):
@@ -100,6 +101,7 @@ class Driver:
         await self.until(lambda: self.square(title, cell) == mark, f"{mark} at {title} {cell}")
 
     async def click_square(self, title, cell, button=1):
+        await self.pilot.pause()
         spot = await self.until(lambda: self.spot(title, cell))
         await self._click_at(*spot, button)
 

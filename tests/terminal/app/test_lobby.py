@@ -106,10 +106,10 @@ async def test_a_replay_steps_both_ways(server):
         await ui.see("History of alice", bob.game.code)
         await ui.press("enter")
         await ui.see(f"Shot 0 of {shots}")
-        assert ui.square("bob", "E4") == "■"
+        await ui.see_square("bob", "E4", "■")
         await ui.press(*["right"] * shots)
         await ui.see(f"Shot {shots} of {shots}. alice wins: bob resigned.", "Buoy is sunk")
-        assert ui.square("bob", "E4") == "(#)"
+        await ui.see_square("bob", "E4", "(#)")
         await ui.press("left", "f")
         await ui.see(f"Shot {shots - 1} of", without="Buoy is sunk")
         await ui.see_square("bob", "E4", "·")

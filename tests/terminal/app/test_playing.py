@@ -41,10 +41,8 @@ async def test_a_game_by_mouse_alone(server):
     game = await bob.create(SMALL)
     async with playing(server, name="alice") as ui:
         await ui.click(game.code)
-        await ui.until(lambda: "Enter join" in ui.text or "Place your" in ui.text)
-        if "Enter join" in ui.text:
-            await ui.click("Enter join")
         await ui.see("Place your Raft")
+        await ui.pilot.pause()
         await ui.pilot.hover(offset=ui.spot("Your fleet", "B1"))
         await ui.see("B1 to C1")
         await ui.click_square("Your fleet", "B1", button=3)
@@ -81,7 +79,7 @@ async def test_placing_says_why_a_spot_is_illegal_and_can_be_undone(server):
         await ui.see("Not here: Raft touches Ark at A0.")
         await ui.press("up", "enter")
         await ui.see("Not here: Raft crosses Ark at A0.")
-        assert ui.square("Your fleet", "A0") == "!"
+        await ui.see_square("Your fleet", "A0", "!")
         await ui.press("u")
         await ui.see("Place your Ark", "0 of 2 placed")
 
@@ -114,7 +112,7 @@ async def test_a_salvo_is_counted_and_can_be_changed(server):
     async with duel(server, "salvo", FLEET) as (ui, bob):
         await ui.press(*"a0 j9 ")
         await ui.see("2 of 5", "Salvo A0 J9")
-        assert ui.square("bob", "A0") == "+"
+        await ui.see_square("bob", "A0", "+")
         await ui.press("backspace", *"b0", "enter", *"c5 d5 e5 f5 ")
         await ui.see("5 of 5", "The salvo is full")
         await ui.enter("d5")
@@ -182,7 +180,7 @@ async def test_a_player_who_is_out_watches_on_and_may_leave(server):
 
 async def test_losing_reveals_the_fleets_and_a_rematch_keeps_the_chat(server):
     async with duel(server) as (ui, bob):
-        assert ui.square("bob", "A0") == "·"
+        await ui.see_square("bob", "A0", "·")
         await ui.press("escape")
         await ui.see("Leave this game?")
         await ui.press("r")
@@ -213,7 +211,8 @@ async def test_a_spectator_sees_shots_and_no_fleet_until_the_end(server):
         await player.place(Board.parse(SMALL_FLEET, game.rules))
     async with playing(server, watch=game.code) as ui:
         await ui.see("Watching:", "to fire")
-        assert ui.square("bob", "A0") == ui.square("carol", "A0") == "·"
+        for name in game.players:
+            await ui.see_square(name, "A0", "·")
         await asyncio.gather(play_out(bob), play_out(carol))
         await ui.see(f"{game.players[game.view.outcome.winner]} wins", without="rematch")
 

@@ -10,8 +10,8 @@ GOLD, SKY, GREEN, RED = "#ffd166", "#7cc4ff", "#7ee2a0", "#ff8a80"
 # Each pair is one colour on a 256-colour terminal, where a checkerboard would glare.
 SEAS = ("#0d2743", "#0f2d4d")
 RIPPLE, SPLASH = "#4f7cab", "#1f4a78"
-HULLS = ("#93a3b6", "#b4c1d1", "#7a8ba0")
-FIRE, WRECK = "#ff9f43", "#9c2f3a"
+HULLS = ("#a0a5ad", "#c0c3c8", "#858b95")
+FIRE, WRECK = "#ff9f43", "#9c2c2e"
 
 PLAIN = Style()
 STRONG = Style(bold=True)
