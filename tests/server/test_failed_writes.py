@@ -75,8 +75,9 @@ async def fail_each_in_turn(server, wire):
         wire.set(number)
         assert await play_a_rated_game(server, number) == rating
         if wire.left > 0:
-            wire.set(-1)
-            return number - 1
+            break
+    wire.set(-1)
+    return number - 1
 
 
 @on_both_stores
