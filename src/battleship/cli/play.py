@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 
 from battleship import _defaults
+from battleship.cli._output import say
 from battleship.cli._servers import server_options
 from battleship.cli.layout import load_layout
 from battleship.client.address import Address
@@ -112,14 +113,12 @@ async def _play_full_screen(plan: Plan) -> None:
     from battleship.terminal.app.app import play
 
     if farewell := await play(plan):
-        click.echo(farewell)
+        say(farewell)
 
 
 async def _play_plain(plan: Plan) -> None:
     async with plan.connect(plan.venue, plan.name, patience=_PLAIN_PATIENCE) as client:
-        await PlainClient(
-            plan, client, Keyboard().read, click.echo, interactive=_is_terminal()
-        ).run()
+        await PlainClient(plan, client, Keyboard().read, say, interactive=_is_terminal()).run()
 
 
 @asynccontextmanager

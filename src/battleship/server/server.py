@@ -115,8 +115,12 @@ class Server:
             async with asyncio.timeout(_FAREWELL_SECONDS):
                 await _until(lambda: not any(table.busy for table in services.tables))
         bye = Bye("shutdown", "the server is stopping; games go on when it is back")
-        for link in list(services.links):
-            link.session.end(bye)
+        leaving = list(services.links)
+        for link in leaving:  # all at once, or some would first hear that others are away
+            link.session.notice(bye)
+            link.hang_up()
+        for link in leaving:
+            link.session.lost(cleanly=False)
         with suppress(TimeoutError):
             async with asyncio.timeout(_FAREWELL_SECONDS / 10):
                 await _until(lambda: not services.links)
