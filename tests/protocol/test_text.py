@@ -29,7 +29,7 @@ def lines_of(chunks, limit=20):
             except Malformed as error:
                 line = type(error)
             lines.append(line)
-        assert len(reader) <= limit + 1
+        assert len(reader.unread) <= limit + 1
     return lines
 
 

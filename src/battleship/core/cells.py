@@ -26,11 +26,11 @@ class Cell(NamedTuple):
         return cls(int(found[2]), col - 1)
 
     def __str__(self) -> str:
-        return _name(self)
+        return cell_name(self)
 
 
 @lru_cache(maxsize=1024)
-def _name(cell: Cell) -> str:
+def cell_name(cell: Cell) -> str:
     return f"{column_name(cell.col)}{cell.row}"
 
 

@@ -127,7 +127,7 @@ class Game:
         while sides[seat].out:
             seat = (seat + 1) % len(sides)
         shots = self._shots
-        if isinstance(shots, str):
+        if type(shots) is not int:
             shots = len(self.rules.fleet) - len(sides[seat].sunk) if shots == "salvo" else 1
         if shots > 1:
             room = max(side.unshot for n, side in enumerate(sides) if n != seat and not side.out)

@@ -12,7 +12,7 @@ from enum import StrEnum
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Illegal, Malformed
-from battleship.core.rules import CLASSIC, Rules, restore_rules
+from battleship.core.rules import CLASSIC, MAX_SIDE, Rules, restore_rules
 from battleship.core.text import quote
 
 
@@ -96,13 +96,17 @@ class Forfeited:
 
 Entry = Opened | Joined | Left | Present | Started | Laid | Fired | Forfeited
 
+_NUMERALS = [str(number) for number in range(MAX_SIDE**2)]  # quicker than formatting each
+
 
 def write_entry(entry: Entry, delay: int, cols: int) -> str:
     if type(entry) is Fired:
-        line, separator = f"{delay} f {entry.seat}", " "
+        cells = ""
         for cell in entry.cells:
-            line, separator = f"{line}{separator}{cell[0] * cols + cell[1]}", ","
-        return f"{line}\n" if entry.target is None else f"{line} {entry.target}\n"
+            index = _NUMERALS[cell[0] * cols + cell[1]]
+            cells = f"{cells},{index}" if cells else index
+        target = "" if entry.target is None else f" {entry.target}"
+        return f"{delay} f {_NUMERALS[entry.seat]} {cells}{target}\n"
     fields: tuple[object, ...]
     match entry:
         case Opened(kind, public, absence, origin, rules):

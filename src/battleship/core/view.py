@@ -44,7 +44,7 @@ def visible(event: _Anything, seat: int | None) -> _Anything | Placed:
 def all_visible(events: Sequence[_Anything], seat: int | None) -> Sequence[_Anything | Placed]:
     """`visible` for each. Events that hold no secret come back as the same sequence."""
     for event in events:
-        if isinstance(event, Placed):
+        if type(event) is Placed:
             return [visible(event, seat) for event in events]
     return events
 

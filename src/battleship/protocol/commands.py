@@ -201,14 +201,11 @@ def _place(words: list[str]) -> Command:
     return Place(" ".join(layout), fill_at_random=len(layout) < len(words))
 
 
-_CELLS = {str(cell): cell for cell in Rules(rows=MAX_SIDE, cols=MAX_SIDE).cells}
-
-
 def _fire(words: list[str]) -> Command:
     target = words.pop(0)[1:] if words and words[0][0] == "@" else None
     if not words:
         raise _Usage
-    return Fire(target, [_CELLS.get(word) or Cell.parse(word) for word in words])
+    return Fire(target, [Cell.parse(word) for word in words])
 
 
 def _say(words: list[str]) -> Command:
@@ -280,8 +277,16 @@ VERBS = {
 }
 
 
+# Nearly every line is one of these, so they are read ahead of time.
+_SINGLE_SHOTS = {
+    f"FIRE {cell}": Fire(None, [cell]) for cell in Rules(rows=MAX_SIDE, cols=MAX_SIDE).cells
+}
+
+
 def parse_command(line: str) -> Command | None:
-    """None for a blank line."""
+    """None for a blank line. Treat the command as read-only: it may be shared."""
+    if shot := _SINGLE_SHOTS.get(line):
+        return shot
     words = line.split()
     if not words:
         return None
@@ -296,7 +301,7 @@ def parse_command(line: str) -> Command | None:
 
 
 def _suggestion(word: str) -> str:
-    if word in _CELLS:
+    if f"FIRE {word}" in _SINGLE_SHOTS:
         return f"to shoot there, write FIRE {word}"
     near = get_close_matches(word, VERBS, n=1)
     return f"did you mean {near[0]}?" if near else "HELP lists them"

@@ -7,22 +7,19 @@ from battleship.protocol.errors import LineTooLong
 class LineReader:
     """Never keeps more than `limit` bytes of an unfinished line."""
 
-    __slots__ = ("_buffer", "_limit", "_skipping")
+    __slots__ = ("_limit", "_skipping", "unread")
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._buffer = bytearray()
         self._skipping = False
-
-    def __len__(self) -> int:
-        return len(self._buffer)
+        self.unread = bytearray()
 
     def feed(self, data: bytes) -> None:
-        self._buffer += data
+        self.unread += data
 
     def next_line(self) -> str | None:
         """The next whole line, if one has arrived. A bad line raises `Malformed`, once."""
-        buffer = self._buffer
+        buffer = self.unread
         while (end := buffer.find(b"\n")) >= 0:
             line = buffer[:end].removesuffix(b"\r")
             del buffer[: end + 1]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import ClassVar
 
-from battleship.core.cells import Cell
+from battleship.core.cells import Cell, cell_name
 from battleship.core.events import Result
 from battleship.core.rules import Rules
 from battleship.protocol.fields import Text, write_field
@@ -136,7 +136,7 @@ class Shot(Message, kind="SHOT"):
     ship_cells: tuple[Cell, ...] = ()
 
     def __str__(self) -> str:
-        line = f"SHOT {self.player} {self.target} {self.cell} {self.result}"
+        line = " ".join(("SHOT", self.player, self.target, cell_name(self.cell), self.result))
         return " ".join([line, self.ship, *map(str, self.ship_cells)]) if self.ship else line
 
 

@@ -26,7 +26,7 @@ _MISSILES = {str(index).encode(): cell for index, cell in enumerate(CLASSIC.cell
 
 
 def battle_board(marks: bytearray) -> bytes:
-    return bytes(marks) + b"\n"
+    return b"".join((marks, b"\n"))
 
 
 class ReplyReader:

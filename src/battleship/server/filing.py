@@ -13,8 +13,15 @@ from battleship.core.rules import CLASSIC
 from battleship.protocol.names import name_key
 from battleship.store.records import Deserted, Ending, Listing, Standing, seat_claim
 
-RELISTING = frozenset({Begun, Out, Over})
-"""Once a game has begun, only this news changes how it is filed."""
+_RELISTING = frozenset({Begun, Out, Over})
+
+
+def needs_filing(match: Match, news: Sequence[News]) -> bool:
+    """Whether this news changes who is in the game, or how far it has come."""
+    for item in news:
+        if type(item) in _RELISTING:
+            return True
+    return match.game is None
 
 
 def waiting_claim(opened: Opened) -> str | None:

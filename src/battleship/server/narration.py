@@ -1,6 +1,5 @@
 """A game's news as lines of the text protocol."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 from battleship.core import events
@@ -29,8 +28,10 @@ class Narrator:
 
 
 def encode(lines: Iterable[Message]) -> bytes:
-    text = "\n".join(map(str, lines))
-    return f"{text}\n".encode() if text else b""
+    text = ""
+    for line in lines:
+        text = f"{text}{line.__str__()}\n"  # str(line) would go through C and back
+    return text.encode()
 
 
 def narrate(
@@ -45,39 +46,46 @@ def narrate(
     names = match.names
     lines: list[Message] = []
     for item in news:
-        match item:
-            case events.Turn():
-                seconds = _seconds_left(match, item.seat, now, resumed)
-                lines.append(messages.Turn(names[item.seat], item.shots, seconds))
-            case events.Shot():
-                line = messages.Shot(names[item.seat], names[item.target], item.cell, item.result)
-                if ship := item.ship:
-                    line.ship = match.rules.fleet[ship.id - 1].name
-                    line.ship_cells = tuple(ship.cells)
-                lines.append(line)
-            case Seating():
-                lines.append(messages.Seated(code, tuple(names), match.rules))
-            case Begun():
-                lines.append(messages.Game(code, tuple(names), match.rules))
-            case Placing():
-                awaited = match.awaited()
-                whose = seat if seat is not None and seat in awaited else awaited[0]
-                lines.append(messages.Placing(_seconds_left(match, whose, now, resumed)))
-            case events.Placed(_, board) if board:
-                lines.append(messages.Placed(str(board)))
-            case events.Placed(owner) if not match.is_stale(item):
-                lines.append(messages.Ready(names[owner]))
-            case events.Out(loser, reason):
-                lines.append(messages.Out(names[loser], reason))
-            case events.Over(winner, reason):
-                lines.append(messages.Over(None if winner is None else names[winner], reason))
-            case events.Revealed(owner, board):
-                lines.append(messages.Fleet(names[owner], str(board)))
+        if type(item) is events.Shot:
+            line = messages.Shot(names[item.seat], names[item.target], item.cell, item.result)
+            if ship := item.ship:
+                line.ship = match.rules.fleet[ship.id - 1].name
+                line.ship_cells = tuple(ship.cells)
+            lines.append(line)
+        elif type(item) is events.Turn:
+            seconds = _seconds_left(match, item.seat, now, resumed)
+            lines.append(messages.Turn(names[item.seat], item.shots, seconds))
+        elif type(item) is Placing:
+            awaited = match.awaited()
+            whose = seat if seat is not None and seat in awaited else awaited[0]
+            lines.append(messages.Placing(_seconds_left(match, whose, now, resumed)))
+        elif milestone := _milestone(code, match, item):
+            lines.append(milestone)
     return lines
+
+
+def _milestone(code: str, match: Match, item: News) -> Message | None:
+    names = match.names
+    match item:
+        case Seating():
+            return messages.Seated(code, tuple(names), match.rules)
+        case Begun():
+            return messages.Game(code, tuple(names), match.rules)
+        case events.Placed(_, board) if board:
+            return messages.Placed(str(board))
+        case events.Placed(owner) if not match.is_stale(item):
+            return messages.Ready(names[owner])
+        case events.Out(loser, reason):
+            return messages.Out(names[loser], reason)
+        case events.Over(winner, reason):
+            return messages.Over(None if winner is None else names[winner], reason)
+        case events.Revealed(owner, board):
+            return messages.Fleet(names[owner], str(board))
+    return None
 
 
 def _seconds_left(match: Match, seat: int, now: int, resumed: int) -> int | None:
     if (clock := match.clock(seat)) is None:
         return None
     left = match.deadline(seat, resumed) - now
-    return math.ceil((clock if left > clock else left) / 1000) if left > 0 else 0
+    return ((clock if left > clock else left) + 999) // 1000 if left > 0 else 0

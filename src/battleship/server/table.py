@@ -22,7 +22,7 @@ from battleship.core.view import all_visible
 from battleship.protocol.errors import InternalFault
 from battleship.protocol.messages import Message
 from battleship.server.clocks import next_due
-from battleship.server.filing import RELISTING, filing_for
+from battleship.server.filing import filing_for, needs_filing
 from battleship.server.steward import Steward
 from battleship.store.base import RETRY_SECONDS, Store
 from battleship.store.records import STORED, Append, Unavailable, Verdict
@@ -173,7 +173,7 @@ class Table:
         try:
             lines, news = match.record(entries, store.clock.now())
             log, filing = self.log + lines, None
-            if match.game is None or not RELISTING.isdisjoint(map(type, news)):
+            if needs_filing(match, news):
                 filing = filing_for(match, news, log, tables.daily_cap)
         except Exception as error:
             # A single entry that is refused has changed nothing.

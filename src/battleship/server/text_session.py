@@ -122,7 +122,7 @@ class TextSession(Session):
 
     def input_ended(self) -> None:
         self._input_ended = True
-        if len(self._lines):
+        if self._lines.unread:
             self._lines.feed(b"\n")
         self._pump()
 
@@ -165,7 +165,9 @@ class TextSession(Session):
             return
         if self._input_ended and not self._waiting:
             self.end()
-        elif self._reading != (reading := not self._waiting or len(self._lines) < _READ_AHEAD):
+            return
+        reading = not self._waiting or len(self._lines.unread) < _READ_AHEAD
+        if reading != self._reading:
             self._reading = reading
             self.link.set_reading(reading)
 
@@ -220,7 +222,7 @@ class TextSession(Session):
         else:
             self._allowance.adjust(1)
         self._waiting = False
-        if self._lines or self._input_ended:
+        if self._lines.unread or self._input_ended or not self._reading:
             self._pump()
 
     def _refuse(self, error: BattleshipError) -> None:

@@ -23,7 +23,7 @@ class Keyboard:
             self._chunk = self._chunk or self._start_reading()
             data = await asyncio.shield(self._chunk)
             self._chunk, self._ended = None, not data
-            self._lines.feed(data or b"\n" * bool(len(self._lines)))
+            self._lines.feed(data or b"\n" * bool(self._lines.unread))
         return line
 
     def _start_reading(self) -> asyncio.Future[bytes]:
