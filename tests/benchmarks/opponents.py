@@ -166,6 +166,6 @@ def main(parts=(), full=False):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=PARTS, help="only this; may be repeated")
-    parser.add_argument("--full", action="store_true", help="play every game: about half an hour")
+    parser.add_argument("--full", action="store_true", help="play every game: about an hour")
     options = parser.parse_args()
     main(options.part, options.full)
