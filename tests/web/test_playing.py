@@ -233,3 +233,21 @@ async def test_watching_bots_that_fire_faster_than_the_eye(server, browse):
 
     await tab.sees(f"{game.players[game.view.outcome.winner]} wins")
     await expect(tab.page.locator(".cell:not(.open)")).to_have_count(len(game.shots))
+
+
+async def test_a_flood_of_shots_is_not_drawn_one_by_one(server, browse):
+    bob = await server.talker("bob")
+    code = (await bob.ask("PLAY vs=random players=3 clock=off", "GAME")).split()[1]
+    await bob.ask(f"PLACE {FLEET}", "PLACED")
+    tab = await browse(server.url, f"#/watch/{code}")
+    await tab.sees("bob to fire")
+    await tab.page.evaluate("""() => {
+        window.drawn = 0;
+        const count = (changes) => (drawn += changes.length);
+        new MutationObserver(count).observe(document.querySelector(".tally"), { childList: true });
+    }""")
+    bob.send("RESIGN")
+
+    await expect(tab.headline).to_contain_text("wins")
+    # Every shot comes with a turn, so drawing each line would be twice this.
+    assert await tab.page.evaluate("drawn") < await tab.page.locator(".cell:not(.open)").count()

@@ -13,6 +13,8 @@ import { placingView } from "../table/placing.js";
 import { statusBar } from "../table/status.js";
 import { waitingView } from "../table/waiting.js";
 
+const REDRAW_AFTER = 50;
+
 function confirmResigning(session, signal) {
   const resign = () => {
     dialog.close();
@@ -48,23 +50,37 @@ function table(session, game, signal) {
     h("div.actions", share, resign),
   );
   let shown = {};
+  let drawnAt = 0;
+  let redraw;
+
+  function render() {
+    const [build, viewer] = [viewFor(game), game.me?.name];
+    const fresh = build !== shown.build || viewer !== shown.viewer;
+    // Bots fire faster than boards can be drawn, and drawing every shot would freeze the page.
+    const wait = drawnAt + REDRAW_AFTER - performance.now();
+    clearTimeout(redraw);
+    if (!fresh && wait > 0 && game.phase === "firing" && !game.myTurn) {
+      redraw = setTimeout(() => element.isConnected && render(), wait);
+      return;
+    }
+    if (fresh) {
+      shown = { build, viewer, view: build(session, game, status) };
+      show(stage, shown.view.element);
+    }
+    status.render();
+    shown.view.render();
+    chat.render();
+    resign.hidden = !game.playing || game.phase === "waiting";
+    if (fresh) announce(status.words());
+    if (fresh && !document.activeElement.matches("input, dialog *")) shown.view.focus?.();
+    drawnAt = performance.now();
+  }
+
+  const element = h("div.table", status.element, stage, h("aside", chat.element, about));
   return {
     game,
-    element: h("div.table", status.element, stage, h("aside", chat.element, about)),
-    render() {
-      const [build, viewer] = [viewFor(game), game.me?.name];
-      const fresh = build !== shown.build || viewer !== shown.viewer;
-      if (fresh) {
-        shown = { build, viewer, view: build(session, game, status) };
-        show(stage, shown.view.element);
-      }
-      status.render();
-      shown.view.render();
-      chat.render();
-      resign.hidden = !game.playing || game.phase === "waiting";
-      if (fresh) announce(status.words());
-      if (fresh && !document.activeElement.matches("input, dialog *")) shown.view.focus?.();
-    },
+    element,
+    render,
     hear(message) {
       if (session.game !== game) return;
       shown.view.hear?.(message);

@@ -31,8 +31,8 @@ export function chatPanel(session, game) {
     element: h("section.card.chat", h("h2", "Chat"), log, form(".joined", say, input, send)),
     /** On a phone the chat is below the boards, where a line would go unseen. */
     hear({ kind, player: name, text }) {
-      const below = log.getBoundingClientRect().bottom > innerHeight;
-      if (kind === "CHAT" && name !== session.name && below) toast(`${name}: ${text}`);
+      if (kind !== "CHAT" || name === session.name) return;
+      if (log.getBoundingClientRect().bottom > innerHeight) toast(`${name}: ${text}`);
     },
     render() {
       if (shown === game.chat.length) return;
