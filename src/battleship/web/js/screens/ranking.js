@@ -41,7 +41,8 @@ export function rankingScreen({ session }) {
     h("h1", "Ranking"),
     h(
       "p.hint",
-      "Classic games count, by quick match or against the computer, if no guest is playing.",
+      "Classic games count, by quick match or against the computer, if no guest is playing. ",
+      "A rating starts at 0, and an early loss can take it below that.",
     ),
     card,
   );
