@@ -143,9 +143,8 @@ async def test_a_salvo_is_marked_and_then_fired(server, browse):
     await tab.button("Fire 5/5").click()
     heard = await duel.bob.until("TURN")
     assert [line.split()[3] for line in heard[:-1]] == ["A0", "B0", "J9", "A1", "J7"]
-    await expect(tab.detail).to_have_text(
-        "You fire at A0: hit, B0: bob’s Scoutship is sunk, J9: miss, A1: hit, J7: miss."
-    )
+    await expect(tab.detail).to_have_text("You fire 5 shots: 3 hits, Scoutship sunk.")
+    await expect(tab.announced).to_contain_text("You fire at B0: bob’s Scoutship is sunk.")
     await expect(tab.waters().locator(".cell.last")).to_have_count(5)
     await tab.cell("E5").click()
     await expect(tab.toast).to_have_text("It is not your turn yet.")

@@ -41,7 +41,7 @@ async def test_a_killed_server_comes_back_with_the_game(spawn, opened, browse, c
     await expect(tab.banner).to_be_empty()
 
     await tab.button("Fire 2/2").click()
-    await expect(tab.detail).to_contain_text("bob’s Scoutship is sunk")
+    await expect(tab.detail).to_contain_text("2 hits, Scoutship sunk")
     await expect(tab.field("Message")).to_have_value("half a thought")
     assert await tab.own_fleet() == duel.fleet
     forgive_failed_connections(complaints)

@@ -12,6 +12,7 @@ export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" :
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const percent = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}%` : "–");
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+export const unbroken = (text) => text.replaceAll(" ", "\u00a0");
 export const fate = (reason) => FATES.get(reason) ?? reason;
 
 /** A refusal as a sentence. Its first word may be a name, whose case must stay. */
@@ -29,19 +30,27 @@ export function describeRules({ rows, cols, fleet, shots, touch, players, clock 
     clock ? `${clock} s a turn` : "no clock",
   ]
     .filter(Boolean)
-    .map((fact) => fact.replaceAll(" ", "\u00a0"))
+    .map(unbroken)
     .join(" · ");
 }
 
-/** One player's shots at one target. */
+/** One player's shots at one target. A salvo is summed up, since a phone has two short lines. */
 export function describeShots(game, shots) {
-  const [{ player, target }] = shots;
-  const owner = target === game.viewer ? "your" : `${target}’s`;
-  const results = shots.map(({ cell, result, ship }) =>
-    result === "SUNK" ? `${cell}: ${owner} ${ship} is sunk` : `${cell}: ${result.toLowerCase()}`,
-  );
+  const [{ player, target, cell, result, ship }] = shots;
   const shooter = player === game.viewer ? "You fire" : `${player} fires`;
-  return `${shooter} at ${game.sides.length > 2 ? `${owner} ` : ""}${results.join(", ")}.`;
+  const owner = target === game.viewer ? "your" : `${target}’s`;
+  const several = game.sides.length > 2;
+  if (shots.length === 1) {
+    const sunk = `${several ? "the" : owner} ${ship} is sunk`;
+    const what = result === "SUNK" ? sunk : result.toLowerCase();
+    return `${shooter} at ${several ? `${owner} ` : ""}${cell}: ${what}.`;
+  }
+  const hits = shots.filter((shot) => shot.result !== "MISS");
+  const wrecks = hits.filter((shot) => shot.result === "SUNK").map((shot) => shot.ship);
+  const at = several ? ` at ${target === game.viewer ? "you" : target}` : "";
+  const damage = hits.length ? counted(hits.length, "hit") : "all miss";
+  const sunk = wrecks.length ? `, ${listed(wrecks)} sunk` : "";
+  return `${shooter} ${shots.length} shots${at}: ${damage}${sunk}.`;
 }
 
 export function describeOut(game, { player, reason }) {

@@ -3,7 +3,7 @@
 import { shipArt } from "../art/ships.js";
 import { h, showOnChange } from "../dom.js";
 import { cellsOf, covers, parseCell } from "../model/cells.js";
-import { counted, fate } from "../model/wording.js";
+import { counted, fate, unbroken } from "../model/wording.js";
 import { play } from "../sound.js";
 import { Board } from "./board.js";
 import { player } from "./widgets.js";
@@ -71,7 +71,8 @@ export class Waters {
     const afloat = `${rules.fleet.length - side.sunk.length} of ${rules.fleet.length} afloat`;
     const hits = [...side.marks.values()].filter((mark) => mark !== "miss").length;
     const damage = `${counted(hits, "hit")} from ${counted(side.marks.size, "shot")}`;
-    this.#tally.textContent = side.marks.size ? `${afloat} · ${damage}` : afloat;
+    const facts = side.marks.size ? [afloat, damage] : [afloat];
+    this.#tally.textContent = facts.map(unbroken).join(" · ");
     this.element.classList.toggle("out", Boolean(side.out) && !game.outcome);
   }
 

@@ -70,9 +70,14 @@ function table(session, game, signal) {
     status.render();
     shown.view.render();
     chat.render();
+    // Focus on a button that is about to vanish would fall back to the top of the page.
+    if (!game.playing && document.activeElement === resign) status.focus();
     resign.hidden = !game.playing || game.phase === "waiting";
     if (fresh) announce(status.words());
-    if (fresh && !document.activeElement.matches("input, dialog *")) shown.view.focus?.();
+    if (fresh && !document.activeElement.matches("input, dialog *")) {
+      shown.view.focus?.();
+      scrollTo(0, 0);
+    }
     drawnAt = performance.now();
   }
 

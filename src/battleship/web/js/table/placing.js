@@ -77,6 +77,8 @@ export function placingView(session, game) {
       hand.take(index);
       hand.tell(`${ship.name} in hand: pick a cell for it.`, true);
       board.focus();
+      // On a phone the dock is below the board, and may have pushed it out of sight.
+      board.element.scrollIntoView({ block: "nearest" });
     });
     return h(
       "button.berth",

@@ -34,9 +34,11 @@ function headline(game, wayIn) {
   const shooter = turn?.player ?? lastShots[0].player;
   const title = shooter === game.viewer ? "Your turn" : `${shooter} to fire`;
   // The answer to a shot can come at once, and must not wipe out word of what that shot sank.
-  const sinkings = game.shotsBefore.filter(({ result }) => result === "SUNK");
-  const news = [sinkings, lastShots].filter((shots) => shots.length);
-  if (news.length) return [title, news.map((shots) => describeShots(game, shots)).join(" ")];
+  const sank = game.shotsBefore.some(({ result }) => result === "SUNK");
+  const news = [sank ? game.shotsBefore : [], lastShots].filter((shots) => shots.length);
+  const told = news.map((shots) => describeShots(game, shots));
+  if (game.me?.out) told.unshift("You are out.");
+  if (told.length) return [title, told.join(" ")];
   const order = turn.shots > 1 ? `Mark ${turn.shots} cells, then fire.` : "Pick a cell to fire at.";
   return [title, game.myTurn ? order : "No shot has been fired yet."];
 }
@@ -58,7 +60,7 @@ function afterwards(session, game, gone) {
 
 export function statusBar(session, game, signal) {
   const [title, detail, actions, flags, slot] = [
-    h("h1"),
+    h("h1", { tabindex: -1 }),
     h("p"),
     h("div.actions"),
     h("div"),
@@ -78,6 +80,7 @@ export function statusBar(session, game, signal) {
     element,
     /** Where a view may put its main button, to be in reach however far the page is scrolled. */
     slot,
+    focus: () => title.focus({ preventScroll: true }),
     words: () => headline(game, session.wayIn).join(". "),
     render() {
       const over = game.phase === "over";
