@@ -2,7 +2,9 @@ import asyncio
 
 import pytest
 
-from tests.harness import on_both_stores
+from battleship.core.log import Joined, Left, Role, Started
+from battleship.server import steward
+from tests.harness import PATIENCE, eventually, on_both_stores
 from tests.harness.players import FLEET, open_fire, seat_at_one_game, take_turn
 
 pytestmark = on_both_stores
@@ -115,7 +117,9 @@ async def test_a_rematch_needs_everybody_and_the_first_turn_alternates(server):
     await first.ask("RESIGN", "OVER")
     new_code = (await first.ask("REMATCH", "WAITING")).split()[1]
     assert await second.expect("REMATCH") == f"REMATCH {first.name}"
-    assert await (await server.talker("carol")).refusal(f"JOIN {new_code}") == "game-full"
+    carol = await server.talker("carol")
+    assert await listed(carol) == []
+    assert await carol.refusal(f"JOIN {new_code}") == "game-full"
     assert (await second.ask("REMATCH", "GAME")).endswith("clock=30")
     assert new_code != code
     assert await open_fire(players) == [second, first]
@@ -130,6 +134,54 @@ async def test_a_rematch_is_called_off_when_the_other_leaves(server):
     bob.close()
     await alice.expect("CANCELLED")
     await alice.ask("PLAY vs=easy", "GAME")
+
+
+@pytest.mark.parametrize("way_out", ["QUIT", "CANCEL"])
+async def test_a_rematch_is_called_off_when_whoever_asked_leaves(server, way_out):
+    alice, bob, carol = players = await people(server, "alice bob carol")
+    await seat_at_one_game(players, "players=3")
+    await alice.ask("RESIGN", "OUT")
+    await bob.ask("RESIGN", "OVER")
+    for talker in (alice, bob):
+        await talker.ask("REMATCH", "SEATED")
+    alice.send(way_out)
+    await bob.expect("CANCELLED")
+    await carol.expect("AWAY")
+    assert await carol.refusal("REMATCH") == "no-rematch"
+
+
+async def test_a_fleet_goes_to_the_seat_that_its_player_has_by_then(server):
+    alice, bob = await people(server)
+    code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
+    await bob.ask(f"JOIN {code}", "SEATED")
+    table = server.services.tables.get(code)
+    table.busy = True  # as while it reads what another server has stored
+    newcomers = [Joined(name, Role.GUEST, "elsewhere") for name in ("carol", "dan")]
+    for entries in ([Left(0)], [*newcomers, Started(0)]):
+        table.submit(lambda _, entries=entries: entries)
+    bob.send(f"PLACE {FLEET}")
+    await eventually(lambda: len(table._backlog) == 3)
+    table._go_on()
+    assert await bob.expect("PLACED", "READY") == f"PLACED {FLEET}"
+
+
+async def test_a_named_bot_that_has_hung_up_is_never_paired(server):
+    for number in range(5):
+        ghost = await server.talker()
+        ghost.send(f"HELLO ghost{number}\nRAW")
+        ghost.writer.write_eof()
+        assert b"Board request" not in await asyncio.wait_for(ghost.reader.read(), PATIENCE)
+
+
+async def test_a_waiting_game_is_called_off_before_its_log_grows_long(server, monkeypatch):
+    monkeypatch.setattr(steward, "_MOST_ENTRIES_WAITING", 6)
+    alice, bob = await people(server)
+    code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
+    for _ in range(2):
+        await bob.ask(f"JOIN {code}", "SEATED")
+        await bob.ask("CANCEL", "CANCELLED")
+    await bob.ask(f"JOIN {code}", "CANCELLED")
+    await alice.expect("CANCELLED")
 
 
 async def test_with_three_players_one_goes_out_and_may_start_another_game(server):

@@ -129,6 +129,66 @@ async def test_a_database_that_falls_silent_pauses_games_too(
         await server.stop()
 
 
+async def test_no_server_runs_the_clocks_of_one_that_has_lost_the_database(
+    two, serve, database, postgres, monkeypatch
+):
+    monkeypatch.setattr(postgres_store, "_SILENT_AFTER", 300)
+    async with Proxy(postgres.port) as network:
+        server = await serve(db=database.replace(f":{postgres.port}/", f":{network.port}/"))
+        players = [await server.talker("alice"), await server.talker("bob")]
+        await seat_at_one_game(players, "clock=2")
+        first, second = await open_fire(players)
+        network.refusing = True
+        network.cut()
+        await first.expect("PAUSED")
+        await asyncio.sleep(2.5)  # more than the turn's clock
+        network.refusing = False
+        for talker in players:
+            assert (await talker.expect("TURN", "OVER")) == f"TURN {first.name} 1 2"
+        await serve()  # nor does one that starts just now
+        assert (await take_turn(first, [second], "A0"))[0].endswith("A0 HIT")
+        await server.stop()
+
+
+async def test_clocks_wait_only_so_long_for_a_dead_server(serve, spawn, opened, monkeypatch):
+    doomed = spawn(opened=opened)
+    monkeypatch.setattr(postgres_store, "_CLOCKS_HELD", 3000)
+    players = [await (await serve()).talker("alice"), await doomed.talker("bob")]
+    await seat_at_one_game(players, "clock=1")
+    await players[0].ask("PLACE RANDOM", "PLACED")
+    doomed.kill()
+    assert await players[0].expect("OVER") == "OVER alice timeout"
+
+
+async def test_a_client_outwaits_an_outage_longer_than_its_patience(server, postgres):
+    async with Proxy(server.ports["text"]) as network:
+        alice = await server.client("alice", via=network, patience=1)
+        await alice.play(vs="random")
+        await asyncio.to_thread(postgres.stop)
+        try:
+            await alice.until(lambda: alice.paused)
+            network.cut()
+            await asyncio.sleep(2.5)
+        finally:
+            postgres.start()
+        assert (await play_out(alice)).view.outcome.reason == "sunk"
+
+
+async def test_a_game_goes_on_from_where_a_lagging_replica_has_it(two):
+    server, other = two
+    players = [await server.talker("alice"), await server.talker("bob")]
+    code = await seat_at_one_game(players)
+    first, second = await open_fire(players)
+    store = other.services.store
+    [before] = await store.query("SELECT log, seq FROM live WHERE game = $1", code)
+    await take_turn(first, [second], "A0")
+    await store.query("UPDATE live SET log = $2, seq = $3 WHERE game = $1", code, *before)
+    await first.expect("BYE")
+    again = await server.talker(first.name, first.token)
+    assert (await again.expect("TURN", "SHOT")).startswith(f"TURN {first.name}")
+    assert (await again.ask("FIRE A0", "SHOT")).endswith("A0 HIT")
+
+
 async def test_missed_notifications_are_caught_up(two, monkeypatch):
     for server in two:
         monkeypatch.setattr(server.services, "game_changed", lambda game: None)

@@ -126,6 +126,7 @@ async def test_a_bad_url_is_one_line_without_the_password(database, postgres):
         database.replace(f":{postgres.port}/", f":{free_port()}/"): "cannot use postgresql://",
         database.replace(PASSWORD, f"{PASSWORD}2"): "password authentication failed",
         database.replace(PASSWORD, f"{PASSWORD}/x"): "percent-encoded",
+        database.replace(PASSWORD, f"1?{PASSWORD}=x"): "percent-encoded",
         f"{database}x?password={PASSWORD}": "does not exist",
         f"{database}?sslmode={PASSWORD}": "options cannot be read",
         database.replace("postgresql", "mysql"): "a file's path or a postgresql:// URL",

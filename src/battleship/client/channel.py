@@ -221,6 +221,8 @@ class Channel:
             except (Unreachable, Refused) as error:
                 if error.code == "bad-token":
                     raise
+                if error.code == "unavailable":  # the server is there, waiting for its database
+                    give_up = time.monotonic() + self._patience
                 self._lose(error)
         raise Unreachable(f"the server at {self.address} went away and has not come back")
 

@@ -14,9 +14,6 @@ class Chores:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[object]] = set()
 
-    def __len__(self) -> int:
-        return len(self._running)
-
     def start(self, chore: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(chore)
         self._running.add(task)

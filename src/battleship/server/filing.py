@@ -61,7 +61,8 @@ def _listing(match: Match, *, begun: bool) -> Listing:
     if match.game is None and (claim := waiting_claim(match.opened)):
         claims.append(claim)
     return Listing(
-        public=match.opened.public,
+        # A rematch has no seat for anybody else, so there is nothing to list until it begins.
+        public=match.opened.public and (match.game is not None or not match.opened.origin),
         started=match.game is not None,
         names=tuple(match.names),
         rules=match.rules.words,

@@ -66,6 +66,7 @@ class Server:
         }
         if not sockets:
             raise BadSetting("every port is switched off")
+        self.ports = {name: listener.getsockname()[1] for name, listener in sockets.items()}
         store = await open_store(
             settings.database, serving=True, durability=settings.durability, clock=self._clock
         )
@@ -82,12 +83,11 @@ class Server:
         if "web" in sockets:
             from battleship.server.web import WebPort  # aiohttp is slow to load
 
-            web = WebPort(services)
+            web = WebPort(services, self.ports.get("text"))
             protocols["web"] = await web.start()
             stack.push_async_callback(web.stop)
         stack.push_async_callback(self._say_goodbye)
         for name, listener in sockets.items():
-            self.ports[name] = listener.getsockname()[1]
             await self._listen(listener, protocols[name], None if name == "raw" else tls)
 
     async def _listen(

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from battleship.server.table import Table
 
 _LOOK_AGAIN = 250  # milliseconds, for what is due and cannot be done yet
+_MOST_ENTRIES_WAITING = 1000  # every newcomer replays the log, so it must not grow for ever
 
 
 class Steward:
@@ -60,6 +61,8 @@ class Steward:
             self._timer, self._wakes = store.clock.call_at(wakes, self.wake), wakes
 
     def _overdue(self, match: Match) -> Sequence[Entry]:
+        if match.game is None and self._table.seq > _MOST_ENTRIES_WAITING:
+            return match.giving_up(match.seats_in(), Reason.ABORTED)
         store = self._table.tables.store
         here = [viewer.seat for viewer in self._table.viewers if viewer.seat is not None]
         return overdue(match, store.clock.now(), store.resumed, here, store.host)

@@ -59,6 +59,11 @@ def _ignore(error: BattleshipError | None) -> None:
     pass
 
 
+def _begins_with(log: str, start: str) -> bool:
+    """A finished game's log has lost its times."""
+    return log.startswith(start) or without_times(log).startswith(without_times(start))
+
+
 async def read_when_possible(store: Store, game: str) -> str | None:
     while True:
         try:
@@ -210,7 +215,7 @@ class Table:
             error = self._refusal(fault)
         else:
             if verdict is Verdict.FAILED:
-                arrived = without_times(f"\n{added}").startswith(without_times(f"\n{lines}"))
+                arrived = _begins_with(f"\n{added}", f"\n{lines}")
                 error = None if arrived or not self.match.seats else Unavailable()
             elif added or self.match.ended:
                 self._backlog.insert(0, partial(self._attempt, decide, done))
@@ -233,9 +238,12 @@ class Table:
     def _catch_up(self, log: str | None) -> str:
         """Apply and publish the lines that this table lacks, and return them."""
         match = self.match
-        if log is None:  # deserted before it began, which leaves no record
+        if log is None and (match.game is None or match.ended):  # deserted, or pruned
             while match.game is None and match.seats:
                 self._tell(match, match.apply(Left(0), match.at))
+            return ""
+        if log is None or not _begins_with(log, self.log):
+            self._start_over(log or self.log.splitlines(keepends=True)[0])
             return ""
         added = log.split("\n", self.seq)[-1]
         for line in added.splitlines(keepends=True):
@@ -246,6 +254,14 @@ class Table:
             self.due, self.wrote_last = 0, False
             self._tell(match, news)
         return added
+
+    def _start_over(self, log: str) -> None:
+        """The database has gone back in time, as to a lagging replica. Viewers must come again."""
+        logger.error("game %s: the database has lost some of its moves", self.code)
+        self.log, self.seq = log, log.count("\n")
+        self._roll_back()
+        for viewer in self.viewers:
+            viewer.drop()
 
     def _roll_back(self) -> None:
         self.match, _ = Match.replay(self.log)

@@ -177,32 +177,36 @@ async def _rematch(session: TextSession, command: commands.Rematch) -> None:
 
 @_handles
 def _place(session: TextSession, command: commands.Place) -> None:
-    table, seat = _seated(session)
-
     def lay(match: Match) -> Sequence[Entry]:
+        _, seat = _seated(session)  # not before now: seats shift until the game begins
         if match.game is None:
             raise WrongPhase("the game is still waiting for players")
         match.game.check_place(seat)
         if not command.fill_at_random:
             return [Laid(seat, Board.parse(command.layout, match.rules))]
         kept = [parse_ship(word, match.rules) for word in command.layout.split()]
+        if kept:  # a search that fails can be asked for again and again
+            session.check_credit()
         with session.metered():
             return [Laid(seat, Board.random(match.rules, SYSTEM_RANDOM, kept))]
 
-    session.move(table, lay)
+    session.move(_seated(session)[0], lay)
 
 
 @_handles
 def _fire(session: TextSession, command: commands.Fire) -> None:
-    table, seat = _seated(session)
-    target = None
-    if command.target is not None:
-        keys = [name_key(name) for name in table.match.names]
-        if name_key(command.target) not in keys:
-            raise BadTarget(f"{quote(command.target)} is not in this game")
-        target = keys.index(name_key(command.target))
-    entries = (Fired(seat, target, command.cells),)
-    session.move(table, lambda _: entries)
+    def fire(match: Match) -> Sequence[Entry]:
+        target = None if command.target is None else _target(match, command.target)
+        return (Fired(_seated(session)[1], target, command.cells),)
+
+    session.move(_seated(session)[0], fire)
+
+
+def _target(match: Match, name: str) -> int:
+    keys = [name_key(player) for player in match.names]
+    if name_key(name) not in keys:
+        raise BadTarget(f"{quote(name)} is not in this game")
+    return keys.index(name_key(name))
 
 
 @_handles

@@ -104,8 +104,13 @@ class TextSession(Session):
         self._seated = self.seat is not None
 
     def leave_table(self, *, quietly: bool = False) -> None:
-        if self.rematch_asked and self.table and self.seat is not None and not quietly:
-            self.services.chores.start(self.services.lobby.call_off_rematch(self.table.code))
+        if table := self.table:
+            services, origin = self.services, table.match.opened.origin
+            if self.rematch_asked and self.seat is not None and not quietly:
+                services.chores.start(services.lobby.call_off_rematch(table.code))
+            elif origin and self._seated and not (table.match.game or self.replaced):
+                services.people.tell_room(origin, messages.Away(self.signed_in().name))
+                services.chores.start(services.lobby.call_off_rematch(origin))
         self.rematch_asked = self._seated = False
         super().leave_table(quietly=quietly)
 
@@ -139,6 +144,11 @@ class TextSession(Session):
         finally:
             self._allowance.adjust((began - time.thread_time()) / _CPU_A_COMMAND)
 
+    def check_credit(self) -> None:
+        """Raise unless the metered work so far has been waited off."""
+        if not self._allowance.take(0):
+            raise self._too_fast()
+
     def hand_over(self) -> None:
         """Stop, and leave the connection to another session."""
         self.replaced = True
@@ -162,6 +172,8 @@ class TextSession(Session):
         finally:
             self._pumping = False
         if self.gone:
+            if self._input_ended and self.link.session is not self:
+                self.link.session.input_ended()
             return
         if self._input_ended and not self._waiting:
             self.end()

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import ipaddress
+import json
 import logging
 import mimetypes
 from collections.abc import Callable, Iterator, Sequence
@@ -53,10 +54,13 @@ def _load(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, _File]]:
         if item.is_dir():
             yield from _load(item, f"{prefix}{item.name}/")
         else:
-            body = item.read_bytes()
-            kind = _TYPES.get(item.name.rpartition(".")[2]) or mimetypes.guess_type(item.name)[0]
-            tag = f'"{hashlib.sha256(body).hexdigest()[:16]}"'
-            yield prefix + item.name, _File(body, kind or "application/octet-stream", tag)
+            yield prefix + item.name, _as_file(item.name, item.read_bytes())
+
+
+def _as_file(name: str, body: bytes) -> _File:
+    kind = _TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
+    tag = f'"{hashlib.sha256(body).hexdigest()[:16]}"'
+    return _File(body, kind or "application/octet-stream", tag)
 
 
 def _is_trusted(address: str, proxies: Sequence[_Network]) -> bool:
@@ -80,11 +84,15 @@ def client_address(peer: str, forwarded_for: Sequence[str], proxies: Sequence[_N
 
 
 class WebPort:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, text_port: int | None) -> None:
         settings = services.settings
         self._services = services
         self._proxies = cast("Sequence[_Network]", settings.trusted_proxy)
         self._files = dict(_load(files("battleship") / "web"))
+        # So that the page can tell a friend with a terminal where to connect.
+        terminal = {"port": text_port, "tls": settings.tls_cert is not None}
+        module = f"export default {json.dumps(terminal)};\n"
+        self._files["js/terminal.js"] = _as_file("terminal.js", module.encode())
         self._metrics = Metrics(services)
         # Sockets that are only fetching pages hold no seat at the server's own gate.
         self._gate = Gate(settings.max_connections, settings.max_per_address * _REQUESTS_AT_ONCE)

@@ -51,7 +51,7 @@ class Store(ABC):
         """This run of this server."""
         self.healthy = True
         self.resumed = 0
-        """When the store last came back. No player's clock counts from before this."""
+        """When play last went on after a pause. No player's clock counts from before this."""
         self.watcher = Watcher()
         self.players = Players(self.query)
         self.history = History(self.query, self.transaction)
@@ -99,7 +99,7 @@ class Store(ABC):
 
     @abstractmethod
     async def behind(self, known: Iterable[tuple[str, int]]) -> Sequence[str]:
-        """Of these games and sequence numbers, the games that another server has moved on."""
+        """Of these games and sequence numbers, the games whose stored log has changed."""
 
     @abstractmethod
     def post(self, notice: str) -> None:

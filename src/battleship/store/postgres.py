@@ -6,9 +6,18 @@ game played on one server costs the others nothing.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Collection,
+    Iterable,
+    Mapping,
+    Sequence,
+)
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import asyncpg
 
@@ -20,7 +29,10 @@ from battleship.store.postgres_link import LONG_JOB, NOW, Line
 from battleship.store.records import Append, Sql, Unavailable, Unusable, Verdict
 
 _BEAT_SECONDS = 1.0
+_SILENT_AFTER = 2_500
 _DEAD_AFTER = 10_000
+_CLOCKS_HELD = 30_000
+"""Milliseconds for which all clocks wait for the players of a server that has fallen silent."""
 _NOTICES_KEPT = 60_000
 _SERVERS_KEPT = 3_600_000
 _CHANNEL = "battleship"
@@ -39,6 +51,15 @@ _ADVANCE = f"""
         pg_notify('{_CHANNEL}', $6 || ' ' || string_agg(game, ' ') FILTER (WHERE shared))
     END FROM moved
 """
+
+_Result = TypeVar("_Result")
+
+
+async def _despite_deadlocks(write: Callable[[], Awaitable[_Result]]) -> _Result:
+    """PostgreSQL undoes one side of a deadlock. The other then finishes, so a retry gets on."""
+    while True:
+        with suppress(asyncpg.DeadlockDetectedError):
+            return await write()
 
 
 class PostgresStore(Store):
@@ -61,10 +82,10 @@ class PostgresStore(Store):
             return
         # Where other servers were running all along, there was no pause to make up for.
         [(self.resumed, self._last_notice)] = await self.query(
-            "SELECT (SELECT coalesce(min(resumed), $1) FROM servers WHERE beat > $1 - $2),"
+            "SELECT (SELECT coalesce(max(resumed), $1) FROM servers WHERE beat > $1 - $2),"
             " (SELECT coalesce(max(id), 0) FROM notices)",
             self.resumed,
-            int(_BEAT_SECONDS * 2000),
+            _SILENT_AFTER,
         )
         await self._beat()
         self._start_chore(self._keep_beating())
@@ -148,7 +169,7 @@ class PostgresStore(Store):
         rows = await self.query(
             "SELECT game FROM unnest($1::text[], $2::int[]) AS known (game, seq)"
             " LEFT JOIN live USING (game)"
-            " WHERE live.seq IS NULL OR (shared AND live.seq > known.seq)",
+            " WHERE live.seq IS NULL OR live.seq < known.seq OR (shared AND live.seq > known.seq)",
             list(seqs),
             list(seqs.values()),
         )
@@ -159,12 +180,12 @@ class PostgresStore(Store):
         moves = sorted((a for a in batch if a.change is None), key=lambda append: append.game)
         async with self._moves.use() as connection:
             for start in range(0, len(moves), _GAMES_A_STATEMENT):
-                with suppress(asyncpg.DeadlockDetectedError):
-                    stored |= await self._advance(connection, moves[start:][:_GAMES_A_STATEMENT])
+                some = moves[start:][:_GAMES_A_STATEMENT]
+                stored |= await _despite_deadlocks(partial(self._advance, connection, some))
             for append in batch:
                 if append.change is not None:
-                    with suppress(live.LostRace, asyncpg.DeadlockDetectedError):
-                        await self._apply_change(connection, append)
+                    with suppress(live.LostRace):
+                        await _despite_deadlocks(partial(self._apply_change, connection, append))
                         stored.add(id(append))
         return [Verdict.STORED if id(append) in stored else Verdict.CONFLICT for append in batch]
 
@@ -239,20 +260,24 @@ class PostgresStore(Store):
                 self._notices_wanted.set()
 
     async def _beat(self) -> None:
-        """Say that this server lives, and take the database's time."""
+        """Say that this server lives, and take the database's time and the others' pauses."""
         async with self._beats.use() as connection:
-            now = await connection.fetchval(
+            [(now, resumed)] = await connection.fetch(
                 f"WITH old_notices AS (DELETE FROM notices WHERE posted < {NOW} - {_NOTICES_KEPT}),"
                 f" old_servers AS (DELETE FROM servers WHERE beat < {NOW} - {_SERVERS_KEPT}"
-                "   AND host <> $1)"
-                f" INSERT INTO servers VALUES ($1, {NOW}, $2) ON CONFLICT (host)"
-                f" DO UPDATE SET beat = excluded.beat, resumed = $2 RETURNING {NOW}",
+                "   AND host <> $1),"
+                f" mine AS (INSERT INTO servers VALUES ($1, {NOW}, $2) ON CONFLICT (host)"
+                "   DO UPDATE SET beat = excluded.beat, resumed = $2)"
+                f" SELECT {NOW}, max(CASE WHEN beat > {NOW} - {_SILENT_AFTER} THEN resumed"
+                f"   ELSE least({NOW}, beat + {_CLOCKS_HELD}) END) FROM servers WHERE host <> $1",
                 self.host,
                 self.resumed,
             )
         self.clock.set(now)
+        self.resumed = max(self.resumed, resumed or 0)
 
     async def _probe(self) -> None:
+        self.resumed = self.clock.now()  # the others must never see it alive with its old time
         await self._beat()
         for line in (self._moves, self._queries):
             async with line.use() as connection:

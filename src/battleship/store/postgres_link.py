@@ -30,7 +30,8 @@ def describe(url: str) -> str:
     try:
         parts = urlsplit(url)
         # An unescaped /, ? or # in a password would pass its start off as the host and port.
-        if "@" in parts.path + parts.fragment + parts.query.partition("=")[0]:
+        unnamed = parts.query.partition("=")[0] if parts.path else parts.query
+        if "@" in parts.path + parts.fragment + unnamed:
             raise ValueError
         if "," not in parts.netloc:
             _ = parts.port

@@ -2,6 +2,8 @@ import { button, h, showOnChange } from "../dom.js";
 import { complain } from "../parts/messages.js";
 import { copyLink, player } from "../parts/widgets.js";
 import { absolute, to } from "../routes.js";
+// biome-ignore lint/correctness/noUnresolvedImports: the server writes this module
+import terminal from "../terminal.js";
 
 function invitation(code) {
   const link = h("input", {
@@ -11,14 +13,19 @@ function invitation(code) {
     onfocus: () => link.select(),
   });
   const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
-  const server = local ? "" : `--server ${location.hostname} `;
+  const server = `${terminal.tls ? "tls://" : ""}${location.hostname}:${terminal.port}`;
   return [
     h(
       "div.joined",
       link,
       copyLink(".primary", "Copy link", () => to("game", code)),
     ),
-    h("p.hint", "From a terminal: ", h("code", `battleship play ${server}--join ${code}`)),
+    terminal.port &&
+      h(
+        "p.hint",
+        "From a terminal: ",
+        h("code", `battleship play --server ${server} --join ${code}`),
+      ),
     local &&
       h(
         "p.hint",
