@@ -118,4 +118,4 @@ def test_its_fleets_lean_towards_the_rim_without_leaving_the_middle():
         return (use.sum() - use[1:-1, 1:-1].sum()) / 36 / use[3:7, 3:7].mean()
 
     assert rim_over_middle(Board.random) < 0.9
-    assert 1.5 < rim_over_middle(LEVELS["hard"].place) < 3
+    assert 1.1 < rim_over_middle(LEVELS["hard"].place) < 1.6

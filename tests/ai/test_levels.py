@@ -122,7 +122,10 @@ def test_skill_rises_with_the_level():
 def test_a_fitted_skill_is_one_that_openskill_would_not_move():
     model = PlackettLuce()
     skills = fit_skills({("hard", "medium"): 7500, ("medium", "hard"): 2500})
-    hard, medium = ([model.rating(skills[name], sigma=0.1)] for name in ("hard", "medium"))
-    gain = model.rate([hard, medium])[0][0].mu - skills["hard"]
-    loss = skills["hard"] - model.rate([medium, hard])[1][0].mu
+
+    def rate(*names):
+        return model.rate([[model.rating(skills[name], sigma=0.1)] for name in names])
+
+    gain = rate("hard", "medium")[0][0].mu - skills["hard"]
+    loss = skills["hard"] - rate("medium", "hard")[1][0].mu
     assert loss / gain == pytest.approx(3, rel=0.01)

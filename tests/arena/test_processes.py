@@ -104,7 +104,7 @@ def test_a_port_that_is_taken():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         error = battleship("arena", f"listen:{port}", status=1).stderr
-    assert error == f"Error: cannot listen on port {port}: Address already in use\n"
+    assert error.strip() == f"Error: cannot listen on port {port}: Address already in use"
 
 
 def test_a_script_that_the_system_cannot_run(tmp_path):

@@ -70,7 +70,8 @@ async def test_hard_plays_on_when_its_process_is_killed(spawn, opened):
     alice = await server.client("alice")
     await alice.play("quick", vs="hard")
     await alice.until(lambda: alice.game.view.sides[1].placed)
-    [thinker] = [p for p in psutil.Process(server.process.pid).children() if p.nice()]
+    parent = psutil.Process(server.process.pid)
+    [thinker] = [child for child in parent.children() if child.nice() > parent.nice()]
     thinker.kill()
     assert (await play_out(alice)).view.outcome.reason == "sunk"
     assert server.stop() == 0

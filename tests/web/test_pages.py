@@ -205,5 +205,6 @@ async def test_under_a_proxys_sub_path(server, browse):
         await tab.button("Create a game").click()
         await tab.sees("Waiting for 1 more player")
         await expect(tab.field("Invitation link")).to_have_value(f"{url}/#/game/{tab.code}")
-        await tab.sees(f"play --server 127.0.0.1:{server.ports['text']} --join {tab.code}")
+        command = f"battleship play --server 127.0.0.1:{server.ports['text']} --join {tab.code}"
+        await expect(tab.page.get_by_text(command)).to_be_visible()
         await tab.page.close()

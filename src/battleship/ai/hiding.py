@@ -1,8 +1,8 @@
 """How `hard` places its fleet.
 
 A ship placed at random is likeliest to cover the middle, which is where good shooters look first.
-Always hugging the rim would be as easy to read. So places only lean towards the rim: whoever looks
-in the middle first loses by it, and knowing the style tells little.
+A game lasts until the last ship is found, so it is enough that one ship, any one, hides on the rim.
+The others hardly lean that way, and so knowing the style tells little.
 """
 
 from math import prod
@@ -13,17 +13,18 @@ from battleship.core.rules import Rules
 from battleship.core.ships import Ship
 
 # More costs a shooter that looks in the middle first, but pays one that knows the style.
-_SHYNESS = 3.0
-_TRIES_A_SHIP = 30
-_MOST_TRIES = 400
+_SHYNESS, _HIDERS_SHYNESS = 0.7, 10.0
+_TRIES_A_SHIP, _MOST_TRIES, _HIDERS_TRIES = 10, 150, 250
 
 
 def place(rules: Rules, rng: Random) -> Board:
     """Metropolis sampling from a random board: offer each ship other places, again and again."""
     ships = list(Board.random(rules, rng).ships)
     taken = {cell for ship in ships for cell in ship.cells}
-    for attempt in range(min(_TRIES_A_SHIP * len(ships), _MOST_TRIES)):
-        which = attempt % len(ships)
+    hider = rng.randrange(len(ships))
+    in_turn = (list(range(len(ships))) * _TRIES_A_SHIP)[:_MOST_TRIES]
+    for which in [hider] * _HIDERS_TRIES + in_turn:
+        shyness = _HIDERS_SHYNESS if which == hider else _SHYNESS
         ship = ships[which]
         moved = Ship(ship.id, ship.length, rng.choice(rules.cells), rng.random() < 0.5)
         if not moved.lies_within(rules.rows, rules.cols):
@@ -31,7 +32,7 @@ def place(rules: Rules, rng: Random) -> Board:
         needed = moved.cells if rules.touch else moved.surroundings(rules.rows, rules.cols)
         if taken.intersection(needed).difference(ship.cells):
             continue
-        if rng.random() < (_exposure(ship, rules) / _exposure(moved, rules)) ** _SHYNESS:
+        if rng.random() < (_exposure(ship, rules) / _exposure(moved, rules)) ** shyness:
             taken.difference_update(ship.cells)
             taken.update(moved.cells)
             ships[which] = moved
