@@ -34,7 +34,7 @@ def _fire_hard(view: View, rng: Random) -> Move:
 LEVELS = {
     level.name: level
     for level in (
-        Level("random", "fires anywhere", 5.0, simple.fire_anywhere),
+        Level("random", "fires anywhere", -9.0, simple.fire_anywhere),
         Level("easy", "follows up its hits", 20.0, simple.fire_round_hits),
         Level("medium", "hunts on a checkerboard", 25.0, simple.hunt_and_target),
         Level("hard", "plays the odds and hides well", 30.0, _fire_hard, hiding.place, thinks=True),
