@@ -29,7 +29,7 @@ class Link(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._conversation = RawConversation(self._write, self._replied)
+        self._conversation = RawConversation(self, self)
         self._door.admit(self)
 
     def data_received(self, data: bytes) -> None:
@@ -60,18 +60,18 @@ class Link(asyncio.Protocol):
     def say_game_over(self) -> None:
         """To the bot the connection is closed, but anything more that it says is still heard."""
         self._conversation.close()
-        self._write(GAME_OVER)
+        self.write(GAME_OVER)
         with suppress(OSError):
             self._transport.write_eof()
 
     def close(self) -> None:
         self._transport.abort()
 
-    def _write(self, data: bytes) -> None:
+    def write(self, data: bytes) -> None:
         if not self._transport.is_closing():
             self._transport.write(data)
 
-    def _replied(self, reply: bytes) -> None:
+    def replied(self, reply: bytes) -> None:
         self._asking = False
         self._replies.put_nowait(reply)
 

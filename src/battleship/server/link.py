@@ -21,7 +21,7 @@ class Link(ABC):
     __slots__ = ("_admitted", "address", "origin", "port", "services", "session")
 
     session: Session
-    """Replaced when a player goes over to the raw protocol."""
+    """Replaced when a player goes over to the raw protocol, and gone once the link closes."""
 
     def __init__(self, services: Services, port: str) -> None:
         self.services = services
@@ -84,3 +84,4 @@ class Link(ABC):
             self.services.links.discard(self)
             self.services.stats.connections[self.port] -= 1
             self.session.lost(cleanly=cleanly)
+            del self.session  # or the two would keep each other until a full collection

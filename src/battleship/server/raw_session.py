@@ -37,7 +37,7 @@ class RawSession(Session):
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self._conversation = RawConversation(link.write, self._replied)
+        self._conversation = RawConversation(link, self)
         self._asked = False
         """From a request until its reply is stored."""
         self._complaints: Bucket | None = None
@@ -113,7 +113,7 @@ class RawSession(Session):
         self.link.write(GAME_OVER)
         self.end()
 
-    def _replied(self, reply: bytes) -> None:
+    def replied(self, reply: bytes) -> None:
         table, seat = self.table, self.seat
         if table is None or seat is None:
             return
@@ -133,7 +133,7 @@ class RawSession(Session):
         if table is None or seat is None:
             return
         if error is None:
-            self._asked = False
+            self._asked, self._conversation.request = False, b""
             self.hear(table.match, ())
         elif isinstance(error, Unavailable):
             self._asked = False  # it is asked again when the store is back

@@ -75,6 +75,7 @@ async def read_when_possible(store: Store, game: str) -> str | None:
 class Table:
     __slots__ = (
         "_backlog",
+        "_steward",
         "_unstored",
         "_writing",
         "away",
@@ -84,7 +85,6 @@ class Table:
         "log",
         "match",
         "seq",
-        "steward",
         "tables",
         "viewers",
         "wrote_last",
@@ -101,11 +101,23 @@ class Table:
         self.busy = False
         self.due = 0
         self.wrote_last = False
-        self.steward = Steward(self)
+        self._steward: Steward | None = None
         # Each job returns whether it goes on after it has returned.
         self._backlog: list[Callable[[], bool]] = []
         self._unstored: tuple[Decide, ...] = ()
         self._writing: tuple[Decide, Done, str, int, Sequence[News]] | None = None
+
+    @property
+    def steward(self) -> Steward:
+        if self._steward is None:
+            self._steward = Steward(self)
+        return self._steward
+
+    def rest(self) -> None:
+        """Dismiss the steward, or the two would keep each other until a full collection."""
+        if self._steward:
+            self._steward.rest()
+        self._steward = None
 
     def attach(self, viewer: Viewer) -> None:
         """Tell a viewer the story so far, and from now on whatever follows."""

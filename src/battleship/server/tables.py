@@ -121,11 +121,12 @@ class Tables:
     async def sweep(self) -> None:
         for table in self:
             if not (table.viewers or table.busy) and table.match.ended:
-                self._tables.pop(table.code).steward.rest()
+                self._tables.pop(table.code).rest()
         if not self.store.healthy:
             return
         with suppress(Unavailable):
-            known = ((t.code, t.seq) for t in self if not (t.busy or t.match.ended))
+            tables = self._tables.values()
+            known = ((t.code, t.seq) for t in tables if not (t.busy or t.match.ended))
             for code in await self.store.behind(known):
                 if followed := self._tables.get(code):
                     followed.read_on()
@@ -163,7 +164,7 @@ class Tables:
         """End what cannot outlive this server. The other games wait in the store."""
         self.running = False
         for table in self:
-            table.steward.rest()
+            table.rest()
             table.submit(partial(orphaned, dead_hosts=(self.store.host,)))
 
 

@@ -172,8 +172,9 @@ class TextSession(Session):
         finally:
             self._pumping = False
         if self.gone:
-            if self._input_ended and self.link.session is not self:
-                self.link.session.input_ended()
+            link = self.link
+            if self._input_ended and link in self.services.links and link.session is not self:
+                link.session.input_ended()
             return
         if self._input_ended and not self._waiting:
             self.end()

@@ -64,6 +64,7 @@ class SqliteStore(Store):
             self._db = sqlite_file.connect(self._path, self._durability)
             self._held.callback(self._db.close)
             if self._serving:
+                self._held.enter_context(sqlite_file.checkpointing(self._path, self._db))
                 self._load()
         except (OSError, sqlite3.Error, Unavailable) as error:
             cause = error.strerror if isinstance(error, OSError) else error.__cause__ or error

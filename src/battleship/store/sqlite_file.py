@@ -1,7 +1,9 @@
 """Opening a SQLite file: whose it is, which version, and who else has it."""
 
 import sqlite3
-from contextlib import closing
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,6 +12,8 @@ from battleship.store import schema
 from battleship.store.records import Durability, Unusable
 
 _APPLICATION_ID = int.from_bytes(b"BSHP")
+_CHECKPOINT_SECONDS = 0.5
+_WAL_PAGES = 8000
 
 
 class InUse(Unusable):
@@ -53,6 +57,7 @@ def connect(path: Path, durability: Durability) -> sqlite3.Connection:
     db = sqlite3.connect(path, isolation_level=None, timeout=2)
     try:
         db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA cache_size = -1024")  # KiB; most pages are journal, and never read
         db.execute(f"PRAGMA synchronous = {'FULL' if durability == 'power' else 'NORMAL'}")
         [(version,)] = db.execute("PRAGMA user_version")
         for number, migration in enumerate(schema.SQLITE[version:], version + 1):
@@ -64,3 +69,28 @@ def connect(path: Path, durability: Durability) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+@contextmanager
+def checkpointing(path: Path, db: sqlite3.Connection) -> Iterator[None]:
+    """Have a thread copy the write-ahead log into the file, since that waits for the disk.
+
+    The log can start over only when all of it is copied, which the thread may never achieve beside
+    a busy writer. So `db` still makes checkpoints, but seldom, and finds little left to do.
+    """
+    stop = threading.Event()
+
+    def keep_up() -> None:
+        while not stop.wait(_CHECKPOINT_SECONDS):
+            with suppress(sqlite3.Error):  # a disk that fails here fails the writer too
+                other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    db.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES}")
+    with closing(sqlite3.connect(path, check_same_thread=False)) as other:
+        thread = threading.Thread(target=keep_up, name="checkpoints", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()

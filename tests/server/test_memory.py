@@ -1,0 +1,42 @@
+"""A full collection stops every game, so what a finished game leaves must go without one."""
+
+import asyncio
+import gc
+
+import pytest
+
+from battleship.server.link import Link
+from battleship.server.session import Session
+from battleship.server.table import Table
+from tests.harness import eventually
+from tests.harness.players import RawBot, open_fire, seat_at_one_game, sink_fleet
+
+
+@pytest.fixture
+def left_behind():
+    def count():
+        return sum(issubclass(type(thing), Link | Session | Table) for thing in gc.get_objects())
+
+    gc.collect()
+    gc.freeze()
+    gc.disable()
+    yield count
+    gc.enable()
+    gc.unfreeze()
+
+
+async def test_a_raw_game_leaves_nothing(server, left_behind):
+    bots = [await RawBot.connect(server.ports["raw"]) for _ in range(2)]
+    await eventually(lambda: left_behind() == 5)
+    await asyncio.gather(*(bot.play() for bot in bots))
+    await eventually(lambda: left_behind() == 0)
+
+
+async def test_a_text_game_leaves_nothing(server, left_behind):
+    players = [await server.talker(name) for name in ("alice", "bob")]
+    await seat_at_one_game(players)
+    assert left_behind() == 5
+    await sink_fleet(*await open_fire(players))
+    for player in players:
+        player.close()
+    await eventually(lambda: left_behind() == 0)
