@@ -9,7 +9,7 @@ import pytest
 
 from battleship.store import open_store, sqlite
 from battleship.store.records import Unusable
-from tests.harness import on_postgres
+from tests.harness import eventually, on_postgres
 from tests.harness.players import play_out
 from tests.harness.postgres import PASSWORD, free_port
 from tests.store.test_contract import append, listing
@@ -63,6 +63,14 @@ async def test_durability_is_a_setting(serve, database, durability, synchronous)
     assert await store.query("PRAGMA synchronous") == [(synchronous,)]
     assert await store.query("PRAGMA journal_mode") == [("wal",)]
     assert Path(database).stat().st_mode & 0o077 == 0
+
+
+async def test_the_write_ahead_log_reaches_the_file_without_the_writers_help(database):
+    store = await open_store(database, serving=True)
+    await append(store, "G", 0, "a first line\n", listing())
+    await eventually(lambda: b"a first line" in Path(database).read_bytes())
+    await store.close()
+    assert not Path(f"{database}-wal").exists()
 
 
 async def test_logs_are_whole_on_disk_before_and_after_the_journal_is_folded(database, monkeypatch):
