@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import asynccontextmanager
 from random import Random
 
 import aiohttp
@@ -112,42 +113,48 @@ async def test_a_database_restart_pauses_games_and_nobody_forfeits(processes, po
     assert PASSWORD not in east.log + west.log
 
 
+@pytest.fixture
+def duel_far_from_the_database(serve, database, postgres):
+    """A game under way, on a server that reaches its database through a network that can fail."""
+
+    @asynccontextmanager
+    async def begin(rules=""):
+        async with Proxy(postgres.port) as network:
+            server = await serve(db=database.replace(f":{postgres.port}/", f":{network.port}/"))
+            players = [await server.talker("alice"), await server.talker("bob")]
+            await seat_at_one_game(players, rules)
+            yield network, *await open_fire(players)
+            await server.stop()
+
+    return begin
+
+
 async def test_a_database_that_falls_silent_pauses_games_too(
-    serve, database, postgres, opened, monkeypatch
+    duel_far_from_the_database, monkeypatch
 ):
     monkeypatch.setattr(postgres_link, "PATIENCE", 1.0)
-    async with Proxy(postgres.port) as network:
-        server = await serve(db=database.replace(f":{postgres.port}/", f":{network.port}/"))
-        players = [await server.talker("alice"), await server.talker("bob")]
-        await seat_at_one_game(players)
-        first, second = await open_fire(players)
+    async with duel_far_from_the_database() as (network, first, second):
         network.fall_silent(answers_only=True)  # the move is stored, and the server cannot know
         first.send("FIRE A0")
-        for talker in players:
+        for talker in (first, second):
             assert (await talker.expect("SHOT")).endswith("A0 HIT")
         assert "PAUSED" in second.heard
-        await server.stop()
 
 
 async def test_no_server_runs_the_clocks_of_one_that_has_lost_the_database(
-    two, serve, database, postgres, monkeypatch
+    two, serve, duel_far_from_the_database, monkeypatch
 ):
     monkeypatch.setattr(postgres_store, "_SILENT_AFTER", 300)
-    async with Proxy(postgres.port) as network:
-        server = await serve(db=database.replace(f":{postgres.port}/", f":{network.port}/"))
-        players = [await server.talker("alice"), await server.talker("bob")]
-        await seat_at_one_game(players, "clock=2")
-        first, second = await open_fire(players)
+    async with duel_far_from_the_database("clock=2") as (network, first, second):
         network.refusing = True
         network.cut()
         await first.expect("PAUSED")
         await asyncio.sleep(2.5)  # more than the turn's clock
         network.refusing = False
-        for talker in players:
+        for talker in (first, second):
             assert (await talker.expect("TURN", "OVER")) == f"TURN {first.name} 1 2"
         await serve()  # nor does one that starts just now
         assert (await take_turn(first, [second], "A0"))[0].endswith("A0 HIT")
-        await server.stop()
 
 
 async def test_clocks_wait_only_so_long_for_a_dead_server(serve, spawn, opened, monkeypatch):

@@ -133,7 +133,8 @@ class RawSession(Session):
         if table is None or seat is None:
             return
         if error is None:
-            self._asked, self._conversation.request = False, b""
+            self._asked = False
+            self._conversation.request = b""  # or every waiting seat would keep a whole board
             self.hear(table.match, ())
         elif isinstance(error, Unavailable):
             self._asked = False  # it is asked again when the store is back
