@@ -5,10 +5,13 @@ import json
 import shutil
 from pathlib import Path
 
+import asyncpg
 import pytest
 
 from battleship.store import schema, transfer
+from tests.harness import on_postgres
 from tests.harness.players import play_out
+from tests.released.transcript import is_addition, is_same
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -18,15 +21,31 @@ FIXTURES = Path(__file__).with_name("fixtures")
 async def test_it_opens_whole_and_its_games_go_on(serve, database, request, version, into_postgres):
     """It has rated, guest and bot games, an open game, and one under way, partly in the journal."""
     shutil.copy(FIXTURES / f"version-{version}.db", database)
-    answers = json.loads((FIXTURES / f"version-{version}.json").read_text(encoding="utf-8"))
     if into_postgres:
         url = request.getfixturevalue("postgres").new_database()
         await transfer.copy_to_postgres(database, url)
     server = await serve(db=url if into_postgres else database)
+    await check_answers_and_play_on(server, f"version-{version}.json")
+
+
+@on_postgres
+@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+async def test_a_postgres_database_opens_whole_and_its_games_go_on(serve, database, version):
+    """The dump has rated, guest and bot games, an open game, and one under way."""
+    connection = await asyncpg.connect(database)
+    await connection.execute((FIXTURES / f"postgres-version-{version}.sql").read_text("utf-8"))
+    await connection.close()
+    await check_answers_and_play_on(await serve(), f"postgres-version-{version}.json")
+
+
+async def check_answers_and_play_on(server, answers_file):
+    answers = json.loads((FIXTURES / answers_file).read_text(encoding="utf-8"))
     for command, answer in answers.items():
         talker = await server.talker()
         talker.send(command)
-        assert await talker.drain() == answer
+        lines = [line for line in await talker.drain() if not is_addition(line, hints=False)]
+        assert len(lines) == len(answer), lines
+        assert [pair for pair in zip(answer, lines, strict=True) if not is_same(*pair)] == []
     logins = [command.split()[1:] for command in answers if command.startswith("HELLO")]
     alice, bob, _ = [await server.client(*login) for login in logins]
     game, _ = await asyncio.gather(play_out(alice), play_out(bob))

@@ -1,0 +1,34 @@
+"""What the release left in a user's data folder still opens."""
+
+import json
+import shutil
+
+from battleship.client import Client
+from battleship.client.keyring import Keyring
+from battleship.terminal.app import bookmarks
+from tests.docs_examples import ROOT
+from tests.released.recorded import DATA, recorded
+
+
+async def test_saved_tokens_still_sign_in_and_are_all_kept(serve, database, private_home):
+    shutil.copy(ROOT / "tests/store/fixtures/version-1.db", database)
+    shutil.copy(DATA / "tokens.json", private_home)
+    server = await serve()
+    for asked, name in [(None, "Zoë"), ("alice", "alice")]:
+        with Keyring("localhost:4001") as keyring:
+            async with Client(server.address) as client:
+                await keyring.sign_in(client, asked)
+                assert client.name == name
+    kept = json.loads((private_home / "tokens.json").read_text(encoding="utf-8"))["logins"]
+    for login in recorded("tokens")["logins"]:
+        assert any(login.items() <= other.items() for other in kept)
+
+
+def test_the_terminal_remembers_its_server_and_seats(private_home):
+    shutil.copy(DATA / "terminal.json", private_home)
+    saved = bookmarks.read()
+    assert saved.server == "tls://games.example.org:4001"
+    assert [(seat.server, seat.name) for seat in saved.seats] == [
+        ("localhost:4001", "Zoë"),
+        (None, "alice"),
+    ]
