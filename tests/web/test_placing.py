@@ -1,3 +1,6 @@
+import time
+
+import pytest
 from playwright.async_api import expect
 
 from tests.harness.players import FLEET
@@ -12,6 +15,23 @@ def berth(tab, name):
 async def middle(locator):
     box = await locator.bounding_box()
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+async def flick(tab, start, end):
+    """Drag a finger, and lift it while it still moves.
+
+    The touches carry their own times, so that the speed is the same on any machine.
+    """
+    screen, began = await tab.page.context.new_cdp_session(tab.page), time.time()
+    path = [
+        {axis: start[axis] + (end[axis] - start[axis]) * n / 4 for axis in "xy"} for n in range(5)
+    ]
+    touches = [("Start", [start]), *(("Move", [point]) for point in path[1:]), ("End", [])]
+    for n, (kind, points) in enumerate(touches):
+        await screen.send(
+            "Input.dispatchTouchEvent",
+            {"type": f"touch{kind}", "touchPoints": points, "timestamp": began + n / 100},
+        )
 
 
 async def test_by_mouse(server, browse):
@@ -105,12 +125,7 @@ async def test_by_touch_on_a_small_phone(server, browse):
         await tab.own_cell("E4").tap()
     assert (await tab.own_fleet())["Carrier"] == ["E0", "E1", "E2", "E3", "E4"]
 
-    screen = await tab.page.context.new_cdp_session(tab.page)
-    for kind, cell in (("Start", "A0"), ("Move", "C5"), ("Move", "G8"), ("End", None)):
-        points = [await middle(tab.own_cell(cell))] if cell else []
-        await screen.send(
-            "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
-        )
+    await flick(tab, await middle(tab.own_cell("A0")), await middle(tab.own_cell("G8")))
     await expect(tab.own_cell("H8")).to_have_accessible_name("H8, Scoutship")
 
     await tab.button("Ready").tap()
@@ -133,6 +148,36 @@ async def test_by_touch_on_a_small_phone(server, browse):
         await tab.link(link).tap()
         await tab.page.locator(sign).wait_for()
         assert await tab.fits_its_window(), link
+
+
+@pytest.mark.parametrize("source", ["board", "dock"])
+async def test_the_tap_after_a_quick_drag_counts(server, browse, source):
+    tab, bob = await invited(server, browse, "fleet=Raft:2", **PHONE)
+    await tab.button("Clear").tap()
+    await tab.own_cell("A0").tap()
+    ship = tab.own_cell("A0") if source == "board" else berth(tab, "Raft").locator(".ship-art")
+    await ship.scroll_into_view_if_needed()
+    ready = await middle(tab.button("Ready"))
+
+    await flick(tab, await middle(ship), await middle(tab.own_cell("G4")))
+    await tab.page.touchscreen.tap(**ready)
+
+    await bob.expect("READY")
+    await tab.sees("Your fleet is hidden")
+    assert "G4" in (await tab.own_fleet())["Raft"]
+
+
+async def test_a_swipe_from_a_ships_name_scrolls_the_page(server, browse):
+    tab, _ = await invited(server, browse, **PHONE)
+    name = berth(tab, "Scoutship").locator(".name")
+    await name.scroll_into_view_if_needed()
+    start, fleet = await middle(name), await tab.own_fleet()
+    scrolled = await tab.page.evaluate("scrollY")
+
+    await flick(tab, start, start | {"y": start["y"] - 200})
+
+    await tab.page.wait_for_function("before => scrollY > before", arg=scrolled)
+    assert await tab.own_fleet() == fleet
 
 
 async def test_the_largest_game_on_a_small_phone(server, browse):

@@ -2,6 +2,14 @@
 
 const SLACK = 6;
 
+/**
+ * A `touchmove` handler for where drags start. Chromium takes a quick drag for a fling even under
+ * `touch-action: none`, and spends the next tap on stopping it. A cancelled move starts no fling.
+ */
+export function preventFling(event) {
+  if (event.cancelable) event.preventDefault();
+}
+
 /** Follow the pointer that went down in `press`. `drop` gets null if the drag was broken off. */
 export function followDrag(press, { begin, move, drop }) {
   if (press.button !== 0 || !press.isPrimary) return;

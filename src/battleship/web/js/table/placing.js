@@ -9,7 +9,7 @@ import { Board } from "../parts/board.js";
 import { complain } from "../parts/messages.js";
 import { play } from "../sound.js";
 import { forTab } from "../storage.js";
-import { followDrag } from "./drag.js";
+import { followDrag, preventFling } from "./drag.js";
 import { Hand } from "./hand.js";
 
 export function placingView(session, game) {
@@ -72,6 +72,10 @@ export function placingView(session, game) {
     if (ship) drag(press, ship.index, cell);
   });
 
+  board.element.addEventListener("touchmove", (event) => dragging && preventFling(event), {
+    passive: false,
+  });
+
   const berths = rules.fleet.map((ship, index) => {
     const onclick = doing(() => {
       hand.take(index);
@@ -80,10 +84,13 @@ export function placingView(session, game) {
       // On a phone the dock is below the board, and may have pushed it out of sight.
       board.element.scrollIntoView({ block: "nearest" });
     });
+    // Only the picture: a swipe from the ship's name scrolls the page.
+    const picture = shipArt(ship);
+    picture.addEventListener("touchmove", preventFling, { passive: false });
     return h(
       "button.berth",
       { type: "button", onclick, onpointerdown: (press) => drag(press, index, null) },
-      shipArt(ship),
+      picture,
       h("span.name", h("bdi", ship.name), h("small", counted(ship.length, "cell"))),
     );
   });
