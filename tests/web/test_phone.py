@@ -56,3 +56,11 @@ async def test_a_player_who_is_out_is_told_while_the_others_go_on(server, browse
 
     await expect(tab.detail).to_have_text("You are out.")
     await expect(tab.detail).to_be_in_viewport()
+
+
+async def test_the_header_fits_however_wide_its_words_are(server, browse):
+    tab = await browse(server.url, **PHONE)
+    await tab.page.locator("nav").evaluate("nav => (nav.style.letterSpacing = '3px')")
+
+    await expect(tab.button("Choose a name")).to_be_in_viewport(ratio=1)
+    assert await tab.fits_its_window()
