@@ -13,7 +13,7 @@ from battleship.client import (
 )
 from battleship.client.address import Address
 from battleship.core import BattleshipError, Malformed
-from tests.harness import eventually
+from tests.harness import PATIENCE, eventually
 from tests.harness.players import play_out
 from tests.harness.postgres import free_port
 from tests.harness.proxy import Proxy
@@ -27,12 +27,36 @@ async def network(server):
 
 @pytest.fixture
 async def alice(server, network):
-    """It is her turn, and she soon notices a silent link."""
-    alice = await server.client("alice", via=network, silence=0.6)
-    await alice.play(vs="random")
+    """It is her turn."""
+    alice = await server.client("alice", via=network)
+    await alice.play("clock=off", vs="random")
     await alice.place()
     await alice.until(lambda: alice.game.view.my_turn)
     return alice
+
+
+@pytest.fixture
+async def hurry(monkeypatch):
+    """`await hurry(work)` runs out the loop's timeouts, a second at a time, until `work` ends."""
+    loop = asyncio.get_running_loop()
+    real_time, skipped = loop.time, 0
+    monkeypatch.setattr(loop, "time", lambda: real_time() + skipped)
+
+    async def until_done(work):
+        nonlocal skipped
+        task = asyncio.create_task(work)
+        for _ in range(PATIENCE):
+            if (await asyncio.wait([task], timeout=0.02))[0]:
+                break
+            skipped += 1
+        return task.result()
+
+    return until_done
+
+
+async def disconnection(news):
+    while not isinstance(await anext(news), Disconnected):
+        pass
 
 
 def own_shots(client):
@@ -41,10 +65,12 @@ def own_shots(client):
 
 @pytest.mark.parametrize("answers_only", [False, True])
 async def test_a_shot_into_a_silent_link_is_fired_exactly_once(
-    server, network, alice, answers_only
+    server, network, alice, answers_only, hurry
 ):
     network.fall_silent(answers_only=answers_only)
-    await alice.fire("B4")
+    firing = asyncio.create_task(alice.fire("B4"))
+    await hurry(disconnection(alice.listen()))
+    await firing
     await alice.until(lambda: alice.game.view.my_turn)
     assert own_shots(alice) == ["B4"]
     assert not server.services.stats.refusals
@@ -118,11 +144,11 @@ async def test_a_server_that_stays_away_is_a_sentence(server):
         await client.until(lambda: False)
 
 
-async def test_no_server_or_the_wrong_port_is_a_sentence(server):
+async def test_no_server_or_the_wrong_port_is_a_sentence(server, hurry):
     with pytest.raises(Unreachable, match="nothing is listening there"):
         await Client(f"127.0.0.1:{free_port()}").__aenter__()
     with pytest.raises(Unreachable, match="is that its text port"):
-        await Client(f"127.0.0.1:{server.ports['raw']}", silence=0.2).__aenter__()
+        await hurry(Client(f"127.0.0.1:{server.ports['raw']}").__aenter__())
 
 
 async def test_a_line_that_fits_no_game_is_an_error_and_not_a_crash():

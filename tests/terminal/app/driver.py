@@ -60,6 +60,11 @@ class Driver:
             self.app.post_message(events.Key(name.get(key, key), character))
         await self.pilot.pause(0)
 
+    async def fill(self, *keys):
+        """For forms: a key with a name may move the focus, so the next one waits for it."""
+        for key in keys:
+            await (self.press if len(key) == 1 else self.pilot.press)(key)
+
     async def enter(self, text):
         await self.press(*text, "enter")
 

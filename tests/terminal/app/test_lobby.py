@@ -37,12 +37,12 @@ async def test_the_rules_form_makes_the_game_it_shows(serve):
         await ui.see("◄ classic ►", "2,3,3,4,5")
         await ui.press("left")
         await ui.see("◄ pond ►", "Duck:2", "◄ 7 ►")
-        await ui.pilot.press("down", *"[/]")
+        await ui.fill("down", *"[/]")
         await ui.see("Size must be ROWSxCOLS", "'[/]'")
-        await ui.pilot.press("ctrl+u", *"2x2", "down", *"2,2,2")
+        await ui.fill("ctrl+u", *"2x2", "down", *"2,2,2")
         await ui.see("Too crowded")
-        await ui.pilot.press("enter", "up", *"6x8", "down", "down", "right", "down", "right")
-        await ui.pilot.press("down", "right", "down", *"off", "down", "right", "enter")
+        await ui.fill("enter", "up", *"6x8", "down", "down", "right", "down", "right")
+        await ui.fill("down", "right", "down", *"off", "down", "right", "enter")
         await ui.see("Waiting for 2 more players", f"--join {ui.game.code}")
         assert ui.game.rules == Rules.parse("size=6x8 fleet=2,2,2 touch=no players=3 clock=off")
         bob = await server.client("bob")
@@ -66,9 +66,9 @@ async def test_joining_by_code(server):
             ("[b]", "'[b]' is not"),
             ("x", "no game X"),
         ]:
-            await ui.pilot.press("ctrl+u", *typed, "enter")
+            await ui.fill("ctrl+u", *typed, "enter")
             await ui.see(why)
-        await ui.pilot.press("ctrl+u", *game.code.lower(), "enter")
+        await ui.fill("ctrl+u", *game.code.lower(), "enter")
         await ui.see("Place your")
 
 

@@ -11,7 +11,7 @@ async def test_a_whole_classic_game_by_keyboard_at_80x24(server):
         await ui.see("Play the computer", "Connect to a server")
         await ui.pilot.press("down", "enter")
         await ui.see("Your name")
-        await ui.pilot.press(*server.address, "tab", *"alice", "enter")
+        await ui.fill(*server.address, "tab", *"alice", "enter")
         await ui.see("Lobby", "alice @")
         await ui.pilot.press("enter")
         await ui.see("Preset")
