@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from battleship.arena import check
 from tests.arena.running import Misfits
 
 
@@ -18,3 +21,10 @@ def misfit(tmp_path):
 def quiet_workers(capfd):
     yield
     assert capfd.readouterr().err == ""
+
+
+@pytest.fixture
+def no_pause(monkeypatch):
+    """The opponent in `check` does not stop to think. Only a bot that cannot wait would notice."""
+    corners = [replace(corner, dummy=replace(corner.dummy, pause=0)) for corner in check.CORNERS]
+    monkeypatch.setattr(check, "CORNERS", corners)

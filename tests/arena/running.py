@@ -46,7 +46,10 @@ def results_of(process):
 
 
 def free_port():
+    """Left in TIME_WAIT: it can be listened on, but is given to nobody who asks for any port."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(listener.getsockname()):
+            listener.accept()[0].close()
         return listener.getsockname()[1]
 
 

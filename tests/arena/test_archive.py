@@ -57,7 +57,7 @@ def test_arenas_can_share_a_database():
 def test_an_unusable_database_stops_saving_but_loses_no_results(misfit, tmp_path):
     db = tmp_path / "notes.txt"
     db.write_text("not a database, and not to be harmed\n" * 9)
-    words = "arena", misfit("crash"), "easy", "--games", 1, "--db", db
+    words = "arena", misfit("crash"), "easy", "--games", 1, "--jobs", 1, "--db", db
     assert "cannot be read" in battleship(*words, "--save", status=1).stderr
     assert misfit.count("bot") == 0
     done = battleship(*words)

@@ -33,6 +33,7 @@ def test_a_level_is_checked_over_a_connection():
         ("linger once", [FIRST], "had neither exited nor connected again"),
     ],
 )
+@pytest.mark.usefixtures("no_pause")
 def test_a_mistake_is_put_in_words(misfit, quirk, corners, words):
     output = battleship("check", misfit(*quirk.split()), status=1).stdout
     assert failed_corners(output) == corners
@@ -40,6 +41,7 @@ def test_a_mistake_is_put_in_words(misfit, quirk, corners, words):
     assert "battleship replay " in output
 
 
+@pytest.mark.usefixtures("no_pause")
 def test_each_of_two_mistakes_is_explained_once_with_its_own_rule(misfit):
     output = battleship("check", misfit("stumble", "deaf"), status=1).stdout
     rules = [line for line in output.splitlines() if line.startswith("  remember")]

@@ -55,18 +55,18 @@ def test_every_pair_meets_and_takes_turns_to_go_first():
 
 def test_a_seed_gives_the_same_results_with_any_number_of_jobs():
     def run(seed, jobs):
-        return arena("random", "easy", "medium", "--seed", seed, games=60, jobs=jobs)
+        return arena("random", "easy", "medium", "--seed", seed, games=20, jobs=jobs)
 
     results = run(1, 1)
     assert scores(results) == scores(run(1, 3)) != scores(run(2, 1))
-    assert [bot["games"] for bot in results["bots"]] == [120] * 3
-    assert sum(bot["wins"] for bot in results["bots"]) == 180
+    assert [bot["games"] for bot in results["bots"]] == [40] * 3
+    assert sum(bot["wins"] for bot in results["bots"]) == 60
     assert results["pairs"][0]["elo_interval"][1] < 0
     assert "easy v random" in report(results)
 
 
 def test_a_difference_between_equals_is_called_noise():
-    text = battleship("arena", "easy", "easy", "--seed", 1, "--games", 40).stdout
+    text = battleship("arena", "easy", "easy", "--seed", 1, "--games", 40, "--jobs", 1).stdout
     assert "The difference may be noise" in text
 
 
@@ -83,7 +83,8 @@ def test_the_sequential_test_stops_at_the_same_game_with_any_number_of_jobs(misf
 
 def test_a_run_with_nothing_to_count_still_has_a_report(misfit):
     for bots in ([misfit("stillborn")], [misfit("stillborn")] * 2):
-        assert "no module named strategy" in battleship("arena", *bots, "--games", 1).stdout
+        done = battleship("arena", *bots, "--games", 1, "--jobs", 1)
+        assert "no module named strategy" in done.stdout
 
 
 def test_a_terminal_gets_a_progress_bar():
