@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 from battleship._defaults import arena_db
 from battleship.core.match import Match
-from battleship.store import open_store
+from battleship.store.opening import open_store
 from tests.arena.running import arena, battleship, results_of, started
 
 

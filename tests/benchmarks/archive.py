@@ -13,8 +13,8 @@ from battleship.ai import LEVELS
 from battleship.core import Board, Rules
 from battleship.core.log import Fired, Joined, Kind, Laid, Opened, Role, Started, write_entry
 from battleship.core.match import Match
-from battleship.server.filing import filing_for
-from battleship.store import open_store
+from battleship.store.filing import filing_for
+from battleship.store.opening import open_store
 from battleship.store.records import Append
 from tests.benchmarks import rig
 from tests.harness.players import Talker

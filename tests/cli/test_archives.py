@@ -130,7 +130,9 @@ async def test_what_cannot_be_found_or_read_is_one_line(database, game, tmp_path
     assert "nothing is listening" in await failure("top", "--server", f"127.0.0.1:{free_port()}")
     with closing(sqlite3.connect(database, isolation_level=None)) as db:
         db.execute("UPDATE games SET log = substr(log, 1, 50)")
-    assert (await failure("replay", game[0], "--db", database)).endswith("is damaged")
+    assert "is damaged: battleship admin check" in await failure(
+        "replay", game[0], "--db", database
+    )
 
 
 @on_both_stores

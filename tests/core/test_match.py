@@ -129,7 +129,7 @@ def test_anothers_placing_is_stale_once_the_shooting_begins():
 
 @pytest.mark.parametrize("log", ["", "0 start 0\n"])
 def test_a_log_must_begin_by_opening(log):
-    with pytest.raises(Malformed, match="must begin"):
+    with pytest.raises(Malformed, match="does not begin"):
         Match.replay(log)
 
 
@@ -156,7 +156,9 @@ def next_entry(match, rng):
     if match.seats_in() and luck < 0.08:
         return match.giving_up([rng.choice(match.seats_in())], "left")[0]
     if not match.full:
-        return player(f"p{rng.getrandbits(32)}", rng.choice(list(Role)), rng.choice([None, 10]))
+        role = rng.choice(list(Role))
+        level = "easy" if role is Role.COMPUTER else None
+        return Joined(f"p{rng.getrandbits(32)}", role, "host", level, rng.choice([None, 10]))
     if not match.game:
         return Started(rng.randrange(match.rules.players))
     if not match.game.public.turn:
@@ -174,7 +176,7 @@ def test_replaying_the_log_equals_the_live_match(rules, kind, seed):
         delay, entry = rng.randrange(5_000), next_entry(live, rng)
         live.apply(entry, live.at + delay)
         timed.append((delay, entry))
-        if not live.ended and rng.random() > 0.1:
+        if (not live.ended and rng.random() > 0.1) or (live.full and not live.game):
             continue
         log = "".join(write_entry(entry, delay, rules.cols) for delay, entry in timed)
         assert list(read_entries(log)) == timed

@@ -19,9 +19,15 @@ class FakeClock(Clock):
     def __init__(self):
         self._now = 1_800_000_000_000
         self._timers = []
+        super().__init__()
 
     def now(self):
         return self._now
+
+    date = now
+
+    def beat(self):
+        """Heartbeats come in real time, so they must not make a jump look like a stopped server."""
 
     def set(self, now):
         """A database's time is ignored too."""

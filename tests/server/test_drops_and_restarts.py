@@ -58,7 +58,7 @@ async def follow(server, steps, rules, rng):
             for seat in range(3):
                 await reconnect(seat)
         live = (await server.services.tables.find(code)).match
-        server.services.store._load()
+        await server.services.store._load()
         stored, _ = Match.replay(await server.services.store.read(code))
         fired = sum(side.shots_fired for side in stored.game.public.sides)
         for seat, talker in enumerate(players):

@@ -6,7 +6,6 @@ import sqlite3
 import pytest
 
 from battleship.client import Refused, messages
-from battleship.server import table
 from battleship.store import base
 from battleship.store.records import Unavailable
 from tests.harness import eventually, on_both_stores
@@ -15,8 +14,7 @@ from tests.harness.players import FLEET, RawBot, open_fire, seat_at_one_game, ta
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    for module in (base, table):
-        monkeypatch.setattr(module, "RETRY_SECONDS", 0.002)
+    monkeypatch.setattr(base, "RETRY_SECONDS", 0.002)
 
 
 async def insist(request):
@@ -104,7 +102,10 @@ async def test_each_sqlite_write_fails_in_turn(serve):
 
     class FailingConnection:
         def __init__(self, real):
-            self.real, self.executemany = real, real.executemany
+            self.real = real
+
+        def __getattr__(self, name):
+            return getattr(self.real, name)
 
         def execute(self, statement, *values):
             if not statement.startswith("SELECT") and wire.trips():
@@ -120,12 +121,12 @@ async def test_each_sqlite_write_fails_in_turn(serve):
                 raise sqlite3.OperationalError("database or disk is full")
             self.real.rollback() if error else self.real.commit()
 
-    store._db = FailingConnection(store._db)
+    store._connection.db = FailingConnection(store._connection.db)
     assert await fail_each_in_turn(server, wire) > 40
 
 
 def forbid_writes(server, forbidden):
-    server.services.store._db.execute(f"PRAGMA query_only = {forbidden}")
+    server.services.store._connection.db.execute(f"PRAGMA query_only = {forbidden}")
 
 
 async def test_while_writes_fail_nobody_hears_the_move_and_nobody_forfeits(serve, clock, caplog):

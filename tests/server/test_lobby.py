@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from battleship.core.log import Joined, Left, Role, Started
-from battleship.server import steward
+from battleship.server import clocks
 from tests.harness import PATIENCE, eventually, on_both_stores
 from tests.harness.players import FLEET, open_fire, seat_at_one_game, take_turn
 
@@ -174,7 +174,7 @@ async def test_a_named_bot_that_has_hung_up_is_never_paired(server):
 
 
 async def test_a_waiting_game_is_called_off_before_its_log_grows_long(server, monkeypatch):
-    monkeypatch.setattr(steward, "_MOST_ENTRIES_WAITING", 6)
+    monkeypatch.setattr(clocks, "_MOST_SEAT_CHANGES_WAITING", 5)
     alice, bob = await people(server)
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     for _ in range(2):

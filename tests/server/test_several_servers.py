@@ -6,8 +6,9 @@ import aiohttp
 import pytest
 
 from battleship.server import tables
-from battleship.store import postgres as postgres_store
-from battleship.store import postgres_link
+from battleship.store import cluster
+from battleship.store.postgres import cluster as postgres_cluster
+from battleship.store.postgres import connection
 from tests.harness import eventually, on_postgres
 from tests.harness.crowd import Crowd
 from tests.harness.players import RawBot, open_fire, play_out, seat_at_one_game, take_turn
@@ -26,7 +27,7 @@ async def processes(spawn, opened):
 @pytest.fixture
 async def two(serve, monkeypatch):
     monkeypatch.setattr(tables, "SWEEP_SECONDS", 0.05)
-    monkeypatch.setattr(postgres_store, "_BEAT_SECONDS", 0.05)
+    monkeypatch.setattr(cluster, "BEAT_SECONDS", 0.05)
     return await asyncio.gather(serve(), serve())
 
 
@@ -132,7 +133,7 @@ def duel_far_from_the_database(serve, database, postgres):
 async def test_a_database_that_falls_silent_pauses_games_too(
     duel_far_from_the_database, monkeypatch
 ):
-    monkeypatch.setattr(postgres_link, "PATIENCE", 1.0)
+    monkeypatch.setattr(connection, "PATIENCE", 1.0)
     async with duel_far_from_the_database() as (network, first, second):
         network.fall_silent(answers_only=True)  # the move is stored, and the server cannot know
         first.send("FIRE A0")
@@ -144,7 +145,7 @@ async def test_a_database_that_falls_silent_pauses_games_too(
 async def test_no_server_runs_the_clocks_of_one_that_has_lost_the_database(
     two, serve, duel_far_from_the_database, monkeypatch
 ):
-    monkeypatch.setattr(postgres_store, "_SILENT_AFTER", 300)
+    monkeypatch.setattr(postgres_cluster, "SILENT_AFTER", 300)
     async with duel_far_from_the_database("clock=2") as (network, first, second):
         network.refusing = True
         network.cut()
@@ -159,7 +160,7 @@ async def test_no_server_runs_the_clocks_of_one_that_has_lost_the_database(
 
 async def test_clocks_wait_only_so_long_for_a_dead_server(serve, spawn, opened, monkeypatch):
     doomed = spawn(opened=opened)
-    monkeypatch.setattr(postgres_store, "_CLOCKS_HELD", 3000)
+    monkeypatch.setattr(postgres_cluster, "_CLOCKS_HELD", 3000)
     players = [await (await serve()).talker("alice"), await doomed.talker("bob")]
     await seat_at_one_game(players, "clock=1")
     await players[0].ask("PLACE RANDOM", "PLACED")
@@ -198,7 +199,7 @@ async def test_a_game_goes_on_from_where_a_lagging_replica_has_it(two):
 
 async def test_missed_notifications_are_caught_up(two, monkeypatch):
     for server in two:
-        monkeypatch.setattr(server.services, "game_changed", lambda game: None)
+        monkeypatch.setattr(server.services.cluster, "on_append", lambda game: None)
     alice, bob = await two[0].client("alice"), await two[1].client("bob")
     await bob.join((await alice.create("size=2x3 fleet=2")).code)
     games = await asyncio.gather(play_out(alice), play_out(bob))
@@ -229,7 +230,7 @@ async def test_the_computer_moves_when_its_server_is_gone(two, monkeypatch):
 
 async def test_a_dead_servers_anonymous_bots_are_aborted(serve, spawn, opened, monkeypatch):
     doomed = spawn(opened=opened)
-    monkeypatch.setattr(postgres_store, "_DEAD_AFTER", 2500)
+    monkeypatch.setattr(postgres_cluster, "DEAD_AFTER", 2500)
     alice = await (await serve()).talker("alice")
     bot = await RawBot.connect(doomed.ports["raw"])
     opened.callback(bot.close)

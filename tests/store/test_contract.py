@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from battleship.store import open_store
+from battleship.store.opening import open_store
+from battleship.store.prune import count_old_games, prune
 from battleship.store.records import Append, Deserted, Ending, Listing, Standing, Verdict
 from tests.harness import on_both_stores
 
@@ -93,9 +94,9 @@ async def test_listings_put_free_seats_first_and_hide_private_games(store):
 
 async def test_a_game_past_its_due_time_is_reported(store, clock):
     await append(store, "G", 0, "a\n", listing(), due=clock.now() + 5000)
-    assert await store.neglected() == {}
+    assert await store.overdue() == []
     clock.jump(7)
-    assert list(await store.neglected()) == ["G"]
+    assert await store.overdue() == ["G"]
 
 
 async def test_closing_commits_what_is_waiting(database):
@@ -126,8 +127,8 @@ async def test_pruning_takes_old_games_and_idle_guests_and_keeps_records(store, 
     for game, loser in (("OLD", "old"), ("NEW", "new")):
         clock.jump(10)
         await append(store, game, 0, "a\n", ending("a\n", "al", loser))
-    assert await store.history.count_before(clock.now()) == 1
-    assert await store.history.prune(clock.now()) == 1
+    assert await count_old_games(store, clock.now()) == 1
+    assert await prune(store, clock.now()) == 1
     assert [game.game for game in await store.history.page("al", None, 9)] == ["NEW"]
     assert (await store.players.record("al")).games == 2
     assert [await store.players.exists(key) for key in ("old", "new", "seated")] == [

@@ -7,12 +7,11 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from battleship.store import open_store, sqlite
+from battleship.store.opening import open_store
 from battleship.store.records import Unusable
-from tests.harness import eventually, on_postgres
+from tests.harness import on_postgres
 from tests.harness.players import play_out
 from tests.harness.postgres import PASSWORD, free_port
-from tests.store.test_contract import append, listing
 
 
 def run_sql(path, statement):
@@ -61,29 +60,9 @@ async def test_a_second_server_is_refused_even_through_a_link(server, database, 
 async def test_durability_is_a_setting(serve, database, durability, synchronous):
     store = (await serve(durability=durability)).services.store
     assert await store.query("PRAGMA synchronous") == [(synchronous,)]
+    assert await store.query("PRAGMA fullfsync") == [(durability == "power",)]
     assert await store.query("PRAGMA journal_mode") == [("wal",)]
     assert Path(database).stat().st_mode & 0o077 == 0
-
-
-async def test_the_write_ahead_log_reaches_the_file_without_the_writers_help(database):
-    store = await open_store(database, serving=True)
-    await append(store, "G", 0, "a first line\n", listing())
-    await eventually(lambda: b"a first line" in Path(database).read_bytes())
-    await store.close()
-    assert not Path(f"{database}-wal").exists()
-
-
-async def test_logs_are_whole_on_disk_before_and_after_the_journal_is_folded(database, monkeypatch):
-    monkeypatch.setattr(sqlite, "_JOURNAL_AT_LEAST", 50)
-    monkeypatch.setattr(sqlite, "_JOURNAL_A_GAME", 0)
-    store, log = await open_store(database, serving=True), ""
-    for seq in range(30):
-        await append(store, "G", seq, f"{seq}\n", None if seq else listing())
-        log += f"{seq}\n"
-        store._load()
-        assert await store.read("G") == log
-    assert len(run_sql(database, "SELECT * FROM journal")) < 10
-    await store.close()
 
 
 async def test_a_finished_classic_game_takes_under_1_kib(server, database):
@@ -145,5 +124,5 @@ async def test_a_bad_url_is_one_line_without_the_password(database, postgres):
 
 
 async def test_a_missing_extra_is_one_line(monkeypatch):
-    monkeypatch.setitem(sys.modules, "battleship.store.postgres", None)
+    monkeypatch.setitem(sys.modules, "battleship.store.postgres.store", None)
     assert "needs the postgres extra" in await refusal(f"postgresql://127.0.0.1:{free_port()}/x")

@@ -17,7 +17,7 @@ from battleship.arena.records import Fixture, Forfeit, Record, Showing
 from battleship.core.log import Entry, Forfeited, Joined, Kind, Opened, Role, Started, write_entry
 from battleship.core.match import Match
 from battleship.core.rules import CLASSIC
-from battleship.server.filing import filing_for
+from battleship.store.filing import filing_for
 from battleship.store.records import Ending
 
 _HOST = "arena"

@@ -23,7 +23,7 @@ from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
 from battleship.protocol.errors import NotFound
 from battleship.server.library import Library
-from battleship.store import open_store
+from battleship.store.opening import open_store
 
 _ANY_WIDTH = 10_000
 

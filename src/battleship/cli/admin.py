@@ -1,8 +1,7 @@
 """`battleship admin`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Coroutine
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -10,14 +9,19 @@ from typing import Any
 import click
 
 from battleship.cli._output import say
+from battleship.core.errors import BattleshipError
 from battleship.core.text import counted, printable
 from battleship.protocol.errors import NotFound
 from battleship.protocol.names import check_name, name_key
 from battleship.server.settings import load_settings
-from battleship.store import open_store, transfer
-from battleship.store.base import Store
+from battleship.store import transfer
+from battleship.store.check import check
+from battleship.store.clock import Clock
+from battleship.store.opening import beside_any_server
+from battleship.store.prune import count_old_games, prune
+from battleship.store.ratings import DAY
 
-_DAY = 86_400_000
+_MOST_LISTED = 100
 
 
 @click.group("admin")
@@ -39,21 +43,12 @@ def _on_a_database(job: Callable[..., Coroutine[Any, Any, str]]) -> Callable[...
     return run
 
 
-@asynccontextmanager
-async def _opened(database: str) -> AsyncIterator[Store]:
-    store = await open_store(database, serving=False)
-    try:
-        yield store
-    finally:
-        await store.close()
-
-
 @command.command("reset-token")
 @click.argument("name")
 @_on_a_database
 async def reset_token(database: str, name: str) -> str:
     """Print a new token for NAME. The old one stops working."""
-    async with _opened(database) as store:
+    async with beside_any_server(database) as store:
         if token := await store.players.reset_token(name_key(check_name(name))):
             return token
     raise NotFound(f"nobody has the name {name}")
@@ -63,17 +58,33 @@ async def reset_token(database: str, name: str) -> str:
 @click.option("--older-than", "days", type=click.IntRange(0, 36_500), required=True, metavar="DAYS")
 @click.option("--yes", is_flag=True, help="Delete them. Without this, they are only counted.")
 @_on_a_database
-async def prune(database: str, days: int, yes: bool) -> str:
+async def prune_games(database: str, days: int, yes: bool) -> str:
     """Delete old finished games. Names, records and ratings stay.
 
     Guests of that age with no game left are deleted too.
     """
-    async with _opened(database) as store:
-        cutoff = store.clock.now() - days * _DAY
+    async with beside_any_server(database) as store:
+        cutoff = Clock().date() - days * DAY
         if yes:
-            return f"Deleted {counted(await store.history.prune(cutoff), 'game')}."
-        games = counted(await store.history.count_before(cutoff), "game")
+            return f"Deleted {counted(await prune(store, cutoff), 'game')}."
+        games = counted(await count_old_games(store, cutoff), "game")
         return f"This would delete {games}. Add --yes to do it."
+
+
+@command.command("check")
+@_on_a_database
+async def check_database(database: str) -> str:
+    """Say whether the database is whole and every game's log replays. It changes nothing."""
+    async with beside_any_server(database) as store:
+        report = await check(store)
+    if not report.faults:
+        return (
+            f"{store.label} is whole: {counted(report.finished, 'finished game')} "
+            f"and {counted(report.live, 'game')} under way replay."
+        )
+    for fault in report.faults[:_MOST_LISTED]:
+        say(printable(fault))
+    raise BattleshipError(printable(f"{store.label} has {counted(len(report.faults), 'fault')}"))
 
 
 @command.command("backup")

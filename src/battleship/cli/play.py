@@ -126,7 +126,7 @@ async def private_server() -> AsyncIterator[PrivateServer]:
     """On a free loopback port. Its games last, unless another terminal has the database open."""
     from battleship.server.server import Server
     from battleship.server.settings import Settings
-    from battleship.store.sqlite_file import InUse
+    from battleship.store.records import InUse
 
     def server_on(db: Path) -> Server:
         return Server(Settings(db=str(db), raw_port=None, text_port=0, web_port=None, thinkers=0))

@@ -13,7 +13,7 @@ from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Illegal, Malformed
 from battleship.core.rules import CLASSIC, MAX_SIDE, Rules, restore_rules
-from battleship.core.text import quote
+from battleship.core.text import quote, whole_number
 
 
 class Kind(StrEnum):
@@ -128,9 +128,12 @@ def write_entry(entry: Entry, delay: int, cols: int) -> str:
 
 def read_entries(log: str, rules: Rules = CLASSIC) -> Iterator[tuple[int, Entry]]:
     """Each entry with its delay. `rules` is needed only to read on from the middle of a log."""
-    for line in log.splitlines():
+    *lines, unfinished = log.split("\n")
+    for line in lines:
         try:
             delay, *words = line.split(" ")
+            if "\\" in line or not line.isprintable():  # how a store shows bytes that are not text
+                raise ValueError(line)
             entry = _read_entry(words, rules)
             timed = int(delay), entry
         except (ValueError, IndexError, Illegal):
@@ -138,30 +141,38 @@ def read_entries(log: str, rules: Rules = CLASSIC) -> Iterator[tuple[int, Entry]
         if isinstance(entry, Opened):
             rules = entry.rules
         yield timed
+    if unfinished:
+        raise Malformed(f"{quote(unfinished)} is not a line of a game's log: it is cut short")
 
 
 def _read_entry(words: list[str], rules: Rules) -> Entry:
     match words:
         case ["f", seat, indexes, *target]:
-            cells = [rules.cells[int(index)] for index in indexes.split(",")]
-            return Fired(int(seat), int(target[0]) if target else None, cells)
+            cells = [rules.cells[_number(index)] for index in indexes.split(",")]
+            return Fired(_number(seat), _number(target[0]) if target else None, cells)
         case ["open", kind, public, absence, origin, *settings]:
             rules = restore_rules(" ".join(settings))
-            return Opened(Kind(kind), public == "1", int(absence), _optional(origin), rules)
-        case ["join", name, role, host, level, clock]:
-            own_clock = None if clock == "-" else int(clock)
+            return Opened(Kind(kind), public == "1", _number(absence), _optional(origin), rules)
+        case ["join", name, role, host, level, clock] if (role == Role.COMPUTER) == (level != "-"):
+            own_clock = None if clock == "-" else _number(clock)
             return Joined(name, Role(role), host, _optional(level), own_clock)
         case ["leave", seat]:
-            return Left(int(seat))
+            return Left(_number(seat))
         case ["here", seat, host]:
-            return Present(int(seat), host)
+            return Present(_number(seat), host)
         case ["start", first]:
-            return Started(int(first))
+            return Started(_number(first))
         case ["place", seat, board]:
-            return Laid(int(seat), Board.parse(board, rules))
+            return Laid(_number(seat), Board.parse(board, rules))
         case ["out", seats, reason]:
-            return Forfeited([int(seat) for seat in seats.split(",")], reason)
+            return Forfeited([_number(seat) for seat in seats.split(",")], reason)
     raise ValueError(words)
+
+
+def _number(word: str) -> int:
+    if (number := whole_number(word)) is None:
+        raise ValueError(word)
+    return number
 
 
 def _optional(word: str) -> str | None:

@@ -24,6 +24,7 @@ from battleship.core.log import (
     read_entries,
     write_entry,
 )
+from battleship.core.text import quote
 
 PLACING_CLOCKS = 3
 
@@ -56,6 +57,7 @@ class Match:
         "names",
         "opened",
         "rules",
+        "seat_changes",
         "seats",
         "since",
     )
@@ -72,18 +74,34 @@ class Match:
         """For each seat, when its present clock began."""
         self.game: Game | None = None
         self.first = 0
+        self.seat_changes = 0
+        """How many entries have said only that somebody came, went or was still here."""
 
     @classmethod
     def replay(cls, log: str) -> tuple["Match", list[News]]:
-        """The match that a log leads to, and what a newcomer must be told to catch up with it."""
+        """The match that a log leads to, and what a newcomer must be told to catch up with it.
+
+        Raises `Malformed`, whatever is wrong with the log.
+        """
         entries = read_entries(log)
         at, opened = next(entries, (0, None))
         if not isinstance(opened, Opened):
-            raise Malformed("a game's log must begin by opening it")
+            raise Malformed("its log does not begin by opening a game")
         match = cls(opened, at)
-        news = [item for delay, entry in entries for item in match.apply(entry, match.at + delay)]
+        news = [item for delay, entry in entries for item in match.apply_stored(delay, entry)]
+        if match.full and match.game is None:
+            raise Malformed("its log fills every seat and does not start the game")
         story = [item for item in news if not isinstance(item, Seating | Placing | Turn)]
         return match, story + match.prompt()
+
+    def apply_stored(self, delay: int, entry: Entry) -> Sequence[News]:
+        """An entry that was allowed when it was written, so that a refusal means damage."""
+        try:
+            return self.apply(entry, self.at + delay)
+        except (Illegal, IndexError) as error:
+            line = quote(write_entry(entry, delay, self._cols).strip())
+            cause = error if isinstance(error, Illegal) else "there is no such seat"
+            raise Malformed(f"{line} cannot have happened: {cause}") from None
 
     def record(self, entries: Sequence[Entry], now: int) -> tuple[str, Sequence[News]]:
         """Apply new entries. Returns their lines for the log, and the news."""
@@ -107,6 +125,7 @@ class Match:
         if news and type(turn := news[-1]) is Turn:
             self.since[turn.seat] = at
         self.at = at
+        self.seat_changes += type(entry) in (Joined, Left, Present)
         return news
 
     def _seat(self, entry: Entry, at: int) -> Sequence[News]:

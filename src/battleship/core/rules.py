@@ -165,7 +165,8 @@ def _expand(text: str, presets: Mapping[str, str], inside: tuple[str, ...]) -> l
         elif name in presets:
             from_presets += _expand(presets[name], presets, (*inside, name))
         else:
-            raise BadRules(f"{quote(word)} is not a preset: there are {', '.join(presets)}")
+            others = ", ".join(other for other in presets if other not in inside)
+            raise BadRules(f"{quote(word)} is not a preset: there are {others}")
     return from_presets + explicit
 
 

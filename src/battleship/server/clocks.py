@@ -4,7 +4,7 @@ Where no clock runs, a seat is a lease: the server that its player is connected 
 a `Present` entry, and any server may end it once it has lapsed.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from battleship.core.events import Reason
 from battleship.core.log import Entry, Present, Role
@@ -13,6 +13,9 @@ from battleship.core.match import Match
 NEVER = 1 << 62
 COMPUTER_GRACE = 3000
 """Milliseconds after which any server may take a computer's turn."""
+_DEPARTURES_AN_ABSENCE = 60
+# Every newcomer replays the log, so what is not a move must not make it grow for ever.
+_MOST_SEAT_CHANGES_WAITING, _MOST_SEAT_CHANGES = 1000, 5000
 
 
 def next_due(match: Match, resumed: int) -> int:
@@ -30,6 +33,8 @@ def next_due(match: Match, resumed: int) -> int:
 
 def overdue(match: Match, now: int, resumed: int, here: Collection[int], host: str) -> list[Entry]:
     """The entries that time calls for, given the seats whose players are connected `here`."""
+    if match.seat_changes > (_MOST_SEAT_CHANGES if match.game else _MOST_SEAT_CHANGES_WAITING):
+        return match.giving_up(match.seats_in(), Reason.ABORTED)
     renewals: list[Entry] = []
     timed_out, absent = [], []
     for seat in match.awaited():
@@ -51,15 +56,19 @@ def _has_moved(match: Match, seat: int, host: str) -> bool:
     return match.game is None and match.seats[seat].host != host
 
 
-def leaving(match: Match, name: str, host: str, *, for_good: bool) -> list[Entry]:
+def leaving(
+    match: Match, name: str, host: str, *, now: Callable[[], int], for_good: bool
+) -> list[Entry]:
     """The entries for a player whose connection has gone."""
     seat = match.seat_of(name)
     if seat is None or seat not in match.seats_in():
         return []
     if for_good or match.is_tied(seat):
         return match.giving_up([seat], Reason.LEFT)
-    # Their absence counts from now, not from the last renewal.
-    return [Present(seat, host)] if seat in match.awaited() and not match.clock(seat) else []
+    # Their absence counts from now, unless the last renewal was recent enough to stand for that.
+    recent = now() - match.since[seat] < match.opened.absence / _DEPARTURES_AN_ABSENCE
+    leased = seat in match.awaited() and not match.clock(seat)
+    return [Present(seat, host)] if leased and not recent else []
 
 
 def orphaned(match: Match, dead_hosts: Collection[str]) -> list[Entry]:

@@ -1,16 +1,20 @@
 """What anybody may look up, as messages. The CLI reads a database through this as well."""
 
+from collections.abc import Sequence
 from dataclasses import astuple
 from datetime import UTC, datetime
 
+from battleship.core.errors import Malformed
 from battleship.core.match import Match
 from battleship.core.rules import restore_rules
+from battleship.core.text import is_word
 from battleship.core.view import all_visible
 from battleship.protocol.errors import NotFound
 from battleship.protocol.messages import Listed, Message, Past, Rank
 from battleship.protocol.names import name_key
 from battleship.server.narration import narrate
 from battleship.store.base import Store
+from battleship.store.records import Damaged
 
 MOST_LISTED = 100
 
@@ -28,6 +32,7 @@ class Library:
                 restore_rules(listing.rules),
             )
             for game, listing in (await self._store.listings(MOST_LISTED)).items()
+            if _can_be_shown(listing.names, listing.rules)
         ]
 
     async def history(self, player: str | None, *, before: str | None, limit: int) -> list[Past]:
@@ -49,6 +54,7 @@ class Library:
                 restore_rules(past.rules),
             )
             for past in games
+            if _can_be_shown(past.names, past.rules)
         ]
 
     async def replay(self, code: str) -> list[Message]:
@@ -72,7 +78,19 @@ class Library:
         return Rank(*astuple(record))
 
 
+def _can_be_shown(names: Sequence[str], rules: str) -> bool:
+    """A damaged row must not spoil the list that it is in."""
+    try:
+        restore_rules(rules)
+    except Malformed:
+        return False
+    return all(is_word(name, "_-.") for name in names if name)
+
+
 def retell(game: str, log: str) -> list[Message]:
     """A finished game as a spectator would have heard it, without its turns."""
-    match, story = Match.replay(log)
+    try:
+        match, story = Match.replay(log)
+    except Malformed:
+        raise Damaged(f"the record of game {game}") from None
     return narrate(game, match, all_visible(story, None))

@@ -3,12 +3,16 @@
 import ipaddress
 import time
 from collections import Counter
+from collections.abc import Callable
 
 from battleship.core.errors import BattleshipError
 from battleship.protocol.errors import TooFast
 from battleship.server.settings import Settings
 
 _ADDRESSES_REMEMBERED = 50_000
+_ALWAYS_PENDING = 8  # a full server must still be able to say so, and to answer /healthz
+
+Drop = Callable[[], object]
 
 
 class Bucket:
@@ -57,29 +61,60 @@ def origin_of(address: str) -> str | None:
 
 
 class Gate:
-    """Counts connections, in all and by origin."""
+    """Counts sockets from the moment they are accepted, in all and by origin.
+
+    A socket is *pending* while it is in a TLS handshake or fetching pages. Pending sockets get what
+    room the sessions leave, and the oldest gives way, so that they can never shut a player out.
+    """
 
     def __init__(self, in_all: int, per_origin: int) -> None:
         self.in_all = in_all
         self._per_origin = per_origin
-        self._total = 0
-        self._open: Counter[str] = Counter()
+        self._sessions = 0
+        self._sessions_from: Counter[str | None] = Counter()
+        self._pending: dict[Drop, str | None] = {}
+        self._pending_from: dict[str | None, dict[Drop, None]] = {}
+
+    def add_pending(self, origin: str | None, drop: Drop, sockets_each: int = 1) -> None:
+        """`sockets_each` is how many one visitor may rightly open at once."""
+        self._pending[drop] = origin
+        same_origin = self._pending_from.setdefault(origin, {})
+        same_origin[drop] = None
+        room = (self._per_origin - self._sessions_from[origin]) * sockets_each
+        if origin is not None and len(same_origin) > max(room, _ALWAYS_PENDING):
+            self._drop(next(iter(same_origin)))
+        self._make_room()
+
+    def remove_pending(self, drop: Drop) -> None:
+        if drop in self._pending:
+            origin = self._pending.pop(drop)
+            del self._pending_from[origin][drop]
+            if not self._pending_from[origin]:
+                del self._pending_from[origin]
 
     def enter(self, origin: str | None) -> None:
-        if self._total >= self.in_all:
+        """Count a session, or raise `NoRoom`."""
+        if self._sessions >= self.in_all:
             raise NoRoom("the server is full: try again later")
-        if origin is not None:
-            if self._open[origin] >= self._per_origin:
-                raise NoRoom(f"your address has {self._per_origin} connections open already")
-            self._open[origin] += 1
-        self._total += 1
+        if origin is not None and self._sessions_from[origin] >= self._per_origin:
+            raise NoRoom(f"your address has {self._per_origin} connections open already")
+        self._sessions_from[origin] += 1
+        self._sessions += 1
+        self._make_room()
 
     def leave(self, origin: str | None) -> None:
-        self._total -= 1
-        if origin is not None:
-            self._open[origin] -= 1
-            if not self._open[origin]:
-                del self._open[origin]
+        self._sessions -= 1
+        self._sessions_from[origin] -= 1
+        if not self._sessions_from[origin]:
+            del self._sessions_from[origin]
+
+    def _make_room(self) -> None:
+        while len(self._pending) > max(self.in_all - self._sessions, _ALWAYS_PENDING):
+            self._drop(next(iter(self._pending)))
+
+    def _drop(self, drop: Drop) -> None:
+        self.remove_pending(drop)
+        drop()
 
 
 class NewNames:

@@ -13,10 +13,10 @@ from battleship.core.rules import Rules
 from battleship.protocol.errors import AlreadyInGame, NoRematch, NotFound
 from battleship.protocol.names import COMPUTER
 from battleship.server.computers import SYSTEM_RANDOM
-from battleship.server.filing import key_of, rematch_claim, waiting_claim
 from battleship.server.settings import Settings
 from battleship.server.table import ClaimHeld, Table
 from battleship.server.tables import Tables
+from battleship.store.filing import key_of, rematch_claim, waiting_claim
 from battleship.store.records import seat_claim
 
 _ChooseFirst = Callable[[Sequence[str]], int]
@@ -65,7 +65,9 @@ class Lobby:
     async def play_computer(self, entrant: Entrant, rules: Rules, level: Level) -> Table:
         name = f"{COMPUTER}-{level.name}"
         names = [name, *(f"{name}-{number}" for number in range(2, rules.players))]
-        computers = [Joined(name, Role.COMPUTER, self._store.host, level.name) for name in names]
+        computers = [
+            Joined(name, Role.COMPUTER, self._tables.cluster.host, level.name) for name in names
+        ]
         opened = Opened(Kind.COMPUTER, True, self._absence, None, rules)
         return await self._open(opened, [entrant.joining(), *computers], _anybody)
 
@@ -131,7 +133,7 @@ class Lobby:
         assert claim is not None
         if claim not in self._queues:
             self._queues[claim] = []
-            self._tables.chores.start(self._serve_queue(claim, opened, first))
+            self._tables.tasks.start(self._serve_queue(claim, opened, first))
         ticket = _Ticket(entrant, entrant.joining(), asyncio.Future())
         self._queues[claim].append(ticket)
         return await ticket.table

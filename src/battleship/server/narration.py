@@ -6,23 +6,23 @@ from battleship.core import events
 from battleship.core.match import Begun, Match, News, Placing, Seating
 from battleship.protocol import messages
 from battleship.protocol.messages import Message
-from battleship.store.base import Store
+from battleship.store.clock import Clock
 
 
 class Narrator:
     """A turn reads the same to everybody, so it is put into words only for the first to hear it."""
 
-    __slots__ = ("_store", "_turn", "_words")
+    __slots__ = ("_clock", "_turn", "_words")
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self._turn: Sequence[News] | None = None
         self._words = b""
 
     def tell(self, code: str, match: Match, news: Sequence[News], seat: int | None) -> bytes:
         if news is not self._turn:
-            store = self._store
-            self._words = encode(narrate(code, match, news, seat, store.clock.now(), store.resumed))
+            clock = self._clock
+            self._words = encode(narrate(code, match, news, seat, clock.now(), clock.resumed()))
             self._turn = news if news and type(news[0]) is events.Shot else None
         return self._words
 

@@ -67,8 +67,8 @@ class People:
             raise BadToken(f"nobody has the name {name} here: HELLO without a token takes a name")
         role = Role.GUEST if account.guest else Role.NAMED
         game = await self._store.holder(seat_claim(key)) or account.untold
-        identity = Identity(account.name, role, self._store.clock.now())
-        self._store.post(f"{_SIGNED_IN} {identity.since} {key}")
+        identity = Identity(account.name, role, self._tables.clock.now())
+        self._tables.cluster.post(f"{_SIGNED_IN} {identity.since} {key}")
         return Arrival(identity, token.lower(), game)
 
     async def _new_player(self, name: str, origin: str | None) -> Arrival:
@@ -92,9 +92,9 @@ class People:
         return guest
 
     async def _claim(self, name: str, role: Role) -> Arrival | None:
-        identity = Identity(name, role, self._store.clock.now())
+        identity = Identity(name, role, self._tables.clock.now())
         token = await self._store.players.claim(
-            identity.key, name, guest=role is Role.GUEST, now=identity.since
+            identity.key, name, guest=role is Role.GUEST, now=self._tables.clock.date()
         )
         return Arrival(identity, token) if token else None
 
@@ -111,7 +111,7 @@ class People:
     def tell_room(self, game: str, message: Message) -> None:
         """To everybody at that game, on whichever server."""
         self._deliver(game, message)
-        self._store.post(f"{game} {message}")
+        self._tables.cluster.post(f"{game} {message}")
 
     def notice_arrived(self, notice: str) -> None:
         game, _, line = notice.partition(" ")

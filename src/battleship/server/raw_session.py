@@ -50,7 +50,7 @@ class RawSession(Session):
     def find_game(self, level: Level | None) -> None:
         if level is None and (name := self.services.settings.raw_opponent):
             level = find_level(name)
-        self.services.chores.start(self._take_seat(level))
+        self.services.tasks.start(self._take_seat(level))
 
     async def _take_seat(self, level: Level | None) -> None:
         lobby = self.services.lobby

@@ -56,7 +56,7 @@ class Session(ABC):
 
     def joining(self) -> Joined:
         identity = self.signed_in()
-        return Joined(identity.name, identity.role, self.services.store.host)
+        return Joined(identity.name, identity.role, self.services.cluster.host)
 
     def go_to(self, table: Table) -> None:
         """Leave any other table, and hear this one's story."""
@@ -90,7 +90,7 @@ class Session(ABC):
         """The player has seen how that game ended, so the next HELLO need not say."""
         if self.identity and self.identity.role is not Role.ANONYMOUS:
             players = self.services.store.players
-            self.services.chores.start(players.mark_told(self.identity.key, game))
+            self.services.tasks.start(players.mark_told(self.identity.key, game))
 
     def end(self, bye: Bye | None = None) -> None:
         if bye and not self.gone:
@@ -119,5 +119,13 @@ class Session(ABC):
 
     def _give_up(self, table: Table) -> None:
         if self.name and not self.replaced and self.services.tables.running:
-            host, for_good = self.services.store.host, self.forfeits_on_leaving
-            table.insist(partial(leaving, name=self.name, host=host, for_good=for_good))
+            host, for_good = self.services.cluster.host, self.forfeits_on_leaving
+            table.insist(
+                partial(
+                    leaving,
+                    name=self.name,
+                    host=host,
+                    now=self.services.clock.now,
+                    for_good=for_good,
+                )
+            )

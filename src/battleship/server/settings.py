@@ -119,6 +119,8 @@ class Settings(BaseSettings):
         for name in presets:
             if name in PRESETS or name == "private" or not is_word(name, "_-"):
                 raise ValueError(f"{quote(name)} cannot be the name of a new preset")
+            if not presets[name].strip():
+                raise ValueError(f'{name} is empty: give it rules, such as "quick clock=5"')
             try:
                 Rules.parse(name, {**PRESETS, **presets})
             except BadRules as error:

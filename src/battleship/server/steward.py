@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from battleship.server.table import Table
 
 _LOOK_AGAIN = 250  # milliseconds, for what is due and cannot be done yet
-_MOST_ENTRIES_WAITING = 1000  # every newcomer replays the log, so it must not grow for ever
 
 
 class Steward:
@@ -51,21 +50,23 @@ class Steward:
 
     def _set_timer(self) -> None:
         table = self._table
-        store = table.tables.store
-        table.due = due = next_due(table.match, store.resumed)
-        now = store.clock.now()
+        table.due = due = next_due(table.match, self._table.tables.clock.resumed())
+        now = self._table.tables.clock.now()
         # Waking within a quarter of the absence is what renews leases in time.
         wakes = min(due, now + table.match.opened.absence // 4) if due > now else now + _LOOK_AGAIN
         if due < NEVER and wakes < self._wakes and table.tables.running:
             self.rest()
-            self._timer, self._wakes = store.clock.call_at(wakes, self.wake), wakes
+            self._timer, self._wakes = self._table.tables.clock.call_at(wakes, self.wake), wakes
 
     def _overdue(self, match: Match) -> Sequence[Entry]:
-        if match.game is None and self._table.seq > _MOST_ENTRIES_WAITING:
-            return match.giving_up(match.seats_in(), Reason.ABORTED)
-        store = self._table.tables.store
         here = [viewer.seat for viewer in self._table.viewers if viewer.seat is not None]
-        return overdue(match, store.clock.now(), store.resumed, here, store.host)
+        return overdue(
+            match,
+            self._table.tables.clock.now(),
+            self._table.tables.clock.resumed(),
+            here,
+            self._table.tables.cluster.host,
+        )
 
     def _play_computer(self) -> None:
         table = self._table
@@ -73,14 +74,17 @@ class Steward:
         seat = next((seat for seat in match.awaited() if match.seats[seat].level), None)
         if seat is None or match.game is None or not (tables.store.healthy and tables.running):
             return
-        if not table.wrote_last and tables.store.clock.now() < match.since[seat] + COMPUTER_GRACE:
+        if (
+            not table.wrote_last
+            and self._table.tables.clock.now() < match.since[seat] + COMPUTER_GRACE
+        ):
             return
         self._thinking = True
         level, view = match.seats[seat].level or "", match.game.view(seat)
         if not table.viewers and all(match.seats[other].level for other in view.opponents):
             self._submit(match.giving_up(view.opponents, Reason.RESIGNED))  # nobody cares
         elif LEVELS[level].thinks:
-            tables.chores.start(self._think(level, view))
+            tables.tasks.start(self._think(level, view))
         else:
             self._submit([tables.computers.move(level, view)])
 
@@ -93,8 +97,9 @@ class Steward:
 
     def _moved(self, error: Exception | None) -> None:
         if error:
-            store = self._table.tables.store
-            store.clock.call_at(store.clock.now() + _LOOK_AGAIN, self._try_again)
+            self._table.tables.clock.call_at(
+                self._table.tables.clock.now() + _LOOK_AGAIN, self._try_again
+            )
         else:
             self._thinking = False
 

@@ -22,10 +22,9 @@ from battleship.core.view import all_visible
 from battleship.protocol.errors import InternalFault
 from battleship.protocol.messages import Message
 from battleship.server.clocks import next_due
-from battleship.server.filing import filing_for, needs_filing
 from battleship.server.steward import Steward
-from battleship.store.base import RETRY_SECONDS, Store
-from battleship.store.records import STORED, Append, Unavailable, Verdict
+from battleship.store.filing import filing_for, needs_filing
+from battleship.store.records import Append, Unavailable, Verdict
 
 if TYPE_CHECKING:
     from battleship.server.tables import Tables
@@ -62,14 +61,6 @@ def _ignore(error: BattleshipError | None) -> None:
 def _begins_with(log: str, start: str) -> bool:
     """A finished game's log has lost its times."""
     return log.startswith(start) or without_times(log).startswith(without_times(start))
-
-
-async def read_when_possible(store: Store, game: str) -> str | None:
-    while True:
-        try:
-            return await store.read(game)
-        except Unavailable:
-            await asyncio.sleep(RETRY_SECONDS)
 
 
 class Table:
@@ -188,7 +179,7 @@ class Table:
         except Exception as error:
             return self._answer(done, self._refusal(error))
         try:
-            lines, news = match.record(entries, store.clock.now())
+            lines, news = match.record(entries, tables.clock.now())
             log, filing = self.log + lines, None
             if needs_filing(match, news):
                 filing = filing_for(match, news, log, tables.daily_cap)
@@ -197,7 +188,7 @@ class Table:
             if len(entries) > 1 or not isinstance(error, BattleshipError):
                 self._roll_back()
             return self._answer(done, self._refusal(error))
-        self.due = due = next_due(match, store.resumed)
+        self.due = due = next_due(match, tables.clock.resumed())
         self._writing = (decide, done, log, len(entries), news)
         store.append(Append(self.code, self.seq, lines, due, self._written, filing, log))
         return True
@@ -206,7 +197,7 @@ class Table:
         assert self._writing is not None
         decide, done, log, count, news = self._writing
         self._writing = None
-        if verdict is STORED:
+        if verdict is Verdict.STORED:
             self.log = log
             self.seq += count
             self.wrote_last = True
@@ -217,12 +208,12 @@ class Table:
         else:
             self._roll_back()
             lines = log.removeprefix(self.log)
-            self.tables.chores.start(self._recover(decide, done, lines, verdict))
+            self.tables.tasks.start(self._recover(decide, done, lines, verdict))
 
     async def _recover(self, decide: Decide, done: Done, lines: str, verdict: Verdict) -> None:
         error: BattleshipError | None = None
         try:
-            added = self._catch_up(await read_when_possible(self.tables.store, self.code))
+            added = self._catch_up(await self.tables.store.read_when_possible(self.code))
         except Exception as fault:
             error = self._refusal(fault)
         else:
@@ -238,7 +229,7 @@ class Table:
         return self._go_on()
 
     def _start_reading(self) -> bool:
-        self.tables.chores.start(self._read())
+        self.tables.tasks.start(self._read())
         return True
 
     async def _read(self) -> None:

@@ -3,25 +3,27 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from battleship.core.errors import BattleshipError
-from battleship.core.events import Over, Reason, Shot
+from battleship._tasks import Tasks
+from battleship.core.errors import Malformed
+from battleship.core.events import Over, Shot
 from battleship.core.log import Entry, Opened, write_entry
 from battleship.core.match import Begun, Match, News
-from battleship.core.rules import CLASSIC
 from battleship.protocol.errors import NotFound
-from battleship.server.chores import Chores
 from battleship.server.clocks import next_due, orphaned
 from battleship.server.computers import Computers
-from battleship.server.filing import filing_for
 from battleship.server.settings import Settings
 from battleship.server.stats import Stats
-from battleship.server.table import ClaimHeld, Table, read_when_possible
+from battleship.server.table import ClaimHeld, Table
 from battleship.store.base import Store
-from battleship.store.records import Append, Ending, Unavailable, Verdict
+from battleship.store.check import restore_live
+from battleship.store.clock import Clock
+from battleship.store.cluster import Cluster
+from battleship.store.filing import filing_for
+from battleship.store.records import Append, Damaged, Unavailable, Unreadable, Verdict
 
 logger = logging.getLogger(__name__)
 
@@ -38,9 +40,19 @@ def random_code(length: int = _CODE_LENGTH) -> str:
 
 
 class Tables:
-    def __init__(self, store: Store, settings: Settings, stats: Stats, chores: Chores) -> None:
+    def __init__(
+        self,
+        store: Store,
+        cluster: Cluster,
+        clock: Clock,
+        settings: Settings,
+        stats: Stats,
+        tasks: Tasks,
+    ) -> None:
+        self.cluster = cluster
+        self.clock = clock
         self.store = store
-        self.chores = chores
+        self.tasks = tasks
         self.computers = Computers(settings.thinkers)
         self.daily_cap = settings.rated_per_day
         self.running = True
@@ -56,19 +68,33 @@ class Tables:
     async def find(self, code: str) -> Table:
         """The table of a live or finished game, up to date. Raises `NotFound`."""
         if table := self._tables.get(code):
-            if not table.match.ended and await self.store.behind([(code, table.seq)]):
+            if not table.match.ended and await self.cluster.behind([(code, table.seq)]):
                 table.read_on()
             await table.ask(lambda _: ())
             table = self._tables.setdefault(code, table)
-        elif (log := await self.store.read(code)) is not None:
-            table = self._tables.get(code) or self._adopt(code, log, Match.replay(log)[0])
+        else:
+            table = await self._load(code)
         if table is None or not table.match.seats:
             raise NotFound(f"there is no game {code}")
         return table
 
+    async def _load(self, code: str) -> Table | None:
+        if (log := await self.store.read_live(code)) is not None:
+            try:
+                return self._tables.get(code) or self._adopt(code, log, restore_live(log))
+            except Malformed as error:
+                await self._abort_unreadable(code, log, error)
+        elif (log := await self.store.history.log(code)) is None:
+            return None
+        else:
+            with suppress(Malformed):
+                if (match := Match.replay(log)[0]).ended:
+                    return self._tables.get(code) or self._adopt(code, log, match)
+        raise NotFound(f"game {code} was aborted, because its record is damaged")
+
     async def open(self, opened: Opened, entries: Sequence[Entry]) -> Table:
         """Store a new game. Raises `ClaimHeld` if another has one of its seats, or its queue."""
-        store, now = self.store, self.store.clock.now()
+        store, now = self.store, self.clock.now()
         match = Match(opened, now)
         lines, news = match.record(entries, now)
         log = write_entry(opened, now, opened.rules.cols) + lines
@@ -79,11 +105,11 @@ class Tables:
                 raise Unavailable
             code = random_code(length)
             answer: asyncio.Future[Verdict] = asyncio.Future()
-            due = next_due(match, store.resumed)
+            due = next_due(match, self.clock.resumed())
             store.append(Append(code, 0, log, due, partial(_settle, answer), filing))
             if (verdict := await answer) is Verdict.STORED:
                 break
-            found = await read_when_possible(store, code)
+            found = await store.read_when_possible(code)
             if verdict is Verdict.FAILED:
                 if found and found.startswith(log):
                     break
@@ -127,32 +153,23 @@ class Tables:
         with suppress(Unavailable):
             tables = self._tables.values()
             known = ((t.code, t.seq) for t in tables if not (t.busy or t.match.ended))
-            for code in await self.store.behind(known):
+            for code in await self.cluster.behind(known):
                 if followed := self._tables.get(code):
                     followed.read_on()
-            for code, dead_hosts in (await self.store.neglected()).items():
-                await self._look_after(code, dead_hosts)
+            orphans = await self.cluster.orphans()
+            for code in {*orphans, *await self.store.overdue()}:
+                with suppress(NotFound, Damaged):
+                    table = self._tables.get(code) or await self.find(code)
+                    if code in orphans:
+                        table.submit(partial(orphaned, dead_hosts=orphans[code]))
+                    table.steward.wake()
 
-    async def _look_after(self, code: str, dead_hosts: Collection[str]) -> None:
-        try:
-            table = self._tables.get(code) or await self.find(code)
-        except NotFound:
-            return
-        except Unavailable:
-            raise
-        except BattleshipError as error:
-            await self._abort_unreadable(code, error)
-            return
-        if dead_hosts:
-            table.submit(partial(orphaned, dead_hosts=dead_hosts))
-        table.steward.wake()
-
-    async def _abort_unreadable(self, code: str, error: BattleshipError) -> None:
+    async def _abort_unreadable(self, code: str, log: str, error: Malformed) -> None:
         """Free its players' seats, and keep the log for whoever wants to find out why."""
-        logger.error("game %s is aborted, since its log cannot be read: %s", code, error)
-        log = await self.store.read(code) or ""
-        ending = Ending(log, (), CLASSIC.words, None, Reason.ABORTED)
-        self.store.append(Append(code, log.count("\n"), "", 0, lambda _: None, ending))
+        answer: asyncio.Future[Verdict] = asyncio.Future()
+        self.store.append(Append(code, 0, "", 0, partial(_settle, answer), Unreadable(log)))
+        if await answer is Verdict.STORED:
+            logger.error("game %s is aborted, since its log cannot be read: %s", code, error)
 
     def _adopt(self, code: str, log: str, match: Match, *, wrote_last: bool = False) -> Table:
         table = self._tables[code] = Table(self, code, log, match)
@@ -165,7 +182,7 @@ class Tables:
         self.running = False
         for table in self:
             table.rest()
-            table.submit(partial(orphaned, dead_hosts=(self.store.host,)))
+            table.submit(partial(orphaned, dead_hosts=(self.cluster.host,)))
 
 
 def _settle(answer: asyncio.Future[Verdict], verdict: Verdict) -> None:

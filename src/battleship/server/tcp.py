@@ -13,16 +13,6 @@ from battleship.server.session import Session
 
 _LINGER_SECONDS = 2.0
 _WORTH_SENDING = 16 << 10
-_KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
-
-
-def tune(listener: socket.socket) -> None:
-    """Send each line at once, and notice peers that vanish. Accepted sockets inherit this."""
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    for name, value in _KEEPALIVE.items():
-        with suppress(AttributeError, OSError):
-            listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
 def acknowledge_now(transport: asyncio.BaseTransport) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 from battleship.ai import LEVELS, find_level
 from battleship.core.board import Board, parse_ship
-from battleship.core.errors import BadTarget, Illegal, Malformed, WrongPhase
+from battleship.core.errors import BadTarget, Illegal, WrongPhase
 from battleship.core.events import Reason
 from battleship.core.log import Entry, Fired, Forfeited, Kind, Laid
 from battleship.core.match import Match
@@ -24,6 +24,7 @@ from battleship.server.computers import SYSTEM_RANDOM
 from battleship.server.library import Library, retell
 from battleship.server.raw_session import RawSession
 from battleship.server.table import Table
+from battleship.store.records import Damaged
 
 if TYPE_CHECKING:
     from battleship.server.text_session import TextSession
@@ -89,7 +90,7 @@ async def _hello(session: TextSession, command: commands.Hello) -> None:
     services = session.services
     arrival = await services.people.greet(command.name, command.token, session.link.origin)
     name, table = arrival.identity.name, None
-    with suppress(NotFound, Malformed):  # pruned since, or aborted as unreadable
+    with suppress(NotFound, Damaged):  # pruned since, or aborted as unreadable
         table = await services.tables.find(arrival.game) if arrival.game else None
     if session.gone:
         return

@@ -107,10 +107,10 @@ class TextSession(Session):
         if table := self.table:
             services, origin = self.services, table.match.opened.origin
             if self.rematch_asked and self.seat is not None and not quietly:
-                services.chores.start(services.lobby.call_off_rematch(table.code))
+                services.tasks.start(services.lobby.call_off_rematch(table.code))
             elif origin and self._seated and not (table.match.game or self.replaced):
                 services.people.tell_room(origin, messages.Away(self.signed_in().name))
-                services.chores.start(services.lobby.call_off_rematch(origin))
+                services.tasks.start(services.lobby.call_off_rematch(origin))
         self.rematch_asked = self._seated = False
         super().leave_table(quietly=quietly)
 
@@ -216,7 +216,7 @@ class TextSession(Session):
         else:
             if rest is not None:
                 self._waiting = True
-                self.services.chores.start(self._finish(rest))
+                self.services.tasks.start(self._finish(rest))
 
     async def _finish(self, rest: Awaitable[None]) -> None:
         try:
@@ -273,7 +273,7 @@ class TextSession(Session):
             self._deadline.cancel()
         self._deadline = None
         if self.identity is None:
-            clock = self.services.store.clock
+            clock = self.services.clock
             timeout = round(self.services.settings.hello_timeout * 1000)
             self._deadline = clock.call_at(clock.now() + timeout, self._no_hello)
 

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from battleship.server.limits import Gate, NoRoom, origin_of
+from battleship.server.limits import Gate, origin_of
 from battleship.server.metrics import Metrics
 from battleship.server.services import Services
 from battleship.server.tcp import peer_address
@@ -34,7 +34,7 @@ _HEADERS = {
 }
 # Some systems' own tables get these wrong, and browsers then refuse the file.
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml", "html": "text/html"}
-_REQUESTS_AT_ONCE = 6  # for each page that a browser loads
+REQUESTS_AT_ONCE = 6  # for each page that a browser loads
 _IDLE_SECONDS = 15.0
 _HEARTBEAT_SECONDS = 30.0
 
@@ -94,8 +94,7 @@ class WebPort:
         module = f"export default {json.dumps(terminal)};\n"
         self._files["js/terminal.js"] = _as_file("terminal.js", module.encode())
         self._metrics = Metrics(services)
-        # Sockets that are only fetching pages hold no seat at the server's own gate.
-        self._gate = Gate(settings.max_connections, settings.max_per_address * _REQUESTS_AT_ONCE)
+        self._gate = services.gate
         app = web.Application()
         app.router.add_get("/ws", self._websocket)
         app.router.add_get("/healthz", self._health)
@@ -104,11 +103,14 @@ class WebPort:
         app.on_response_prepare.append(_add_headers)
         self._runner = web.AppRunner(app, access_log=None, logger=_http_logger, shutdown_timeout=1)
 
+    def origin_of(self, peer: str) -> str | None:
+        return None if _is_trusted(peer, self._proxies) else origin_of(peer)
+
     async def start(self) -> Callable[[], asyncio.Protocol]:
         await self._runner.setup()
         server = self._runner.server
         assert server is not None
-        return lambda: _Doorman(server(), self._gate, self._proxies)
+        return lambda: _Doorman(server(), self._gate, self.origin_of)
 
     async def stop(self) -> None:
         await self._runner.cleanup()
@@ -177,22 +179,20 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
 class _Doorman(asyncio.Protocol):
     """Stands before aiohttp, so that sockets that never finish a request are limited too."""
 
-    def __init__(self, inner: asyncio.Protocol, gate: Gate, proxies: Sequence[_Network]) -> None:
+    def __init__(
+        self, inner: asyncio.Protocol, gate: Gate, origin_of: Callable[[str], str | None]
+    ) -> None:
         self._inner = inner
         self._gate = gate
-        self._proxies = proxies
+        self._origin_of = origin_of
         self._timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         transport = cast("asyncio.Transport", transport)
-        peer = peer_address(transport)
-        self._origin = None if _is_trusted(peer, self._proxies) else origin_of(peer)
-        try:
-            self._gate.enter(self._origin)
-        except NoRoom:
-            transport.write(b"HTTP/1.1 503 Too Many Connections\r\nContent-Length: 0\r\n\r\n")
-            transport.close()
-            return
+        self._drop = transport.abort
+        self._gate.add_pending(
+            self._origin_of(peer_address(transport)), self._drop, REQUESTS_AT_ONCE
+        )
         loop = asyncio.get_running_loop()
         self._timer = loop.call_later(_IDLE_SECONDS, self._send_away, transport)
         self._inner.connection_made(transport)
@@ -202,6 +202,7 @@ class _Doorman(asyncio.Protocol):
         self._timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, transport.abort)
 
     def let_stay(self) -> None:
+        self._gate.remove_pending(self._drop)
         if self._timer:
             self._timer.cancel()
 
@@ -218,5 +219,5 @@ class _Doorman(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._timer:
             self._timer.cancel()
-            self._gate.leave(self._origin)
+            self._gate.remove_pending(self._drop)
             self._inner.connection_lost(exc)

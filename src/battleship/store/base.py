@@ -6,13 +6,13 @@ of the event loop, or while the last commit is under way, share the next commit.
 
 import asyncio
 import logging
-import secrets
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Coroutine, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
+from battleship._tasks import Tasks
 from battleship.store import live
 from battleship.store.clock import Clock
 from battleship.store.history import History
@@ -24,41 +24,23 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 0.25
 
 
-class Watcher:
-    """What a store tells its server unasked."""
-
-    def game_changed(self, game: str) -> None:
-        """A hint that another server has appended. Hints can be lost: see `Store.behind`."""
-
-    def notice_arrived(self, notice: str) -> None:
-        """Another server has posted this."""
-
-    def health_changed(self) -> None: ...
-
-    def committed(self, seconds: float) -> None: ...
-
-    def answered(self) -> None:
-        """Every append of a batch has had its verdict."""
-
-
 class Store(ABC):
     label: str
     """Where the data is, fit for a log: never a password."""
 
-    def __init__(self, serving: bool, clock: Clock) -> None:
-        self.clock = clock
-        self.host = secrets.token_hex(4)
-        """This run of this server."""
+    def __init__(self, clock: Clock) -> None:
         self.healthy = True
-        self.resumed = 0
-        """When play last went on after a pause. No player's clock counts from before this."""
-        self.watcher = Watcher()
         self.players = Players(self.query)
-        self.history = History(self.query, self.transaction)
-        self._serving = serving
+        self.history = History(self.query)
+        self.on_health_change: Callable[[], None] = lambda: None
+        self.on_commit: Callable[[float], None] = lambda seconds: None
+        """Called once every append of a batch has had its verdict."""
+        self.probes: list[Callable[[], Awaitable[None]]] = [self._probe]
+        """Play goes on after a pause when none of these raises `Unavailable`."""
+        self._clock = clock
         self._batch: list[Append] = []
         self._writer: asyncio.Task[None] | None = None
-        self._chores: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks(Unavailable)
 
     async def open(self) -> None:
         try:
@@ -71,9 +53,7 @@ class Store(ABC):
         """Commit what is waiting, then let go."""
         while self._writer:
             await self._writer
-        for chore in self._chores:
-            chore.cancel()
-        await asyncio.gather(*self._chores, return_exceptions=True)
+        await self._tasks.cancel()
         await self._disconnect()
 
     def append(self, append: Append) -> None:
@@ -91,36 +71,62 @@ class Store(ABC):
 
     async def read(self, game: str) -> str | None:
         """The whole log of a live or finished game."""
-        return await self._read_live(game) or await self.history.log(game)
+        log = await self.read_live(game)
+        return await self.history.log(game) if log is None else log
+
+    async def read_when_possible(self, game: str) -> str | None:
+        while True:
+            try:
+                return await self.read(game)
+            except Unavailable:
+                await asyncio.sleep(RETRY_SECONDS)
+
+    def pause(self, error: Exception) -> None:
+        """Refuse appends until writing works again."""
+        if self.healthy:
+            self.healthy = False
+            expected = isinstance(error, Unavailable)
+            cause = error.__cause__ if expected and error.__cause__ else error
+            logger.error(
+                "games are paused: cannot write to %s: %s",
+                self.label,
+                str(cause) or type(cause).__name__,
+                exc_info=None if expected else error,
+            )
+            self._tasks.start(self._resume_when_possible())
+            self.on_health_change()
 
     @abstractmethod
-    async def neglected(self) -> dict[str, Collection[str]]:
-        """Live games that are past `due` or depend on a dead server, each with its dead hosts."""
+    async def read_live(self, game: str) -> str | None: ...
 
     @abstractmethod
-    async def behind(self, known: Iterable[tuple[str, int]]) -> Sequence[str]:
-        """Of these games and sequence numbers, the games whose stored log has changed."""
+    async def live_logs(self) -> Mapping[str, str]:
+        """Every live game's log, by code."""
 
     @abstractmethod
-    def post(self, notice: str) -> None:
-        """Tell the other servers something that belongs in no game's log."""
+    async def overdue(self) -> Sequence[str]:
+        """The live games that are past their `due`."""
+
+    @abstractmethod
+    async def damage(self) -> Sequence[str]:
+        """What the database's own check finds wrong with its pages and indexes."""
 
     @abstractmethod
     async def query(self, statement: str, /, *values: object) -> Sequence[Sequence[Any]]:
-        """One statement, committed by itself. Raises `Unavailable`. For the store package only."""
+        """One statement, committed by itself. For the store package only.
+
+        Raises `Unavailable` or `Damaged`.
+        """
 
     @abstractmethod
     def transaction(self) -> AbstractAsyncContextManager[Sql]:
-        """Several, all or none. Raises `Unavailable`. For the store package only."""
+        """As `query`, for several statements: all or none."""
 
     @abstractmethod
     async def _connect(self) -> None: ...
 
     @abstractmethod
     async def _disconnect(self) -> None: ...
-
-    @abstractmethod
-    async def _read_live(self, game: str) -> str | None: ...
 
     @abstractmethod
     async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
@@ -134,12 +140,16 @@ class Store(ABC):
         try:
             while self._batch:
                 batch, self._batch = self._batch, []
-                for append, verdict in zip(batch, await self._try_commit(batch), strict=True):
+                began = time.perf_counter()
+                verdicts = await self._try_commit(batch)
+                seconds = time.perf_counter() - began
+                for append, verdict in zip(batch, verdicts, strict=True):
                     try:
                         append.done(verdict)
                     except Exception:
                         logger.exception("game %s: fault after a commit", append.game)
-                self.watcher.answered()
+                if self.healthy:
+                    self.on_commit(seconds)
                 if self._batch:
                     await asyncio.sleep(0)  # computers answer at once: let the sockets have a turn
         finally:
@@ -147,42 +157,23 @@ class Store(ABC):
 
     async def _try_commit(self, batch: list[Append]) -> Sequence[Verdict]:
         if self.healthy:
-            began = time.perf_counter()
             try:
-                verdicts = await self._commit(batch)
+                return await self._commit(batch)
             except Exception as error:
-                self._fall_ill(error)
-            else:
-                self.watcher.committed(time.perf_counter() - began)
-                return verdicts
+                self.pause(error)
         return [Verdict.FAILED] * len(batch)
 
-    def _fall_ill(self, error: Exception) -> None:
-        if self.healthy:
-            self.healthy = False
-            expected = isinstance(error, Unavailable)
-            cause = error.__cause__ if expected and error.__cause__ else error
-            logger.error(
-                "games are paused: cannot write to %s: %s",
-                self.label,
-                str(cause) or type(cause).__name__,
-                exc_info=None if expected else error,
-            )
-            self._start_chore(self._recover())
-            self.watcher.health_changed()
-
-    async def _recover(self) -> None:
+    async def _resume_when_possible(self) -> None:
         while not self.healthy:
             await asyncio.sleep(RETRY_SECONDS)
+            # First, so that no other server sees this one alive with its old time.
+            self._clock.resume_from(self._clock.now())
             try:
-                await self._probe()
+                for probe in self.probes:
+                    await probe()
             except Unavailable:
                 continue
-            self.healthy, self.resumed = True, self.clock.now()
+            self._clock.resume_from(self._clock.now())
+            self.healthy = True
         logger.warning("games go on: %s works again", self.label)
-        self.watcher.health_changed()
-
-    def _start_chore(self, chore: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(chore)
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+        self.on_health_change()

@@ -1,9 +1,12 @@
-"""The time that games run on. The store owns it, so that servers sharing one agree."""
+"""The time that games run on, and the date that records get. Both are in milliseconds."""
 
 import asyncio
 import time
 from collections.abc import Callable
 from typing import Protocol
+
+SILENT_AFTER = 2_500
+"""A server with no heartbeat for this long cannot have been hearing its players."""
 
 
 class Timer(Protocol):
@@ -11,17 +14,41 @@ class Timer(Protocol):
 
 
 class Clock:
-    """Milliseconds since 1970, which do not jump when the machine's own clock is set."""
-
     def __init__(self) -> None:
-        self._offset = 0
-        self.set(time.time_ns() // 1_000_000)
+        self._offset = self._date_offset = self._resumed = 0
+        self._last_beat: int | None = None
+        self.set(self.date())
 
     def now(self) -> int:
+        """Game time. It starts at the date, but does not jump when the machine's clock is set."""
         return time.monotonic_ns() // 1_000_000 + self._offset
 
+    def date(self) -> int:
+        """Since 1970. Unlike game time, it is right after the machine has slept."""
+        return time.time_ns() // 1_000_000 + self._date_offset
+
     def set(self, now: int) -> None:
+        """Take the time of a database that several servers share."""
         self._offset += now - self.now()
+        self._date_offset += now - self.date()
 
     def call_at(self, when: int, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(max(when - self.now(), 1) / 1000, callback)
+
+    def resumed(self) -> int:
+        """When play last went on after a pause. No player's clock counts from before this.
+
+        A process that was stopped runs its timers before its next heartbeat, so the pause must be
+        noticed here, where deadlines are worked out.
+        """
+        if self._last_beat is not None and (now := self.now()) - self._last_beat > SILENT_AFTER:
+            self.resume_from(now)
+        return self._resumed
+
+    def resume_from(self, when: int) -> None:
+        self._resumed = max(self._resumed, when)
+
+    def beat(self) -> None:
+        """The server is running, and in touch with its database."""
+        self.resumed()
+        self._last_beat = self.now()

@@ -1,16 +1,12 @@
 """Finished games. The SQL suits both databases."""
 
-import asyncio
 import zlib
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import suppress
 
-from battleship.core.errors import Malformed
 from battleship.store.ratings import rate
-from battleship.store.records import Ending, PastGame, Sql, seat_claim
+from battleship.store.records import Damaged, Ending, PastGame, Sql
 
 _NO_LATER_GAME = 2**62
-_PRUNED_AT_ONCE = 500
 # Stored logs are compressed against this text, so it can never change.
 _COMMON_TEXT = (
     b"\n0 join guest-bot- anonymous - 10000\n0 join computer-hard computer named - -\n0 start 0"
@@ -27,11 +23,11 @@ def _pack(log: str) -> bytes:
 
 def _unpack(game: str, packed: bytes) -> str:
     unpacker = zlib.decompressobj(zdict=_COMMON_TEXT)
-    with suppress(zlib.error):
+    with suppress(zlib.error, TypeError, UnicodeError):
         log = unpacker.decompress(packed)
         if unpacker.eof:
             return log.decode()
-    raise Malformed(f"the record of game {game} is damaged")
+    raise Damaged(f"the record of game {game}")
 
 
 async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
@@ -66,9 +62,8 @@ async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
 
 
 class History:
-    def __init__(self, sql: Sql, transaction: Callable[[], AbstractAsyncContextManager[Sql]]):
+    def __init__(self, sql: Sql) -> None:
         self._sql = sql
-        self._transaction = transaction
 
     async def log(self, game: str) -> str | None:
         rows = await self._sql("SELECT log FROM games WHERE code = $1", game)
@@ -98,28 +93,3 @@ class History:
             PastGame(code, ended, names.split(","), winner, reason, shots, bool(rated), rules)
             for code, ended, names, winner, reason, shots, rated, rules in rows
         ]
-
-    async def count_before(self, cutoff: int) -> int:
-        [(count,)] = await self._sql("SELECT count(*) FROM games WHERE ended < $1", cutoff)
-        return int(count)
-
-    async def prune(self, cutoff: int) -> int:
-        """Delete games that ended before then, and guests with none left. Records stay."""
-        oldest = f"SELECT id FROM games WHERE ended < $1 ORDER BY id LIMIT {_PRUNED_AT_ONCE}"
-        total = 0
-        while True:
-            async with self._transaction() as sql:
-                await sql(f"DELETE FROM appearances WHERE game IN ({oldest})", cutoff)
-                deleted = await sql(f"DELETE FROM games WHERE id IN ({oldest}) RETURNING 1", cutoff)
-            if not deleted:
-                break
-            total += len(deleted)
-            await asyncio.sleep(0.02)  # a running server gets its turn to write
-        await self._sql(
-            "DELETE FROM players WHERE guest = 1 AND created < $1"
-            " AND NOT EXISTS (SELECT 1 FROM appearances WHERE player = key)"
-            " AND NOT EXISTS (SELECT 1 FROM claims WHERE claim = $2 || key)",
-            cutoff,
-            seat_claim(""),
-        )
-        return total

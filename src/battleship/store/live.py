@@ -1,7 +1,8 @@
 """The rows of games under way, other than their logs. The SQL suits both databases."""
 
+from battleship.core.events import Reason
 from battleship.store import history
-from battleship.store.records import Append, Ending, Listing, Sql
+from battleship.store.records import Append, Ending, Listing, Sql, Standing, Unreadable, seat_claim
 
 
 class LostRace(Exception):
@@ -20,14 +21,25 @@ async def open_game(sql: Sql, game: str, now: int) -> None:
 
 async def apply_change(sql: Sql, append: Append, now: int) -> None:
     game, change = append.game, append.change
-    if append.seq:
-        await sql("DELETE FROM claims WHERE game = $1", game)
+    if isinstance(change, Unreadable):
+        change = await _aborted(sql, game, change.log)
+    await sql("DELETE FROM claims WHERE game = $1", game)
     if isinstance(change, Listing):
         await _relist(sql, game, change)
         return
     await sql("DELETE FROM live WHERE game = $1", game)
     if isinstance(change, Ending):
         await history.file_game(sql, game, change, now)
+
+
+async def _aborted(sql: Sql, game: str, log: str) -> Ending:
+    """With no log to go by, the game's row and claims say who played it."""
+    [(names, rules)] = await sql("SELECT names, rules FROM live WHERE game = $1", game)
+    claims = await sql("SELECT claim FROM claims WHERE game = $1", game)
+    seat = seat_claim("")
+    keys = [claim.removeprefix(seat) for (claim,) in claims if claim.startswith(seat)]
+    standings = [Standing(key, won=False, shots=0, hits=0) for key in keys]
+    return Ending(log, names.split(","), rules, None, Reason.ABORTED, standings)
 
 
 async def _relist(sql: Sql, game: str, listing: Listing) -> None:

@@ -6,7 +6,7 @@ from battleship.store.records import Ending, Sql, Standing
 
 _MODEL = PlackettLuce()
 _ANCHOR_SIGMA = 0.5
-_DAY = 86_400_000
+DAY = 86_400_000
 
 
 async def rate(sql: Sql, ending: Ending, now: int) -> bool:
@@ -19,7 +19,7 @@ async def rate(sql: Sql, ending: Ending, now: int) -> bool:
         "INSERT INTO pairings VALUES ($1, $2, 1) ON CONFLICT (pair) DO UPDATE SET day = $2,"
         " games = CASE WHEN pairings.day = $2 THEN pairings.games + 1 ELSE 1 END RETURNING games",
         pair,
-        now // _DAY,
+        now // DAY,
     )
     if games_today > ending.daily_cap:
         return False

@@ -14,6 +14,10 @@ class Unusable(BattleshipError):
     """This database cannot be opened."""
 
 
+class InUse(Unusable):
+    """Another server has this file."""
+
+
 class Unavailable(BattleshipError):
     """The database cannot be reached or written just now."""
 
@@ -21,6 +25,15 @@ class Unavailable(BattleshipError):
 
     def __init__(self, cause: str = "the server cannot use its database just now") -> None:
         super().__init__(cause)
+
+
+class Damaged(BattleshipError):
+    """One part of the database cannot be read. The rest can still be used."""
+
+    code = "internal"
+
+    def __init__(self, what: str = "that part of the database") -> None:
+        super().__init__(f"{what} is damaged: battleship admin check says more")
 
 
 class Sql(Protocol):
@@ -35,9 +48,6 @@ class Verdict(Enum):
     """The log had moved on, or another game holds one of the claims. Nothing was written."""
     FAILED = auto()
     """The write broke off, perhaps after its commit: read the log to find out."""
-
-
-STORED = Verdict.STORED  # asked for on every move, and looking up an enum's member is slow
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +97,13 @@ class Deserted:
     """Drops a game that never began."""
 
 
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """Moves a game whose log is damaged to history, as aborted, however long that log is."""
+
+    log: str
+
+
 @dataclass(slots=True)
 class Append:
     game: str
@@ -96,7 +113,7 @@ class Append:
     due: int
     """When some server must look at this game, if nothing else happens."""
     done: Callable[[Verdict], None]
-    change: Listing | Ending | Deserted | None = None
+    change: Listing | Ending | Deserted | Unreadable | None = None
     whole: str | None = None
     """The log with these lines, if the caller keeps it, so that a store need not keep a copy."""
 
@@ -130,6 +147,11 @@ class PlayerRecord:
     wins: int
     shots: int
     hits: int
+
+
+def damage_note(what: str) -> str:
+    """A line that no log can replay. A store adds it where it knows that part of a log is lost."""
+    return f"\ndamaged: {what!r}\n"
 
 
 def seat_claim(key: str) -> str:

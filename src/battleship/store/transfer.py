@@ -4,13 +4,11 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
-from battleship.store import open_store, schema, sqlite_file
+from battleship.store import schema
+from battleship.store.opening import beside_any_server, open_store
 from battleship.store.records import Unusable
-
-if TYPE_CHECKING:
-    from battleship.store.postgres import PostgresStore
+from battleship.store.sqlite import file
 
 
 def back_up(location: str, target: Path) -> None:
@@ -21,7 +19,7 @@ def back_up(location: str, target: Path) -> None:
     except OSError as error:
         raise Unusable(f"cannot write {target}: {error.strerror}") from None
     try:
-        with closing(sqlite3.connect(source)) as db:
+        with closing(file.connect(source)) as db:
             db.execute("VACUUM INTO ?", (str(target.resolve()),))
     except sqlite3.Error as error:
         target.unlink()
@@ -36,14 +34,16 @@ async def copy_to_postgres(location: str, url: str) -> dict[str, int]:
     # A clean stop folds the journal, which leaves each game's whole log in its own row.
     await (await open_store(location, serving=True)).close()
     async with AsyncExitStack() as stack:
-        stack.callback(sqlite_file.lock(source).release)
-        db = stack.enter_context(closing(sqlite3.connect(source)))
+        stack.callback(file.lock(source).release)
+        db = stack.enter_context(closing(file.connect(source)))
         if list(_rows(db, "journal", "id", source)):
             raise Unusable(f"{source} cannot be written, so its last moves cannot be gathered")
-        target = cast("PostgresStore", await open_store(url, serving=False))
-        stack.push_async_callback(target.close)
-        return await target.fill(
-            {name: _rows(db, name, columns, source) for name, columns in schema.SHARED.items()}
+        target = await stack.enter_async_context(beside_any_server(url))
+        from battleship.store.postgres.importing import fill  # opening has found the extra
+
+        return await fill(
+            target,
+            {name: _rows(db, name, columns, source) for name, columns in schema.SHARED.items()},
         )
 
 
@@ -60,5 +60,5 @@ def _existing_file(location: str, if_url: str) -> Path:
     if "://" in location:
         raise Unusable(if_url)
     path = Path(location).expanduser()
-    sqlite_file.inspect(path, may_be_new=False)
+    file.inspect(path, may_be_new=False)
     return path

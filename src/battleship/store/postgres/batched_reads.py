@@ -9,7 +9,7 @@ class BatchedReads:
     def __init__(
         self,
         read: Callable[[Sequence[str]], Awaitable[Mapping[str, str]]],
-        start: Callable[[Coroutine[Any, Any, None]], None],
+        start: Callable[[Coroutine[Any, Any, None]], object],
     ) -> None:
         self._read = read
         self._start = start

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, cast
-from urllib.parse import urlsplit
 
 import asyncpg
 
 from battleship.store import schema
-from battleship.store.records import Sql, Unavailable, Unusable
+from battleship.store.postgres.url import Url
+from battleship.store.records import Damaged, Sql, Unavailable, Unusable
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
@@ -17,73 +17,69 @@ else:
     Connection = asyncpg.Connection
 
 NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
+CHANNEL = "battleship"
 PATIENCE = 4.0
 """Seconds of silence after which the database counts as out of reach."""
+LONG_JOB = 3600.0
 
 _MIGRATION_LOCK = 0x42534850_01
-LONG_JOB = 3600.0
 _FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
-
-
-def describe(url: str) -> str:
-    """The URL without its user, password or options."""
-    try:
-        parts = urlsplit(url)
-        # An unescaped /, ? or # in a password would pass its start off as the host and port.
-        unnamed = parts.query.partition("=")[0] if parts.path else parts.query
-        if "@" in parts.path + parts.fragment + unnamed:
-            raise ValueError
-        if "," not in parts.netloc:
-            _ = parts.port
-    except ValueError:
-        raise Unusable(
-            "the PostgreSQL URL cannot be read: write postgresql://USER:PASSWORD@HOST:PORT/DATABASE,"
-            " with any of / ? # @ in the password percent-encoded"
-        ) from None
-    return f"postgresql://{parts.netloc.rpartition('@')[2]}{parts.path}"
+_DAMAGE = (asyncpg.DataCorruptedError, asyncpg.IndexCorruptedError)
+_ENCODINGS = ("UTF8", "SQL_ASCII")  # the second stores any bytes as they come
 
 
 def as_sql(connection: Connection) -> Sql:
     return cast("Sql", connection.fetch)
 
 
-class Line:
+class LastingConnection:
     """One connection, used by one task at a time, and made again after any failure."""
 
-    def __init__(self, url: str, listen: tuple[str, Callable[[str], None]] | None = None) -> None:
+    def __init__(self, url: Url, on_notify: Callable[[str], None] | None = None) -> None:
         self._url = url
-        self._listen = listen
+        self._on_notify = on_notify
         self._connection: Connection | None = None
         self._turn = asyncio.Lock()
-        # A server that dies in mid-transaction must not keep others waiting on its rows.
-        self._settings = {
-            "application_name": "battleship",
-            "idle_in_transaction_session_timeout": str(int(PATIENCE * 1000)),
-        }
 
     @asynccontextmanager
     async def use(self) -> AsyncIterator[Connection]:
+        """Raises `Unavailable` or `Damaged`."""
         async with self._turn:
             try:
                 yield self._connection or await self._connect()
+            except _DAMAGE as error:
+                raise Damaged from error
             except _FAILURES as error:
                 self._drop()
                 raise Unavailable from error
 
     async def _connect(self) -> Connection:
-        try:
-            self._connection = connection = await asyncpg.connect(
-                self._url,
-                timeout=PATIENCE,
-                command_timeout=PATIENCE,
-                server_settings=self._settings,
-            )
-        except ValueError:  # its text may quote the URL
-            raise OSError("the URL's host, port or options cannot be read") from None
-        if self._listen:
-            channel, hinted = self._listen
-            await connection.add_listener(channel, lambda _c, _pid, _ch, text: hinted(str(text)))
+        self._connection = connection = await self._reach_any_host()
+        # A server that dies in mid-transaction must not keep others waiting on its rows.
+        # This is set here because PgBouncer refuses it as a start-up parameter.
+        await connection.execute(f"SET idle_in_transaction_session_timeout = {PATIENCE * 1000:.0f}")
+        if on_notify := self._on_notify:
+            await connection.add_listener(CHANNEL, lambda _c, _pid, _ch, text: on_notify(str(text)))
         return connection
+
+    async def _reach_any_host(self) -> Connection:
+        hosts = self._url.each_host
+        for url in list(hosts):
+            try:
+                connection: Connection = await asyncpg.connect(
+                    url,
+                    timeout=self._url.connect_timeout or PATIENCE,
+                    command_timeout=PATIENCE,
+                    server_settings={"application_name": "battleship"},
+                )
+            except ValueError:  # its text may quote the URL
+                raise OSError("the URL's host, port or options cannot be read") from None
+            except _FAILURES as error:
+                failure = error
+            else:
+                hosts.sort(key=url.__ne__)
+                return connection
+        raise failure
 
     def _drop(self) -> None:
         connection, self._connection = self._connection, None
@@ -97,10 +93,16 @@ class Line:
         self._drop()
 
 
-async def prepare(line: Line, label: str) -> int:
+async def prepare(lasting: LastingConnection, label: str) -> int:
     """Create or migrate the tables, once however many servers start together. Returns the time."""
     try:
-        async with line.use() as connection, connection.transaction():
+        async with lasting.use() as connection, connection.transaction():
+            if (encoding := await connection.fetchval("SHOW server_encoding")) not in _ENCODINGS:
+                raise Unusable(
+                    f"{label} has the encoding {encoding}, which cannot hold every name: make one "
+                    "with createdb --encoding=UTF8 --template=template0, and move any data with "
+                    "pg_dump"
+                )
             await connection.execute(
                 f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})", timeout=LONG_JOB
             )
@@ -112,7 +114,7 @@ async def prepare(line: Line, label: str) -> int:
                 await connection.execute(migration, timeout=LONG_JOB)
                 await connection.execute("UPDATE battleship SET version = version + 1")
             return int(await connection.fetchval(f"SELECT {NOW}"))
-    except Unavailable as error:
+    except (Unavailable, Damaged) as error:
         cause = error.__cause__
         if isinstance(cause, asyncpg.DuplicateTableError):
             raise Unusable(f"{label} holds some other program's tables: {cause}") from None

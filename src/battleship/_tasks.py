@@ -5,19 +5,20 @@ import logging
 from collections.abc import Coroutine
 from typing import Any
 
-from battleship.store.records import Unavailable
-
 logger = logging.getLogger(__name__)
 
 
-class Chores:
-    def __init__(self) -> None:
+class Tasks:
+    def __init__(self, expected: type[Exception]) -> None:
+        """An `expected` error ends a task without a word, because it is reported elsewhere."""
+        self._expected = expected
         self._running: set[asyncio.Task[object]] = set()
 
-    def start(self, chore: Coroutine[Any, Any, object]) -> None:
-        task = asyncio.create_task(chore)
+    def start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._finished)
+        return task
 
     async def cancel(self) -> None:
         while self._running:
@@ -28,6 +29,5 @@ class Chores:
     def _finished(self, task: asyncio.Task[object]) -> None:
         self._running.discard(task)
         error = None if task.cancelled() else task.exception()
-        # The store reports its own outages.
-        if error and not isinstance(error, Unavailable):
+        if error and not isinstance(error, self._expected):
             logger.error("fault in a background task", exc_info=error)

@@ -1,0 +1,61 @@
+"""From a path or a URL to the store of that kind."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from battleship.store.base import Store
+from battleship.store.clock import Clock
+from battleship.store.cluster import Cluster
+from battleship.store.records import Durability, Unusable
+from battleship.store.sqlite.store import SqliteStore
+
+
+async def open_store(
+    location: str,
+    *,
+    serving: bool,
+    durability: Durability = "process",
+    clock: Clock | None = None,
+) -> Store:
+    """Open a file path or a `postgresql://` URL, or raise `Unusable`.
+
+    A store that is not `serving` can be opened beside a running server, and runs no games.
+    """
+    store: Store
+    scheme, is_url, _ = location.partition("://")
+    if not is_url:
+        store = SqliteStore(Path(location), serving, durability, clock or Clock())
+    elif scheme in ("postgresql", "postgres"):
+        try:
+            from battleship.store.postgres.store import PostgresStore
+        except ModuleNotFoundError:
+            raise Unusable(
+                "PostgreSQL needs the postgres extra: in the project's folder, "
+                "run pip install '.[postgres]'"
+            ) from None
+        store = PostgresStore(location, clock or Clock())
+    else:
+        raise Unusable("a database is a file's path or a postgresql:// URL")
+    await store.open()
+    return store
+
+
+@asynccontextmanager
+async def beside_any_server(location: str) -> AsyncIterator[Store]:
+    store = await open_store(location, serving=False)
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+def cluster_of(store: Store, clock: Clock) -> Cluster:
+    """The servers that share this store."""
+    if isinstance(store, SqliteStore):
+        return Cluster(store, clock)
+    from battleship.store.postgres.cluster import PostgresCluster
+    from battleship.store.postgres.store import PostgresStore
+
+    assert isinstance(store, PostgresStore)
+    return PostgresCluster(store, clock)

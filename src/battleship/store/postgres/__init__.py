@@ -1,0 +1,1 @@
+"""A store that several servers share. It needs the `postgres` extra."""

@@ -1,0 +1,34 @@
+"""Filling an empty PostgreSQL database with another's rows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from battleship.store import schema
+from battleship.store.base import Store
+from battleship.store.postgres.cluster import DEAD_AFTER
+from battleship.store.postgres.connection import LONG_JOB, NOW
+from battleship.store.postgres.store import PostgresStore
+from battleship.store.records import Unusable
+
+
+async def fill(store: Store, tables: Mapping[str, Iterable[Sequence[object]]]) -> dict[str, int]:
+    """Take in the rows of `schema.SHARED`, all or none. Returns how many each table got."""
+    assert isinstance(store, PostgresStore)
+    counts = {}
+    async with store.queries.use() as connection, connection.transaction():
+        await connection.execute(f"LOCK {', '.join(tables)}, servers")
+        # The clocks of copied games must stand still until a server starts.
+        if await connection.fetch(f"SELECT FROM servers WHERE beat > {NOW} - {DEAD_AFTER}"):
+            raise Unusable(f"{store.label} is in use by a running server")
+        for name, rows in tables.items():
+            if await connection.fetch(f"SELECT FROM {name} LIMIT 1"):
+                raise Unusable(f"{store.label} is not empty: it has players or games already")
+            status = await connection.copy_records_to_table(
+                name, records=rows, columns=schema.SHARED[name].split(), timeout=LONG_JOB
+            )
+            counts[name] = int(status.split()[-1])
+        await connection.execute(
+            "UPDATE live SET seq = length(log) - length(replace(log, E'\\n', ''));"
+            " SELECT setval(pg_get_serial_sequence('games', 'id'), max(id)) FROM games",
+            timeout=LONG_JOB,
+        )
+    return counts

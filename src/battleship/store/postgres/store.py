@@ -1,0 +1,194 @@
+"""A live game is one row, and an append is an UPDATE that names the `seq` it expects.
+
+A row becomes `shared` when a server reads it, and only moves in shared games are announced with
+NOTIFY, so a game played on one server costs the others nothing.
+"""
+
+import logging
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+import asyncpg
+
+from battleship.store import live
+from battleship.store.base import Store
+from battleship.store.clock import Clock
+from battleship.store.postgres.batched_reads import BatchedReads
+from battleship.store.postgres.connection import (
+    CHANNEL,
+    LONG_JOB,
+    Connection,
+    LastingConnection,
+    as_sql,
+    prepare,
+)
+from battleship.store.postgres.url import parse_url
+from battleship.store.records import (
+    Append,
+    Damaged,
+    Sql,
+    Unavailable,
+    Unreadable,
+    Verdict,
+    damage_note,
+)
+
+logger = logging.getLogger(__name__)
+
+_GAMES_A_STATEMENT = 400  # their codes must fit the 8,000 bytes of one NOTIFY
+_FOLLOWERS_FIRST = 1000  # milliseconds in which an overdue game is left to those who follow it
+
+_ADVANCE = f"""
+    WITH moved AS (
+        UPDATE live SET log = live.log || new.lines, seq = new.seq + new.count, due = new.due
+        FROM unnest($1::text[], $2::int[], $3::int[], $4::text[], $5::bigint[])
+            WITH ORDINALITY AS new (game, seq, count, lines, due, position)
+        WHERE live.game = new.game AND live.seq = new.seq
+        RETURNING new.position, live.game, live.shared
+    )
+    SELECT array_agg(position), CASE WHEN bool_or(shared) THEN
+        pg_notify('{CHANNEL}', $6 || ' ' || string_agg(game, ' ') FILTER (WHERE shared))
+    END FROM moved
+"""
+
+_Result = TypeVar("_Result")
+
+
+async def _despite_deadlocks(write: Callable[[], Awaitable[_Result]]) -> _Result:
+    """PostgreSQL undoes one side of a deadlock. The other then finishes, so a retry gets on."""
+    while True:
+        with suppress(asyncpg.DeadlockDetectedError):
+            return await write()
+
+
+def _logs(rows: Sequence[Sequence[Any]]) -> dict[str, str]:
+    """From rows of game, log and seq. No append could follow a log of the wrong length."""
+    return {
+        game: log if log.count("\n") == seq else log + damage_note(f"{seq} lines were stored")
+        for game, log, seq in rows
+    }
+
+
+class PostgresStore(Store):
+    def __init__(self, url: str, clock: Clock) -> None:
+        super().__init__(clock)
+        self.url = parse_url(url)
+        self.label = self.url.label
+        self.signature = secrets.token_hex(4)
+        """The first word of this store's notifications, so that it can skip its own."""
+        # Moves never queue behind a look-up.
+        self._moves, self.queries = LastingConnection(self.url), LastingConnection(self.url)
+        self._shared_logs = BatchedReads(self._read_shared, self._tasks.start)
+
+    async def _connect(self) -> None:
+        self._clock.set(await prepare(self.queries, self.label))
+
+    async def _disconnect(self) -> None:
+        await self._moves.close()
+        await self.queries.close()
+
+    async def query(self, statement: str, /, *values: object) -> Sequence[Sequence[Any]]:
+        if not self.healthy:
+            raise Unavailable
+        async with self.queries.use() as connection:
+            return await as_sql(connection)(statement, *values)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Sql]:
+        async with self.queries.use() as connection, connection.transaction():
+            yield as_sql(connection)
+
+    async def read_live(self, game: str) -> str | None:
+        if (log := await self._shared_logs.get(game)) is not None:
+            return log
+        # Marking the row waits for an append under way, so that none goes unread and unannounced.
+        rows = await self.query(
+            "WITH marked AS (UPDATE live SET shared = true WHERE game = $1 AND NOT shared"
+            " RETURNING log, seq) SELECT game, coalesce((SELECT log FROM marked), log),"
+            " coalesce((SELECT seq FROM marked), seq) FROM live WHERE game = $1",
+            game,
+        )
+        return _logs(rows).get(game)
+
+    async def _read_shared(self, games: Sequence[str]) -> Mapping[str, str]:
+        select = "SELECT game, log, seq FROM live WHERE game = ANY($1) AND shared"
+        return _logs(await self.query(select, games))
+
+    async def live_logs(self) -> Mapping[str, str]:
+        return _logs(await self.query("SELECT game, log, seq FROM live"))
+
+    async def overdue(self) -> Sequence[str]:
+        before = self._clock.now() - _FOLLOWERS_FIRST
+        return [
+            game for (game,) in await self.query("SELECT game FROM live WHERE due <= $1", before)
+        ]
+
+    async def damage(self) -> Sequence[str]:
+        """Reads every row. Indexes are for PostgreSQL's own pg_amcheck."""
+        async with self.queries.use() as connection:
+            for table in ("players", "pairings", "appearances"):
+                await connection.execute(
+                    f"SELECT max(length(t::text)) FROM {table} AS t", timeout=LONG_JOB
+                )
+        return ()
+
+    async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
+        verdicts: dict[int, Verdict] = {}
+        moves = sorted((a for a in batch if a.change is None), key=lambda append: append.game)
+        try:
+            async with self._moves.use() as connection:
+                for start in range(0, len(moves), _GAMES_A_STATEMENT):
+                    some = moves[start:][:_GAMES_A_STATEMENT]
+                    stored = await _despite_deadlocks(partial(self._advance, connection, some))
+                    verdicts |= dict.fromkeys(map(id, stored), Verdict.STORED)
+        except Damaged as error:  # no game can go on without this table
+            raise Unavailable from error.__cause__
+        for append in batch:
+            if append.change is not None:
+                verdicts[id(append)] = await self._commit_change(append)
+        return [verdicts.get(id(append), Verdict.CONFLICT) for append in batch]
+
+    async def _commit_change(self, append: Append) -> Verdict:
+        try:
+            async with self._moves.use() as connection:
+                await _despite_deadlocks(partial(self._apply_change, connection, append))
+        except live.LostRace:
+            return Verdict.CONFLICT
+        except Damaged as error:
+            logger.error("game %s cannot be filed: %s", append.game, error.__cause__)
+            return Verdict.FAILED
+        return Verdict.STORED
+
+    async def _advance(self, connection: Connection, batch: list[Append]) -> list[Append]:
+        """Returns the appends that were stored."""
+        positions = await connection.fetchval(
+            _ADVANCE,
+            [append.game for append in batch],
+            [append.seq for append in batch],
+            [append.lines.count("\n") for append in batch],
+            [append.lines for append in batch],
+            [append.due for append in batch],
+            self.signature,
+        )
+        return [batch[position - 1] for position in positions or ()]
+
+    async def _apply_change(self, connection: Connection, append: Append) -> None:
+        sql, date = as_sql(connection), self._clock.date()
+        async with connection.transaction():
+            if isinstance(append.change, Unreadable):
+                seq = await connection.fetchval("SELECT seq FROM live WHERE game = $1", append.game)
+                append = replace(append, seq=seq or 0)
+            elif append.seq == 0:
+                await live.open_game(sql, append.game, date)
+            if not await self._advance(connection, [append]):
+                raise live.LostRace
+            await live.apply_change(sql, append, date)
+
+    async def _probe(self) -> None:
+        for lasting in (self._moves, self.queries):
+            async with lasting.use() as connection:
+                await connection.execute("DELETE FROM claims WHERE false")

@@ -1,0 +1,46 @@
+"""Deleting what is old, a little at a time, so that a running server never waits for long."""
+
+import asyncio
+
+from battleship.store.base import Store
+from battleship.store.ratings import DAY
+from battleship.store.records import seat_claim
+
+_ROWS_AT_ONCE = 200
+_PAUSE_SECONDS = 0.01  # longer than a waiting server sleeps between tries
+
+_IDLE_GUEST = (
+    "guest = 1 AND created < $1 AND NOT EXISTS (SELECT 1 FROM appearances WHERE player = key)"
+    f" AND NOT EXISTS (SELECT 1 FROM claims WHERE claim = '{seat_claim('')}' || key)"
+)
+
+
+async def count_old_games(store: Store, cutoff: int) -> int:
+    [(count,)] = await store.query("SELECT count(*) FROM games WHERE ended < $1", cutoff)
+    return int(count)
+
+
+async def prune(store: Store, cutoff: int) -> int:
+    """Delete games that ended before then, and guests with none left. Returns how many games."""
+    games = await _delete(store, "games", "id", 0, "ended < $1", cutoff)
+    await _delete(store, "players", "key", "", _IDLE_GUEST, cutoff)
+    await _delete(store, "pairings", "pair", "", "day < $1", cutoff // DAY)
+    return games
+
+
+async def _delete(store: Store, table: str, key: str, after: object, old: str, cutoff: int) -> int:
+    """Walk the table in the order of its key, so that no statement reads more than one batch."""
+    total = 0
+    select = f"SELECT {key}, {old} FROM {table} WHERE {key} > $2 ORDER BY {key} LIMIT $3"
+    chosen = f"FROM {table} WHERE {key} > $2 AND {key} <= $3 AND {old}"
+    while rows := await store.query(select, cutoff, after, _ROWS_AT_ONCE):
+        bounds = cutoff, after, (after := rows[-1][0])
+        if any(is_old for _, is_old in rows):
+            async with store.transaction() as sql:
+                if table == "games":
+                    await sql(
+                        f"DELETE FROM appearances WHERE game IN (SELECT id {chosen})", *bounds
+                    )
+                total += len(await sql(f"DELETE {chosen} RETURNING 1", *bounds))
+            await asyncio.sleep(_PAUSE_SECONDS)
+    return total

@@ -1,0 +1,83 @@
+"""A SQLite file as the event loop uses it: never sleeping on a lock, and checkpointing safely.
+
+SQLite before 3.51.3 can corrupt a file if one connection checkpoints while another commits. So
+automatic checkpoints are off, and ours are made while holding the write lock. SQLite's own FULL
+mode would not do: if it cannot get that lock, it goes on without it.
+"""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import ExitStack, asynccontextmanager, closing, suppress
+from pathlib import Path
+from typing import Any
+
+from battleship.store.records import Damaged, Durability, Unavailable
+from battleship.store.sqlite import file
+
+_WAL_BYTES = 2 << 20  # games wait for a checkpoint, and a small one is quick
+_LOCK_RETRY_SECONDS = 0.003
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_READ", "SQLITE_IOERR_SHORT_READ")
+
+
+def _name_of(error: sqlite3.Error) -> str:
+    return getattr(error, "sqlite_errorname", "")
+
+
+def _translate(error: sqlite3.Error) -> Damaged | Unavailable:
+    return Damaged() if _name_of(error).startswith(_DAMAGE) else Unavailable()
+
+
+class Connection:
+    """Its methods raise `Damaged` or `Unavailable`."""
+
+    def __init__(self, path: Path, durability: Durability, patience: float) -> None:
+        """`patience` is how many seconds to wait for another process's lock."""
+        self._wal = Path(f"{path.resolve()}-wal")
+        self._patience = patience
+        with ExitStack() as stack:
+            self.db = stack.enter_context(closing(file.connect(path, durability)))
+            file.migrate(self.db)
+            # A connection cannot checkpoint inside its own transaction.
+            self._checkpointer = stack.enter_context(closing(file.connect(path, durability)))
+            for db in (self.db, self._checkpointer):
+                db.execute("PRAGMA busy_timeout = 0")
+            # The log shrinks to this when it starts over, so any more is still to be copied.
+            self.db.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
+            self.close = stack.pop_all().close
+
+    async def query(self, statement: str, /, *values: object) -> Sequence[Sequence[Any]]:
+        give_up = time.monotonic() + self._patience
+        while True:
+            changes = self.db.total_changes
+            try:
+                rows = self.db.execute(statement.replace("$", "?"), values).fetchall()
+            except sqlite3.Error as error:
+                if not _name_of(error).startswith("SQLITE_BUSY") or time.monotonic() > give_up:
+                    raise _translate(error) from error
+                await asyncio.sleep(_LOCK_RETRY_SECONDS)
+            else:
+                if not self.db.in_transaction and self.db.total_changes != changes:
+                    self._checkpoint_if_due()
+                return rows
+
+    @asynccontextmanager
+    async def transaction(self, mode: str = "IMMEDIATE") -> AsyncIterator[None]:
+        """It waits only to begin, so no other task can slip a statement into it."""
+        await self.query(f"BEGIN {mode}")
+        try:
+            with self.db:
+                yield
+        except sqlite3.Error as error:
+            raise _translate(error) from error
+        if mode == "IMMEDIATE":
+            self._checkpoint_if_due()
+
+    def _checkpoint_if_due(self) -> None:
+        # After a failure the next commit tries again, and a disk that fails here fails that too.
+        with suppress(OSError, sqlite3.Error):
+            if self._wal.stat().st_size > _WAL_BYTES:
+                with self.db:
+                    self.db.execute("BEGIN IMMEDIATE")
+                    self._checkpointer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()

@@ -1,0 +1,81 @@
+"""Opening a SQLite file: whose it is, which version, and who else has it."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from battleship.store import schema
+from battleship.store.records import Durability, InUse, Unusable
+
+_APPLICATION_ID = int.from_bytes(b"BSHP")
+_OLDEST_SQLITE = (3, 35)  # for RETURNING
+
+
+def inspect(path: Path, *, may_be_new: bool) -> None:
+    """Refuse a foreign or newer file, without writing to it or beside it."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise Unusable(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and battleship needs "
+            f"{'.'.join(map(str, _OLDEST_SQLITE))} or later: use a newer Python, or PostgreSQL"
+        )
+    if not path.exists() or (path.is_file() and path.stat().st_size == 0):
+        if may_be_new:
+            return
+        raise Unusable(f"there is no database at {path}")
+    # Even a read-only connection makes side files, unless told that nobody else is writing.
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as db:
+            [(owner,)] = db.execute("PRAGMA application_id")
+            [(version,)] = db.execute("PRAGMA user_version")
+            [(tables,)] = db.execute("SELECT count(*) FROM sqlite_schema")
+    except sqlite3.DatabaseError as error:
+        raise Unusable(f"{path} cannot be read as a battleship database: {error}") from None
+    if owner != _APPLICATION_ID and (owner or tables):
+        raise Unusable(f"{path} is some other program's database")
+    schema.refuse_newer(version, str(path))
+
+
+def lock(path: Path) -> FileLock:
+    """Held for as long as a server runs; the system frees it if the process dies."""
+    held = FileLock(f"{path.resolve()}.lock", thread_local=False)
+    try:
+        held.acquire(blocking=False)
+    except Timeout:
+        raise InUse(f"{path} is in use by a running server") from None
+    return held
+
+
+def connect(path: Path, durability: Durability = "process") -> sqlite3.Connection:
+    """Every connection that can write is made here, so that none checkpoints by itself."""
+    if not path.exists():
+        path.touch(mode=0o600)  # it holds the fleets of games under way
+    db = sqlite3.connect(path, isolation_level=None)
+    # One bad byte must spoil one value, not every query that passes over it.
+    db.text_factory = lambda data: data.decode(errors="backslashreplace")
+    power = durability == "power"
+    try:
+        db.executescript(
+            f"""
+            PRAGMA wal_autocheckpoint = 0;
+            PRAGMA journal_mode = WAL;
+            PRAGMA cache_size = -1024; -- KiB; most pages are journal, and never read
+            PRAGMA synchronous = {"FULL" if power else "NORMAL"};
+            PRAGMA fullfsync = {power}; -- on macOS, a plain fsync stops at the disk's own cache
+            """
+        )
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    [(version,)] = db.execute("PRAGMA user_version")
+    for number, migration in enumerate(schema.SQLITE[version:], version + 1):
+        db.executescript(
+            f"BEGIN IMMEDIATE; {migration} PRAGMA application_id = {_APPLICATION_ID};"
+            f" PRAGMA user_version = {number}; COMMIT;"
+        )
