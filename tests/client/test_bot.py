@@ -14,7 +14,7 @@ from battleship.client.address import Address
 from battleship.client.keyring import Keyring, server_key
 from battleship.core import Board, Cell, Game, Malformed
 from battleship.core.rules import CLASSIC
-from battleship.protocol.raw import BOARD_REQUEST, GAME_OVER, battle_board
+from battleship.protocol.raw import BOARD_REQUEST, GAME_OVER
 from tests.harness import PATIENCE, eventually
 from tests.harness.players import FLEET
 from tests.harness.proxy import Proxy
@@ -174,7 +174,7 @@ def test_on_a_raw_port_the_view_shows_the_enemy_as_the_server_would(monkeypatch)
             while game.public.turn:
                 for _ in range(2):  # every first answer is refused
                     true.append(known(game.view(0)))
-                    link.sendall(battle_board(game.public.sides[1].marks))
+                    link.sendall(game.public.sides[1].marks + b"\n")
                     cell = CLASSIC.cells[int(replies.readline())]
                 game.fire(0, [cell])
                 if game.public.turn:

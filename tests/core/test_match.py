@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battleship.core import Board, Illegal, Malformed, Placed, Rules, Turn, View, WrongPhase
+from battleship.core import Board, Illegal, Malformed, Rules, Turn, View, WrongPhase
 from battleship.core.errors import GameFull
 from battleship.core.log import (
     Fired,
@@ -20,8 +20,8 @@ from battleship.core.log import (
     read_entries,
     write_entry,
 )
-from battleship.core.match import Begun, Match, Placing, Seating
-from battleship.core.view import visible
+from battleship.core.match import Match
+from battleship.core.news import Begun, Placing, Seating, visible_news
 from tests.core.tables import LAYOUT, TINY, any_rules, cells, random_turn, state
 
 ABSENCE = 500_000
@@ -120,13 +120,6 @@ def test_giving_up_before_and_after_the_start():
     assert begun().giving_up([], "left") == []
 
 
-def test_anothers_placing_is_stale_once_the_shooting_begins():
-    assert not begun(Laid(0, BOARD)).is_stale(Placed(0, None))
-    match = begun(Laid(0, BOARD), Laid(1, BOARD))
-    news = [Placed(0, None), Placed(0, BOARD), Turn(0, 1)]
-    assert list(map(match.is_stale, news)) == [True, False, False]
-
-
 @pytest.mark.parametrize("log", ["", "0 start 0\n"])
 def test_a_log_must_begin_by_opening(log):
     with pytest.raises(Malformed, match="does not begin"):
@@ -184,6 +177,6 @@ def test_replaying_the_log_equals_the_live_match(rules, kind, seed):
         assert everything(replayed) == everything(live)
         if live.game:
             newcomer = View(rules, seat=0)
-            for news in story:
-                newcomer.apply(visible(news, 0))
+            for news in visible_news(story, 0):
+                newcomer.apply(news)
             assert state(newcomer) == state(live.game.view(0))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battleship.core import BattleshipError
-from battleship.protocol.raw import BOARD_REQUEST, ReplyReader, parse_board, parse_missile
+from battleship.protocol.raw import BOARD_REQUEST, RawConnection, parse_board, parse_missile
 from tests.harness.players import FLEET
 
 BOARD, MISSILE = FLEET.encode(), b"0" * 100 + b"\n"
@@ -13,11 +13,11 @@ BOARD, MISSILE = FLEET.encode(), b"0" * 100 + b"\n"
 
 def replies(*steps):
     """Steps are requests, arriving bytes, or None for a silence."""
-    reader, found = ReplyReader(), []
+    reader, found = RawConnection(), []
     for step in steps:
         if step is BOARD_REQUEST or step is MISSILE:
-            reader.request = step
-        elif (reply := reader.feed(step) if step else reader.fall_silent()) is not None:
+            reader.request, reader.listening = step, True
+        elif (reply := reader.receive(step) if step else reader.fall_silent()) is not None:
             found.append(reply)
     return found
 
@@ -57,10 +57,11 @@ def test_lines_are_read_alike_however_they_are_cut(indexes, ending, rng):
 
 @given(st.lists(st.binary(min_size=1, max_size=300) | st.just(BOARD) | st.just(b"7" * 900)))
 def test_any_bytes_parse_or_are_refused_and_little_is_kept(chunks):
-    reader = ReplyReader()
+    reader = RawConnection()
     for number, chunk in enumerate(chunks):
-        reader.request = reader.request or (MISSILE, BOARD_REQUEST)[number % 2]
-        if (reply := reader.feed(chunk)) is not None:
+        if not reader.listening:
+            reader.request, reader.listening = (MISSILE, BOARD_REQUEST)[number % 2], True
+        if (reply := reader.receive(chunk)) is not None:
             with suppress(BattleshipError):
                 assert str(parse_board(reply)).encode() == reply
             with suppress(BattleshipError):

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from battleship.core import Board, NoLayout
 from battleship.core.log import Fired, Joined, Kind, Laid, Opened, Role, Started
 from battleship.core.match import Match
-from battleship.core.view import all_visible
+from battleship.core.news import visible_news
+from battleship.protocol.events import write_update
 from battleship.server import hints
-from battleship.server.narration import encode, narrate
 from tests.core.tables import any_rules, random_turn
 
 
@@ -21,9 +21,9 @@ def begin(rules, boards):
 def told(match, news):
     """Every byte for the spectators, and for each seat but the first."""
     return [
-        (encode(narrate("G", match, seen, seat)), list(hints.for_news("G", match, seen, seat)))
+        (write_update(match.update("G", news, seat)), list(hints.for_news("G", match, seen, seat)))
         for seat in (None, *range(1, len(match.seats)))
-        for seen in [all_visible(news, seat)]
+        for seen in [visible_news(news, seat)]
     ]
 
 

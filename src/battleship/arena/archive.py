@@ -8,8 +8,8 @@ from filelock import AsyncFileLock, Timeout
 
 from battleship import _defaults
 from battleship.core.errors import BattleshipError
-from battleship.server.tables import random_code
 from battleship.store.base import Store
+from battleship.store.codes import random_code
 from battleship.store.opening import open_store
 from battleship.store.records import Append, Ending, Unavailable, Verdict
 

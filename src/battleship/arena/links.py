@@ -6,10 +6,9 @@ from collections import deque
 from contextlib import suppress
 from typing import Self, cast
 
+from battleship._sockets import acknowledge_now
 from battleship.core.errors import BattleshipError
-from battleship.protocol.raw import GAME_OVER
-from battleship.server.raw_conversation import RawConversation
-from battleship.server.tcp import acknowledge_now
+from battleship.protocol.raw import GAME_OVER, SILENCE, RawConnection
 
 HOST = "127.0.0.1"
 _UNASKED_BYTES = 200
@@ -21,7 +20,8 @@ class Link(asyncio.Protocol):
     def __init__(self, door: "Door") -> None:
         self._door = door
         self._replies: asyncio.Queue[bytes | None] = asyncio.Queue()
-        self._asking = False
+        self.raw = RawConnection()
+        self._silence: asyncio.TimerHandle | None = None
         self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.has_spoken = False
         self.unasked = b""
@@ -29,29 +29,25 @@ class Link(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._conversation = RawConversation(self, self)
         self._door.admit(self)
 
     def data_received(self, data: bytes) -> None:
         self.has_spoken = True
-        if not self._asking:
+        if not self.raw.listening:
             self.unasked = self.unasked or data.strip()[:_UNASKED_BYTES]
-        if self._conversation.receive(data):
+        if self._silence:
+            self._silence.cancel()
+        self._take(self.raw.receive(data))
+        if self.raw.listening:
             acknowledge_now(self._transport)
+            loop = asyncio.get_running_loop()
+            self._silence = loop.call_later(SILENCE, lambda: self._take(self.raw.fall_silent()))
 
     def connection_lost(self, error: Exception | None) -> None:
-        self._conversation.close()
+        if self._silence:
+            self._silence.cancel()
         self._replies.put_nowait(None)
         self.closed.set_result(None)
-
-    def ask(self, request: bytes) -> None:
-        self._asking = True
-        self._conversation.ask(request)
-
-    def ask_again(self) -> bool:
-        """False if that is one refusal too many."""
-        self._asking = True
-        return self._conversation.ask_again()
 
     async def reply(self) -> bytes | None:
         """None if the bot has hung up."""
@@ -59,7 +55,7 @@ class Link(asyncio.Protocol):
 
     def say_game_over(self) -> None:
         """To the bot the connection is closed, but anything more that it says is still heard."""
-        self._conversation.close()
+        self.raw.accept()
         self.write(GAME_OVER)
         with suppress(OSError):
             self._transport.write_eof()
@@ -71,9 +67,9 @@ class Link(asyncio.Protocol):
         if not self._transport.is_closing():
             self._transport.write(data)
 
-    def replied(self, reply: bytes) -> None:
-        self._asking = False
-        self._replies.put_nowait(reply)
+    def _take(self, reply: bytes | None) -> None:
+        if reply is not None:
+            self._replies.put_nowait(reply)
 
 
 class Door:

@@ -13,7 +13,7 @@ from battleship.arena.bots import Bot, ByHand, Command
 from battleship.arena.links import HOST
 from battleship.arena.records import Fixture, Record
 from battleship.core.errors import BattleshipError
-from battleship.server.settings import Settings
+from battleship.protocol.raw import USUAL_CLOCK
 
 _MOST_JOBS_UNASKED = 8
 
@@ -65,7 +65,7 @@ def _clocks(bots: Sequence[Bot], clock: float | None) -> dict[str, float]:
     """A bot started by hand may be stopped in a debugger, so it has a clock only on request."""
     if clock:
         return {bot.name: clock for bot in bots}
-    as_on_a_server = Settings.model_fields["raw_clock"].default
+    as_on_a_server = USUAL_CLOCK
     return {bot.name: as_on_a_server for bot in bots if isinstance(bot, Command)}
 
 

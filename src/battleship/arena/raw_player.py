@@ -13,14 +13,7 @@ from battleship.core.errors import AlreadyShot, BattleshipError
 from battleship.core.events import Reason
 from battleship.core.log import Fired, Laid
 from battleship.core.text import counted
-from battleship.protocol.raw import (
-    BOARD_REQUEST,
-    GAME_OVER,
-    MAX_REFUSALS,
-    battle_board,
-    parse_board,
-    parse_missile,
-)
+from battleship.protocol.raw import GAME_OVER, MAX_REFUSALS
 
 
 def _text(data: bytes) -> str:
@@ -44,15 +37,14 @@ class RawPlayer:
         for calls in count(1):
             self._link = await self._host.connection(self._seat.clock())
             self._connected = True
-            if await self._obtain(BOARD_REQUEST):
+            if await self._obtain():
                 return
             if self._link.has_spoken or not await self._host.calls_again(calls):
                 raise await self._gone()
 
     async def fire(self) -> None:
-        seat = self._seat
-        with seat.timing_a_shot():
-            if not await self._obtain(battle_board(seat.game.public.sides[1 - seat.number].marks)):
+        with self._seat.timing_a_shot():
+            if not await self._obtain():
                 raise await self._gone()
 
     async def leave(self) -> None:
@@ -85,17 +77,20 @@ class RawPlayer:
             fault.stderr = self._host.stderr
             self._seat.showing.faults.append(fault)
 
-    async def _obtain(self, request: bytes) -> bool:
+    async def _obtain(self) -> bool:
         """Ask until a reply is accepted. False if the bot hangs up."""
         link, clock, began = self._link, self._seat.clock(), time.perf_counter()
-        self._request, self._refused = request, None
-        link.ask(request)
+        self._request, self._refused = link.raw.ask(self._seat.game.public, self._seat.number), None
+        link.write(self._request)
         try:
             async with asyncio.timeout(clock):
                 while (reply := await link.reply()) is not None:
                     if self._accept(reply):
+                        link.raw.accept()
                         return True
-                    if not link.ask_again():
+                    if again := link.raw.refuse():
+                        link.write(again)
+                    else:
                         what = f"was refused {MAX_REFUSALS:,} times in a row"
                         raise Forfeit(Reason.REFUSALS, self._in_context(Fault(Kind.REFUSALS, what)))
         except TimeoutError:
@@ -106,11 +101,7 @@ class RawPlayer:
     def _accept(self, reply: bytes) -> bool:
         seat = self._seat
         try:
-            move = (
-                Laid(seat.number, parse_board(reply))
-                if self._request is BOARD_REQUEST
-                else Fired(seat.number, None, (parse_missile(reply),))
-            )
+            move = self._link.raw.move(reply, seat.number)
             if self._is_to_be_repeated(move):
                 self._repeat = None
                 self._refused = reply, "nothing was wrong: the check repeats this request"

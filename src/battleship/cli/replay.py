@@ -8,10 +8,11 @@ import click
 from battleship.cli._archives import Source, print_json, source_options
 from battleship.cli._output import say
 from battleship.client import GameState, messages
-from battleship.core import events, wording
-from battleship.core.grids import LEGEND, draw_view
+from battleship.core import events
 from battleship.core.text import printable
 from battleship.protocol.commands import game_code
+from battleship.text import wording
+from battleship.text.grids import LEGEND, draw_view
 
 
 @click.command("replay")

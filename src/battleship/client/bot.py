@@ -23,7 +23,7 @@ from battleship.core.errors import BattleshipError, Malformed
 from battleship.core.rules import Rules
 from battleship.core.text import counted, printable, quote
 from battleship.core.view import View
-from battleship.core.wording import describe_outcome
+from battleship.text.wording import describe_outcome
 
 _Result = TypeVar("_Result")
 

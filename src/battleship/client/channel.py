@@ -37,6 +37,7 @@ _ONLY_ANSWERS = (
     messages.Past,
     messages.Pong,
     messages.Preset,
+    messages.ShotRule,
     messages.Rank,
     messages.Waters,
     messages.Welcome,

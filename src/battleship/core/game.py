@@ -3,46 +3,40 @@
 Each command is checked whole before anything changes, and returns the events it caused.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
-from functools import cache
-from typing import TYPE_CHECKING
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
-from battleship.core.errors import AlreadyPlaced, Illegal, WrongPhase
 from battleship.core.events import Event, Out, Over, Placed, Reason, Result, Revealed, Shot, Turn
-from battleship.core.view import MISSED, View, visible
-
-if TYPE_CHECKING:
-    from battleship.core.rules import Rules
-
-_turn = cache(Turn)  # there are few different ones, and finding one is quicker than making it
+from battleship.core.rules import Rules
+from battleship.core.shot_rules import shot_rule
+from battleship.core.view import View, visible
 
 
 class _Fleet:
-    __slots__ = ("board", "grid", "unhit")
+    __slots__ = ("afloat", "board", "grid", "unhit")
 
     def __init__(self, board: Board) -> None:
         self.board = board
         self.grid = board.grid()
         self.unhit = bytearray(ship.length for ship in board.ships)
+        self.afloat = bytearray(self.unhit)
+        """The lengths of the ships that are not sunk."""
 
 
 class Game:
     """One game, from placing to the outcome. The seat `first` fires first."""
 
-    __slots__ = ("_cols", "_first", "_fleets", "_shots", "public", "rules")
+    __slots__ = ("_first", "_fleets", "_shot_rule", "public", "rules")
 
     def __init__(self, rules: Rules, first: int = 0) -> None:
         self.rules = rules
-        self._cols, self._shots = rules.cols, rules.shots  # a pydantic field is slow to read
+        self._shot_rule = shot_rule(rules.shots)
         self.public = View(rules)
         """What a spectator knows, kept up to date. Read it; do not change it."""
         self._fleets: dict[int, _Fleet] = {}
         self._first = first
-        self._check_in(first)
+        self.public.check_in(first)
 
     def view(self, seat: int | None) -> View:
         """A copy of all that `seat`, or a spectator, may know now."""
@@ -54,9 +48,7 @@ class Game:
 
     def check_place(self, seat: int) -> None:
         """Raise unless `seat` may place a fleet now."""
-        self._check_in(seat)
-        if seat in self._fleets:
-            raise AlreadyPlaced("your fleet is placed already")
+        self.public.check_place(seat)
 
     def place(self, seat: int, board: Board) -> list[Event]:
         self.check_place(seat)
@@ -72,30 +64,30 @@ class Game:
         target = public.check_fire(seat, cells, target)
         fleet = self._fleets[target]
         events: list[Event] = []
-        hit = False
+        hits = sunk = 0
         for cell in cells:
-            if ship_id := fleet.grid[cell[0] * self._cols + cell[1]]:
-                hit = True
+            shot = Shot(seat, target, cell, Result.MISS)
+            if ship_id := fleet.grid[cell[0] * self.rules.cols + cell[1]]:
+                hits += 1
+                shot.result = Result.HIT
                 fleet.unhit[ship_id - 1] -= 1
-                if fleet.unhit[ship_id - 1]:
-                    shot = Shot(seat, target, cell, Result.HIT)
-                else:
-                    shot = Shot(seat, target, cell, Result.SUNK, fleet.board.ships[ship_id - 1])
-            else:
-                shot = Shot(seat, target, cell, MISSED)
+                if not fleet.unhit[ship_id - 1]:
+                    sunk += 1
+                    shot.result, shot.ship = Result.SUNK, fleet.board.ships[ship_id - 1]
+                    fleet.afloat.remove(shot.ship.length)
             public.apply(shot)
             events.append(shot)
-        if hit and not any(fleet.unhit):
+        if not fleet.afloat:
             events += self._put_out([target], Reason.SUNK)
         if not public.outcome:
-            again = hit and self._shots == "chain"
+            again = self._shot_rule.fires_again(hits, sunk)
             events.append(self._give_turn(seat if again else seat + 1))
         return events
 
     def forfeit(self, seats: Collection[int], reason: str) -> list[Event]:
         """Put these players out together. If that leaves nobody, nobody wins."""
         for seat in seats:
-            self._check_in(seat)
+            self.public.check_in(seat)
         turn = self.public.turn
         events = self._put_out(sorted(set(seats)), reason)
         if self.public.outcome:
@@ -106,14 +98,6 @@ class Game:
         if (following := self._give_turn(turn.seat)) != turn:
             events.append(following)
         return events
-
-    def _check_in(self, seat: int) -> None:
-        if not 0 <= seat < self.rules.players:
-            raise Illegal(f"there is no seat {seat}")
-        if self.public.outcome:
-            raise WrongPhase("the game is over")
-        if self.public.sides[seat].out:
-            raise WrongPhase("you are out of this game")
 
     def _open_fire(self) -> list[Event]:
         if all(side.placed or side.out for side in self.public.sides):
@@ -126,13 +110,11 @@ class Game:
         seat %= len(sides)
         while sides[seat].out:
             seat = (seat + 1) % len(sides)
-        shots = self._shots
-        if type(shots) is not int:
-            shots = len(self.rules.fleet) - len(sides[seat].sunk) if shots == "salvo" else 1
+        shots = self._shot_rule.shots(self._fleets[seat].afloat)
         if shots > 1:
             room = max(side.unshot for n, side in enumerate(sides) if n != seat and not side.out)
             shots = min(shots, room)
-        self.public.turn = turn = _turn(seat, shots)
+        self.public.turn = turn = Turn(seat, shots)
         return turn
 
     def _put_out(self, seats: Sequence[int], reason: str) -> list[Event]:

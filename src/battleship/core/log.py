@@ -12,7 +12,7 @@ from enum import StrEnum
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Illegal, Malformed
-from battleship.core.rules import CLASSIC, MAX_SIDE, Rules, restore_rules
+from battleship.core.rules import CLASSIC, Rules, restore_rules
 from battleship.core.text import quote, whole_number
 
 
@@ -96,17 +96,12 @@ class Forfeited:
 
 Entry = Opened | Joined | Left | Present | Started | Laid | Fired | Forfeited
 
-_NUMERALS = [str(number) for number in range(MAX_SIDE**2)]  # quicker than formatting each
-
 
 def write_entry(entry: Entry, delay: int, cols: int) -> str:
-    if type(entry) is Fired:
-        cells = ""
-        for cell in entry.cells:
-            index = _NUMERALS[cell[0] * cols + cell[1]]
-            cells = f"{cells},{index}" if cells else index
+    if isinstance(entry, Fired):
+        cells = ",".join([str(row * cols + col) for row, col in entry.cells])
         target = "" if entry.target is None else f" {entry.target}"
-        return f"{delay} f {_NUMERALS[entry.seat]} {cells}{target}\n"
+        return f"{delay} f {entry.seat} {cells}{target}\n"
     fields: tuple[object, ...]
     match entry:
         case Opened(kind, public, absence, origin, rules):

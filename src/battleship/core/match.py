@@ -4,10 +4,10 @@ Times are milliseconds, and are always passed in.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from battleship.core.errors import GameFull, Illegal, Malformed, WrongPhase
-from battleship.core.events import Event, Placed, Turn
+from battleship.core.events import Turn
 from battleship.core.game import Game
 from battleship.core.log import (
     Entry,
@@ -24,33 +24,14 @@ from battleship.core.log import (
     read_entries,
     write_entry,
 )
+from battleship.core.news import Begun, News, Placing, Seating, Update, visible_news
 from battleship.core.text import quote
 
 PLACING_CLOCKS = 3
 
 
-@dataclass(slots=True)
-class Seating:
-    """The seats of a game that has not begun have changed."""
-
-
-@dataclass(slots=True)
-class Begun:
-    """Every seat is taken."""
-
-
-@dataclass(slots=True)
-class Placing:
-    """The clock for placing fleets is running."""
-
-
-News = Event | Seating | Begun | Placing
-
-
 class Match:
     __slots__ = (
-        "_clock",
-        "_cols",
         "at",
         "first",
         "game",
@@ -65,7 +46,6 @@ class Match:
     def __init__(self, opened: Opened, at: int) -> None:
         self.opened = opened
         self.rules = opened.rules
-        self._cols, self._clock = self.rules.cols, (self.rules.clock or 0) * 1000
         self.at = at
         """When the last entry was made."""
         self.seats: list[Joined] = []
@@ -99,7 +79,7 @@ class Match:
         try:
             return self.apply(entry, self.at + delay)
         except (Illegal, IndexError) as error:
-            line = quote(write_entry(entry, delay, self._cols).strip())
+            line = quote(write_entry(entry, delay, self.rules.cols).strip())
             cause = error if isinstance(error, Illegal) else "there is no such seat"
             raise Malformed(f"{line} cannot have happened: {cause}") from None
 
@@ -110,7 +90,7 @@ class Match:
         for entry in entries:
             delay = now - self.at if now > self.at else 0  # another server's time may be ahead
             news += self.apply(entry, self.at + delay)
-            lines += write_entry(entry, delay, self._cols)
+            lines += write_entry(entry, delay, self.rules.cols)
         return lines, news
 
     def apply(self, entry: Entry, at: int) -> Sequence[News]:
@@ -206,7 +186,7 @@ class Match:
         """The time this seat has for what it must do now, if that is limited."""
         if self.game is None:
             return None
-        clock = self.seats[seat].clock or self._clock
+        clock = self.seats[seat].clock or (self.rules.clock or 0) * 1000
         return (clock if self.game.public.turn else clock * PLACING_CLOCKS) or None
 
     def deadline(self, seat: int, resumed: int = 0) -> int:
@@ -226,8 +206,20 @@ class Match:
             return [Left(seat) for seat in sorted(seats, reverse=True)]
         return [Forfeited(seats, reason)] if seats else []
 
-    def is_stale(self, news: News) -> bool:
-        """That somebody else has placed is not worth telling once the shooting has begun."""
-        if not (isinstance(news, Placed) and news.board is None and self.game):
-            return False
-        return bool(self.game.public.turn or self.game.public.outcome)
+    def update(
+        self, code: str, news: Sequence[News], seat: int | None, now: int = 0, resumed: int = 0
+    ) -> Update:
+        """The only way that news reaches a viewer: as the one in `seat` may know it."""
+        public = self.game.public if self.game else None
+        seconds = self._seconds_left(seat, now, resumed)
+        return Update(code, self.names, self.rules, visible_news(news, seat), public, seconds)
+
+    def _seconds_left(self, viewer: int | None, now: int, resumed: int) -> int | None:
+        """On the viewer's own clock if that is running, and otherwise on the first that is."""
+        if not (awaited := self.awaited()):
+            return None
+        seat = viewer if viewer is not None and viewer in awaited else awaited[0]
+        if (clock := self.clock(seat)) is None:
+            return None
+        left = min(max(self.deadline(seat, resumed) - now, 0), clock)
+        return (left + 999) // 1000

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import chain, count
 from types import MappingProxyType
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -12,6 +12,7 @@ from battleship.core.cells import Cell
 from battleship.core.errors import BadRules, NoLayout
 from battleship.core.placement import check_room
 from battleship.core.ships import SYMBOLS
+from battleship.core.shot_rules import SHOT_RULES
 from battleship.core.text import is_word, quote, whole_number
 
 MAX_SIDE = 26
@@ -30,7 +31,9 @@ PRESETS: Mapping[str, str] = MappingProxyType(
 _EXPECTED = {
     "size": f"ROWSxCOLS, from 1 to {MAX_SIDE} a side",
     "fleet": f"1 to {MAX_SHIPS} ships, each a length or Name:length, with commas between",
-    "shots": f"a number from 1 to {MAX_SIDE**2}, salvo or chain",
+    "shots": " or ".join(
+        f"a number from 1 to {MAX_SIDE**2}, {', '.join(SHOT_RULES)}".rsplit(", ", 1)
+    ),
     "touch": "yes or no",
     "players": "a number from 2 to 8",
     "clock": "seconds from 1 to 86400, or off",
@@ -44,6 +47,7 @@ _USUAL_NAMES = {
 }
 
 _Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
+_ShotRuleName = Annotated[str, Field(pattern=f"^({'|'.join(SHOT_RULES)})$")]
 
 
 class ShipClass(NamedTuple):
@@ -64,7 +68,7 @@ class Rules(BaseModel):
         max_length=MAX_SHIPS,
         validate_default=True,
     )
-    shots: Annotated[int, Field(ge=1, le=MAX_SIDE**2)] | Literal["salvo", "chain"] = 1
+    shots: Annotated[int, Field(ge=1, le=MAX_SIDE**2)] | _ShotRuleName = 1
     touch: bool = True
     players: int = Field(default=2, ge=2, le=8)
     clock: Annotated[int, Field(ge=1, le=86_400)] | None = 60
@@ -229,7 +233,7 @@ def _fleet(text: str) -> dict[str, Any]:
 _READERS: dict[str, Callable[[str], dict[str, Any]]] = {
     "size": _size,
     "fleet": _fleet,
-    "shots": lambda text: {"shots": text.lower() if text.isalpha() else _number(text)},
+    "shots": lambda text: {"shots": text.lower() if text.lower() in SHOT_RULES else _number(text)},
     "touch": lambda text: {"touch": {"yes": True, "no": False}[text.lower()]},
     "players": lambda text: {"players": _number(text)},
     "clock": lambda text: {"clock": None if text.lower() == "off" else _number(text)},

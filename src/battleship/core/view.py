@@ -8,45 +8,41 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import assert_never
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import (
+    AlreadyPlaced,
     AlreadyShot,
     BadTarget,
+    Illegal,
     NotYourTurn,
     OffBoard,
     WrongPhase,
     WrongShotCount,
 )
 from battleship.core.events import Event, Out, Over, Placed, Result, Revealed, Shot, Turn
+from battleship.core.rules import Rules
 from battleship.core.ships import Ship
 from battleship.core.text import counted
 
-if TYPE_CHECKING:
-    from battleship.core.rules import Rules
-
 # The marks on a side's waters, which are also the characters of a raw battle board.
 UNSHOT, MISS, HIT, SUNK = b"0-XS"
-MISSED = Result.MISS  # most shots are, and looking up an enum's member is slow
-
-_Anything = TypeVar("_Anything")
 
 
-def visible(event: _Anything, seat: int | None) -> _Anything | Placed:
-    """The event as the player in `seat`, or a spectator, may see it."""
-    if isinstance(event, Placed) and event.seat != seat:
-        return Placed(event.seat, None)
-    return event
+def visible(event: Event, seat: int | None) -> Event:
+    """The event as the player in `seat`, or a spectator, may see it.
 
-
-def all_visible(events: Sequence[_Anything], seat: int | None) -> Sequence[_Anything | Placed]:
-    """`visible` for each. Events that hold no secret come back as the same sequence."""
-    for event in events:
-        if type(event) is Placed:
-            return [visible(event, seat) for event in events]
-    return events
+    Every kind of event is named here, so that a new one is a type error until it is decided.
+    """
+    match event:
+        case Shot() | Turn() | Out() | Over() | Revealed():
+            return event
+        case Placed():
+            return event if event.seat == seat else Placed(event.seat, None)
+        case _:
+            assert_never(event)
 
 
 @dataclass(slots=True)
@@ -68,11 +64,10 @@ class Side:
 class View:
     """A game as the player in `seat` knows it; a spectator's `seat` is None."""
 
-    __slots__ = ("_cols", "_rows", "outcome", "rules", "seat", "sides", "turn")
+    __slots__ = ("outcome", "rules", "seat", "sides", "turn")
 
     def __init__(self, rules: Rules, seat: int | None = None) -> None:
         self.rules = rules
-        self._rows, self._cols = rules.rows, rules.cols  # a pydantic field is slow to read
         area = rules.rows * rules.cols
         self.seat = seat
         self.sides = [Side(bytearray([UNSHOT]) * area, area) for _ in range(rules.players)]
@@ -98,10 +93,10 @@ class View:
 
     def _record(self, shot: Shot) -> None:
         shooter, target = self.sides[shot.seat], self.sides[shot.target]
-        cell, cols = shot.cell, self._cols
+        cell, cols = shot.cell, self.rules.cols
         shooter.shots_fired += 1
         target.unshot -= 1
-        if shot.result is MISSED:
+        if shot.result is Result.MISS:
             target.marks[cell[0] * cols + cell[1]] = MISS
             return
         shooter.hits_scored += 1
@@ -145,12 +140,27 @@ class View:
         """How many cells this turn must name there: a salvo shrinks to the cells left."""
         return min(self.turn.shots, self.sides[target].unshot) if self.turn else 0
 
+    def check_in(self, seat: int) -> None:
+        """Raise unless `seat` still has a part in the game."""
+        if not 0 <= seat < len(self.sides):
+            raise Illegal(f"there is no seat {seat}")
+        if self.outcome:
+            raise WrongPhase("the game is over")
+        if self.sides[seat].out:
+            raise WrongPhase("you are out of this game")
+
+    def check_place(self, seat: int) -> None:
+        """Raise unless `seat` may place a fleet now."""
+        self.check_in(seat)
+        if self.sides[seat].placed:
+            raise AlreadyPlaced("your fleet is placed already")
+
     def check_cell(self, target: int, cell: Cell) -> None:
         """Raise unless that cell of that player's waters can be shot."""
-        row, col = cell[0], cell[1]
-        if not (0 <= row < self._rows and 0 <= col < self._cols):
+        row, col, cols = cell[0], cell[1], self.rules.cols
+        if not (0 <= row < self.rules.rows and 0 <= col < cols):
             raise OffBoard(f"{cell} is off the board, which runs from A0 to {self.rules.cells[-1]}")
-        if self.sides[target].marks[row * self._cols + col] != UNSHOT:
+        if self.sides[target].marks[row * cols + col] != UNSHOT:
             raise AlreadyShot(f"{cell} has been shot already")
 
     def check_fire(self, seat: int, cells: Sequence[Cell], target: int | None = None) -> int:

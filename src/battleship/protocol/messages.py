@@ -248,6 +248,14 @@ class Level(Message, kind="LEVEL"):
 
 
 @dataclass
+class ShotRule(Message, kind="SHOTS"):
+    """A word that `shots=` takes besides a number."""
+
+    name: str
+    description: Text
+
+
+@dataclass
 class FullRules(Message, kind="RULES"):
     rules: Rules
 

@@ -10,14 +10,18 @@ import re
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Malformed, OffBoard
+from battleship.core.log import Fired, Laid
 from battleship.core.rules import CLASSIC
 from battleship.core.text import quote, whole_number
+from battleship.core.view import View
 
 BOARD_REQUEST = b"Board request\n"
 GAME_OVER = b"GameOver\n"
 SILENCE = 0.5
 """Seconds without a byte that end a reply that has begun."""
 MAX_REFUSALS = 1000
+USUAL_CLOCK = 10
+"""Seconds a turn."""
 
 _BOARD_LENGTH = len(CLASSIC.cells)
 _LONGEST_REPLY = 1024
@@ -25,25 +29,54 @@ _BREAK = re.compile(rb"[\r\n]")
 _MISSILES = {str(index).encode(): cell for index, cell in enumerate(CLASSIC.cells)}
 
 
-def battle_board(marks: bytearray) -> bytes:
-    return b"".join((marks, b"\n"))
+class RawConnection:
+    """The whole state of the asking side of one conversation. It does no I/O and keeps no time.
 
+    `ask` returns a request to send. `receive` returns its reply, once that is whole; if part of it
+    has `begun` and `SILENCE` passes, call `fall_silent`. Then `accept` the reply, or `refuse` it.
+    Bytes that answer no request are dropped.
+    """
 
-class ReplyReader:
-    """Finds where each reply ends. Bytes that answer no request are dropped."""
-
-    __slots__ = ("_answered", "_by_lines", "begun", "request")
+    __slots__ = ("_answered", "_by_lines", "_refusals", "begun", "listening", "request")
 
     def __init__(self) -> None:
-        self.request: bytes | None = None
-        """The request that awaits its reply. Set it on sending one."""
+        self.request = b""
+        """From `ask` until a reply to it is accepted."""
+        self.listening = False
         self.begun = b""
-        self._answered = False
-        self._by_lines = False
+        self._answered = self._by_lines = False
+        self._refusals = 0
 
-    def feed(self, data: bytes) -> bytes | None:
+    def ask(self, view: View, seat: int) -> bytes:
+        """What the game now wants of `seat`. Empty if that is nothing, or has been asked."""
+        if self.request or view.outcome:
+            return b""
+        if not view.sides[seat].placed:
+            self.request = BOARD_REQUEST
+        elif view.turn and view.turn.seat == seat:
+            self.request = b"".join((view.sides[1 - seat].marks, b"\n"))
+        self.listening, self._refusals = bool(self.request), 0
+        return self.request
+
+    def move(self, reply: bytes, seat: int) -> Laid | Fired:
+        """What a reply means. Raises `Malformed` or `Illegal`."""
+        if self.request is BOARD_REQUEST:
+            return Laid(seat, parse_board(reply))
+        return Fired(seat, None, (parse_missile(reply),))
+
+    def accept(self) -> None:
+        """Be done with the request, so that `ask` can make the next."""
+        self.request, self.listening, self.begun = b"", False, b""
+
+    def refuse(self) -> bytes:
+        """The request, to be sent again. Empty if that was one refusal too many."""
+        self._refusals += 1
+        self.listening = self._refusals < MAX_REFUSALS
+        return self.request if self.listening else b""
+
+    def receive(self, data: bytes) -> bytes | None:
         """The reply, if these bytes complete one."""
-        if self.request is None:
+        if not self.listening:
             self._by_lines |= self._answered and _BREAK.search(data) is not None
             return None
         if self.begun:
@@ -67,7 +100,7 @@ class ReplyReader:
         return self._finish(self.begun, by_line=False) if self.begun else None
 
     def _finish(self, reply: bytes, *, by_line: bool) -> bytes:
-        self.request, self.begun = None, b""
+        self.listening, self.begun = False, b""
         self._answered, self._by_lines = True, by_line
         return reply.rstrip()
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from battleship.core import events, wording
-from battleship.core.grids import LEGEND, draw_board, draw_view
-from battleship.core.match import Begun, Match, News, Seating
+from battleship.core import events
+from battleship.core.match import Match
+from battleship.core.news import Begun, News, Seating
+from battleship.core.shot_rules import SHOT_RULES
 from battleship.core.text import counted
 from battleship.core.view import View
 from battleship.protocol.commands import VERBS
+from battleship.text import wording
+from battleship.text.grids import LEGEND, draw_board, draw_view
 
 GREETING = [
     "Welcome! Type HELLO <your name>, or just HELLO to be a guest. HELP lists the commands."
@@ -23,7 +26,8 @@ def help_text() -> list[str]:
     return [
         *(f"{verb.usage:<{width}}  {verb.purpose}" for verb in VERBS.values()),
         "Rules are presets and key=value words, as in: PLAY russian clock=30",
-        "  size=10x10 fleet=2,3,3,4,5 shots=1|salvo|chain touch=yes|no players=2 clock=60|off",
+        f"  size=10x10 fleet=2,3,3,4,5 shots=1|{'|'.join(SHOT_RULES)} touch=yes|no players=2"
+        " clock=60|off",
     ]
 
 

@@ -8,11 +8,10 @@ from battleship.core.errors import Malformed
 from battleship.core.match import Match
 from battleship.core.rules import restore_rules
 from battleship.core.text import is_word
-from battleship.core.view import all_visible
 from battleship.protocol.errors import NotFound
+from battleship.protocol.events import write_update
 from battleship.protocol.messages import Listed, Message, Past, Rank
 from battleship.protocol.names import name_key
-from battleship.server.narration import narrate
 from battleship.store.base import Store
 from battleship.store.records import Damaged
 
@@ -93,4 +92,4 @@ def retell(game: str, log: str) -> list[Message]:
         match, story = Match.replay(log)
     except Malformed:
         raise Damaged(f"the record of game {game}") from None
-    return narrate(game, match, all_visible(story, None))
+    return write_update(match.update(game, story, None))

@@ -11,7 +11,8 @@ from battleship.protocol.names import GUEST, is_reserved, name_key
 from battleship.protocol.parsing import parse_message
 from battleship.server.limits import NewNames
 from battleship.server.settings import Settings
-from battleship.server.tables import Tables, random_code
+from battleship.server.tables import Tables
+from battleship.store.codes import random_code
 from battleship.store.records import seat_claim
 
 logger = logging.getLogger(__name__)

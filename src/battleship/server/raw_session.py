@@ -8,21 +8,15 @@ from dataclasses import replace
 from battleship.ai import Level, find_level
 from battleship.core.errors import BattleshipError
 from battleship.core.events import Reason
-from battleship.core.log import Entry, Fired, Forfeited, Joined, Laid
-from battleship.core.match import Match, News
+from battleship.core.log import Forfeited, Joined
+from battleship.core.match import Match
+from battleship.core.news import News
 from battleship.core.rules import CLASSIC
 from battleship.protocol.messages import Message
-from battleship.protocol.raw import (
-    BOARD_REQUEST,
-    GAME_OVER,
-    battle_board,
-    parse_board,
-    parse_missile,
-)
+from battleship.protocol.raw import GAME_OVER, SILENCE, RawConnection
 from battleship.server.limits import Bucket
 from battleship.server.link import Link
 from battleship.server.people import anonymous_bot
-from battleship.server.raw_conversation import RawConversation
 from battleship.server.session import Session
 from battleship.store.base import RETRY_SECONDS
 from battleship.store.records import Unavailable
@@ -31,15 +25,14 @@ logger = logging.getLogger(__name__)
 
 
 class RawSession(Session):
-    __slots__ = ("_asked", "_complaints", "_conversation")
+    __slots__ = ("_complaints", "_raw", "_silence")
 
     forfeits_on_leaving = True
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self._conversation = RawConversation(link, self)
-        self._asked = False
-        """From a request until its reply is stored."""
+        self._raw = RawConnection()
+        self._silence: asyncio.TimerHandle | None = None
         self._complaints: Bucket | None = None
 
     def start(self) -> None:
@@ -83,8 +76,14 @@ class RawSession(Session):
         return replace(super().joining(), clock=round(self.services.settings.raw_clock * 1000))
 
     def receive(self, data: bytes) -> None:
-        if self._conversation.receive(data):
+        if self._silence:
+            self._silence.cancel()
+        self.replied(self._raw.receive(data))
+        if self._raw.listening:
             self.link.acknowledge()
+            self._silence = asyncio.get_running_loop().call_later(
+                SILENCE, lambda: self.replied(self._raw.fall_silent())
+            )
 
     def notice(self, message: Message) -> None:
         """The raw protocol has no words for these."""
@@ -94,17 +93,10 @@ class RawSession(Session):
         if seat is None:  # its place in the queue was lost with the database
             self.leave_table()
             self.find_game(None)
-        elif game is not None:
-            public = game.public
-            if turn := public.turn:
-                if turn.seat == seat and not self._asked:
-                    self._asked = True
-                    self._conversation.ask(battle_board(public.sides[1 - seat].marks))
-            elif public.outcome:
-                self._game_over()
-            elif not (self._asked or public.sides[seat].placed):
-                self._asked = True
-                self._conversation.ask(BOARD_REQUEST)
+        elif game and game.public.outcome:
+            self._game_over()
+        elif game and (request := self._raw.ask(game.public, seat)):
+            self.link.write(request)
 
     def _game_over(self) -> None:
         if self.table:
@@ -113,16 +105,12 @@ class RawSession(Session):
         self.link.write(GAME_OVER)
         self.end()
 
-    def replied(self, reply: bytes) -> None:
+    def replied(self, reply: bytes | None) -> None:
         table, seat = self.table, self.seat
-        if table is None or seat is None:
+        if reply is None or table is None or seat is None:
             return
-        entry: Entry
         try:
-            if self._conversation.request is BOARD_REQUEST:
-                entry = Laid(seat, parse_board(reply))
-            else:
-                entry = Fired(seat, None, (parse_missile(reply),))
+            entry = self._raw.move(reply, seat)
         except BattleshipError as error:
             self._answered(error)
         else:
@@ -133,14 +121,15 @@ class RawSession(Session):
         if table is None or seat is None:
             return
         if error is None:
-            self._asked = False
-            self._conversation.request = b""  # or every waiting seat would keep a whole board
+            self._raw.accept()
             self.hear(table.match, ())
         elif isinstance(error, Unavailable):
-            self._asked = False  # it is asked again when the store is back
+            self._raw.accept()  # it is asked again when the store is back
         else:
             self._complain(table.code, error)
-            if not self._conversation.ask_again():
+            if again := self._raw.refuse():
+                self.link.write(again)
+            else:
                 table.insist(lambda _: [Forfeited([seat], Reason.REFUSALS)])
 
     def _complain(self, game: str, error: BattleshipError) -> None:
@@ -150,5 +139,5 @@ class RawSession(Session):
             logger.warning("game %s: refused a reply of %s: %s", game, self.name, error)
 
     def lost(self, *, cleanly: bool) -> None:
-        self._conversation.close()
+        self._raw.accept()
         super().lost(cleanly=cleanly)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from battleship.core.log import Joined, Role
-from battleship.core.match import Match, News
+from battleship.core.match import Match
+from battleship.core.news import News
 from battleship.protocol.errors import HelloFirst, InternalFault
 from battleship.protocol.messages import Away, Back, Bye, Message
 from battleship.server.clocks import leaving

@@ -21,6 +21,7 @@ from battleship.ai import LEVELS, find_level
 from battleship.core.errors import BadRules, Malformed
 from battleship.core.rules import PRESETS, Rules
 from battleship.core.text import is_word, printable, quote
+from battleship.protocol.raw import USUAL_CLOCK
 from battleship.store.records import Durability
 
 
@@ -63,7 +64,7 @@ class Settings(BaseSettings):
     raw_opponent: str | None = _setting(
         None, "LEVEL", f"Every raw bot plays this at once: {', '.join(LEVELS)}."
     )
-    raw_clock: _Seconds = _setting(10, "SECONDS", "A raw bot's time for a turn.")
+    raw_clock: _Seconds = _setting(USUAL_CLOCK, "SECONDS", "A raw bot's time for a turn.")
     absence: _Seconds = _setting(
         1800, "SECONDS", "How long a seat is kept for an absent player where no clock runs."
     )

@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from battleship.core.errors import BattleshipError, Illegal
 from battleship.core.log import Entry, Left, read_entries, without_times
-from battleship.core.match import Match, News
-from battleship.core.view import all_visible
+from battleship.core.match import Match
+from battleship.core.news import News, visible_news
 from battleship.protocol.errors import InternalFault
 from battleship.protocol.messages import Message
 from battleship.server.clocks import next_due
@@ -275,7 +275,7 @@ class Table:
             if match.game is None:  # seats shift as players leave
                 viewer.seat = match.seat_of(viewer.name)
             try:
-                viewer.hear(match, all_visible(news, viewer.seat))
+                viewer.hear(match, visible_news(news, viewer.seat))
             except Exception:
                 logger.exception("game %s: fault in telling %s", self.code, viewer.name)
                 self.detach(viewer)

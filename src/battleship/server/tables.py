@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -11,7 +10,8 @@ from battleship._tasks import Tasks
 from battleship.core.errors import Malformed
 from battleship.core.events import Over, Shot
 from battleship.core.log import Entry, Opened, write_entry
-from battleship.core.match import Begun, Match, News
+from battleship.core.match import Match
+from battleship.core.news import Begun, News
 from battleship.protocol.errors import NotFound
 from battleship.server.clocks import next_due, orphaned
 from battleship.server.computers import Computers
@@ -22,21 +22,13 @@ from battleship.store.base import Store
 from battleship.store.check import restore_live
 from battleship.store.clock import Clock
 from battleship.store.cluster import Cluster
+from battleship.store.codes import CODE_LENGTH, random_code
 from battleship.store.filing import filing_for
 from battleship.store.records import Append, Damaged, Unavailable, Unreadable, Verdict
 
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1.0
-# No vowels, so a code spells no word, and nothing that is read or heard as something else.
-_CODE_LETTERS = "23479CFGHJKMPQRTWX"
-_CODE_LENGTH = 6
-
-
-def random_code(length: int = _CODE_LENGTH) -> str:
-    number = secrets.randbits(8 * length)
-    base = len(_CODE_LETTERS)
-    return "".join([_CODE_LETTERS[number // base**place % base] for place in range(length)])
 
 
 class Tables:
@@ -99,7 +91,7 @@ class Tables:
         lines, news = match.record(entries, now)
         log = write_entry(opened, now, opened.rules.cols) + lines
         filing = filing_for(match, news, log, self.daily_cap)
-        length = _CODE_LENGTH
+        length = CODE_LENGTH
         while True:
             if not store.healthy:
                 raise Unavailable

@@ -1,27 +1,17 @@
 """The raw and text ports."""
 
 import asyncio
-import socket
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
+from battleship._sockets import acknowledge_now
 from battleship.server.link import Link
 from battleship.server.services import Services
 from battleship.server.session import Session
 
 _LINGER_SECONDS = 2.0
 _WORTH_SENDING = 16 << 10
-
-
-def acknowledge_now(transport: asyncio.BaseTransport) -> None:
-    """Linux would wait 40 ms, and the rest of a reply written in pieces would wait with it."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            transport.get_extra_info("socket").setsockopt(
-                socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1
-            )
 
 
 def peer_address(transport: asyncio.BaseTransport) -> str:

@@ -14,6 +14,7 @@ from battleship.core.events import Reason
 from battleship.core.log import Entry, Fired, Forfeited, Kind, Laid
 from battleship.core.match import Match
 from battleship.core.rules import CLASSIC, Rules
+from battleship.core.shot_rules import SHOT_RULES
 from battleship.core.text import quote
 from battleship.protocol import commands, messages
 from battleship.protocol.errors import AlreadyInGame, NoRematch, NotFound, NotInGame, TooFast
@@ -300,6 +301,7 @@ def _options(session: TextSession, command: commands.Options) -> None:
     presets = session.services.settings.all_presets
     rows: list[Message] = [messages.Preset(name, _rules(session, name)) for name in presets]
     rows += [messages.Level(level.name, level.description) for level in LEVELS.values()]
+    rows += [messages.ShotRule(name, rule.description) for name, rule in SHOT_RULES.items()]
     _send_list(session, "OPTIONS", rows)
 
 

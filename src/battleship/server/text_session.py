@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from battleship.core.errors import BattleshipError, Malformed
-from battleship.core.match import Begun, Match, News
+from battleship.core.match import Match
+from battleship.core.news import Begun, News
 from battleship.protocol import messages
 from battleship.protocol.commands import Command, Fire, Place, parse_command
 from battleship.protocol.errors import InternalFault, TooFast

@@ -8,7 +8,8 @@ from battleship.ai import LEVELS
 from battleship.core.events import Out, Over
 from battleship.core.game import Game
 from battleship.core.log import Joined, Kind, Opened, Role, without_times
-from battleship.core.match import Begun, Match, News
+from battleship.core.match import Match
+from battleship.core.news import Begun, News
 from battleship.core.rules import CLASSIC
 from battleship.protocol.names import name_key
 from battleship.store.records import Deserted, Ending, Listing, Standing, seat_claim

@@ -5,15 +5,16 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from random import SystemRandom
 
 from battleship.client import Client, Disconnected, GameState, Reconnected, Refused, messages
-from battleship.core import events, wording
+from battleship.core import events
 from battleship.core.board import Board, parse_ship
 from battleship.core.cells import Cell
 from battleship.core.errors import BattleshipError, Illegal, Malformed, NotYourTurn, WrongPhase
-from battleship.core.grids import LEGEND, draw_board, draw_view
 from battleship.core.ships import SYMBOLS, Ship
 from battleship.core.text import counted, printable
 from battleship.core.validation import BadBoard, position_faults
 from battleship.terminal.plan import Plan, is_under_way
+from battleship.text import wording
+from battleship.text.grids import LEGEND, draw_board, draw_view
 
 _HELP = """\
 Placing:  B2 h  or  B2 v  puts the ship's first cell there, across or down; undo takes it back.

@@ -7,9 +7,9 @@ from rich.style import Style
 from rich.text import Text
 
 from battleship.client import GameState, messages
-from battleship.core import wording
 from battleship.core.events import Out, Result, Shot
 from battleship.terminal.app import look
+from battleship.text import wording
 
 
 def volley_ending_at(shots: Sequence[Shot], end: int) -> Sequence[Shot]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from battleship.client import Client, GameState
-from battleship.core import wording
 from battleship.core.cells import Cell, column_name
 from battleship.core.errors import Illegal
 from battleship.core.events import Out
@@ -14,6 +13,7 @@ from battleship.terminal.app import look
 from battleship.terminal.app.charts import Chart, Mark, Square
 from battleship.terminal.app.keys import Key, arrows, reminder
 from battleship.terminal.app.phases.base import HOVER, LEFT_BUTTON, Host, Phase
+from battleship.text import wording
 
 
 class Watching(Phase):

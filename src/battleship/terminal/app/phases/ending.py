@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable, Iterable
 from rich.text import Text
 
 from battleship.client import GameState
-from battleship.core import wording
 from battleship.core.errors import BattleshipError
 from battleship.terminal.app import look
 from battleship.terminal.app.keys import Key
 from battleship.terminal.app.phases.base import Host
 from battleship.terminal.app.phases.battle import Watching
+from battleship.text import wording
 
 
 class Ending(Watching):

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from rich.text import Text
 
 from battleship.client import GameState, messages
-from battleship.core import wording
 from battleship.core.errors import Malformed
 from battleship.terminal.app.journal import Journal
 from battleship.terminal.app.keys import Key, reminder
 from battleship.terminal.app.phases.base import Host
 from battleship.terminal.app.phases.battle import Watching
+from battleship.text import wording
 
 _LEAP = 10
 

@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from battleship.client import Client, Refused, messages
-from battleship.core import wording
 from battleship.terminal.app import look
 from battleship.terminal.app.keys import Key, reminder
 from battleship.terminal.app.screens.forms import CodeForm
@@ -18,6 +17,7 @@ from battleship.terminal.app.screens.new_game import Way, open_rules_form
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.records import HistoryPage, RankingPage
 from battleship.terminal.app.widgets.lists import Entry, Menu, Table
+from battleship.text import wording
 
 REFRESH_SECONDS = 2
 

@@ -7,13 +7,13 @@ from rich.text import Text
 from textual.widget import Widget
 
 from battleship.client import Client, messages
-from battleship.core import wording
 from battleship.core.errors import BadRules
 from battleship.core.rules import Rules, restore_rules
 from battleship.terminal.app import look
 from battleship.terminal.app.screens.forms import Form, text_field
 from battleship.terminal.app.screens.page import Page, sentence
 from battleship.terminal.app.widgets.lists import Choice
+from battleship.text import wording
 
 _USUAL_LEVEL = "medium"
 _SHOTS = {

@@ -6,13 +6,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from battleship.client import Client, messages
-from battleship.core import wording
 from battleship.core.text import counted
 from battleship.terminal.app import look
 from battleship.terminal.app.keys import Key, reminder
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.replay import open_replay
 from battleship.terminal.app.widgets.lists import Table
+from battleship.text import wording
 
 PAGE = 50
 _RANKED = 100

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from battleship.core.events import Out, Over, Reason, Result, Shot
 from battleship.core.rules import Rules
+from battleship.core.shot_rules import shot_rule
 from battleship.core.text import counted
 from battleship.core.view import View
 
@@ -17,10 +18,7 @@ _FATES: dict[str, str] = {
 
 
 def describe_rules(rules: Rules) -> str:
-    if isinstance(rules.shots, int):
-        shots = f"{counted(rules.shots, 'shot')} a turn"
-    else:
-        shots = "a shot for each ship afloat" if rules.shots == "salvo" else "fire again on a hit"
+    shots = shot_rule(rules.shots).description
     touch = "ships may touch" if rules.touch else "ships may not touch"
     clock = f"{rules.clock} s a turn" if rules.clock else "no clock"
     return f"{rules.rows}x{rules.cols}, {shots}, {touch}, {clock}"

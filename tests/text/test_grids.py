@@ -1,5 +1,5 @@
 from battleship.core import Board, Game, Rules
-from battleship.core.grids import draw_board, draw_view
+from battleship.text.grids import draw_board, draw_view
 from tests.core.tables import LAYOUT, TINY, cells, started
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from battleship.core import Out, Rules, wording
+from battleship.core import Out, Rules
+from battleship.text import wording
 from tests.core.tables import cells, started
 
 NAMES = ["al", "bo", "cy"]

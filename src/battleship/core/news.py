@@ -1,0 +1,48 @@
+"""What a viewer is told about a match. Nothing here can reach the object that holds the fleets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from battleship.core.events import Event
+from battleship.core.rules import Rules
+from battleship.core.view import View, visible
+
+
+@dataclass(slots=True)
+class Seating:
+    """The seats of a game that has not begun have changed."""
+
+
+@dataclass(slots=True)
+class Begun:
+    """Every seat is taken."""
+
+
+@dataclass(slots=True)
+class Placing:
+    """The clock for placing fleets is running."""
+
+
+News = Event | Seating | Begun | Placing
+
+
+def visible_news(news: Sequence[News], seat: int | None) -> list[News]:
+    """The news as the player in `seat`, or a spectator, may know it."""
+    return [
+        item if isinstance(item, (Seating, Begun, Placing)) else visible(item, seat)
+        for item in news
+    ]
+
+
+@dataclass(slots=True, eq=False)
+class Update:
+    """News for one viewer, or for all who may know the same. Treat it as read-only."""
+
+    code: str
+    names: Sequence[str]
+    rules: Rules
+    news: Sequence[News]
+    public: View | None
+    """What a spectator knows just after the news. None until the game begins."""
+    seconds: int | None = None
+    """Left on the clock that the news speaks of."""

@@ -1,0 +1,80 @@
+"""A game's events as messages of the text protocol, and back. Messages have names for seats."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from battleship.core import events
+from battleship.core.board import Board
+from battleship.core.news import Begun, News, Placing, Seating, Update
+from battleship.core.rules import Rules
+from battleship.core.ships import Ship
+from battleship.protocol import messages
+from battleship.protocol.messages import Message
+
+
+def write_update(update: Update) -> list[Message]:
+    return [message for item in update.news if (message := _write(item, update))]
+
+
+def _write(item: News, update: Update) -> Message | None:
+    names = update.names
+    match item:
+        case events.Shot():
+            shot = messages.Shot(names[item.seat], names[item.target], item.cell, item.result)
+            if item.ship:
+                shot.ship = update.rules.fleet[item.ship.id - 1].name
+                shot.ship_cells = tuple(item.ship.cells)
+            return shot
+        case events.Turn():
+            return messages.Turn(names[item.seat], item.shots, update.seconds)
+        case Seating():
+            return messages.Seated(update.code, tuple(names), update.rules)
+        case Begun():
+            return messages.Game(update.code, tuple(names), update.rules)
+        case Placing():
+            return messages.Placing(update.seconds)
+        case events.Placed(owner, board):
+            if board:
+                return messages.Placed(str(board))
+            # That somebody else has placed is not worth telling once the shooting has begun.
+            shooting = update.public and (update.public.turn or update.public.outcome)
+            return None if shooting else messages.Ready(names[owner])
+        case events.Out(loser, reason):
+            return messages.Out(names[loser], reason)
+        case events.Over(winner, reason):
+            return messages.Over(None if winner is None else names[winner], reason)
+        case events.Revealed(owner, board):
+            return messages.Fleet(names[owner], str(board))
+        case _:
+            assert_never(item)
+
+
+def read_event(
+    message: Message, names: Sequence[str], rules: Rules, seat: int | None
+) -> events.Event | None:
+    """The event that a message tells to the viewer in `seat`, if it tells one."""
+    match message:
+        case messages.Shot(player, target, cell, result):
+            ship = _sunk_ship(message, rules)
+            return events.Shot(names.index(player), names.index(target), cell, result, ship)
+        case messages.Turn(player, shots):
+            return events.Turn(names.index(player), shots)
+        case messages.Placed(board) if seat is not None:
+            return events.Placed(seat, Board.parse(board, rules))
+        case messages.Ready(player):
+            return events.Placed(names.index(player), None)
+        case messages.Out(player, reason):
+            return events.Out(names.index(player), reason)
+        case messages.Over(winner, reason):
+            return events.Over(names.index(winner) if winner else None, reason)
+        case messages.Fleet(player, board):
+            return events.Revealed(names.index(player), Board.parse(board, rules))
+    return None
+
+
+def _sunk_ship(shot: messages.Shot, rules: Rules) -> Ship | None:
+    if not shot.ship:
+        return None
+    ship_id = [ship.name for ship in rules.fleet].index(shot.ship) + 1
+    bow, stern = min(shot.ship_cells), max(shot.ship_cells)
+    return Ship(ship_id, rules.lengths[ship_id], bow, bow.row != stern.row)

@@ -1,0 +1,1 @@
+"""Every sentence about a game, and every static grid, that is made in Python."""
