@@ -69,7 +69,7 @@ def test_a_refused_initial_board():
 
 @pytest.mark.parametrize(
     ("start", "row", "legend"),
-    [("-XSS", "0  -  X  S  S  . ", "S sunk (2)"), ("0000", "0  .  . ", ". not shot (100)")],
+    [("-XSS", "0  ~  X  #  #  . ", "# sunk (2)"), ("0000", "0  .  . ", ". not shot (100)")],
 )
 def test_a_battle_board(start, row, legend):
     status, drawn = outcome("display", "--raw", start + "0" * 96)

@@ -14,7 +14,7 @@ from battleship.core.boardfile.reader import Unparsable
 from battleship.core.errors import BattleshipError
 from battleship.core.ships import SYMBOLS
 from battleship.core.view import HIT, MISS, SUNK, UNSHOT
-from battleship.terminal.boards import BATTLE_GLYPHS, Picture, Screen, ship_glyphs
+from battleship.text.grids import BATTLE_GLYPHS, Picture, Screen, ship_glyphs
 
 _LINES_A_WRITE = 500
 _MEANINGS = {UNSHOT: "not shot", MISS: "miss", HIT: "hit", SUNK: "sunk"}

@@ -5,17 +5,15 @@ second player, and does not take the first one's seat.
 """
 
 import hashlib
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Literal, Self
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from battleship._defaults import data_dir
+from battleship._files import write_atomically
 from battleship.client.address import Address
 from battleship.client.client import Client
 from battleship.client.errors import Refused
@@ -90,13 +88,7 @@ class Keyring:
         with self._file_errors(), self._lock("tokens"):
             saved = self._read()
             saved.logins = [login, *(other for other in saved.logins if other != login)]
-            # A temporary file is readable by its owner only.
-            handle, temporary = tempfile.mkstemp(dir=self._path.parent)
-            with os.fdopen(handle, "w", encoding="utf-8") as file:
-                file.write(saved.model_dump_json(indent=2))
-                file.flush()
-                os.fsync(handle)
-            Path(temporary).replace(self._path)
+            write_atomically(self._path, [saved.model_dump_json(indent=2).encode()], private=True)
 
     def _hold(self, name: str) -> bool:
         try:

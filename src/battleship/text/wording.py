@@ -24,6 +24,15 @@ def describe_rules(rules: Rules) -> str:
     return f"{rules.rows}x{rules.cols}, {shots}, {touch}, {clock}"
 
 
+def describe_game(names: Sequence[str], rules: Rules) -> str:
+    return f"{' v '.join(names)}: {describe_rules(rules)}."
+
+
+def describe_wait(names: Sequence[str], rules: Rules) -> str:
+    """With no full stop: each interface goes on to say how to join."""
+    return f"Waiting for {counted(rules.players - len(names), 'more player')}"
+
+
 def describe_fleet(rules: Rules) -> list[str]:
     """A line for each ship: its name, id and length."""
     width = max(len(rules.label(ship_id)) for ship_id in rules.lengths)

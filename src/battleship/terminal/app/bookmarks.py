@@ -3,7 +3,6 @@
 It only saves typing, so a file that cannot be read or written is passed over.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, BaseModel
 
 from battleship._defaults import data_dir
+from battleship._files import write_atomically
 from battleship.client.address import Address
 
 _Server = Annotated[str, AfterValidator(lambda text: str(Address.parse(text)))]
@@ -50,9 +50,7 @@ def _editing() -> Iterator[Bookmarks]:
     yield (after := before.model_copy(deep=True))
     if after != before:
         with suppress(OSError):
-            draft = _path().with_suffix(f".{os.getpid()}")
-            draft.write_text(after.model_dump_json(indent=2), encoding="utf-8")
-            draft.replace(_path())
+            write_atomically(_path(), [after.model_dump_json(indent=2).encode()])
 
 
 def note_server(server: Address) -> None:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from battleship.core.cells import column_name
-from battleship.terminal.boards import Picture, Screen, ship_glyphs
+from battleship.text.grids import Picture, Screen, ship_glyphs
 
 STYLE = re.compile(r"\x1b\[[0-9;]*m")
 
