@@ -3,6 +3,7 @@ import os
 import shlex
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -230,7 +231,7 @@ def test_whatever_create_writes_passes_and_reads_back(players, rows, cols, seed)
     longest = min(rows, cols)
     blocks = [word for name in players for word in ("--player", name, "--random")]
     size = ["--row", rows, "--col", cols, "--ships", 1, longest, "--seed", seed]
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, patch("os.fsync"):  # no waiting for a busy disk
         file = Path(folder, "game.txt")
         assert run("create", file, *size, *blocks).exit_code == 0
         status, verdict = outcome("verify", file)

@@ -1,5 +1,6 @@
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import assume, given
@@ -85,7 +86,7 @@ def test_any_file_small_enough_for_a_game_can_be_played(rows, cols, data):
     longest = data.draw(st.integers(1, max(rows, cols)))
     shortest = data.draw(st.integers(1, longest))
     assume(sum(range(shortest, longest + 1)) <= rows * cols)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, patch("os.fsync"):  # no waiting for a busy disk
         file = str(Path(folder, "game.txt"))
         size = ["--row", rows, "--col", cols, "--ships", shortest, longest, "--seed", 1]
         assume(run("create", file, *size, "--player", "A", "--random").exit_code == 0)

@@ -33,6 +33,19 @@ def test_a_flood_of_faults_is_counted():
     assert (len(lines), lines[-1].strip()) == (201, "and 50 more faults")
 
 
+def test_counting_faults_has_an_end():
+    text = "A\n1\n11000\n" + ",".join(map(str, range(2, 11_002))) + "\nB\n"
+    lines = run("verify", "-", stdin=text).stdout.splitlines()
+    assert (len(lines), lines[-1].strip()) == (201, "and over 10,000 more faults")
+
+
+def test_bytes_that_are_not_text_get_one_message():
+    command = [sys.executable, "-m", "battleship", "verify", "-"]
+    done = subprocess.run(command, input=b"Al\n\x81", capture_output=True)
+    assert done.stdout == b"Failed: line 2: a byte here is not text: save the file as UTF-8\n"
+    assert done.stderr == b""
+
+
 @pytest.mark.parametrize(("name", "cause"), [("gone", "No such file"), ("", "Is a directory")])
 def test_a_file_that_cannot_be_read(tmp_path, name, cause):
     status, verdict = outcome("verify", tmp_path / name)

@@ -3,11 +3,12 @@
 import errno
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from functools import wraps
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, ParamSpec, TextIO, TypeVar
 
 import click
 
@@ -18,6 +19,23 @@ from battleship.core.errors import BattleshipError
 from battleship.core.text import counted, quote
 
 _MOST_LISTED = 200
+_MOST_COUNTED = 10_000  # a file can hold a fault for each of its millions of cells
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def reports_lack_of_memory(work: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Boards within the limits can still be too much for a small machine."""
+
+    @wraps(work)
+    def guarded(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        with suppress(MemoryError):
+            return work(*args, **kwargs)
+        # Raised out here, where the failed work's memory has been freed.
+        raise BattleshipError("there is not enough memory for boards this large")
+
+    return guarded
 
 
 def file_or_raw(command: Callable[..., None]) -> Callable[..., None]:
@@ -68,7 +86,10 @@ def report_faults(word: str, faults: Iterable[object]) -> bool:
     if not listed:
         return False
     verdict(word, listed[0])
-    if unlisted := sum(1 for _ in remaining):
+    unlisted = sum(1 for _ in islice(remaining, _MOST_COUNTED + 1))
+    if unlisted > _MOST_COUNTED:
+        listed.append(f"and over {_MOST_COUNTED:,} more faults")
+    elif unlisted:
         listed.append(f"and {counted(unlisted, 'more fault')}")
     for fault in listed[1:]:
         say(f"{'':{len(word) + 2}}{fault}")

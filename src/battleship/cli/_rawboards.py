@@ -4,7 +4,7 @@ import string
 
 from battleship.cli._boardfiles import read_bytes
 from battleship.core.board import Board, parse_grid
-from battleship.core.boardfile.spelling import decode
+from battleship.core.boardfile.spelling import NotText, decode
 from battleship.core.errors import Malformed
 from battleship.core.rules import CLASSIC
 from battleship.core.text import quote
@@ -23,7 +23,7 @@ def read_raw(argument: str) -> str:
             raise Malformed(f"a board string has {len(CLASSIC.cells)} characters, not thousands")
         try:
             argument = decode(data)
-        except UnicodeDecodeError:
+        except NotText:
             raise Malformed("standard input is not text") from None
     return argument.strip(string.whitespace)
 

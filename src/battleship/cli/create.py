@@ -12,7 +12,7 @@ from random import Random
 
 import click
 
-from battleship.cli._boardfiles import describe
+from battleship.cli._boardfiles import describe, reports_lack_of_memory
 from battleship.cli._orders import split_orders
 from battleship.cli._output import say, verdict
 from battleship.core.boardfile.builder import Misplaced, Order, about, build
@@ -105,7 +105,7 @@ def command(
     """
     piped = file == "-"
     try:
-        boards = build(rows, cols, orders, fleet, Random(seed))
+        boards = reports_lack_of_memory(build)(rows, cols, orders, fleet, Random(seed))
         if piped:
             for line in boards.encode():
                 say(line)

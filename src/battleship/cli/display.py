@@ -7,7 +7,13 @@ from itertools import islice
 
 import click
 
-from battleship.cli._boardfiles import file_or_raw, load, need_one_source, report_faults
+from battleship.cli._boardfiles import (
+    file_or_raw,
+    load,
+    need_one_source,
+    report_faults,
+    reports_lack_of_memory,
+)
 from battleship.cli._output import encoding_of, say, wants_colour
 from battleship.core.boardfile.model import Player, describe_ships
 from battleship.core.boardfile.reader import Unparsable
@@ -30,17 +36,18 @@ def command(file: str | None, raw: str | None) -> None:
     """
     need_one_source(file, raw)
     try:
-        faults = _draw_raw(raw or "") if file is None else _draw_file(file)
+        valid = _draw_raw(raw or "") if file is None else _draw_file(file)
     except BattleshipError as error:
         report_faults("ERROR", error.faults if isinstance(error, Unparsable) else [error])
         sys.exit(1)
-    sys.exit(1 if report_faults("Failed", faults) else 0)
+    sys.exit(0 if valid else 1)
 
 
-def _draw_file(path: str) -> Iterable[object]:
+@reports_lack_of_memory
+def _draw_file(path: str) -> bool:
     boards = load(path)
     _show(map(_picture_of, boards.players))
-    return boards.faults()
+    return not report_faults("Failed", boards.faults())
 
 
 def _picture_of(player: Player) -> Picture:
@@ -50,7 +57,7 @@ def _picture_of(player: Player) -> Picture:
     return Picture(player.name, player.cols, player.grid, glyphs, describe_ships(fleet))
 
 
-def _draw_raw(argument: str) -> Iterable[object]:
+def _draw_raw(argument: str) -> bool:
     from battleship.cli import _rawboards
     from battleship.core.rules import CLASSIC
 
@@ -63,12 +70,12 @@ def _draw_raw(argument: str) -> Iterable[object]:
             for mark, meaning in _MEANINGS.items()
         )
         _show([Picture("Battle board", CLASSIC.cols, marks, BATTLE_GLYPHS, legend)])
-        return ()
+        return True
     grid, faults = _rawboards.survey(text)
     glyphs = ship_glyphs({id_: SYMBOLS[id_] for id_ in grid if id_}, {f.ship for f in faults})
     legend = "   ".join(f"{id_} {ship.name}" for id_, ship in enumerate(CLASSIC.fleet, 1))
     _show([Picture("Initial board", CLASSIC.cols, grid, glyphs, legend)])
-    return map(_rawboards.explain, faults)
+    return not report_faults("Failed", map(_rawboards.explain, faults))
 
 
 def _show(pictures: Iterable[Picture]) -> None:

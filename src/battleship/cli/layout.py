@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from battleship.cli._boardfiles import describe, read_bytes
+from battleship.cli._boardfiles import describe, read_bytes, reports_lack_of_memory
 from battleship.core.board import Board
 from battleship.core.boardfile.model import MAX_BYTES, BoardFile, Player, quote_name
 from battleship.core.boardfile.reader import read_board_file
@@ -70,6 +70,7 @@ def _ships_of(lengths: set[int]) -> str:
     return f"{noun} of length {', '.join(map(str, sorted(lengths)))}"
 
 
+@reports_lack_of_memory
 def load_layout(path: str, player: str | None) -> Layout:
     """The named player's board, or the first. Raises `BattleshipError`."""
     source = describe(path)

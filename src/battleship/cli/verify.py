@@ -4,7 +4,13 @@ import sys
 
 import click
 
-from battleship.cli._boardfiles import file_or_raw, load, need_one_source, report_faults
+from battleship.cli._boardfiles import (
+    file_or_raw,
+    load,
+    need_one_source,
+    report_faults,
+    reports_lack_of_memory,
+)
 from battleship.cli._output import verdict
 from battleship.core.boardfile.reader import Unparsable
 from battleship.core.errors import BattleshipError, Malformed
@@ -22,13 +28,18 @@ def command(file: str | None, raw: str | None) -> None:
     try:
         passed = _verify_raw(raw or "") if file is None else _verify_file(file)
     except BattleshipError as error:
-        report_faults("Failed", error.all_faults() if isinstance(error, Unparsable) else [error])
+        report_faults("Failed", [error])
         passed = False
     sys.exit(0 if passed else 1)
 
 
+@reports_lack_of_memory
 def _verify_file(path: str) -> bool:
-    boards = load(path)
+    try:
+        boards = load(path)
+    except Unparsable as error:
+        report_faults("Failed", error.all_faults())
+        return False
     if report_faults("Failed", boards.faults()):
         return False
     verdict("Passed", boards.summary())

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from battleship.core.boardfile import model, reader
+from battleship.core.boardfile import model, reader, spelling
 from battleship.core.boardfile.builder import Order, build
 from battleship.core.boardfile.reader import Unparsable, read_board_file
 from battleship.core.errors import Malformed
@@ -54,6 +54,10 @@ SAME_AS_CLEAN = {
     "UTF-32": CLEAN.encode("utf-32"),
     "no final newline": CLEAN.rstrip(),
     "blank lines": "\n \n" + CLEAN.replace("Bob", "\n\t\nBob") + "\n\n",
+    "blank lines in a grid": with_line(5, " \n\n0,0,0,0"),
+    "double spaced": CLEAN.replace("\n", "\r\r\n"),
+    "double spaced, size repeated": CLEAN.replace("Bob", "Bob\n3\n4").replace("\n", "\n\n"),
+    "spreadsheet with an empty row in a grid": as_spreadsheet([*TABLE[:4], [], *TABLE[4:]]),
     "spaces round numbers": CLEAN.replace(",", " , ").replace("\n3\n4", "\n 3 \n 4 "),
     "tabs after commas": CLEAN.replace(",", ",\t"),
     "indented": each_line("    {}"),
@@ -62,6 +66,11 @@ SAME_AS_CLEAN = {
     "trailing separator on every line": each_line("{},"),
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", " "),
+    "spaces lined up": each_line("  {} ", CLEAN.replace(",", "   ")),
+    "no-break spaces": CLEAN.replace(",", "\xa0"),
+    "spaces, counted header": COUNTED.replace(",", " "),
+    "UTF-32 BE": codecs.BOM_UTF32_BE + CLEAN.encode("utf-32-be"),
     "leading zeros": CLEAN.replace("2", "02"),
     "spreadsheet": as_spreadsheet(TABLE),
     "spreadsheet with semicolons": as_spreadsheet(TABLE, delimiter=";"),
@@ -82,8 +91,26 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(saved):
     assert read(saved) == (3, 4, [("Alice", ALICE), ("Bob", BOB)])
 
 
-def test_windows_1252():
-    assert read(CLEAN.replace("Alice", "Zoë €").encode("cp1252"))[2][0] == ("Zoë €", ALICE)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["Zoë €", "<?xml encoding='koi8-r'?> é", "“Al”"])
+def test_a_name_in_each_encoding(name, encoding):
+    assert read(CLEAN.replace("Alice", name).encode(encoding))[2][0] == (name, ALICE)
+
+
+@pytest.mark.parametrize(
+    ("text", "boards"),
+    [
+        ("2\n1\n1\n\n1\n2\n1\n2\n2\n", (2, 1, [("1", [2, 2])])),
+        ("A\n1\n1\n1\n,\n\n7\n1\n", (1, 1, [("A", [1]), ("7", [1])])),
+    ],
+)
+def test_a_blank_line_settles_which_of_two_readings_is_meant(text, boards):
+    assert read(text) == boards
+
+
+def test_spaces_between_cells_leave_names_as_they_are():
+    text = with_line(1, "Al  Smith", with_line(7, "0 0 0 0", CLEAN.replace(",", " ")))
+    assert read(text) == (3, 4, [("Al  Smith", ALICE), ("0 0 0 0", BOB)])
 
 
 @pytest.mark.parametrize("name", AWKWARD_NAMES, ids=ascii)
@@ -126,7 +153,7 @@ FAILS = {
     "long name": (with_line(7, "n" * 65), "a name has at most 64 characters, not 65"),
     "size in words": (with_line(2, "three"), "line 2, player 'Alice': expected the number of rows"),
     "size on one line": (with_line(2, "3,4", with_line(3, None)), "rows, found '3,4'"),
-    "size blank": (with_line(3, ""), "line 3, player 'Alice': expected the number of columns"),
+    "size blank": (with_line(3, ""), "line 4, player 'Alice': expected the number of columns"),
     "no rows": (with_line(2, "0"), "line 2, player 'Alice': rows must be from 1 to 65,535, not 0"),
     "too wide": (with_line(3, "65536"), "columns must be from 1 to 65,535, not 65,536"),
     "endless size": (with_line(2, "9" * 5000), "expected the number of rows"),
@@ -135,7 +162,11 @@ FAILS = {
     "empty last cell": (with_line(4, "2,2,0,"), "line 4, player 'Alice': cell D0 is empty"),
     "empty first cell": (with_line(5, "\t0\t0\t0"), "line 5, player 'Alice': cell A1 is empty"),
     "tabs, empty first cell": (with_line(5, "\t0\t0\t0\t0\t0"), "line 5, player 'Alice'"),
-    "spaces between": (with_line(4, "2 2 0 0"), "put commas between cells"),
+    "a comma left out": (with_line(4, "2,2 0,0"), "separate all of a row's cells the same way"),
+    "spaces, short row": (with_line(4, "2  2 0 "), "line 4, player 'Alice': row 0 has 3 cells"),
+    "spaces, long row": (with_line(4, "2 2 0 0 0"), "line 4, player 'Alice': row 0 has 5 cells"),
+    "spaces, bad cell": (with_line(4, "2 2 x 0"), "line 4, player 'Alice': cell C0 is 'x'"),
+    "only a BOM": (codecs.BOM_UTF8, "line 1: the file is empty"),
     "short row": (with_line(9, "3,0,2"), "line 9, player 'Bob': row 1 has 3 cells, not 4"),
     "long row": (with_line(9, "3,0,2,0,0"), "line 9, player 'Bob': row 1 has 5 cells, not 4"),
     "last row missing": (with_line(10, None), "line 9, player 'Bob': the file ends after 2 of"),
@@ -143,14 +174,14 @@ FAILS = {
     "row too many": (with_line(7, "0,0,0,0\nBob"), "line 7, player 'Alice': the board has more"),
     "row too many at the end": (CLEAN + "0,0,0,0\n", "line 11, player 'Bob': the board has more"),
     "later name missing": (with_line(7, None), "is the name above it missing?"),
-    "blank in a grid": (with_line(5, "\n0,0,0,0"), "line 5, player 'Alice': a blank line comes"),
+    "row left blank": (with_line(5, ""), "line 7, player 'Alice': 'Bob' is not a row of numbers"),
+    "bad ship below a blank": (with_line(6, "\n\n3,0,3,3"), "line 8, player 'Alice': ship 3"),
     "count too high": (with_line(3, "3", COUNTED), "line 3: the header says 3 players, and there"),
     "count too low": (with_line(3, "1", COUNTED), "line 3: the header says 1 player, and there"),
     "count of none": (with_line(3, "0", COUNTED), "line 3: the number of players must"),
     "counted, short row": (with_line(5, "2,2", COUNTED), "line 5, player 'Alice': row 0 has 2"),
     "number as name, short row": (with_line(1, "7", with_line(4, "2,2")), "line 4, player '7'"),
-    "not in any encoding": (b"Al\n3\n\x81", "line 3: byte 0x81 is not text"),
-    "UTF-16 cut short": (CLEAN.encode("utf-16")[:-1], "line 10: byte 0x0A is not text"),
+    "not in any encoding": (b"Al\n3\n\x81", "line 3: a byte here is not text"),
     "no ship": ("Al\n2\n2\n0,0\n0,0\n", "line 4, player 'Al': the board has no ship"),
     "bent": ("Al\n2\n2\n3,3\n3,0\n", "line 4, player 'Al': ship 3 is not one straight"),
     "diagonal": ("Al\n2\n2\n2,0\n0,2\n", "line 4, player 'Al': ship 2 is not one straight"),
@@ -175,7 +206,12 @@ def test_a_cell_is_plain_digits_up_to_the_limit(cell):
 
 @pytest.mark.parametrize(
     ("saved", "advice"),
-    [(b"PK\x03\x04\x14\0", "save the sheet as CSV"), (CLEAN.encode("utf-16-le"), "with no BOM")],
+    [
+        (b"PK\x03\x04\x14\0", "save the sheet as CSV"),
+        (CLEAN.encode("utf-16-le"), "with no BOM"),
+        (CLEAN.encode("utf-16")[:-1], "UTF-16 cut short"),
+        (b"\x89PNG\r\n\x1a\n\0\0\x81", "this is not text"),
+    ],
 )
 def test_other_kinds_of_file_are_named(saved, advice):
     with pytest.raises(Malformed, match=advice):
@@ -202,11 +238,13 @@ def test_the_longest_ship_on_the_widest_board():
     ("header", "cause"),
     [
         ("Al\n65535\n65535\n0,0\n", "at most 20,000,000 cells"),
-        ("10\n10\n999999999\nAl\n", "at most 20,000,000 cells"),
+        ("10\n11\n200000\nAl\n", "at most 20,000,000 cells"),
+        ("1\n1\n200001\nAl\n", "at most 200,000 players"),
         ("Al\n4000\n5000\n0,0\n", "row 0 has 2 cells, not 5000"),
     ],
 )
 def test_nothing_is_allocated_on_a_headers_word(header, cause):
+    read(CLEAN)  # so that loading libraries is not counted
     tracemalloc.start()
     try:
         faults = faults_in(header)
@@ -224,6 +262,35 @@ def test_the_cell_limit_counts_every_player(monkeypatch):
     assert faults_in(CLEAN) == [
         "line 7, player 'Bob': a file holds at most 23 cells, and 2 boards of 3x4 would be 24"
     ]
+
+
+def test_the_player_limit(monkeypatch):
+    monkeypatch.setattr(model, "MAX_PLAYERS", 2)
+    assert faults_in(CLEAN) == []
+    monkeypatch.setattr(model, "MAX_PLAYERS", 1)
+    assert "line 7, player 'Bob': a file holds at most 1 " in faults_in(CLEAN)[0]
+    with pytest.raises(Malformed, match="at most 1 "):
+        build(9, 9, [Order("A", random=True)] * 2, None, Random(0))
+
+
+def test_the_limit_on_lines(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_LINES", 10)
+    assert faults_in(CLEAN) == faults_in(CLEAN.rstrip()) == []
+    with pytest.raises(Malformed, match="at most 10 lines, not 11"):
+        read(CLEAN + " ")
+
+
+def test_the_limit_on_a_lines_length():
+    assert faults_in(with_line(5, "0,0,0,0".ljust(1_000_000))) == []
+    with pytest.raises(Malformed, match="line 5: a line has at most 1,000,000 characters"):
+        read(with_line(5, "0,0,0,0".ljust(1_000_001)))
+
+
+def test_only_so_many_spellings_of_a_cell_are_remembered(monkeypatch):
+    monkeypatch.setattr(spelling, "_MOST_SPELLINGS", 2)
+    values = spelling.CellValues()
+    assert [values["0" * zeros + "7"] for zeros in range(5)] == [7] * 5
+    assert len(values) == 2
 
 
 def test_the_byte_limit(monkeypatch):

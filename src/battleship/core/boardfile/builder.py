@@ -7,7 +7,7 @@ from random import Random
 from battleship.core.boardfile.model import (
     BoardFile,
     Player,
-    check_cells,
+    check_size,
     describe_ships,
     quote_name,
 )
@@ -47,37 +47,39 @@ def build(
 
     With no `fleet` and nothing left to chance, each player's fleet is the ships given.
     """
-    check_cells(rows, cols, len(orders))
+    check_size(rows, cols, len(orders))
     if fleet is None and any(order.random for order in orders):
         fleet = USUAL_FLEET
-    missing = [_ships_to_come(order, fleet) for order in orders]
+    for order in orders:
+        _check_ships_given(order, fleet)
     if misplaced := [(o.name, f) for o in orders for f in position_faults(rows, cols, o.ships)]:
         raise Misplaced(misplaced)
-    for order, ids in zip(orders, missing, strict=True):
-        if not order.random and (ids or not order.ships):
+    for order in orders:
+        if not order.random and ((ids := _ships_to_come(order, fleet)) or not order.ships):
             cause = f"{describe_ships(ids)} not placed" if ids else "no ship placed"
             raise Illegal(about(order.name, f"{cause}: use --place or --random"))
-    layouts = [_complete(rows, cols, o, ids, rng) for o, ids in zip(orders, missing, strict=True)]
     players = [
-        Player.with_ships(order.name, rows, cols, ships)
-        for order, ships in zip(orders, layouts, strict=True)
+        Player.with_ships(order.name, rows, cols, _complete(rows, cols, order, fleet, rng))
+        for order in orders
     ]
     return BoardFile(rows, cols, players)
 
 
+def _check_ships_given(order: Order, fleet: range | None) -> None:
+    """Raise `Illegal` for a ship that is given twice, or is not in the fleet."""
+    lengths = {ship.id: ship.id for ship in order.ships if fleet is None or ship.id in fleet}
+    for fault in fleet_faults(order.ships, lengths):
+        hint = f" of {describe_ships(fleet or ())}" if fault.problem is Problem.UNKNOWN else ""
+        raise Illegal(about(order.name, fault.explain() + hint))
+
+
 def _ships_to_come(order: Order, fleet: range | None) -> list[int]:
-    """The ids that this player has yet to place. Raises `Illegal` for any given wrongly."""
-    ids = [ship.id for ship in order.ships] if fleet is None else fleet
-    faults = fleet_faults(order.ships, {ship_id: ship_id for ship_id in ids})
-    for fault in faults:
-        if fault.problem is not Problem.MISSING:
-            hint = f" of {describe_ships(ids)}" if fault.problem is Problem.UNKNOWN else ""
-            raise Illegal(about(order.name, fault.explain() + hint))
-    return [fault.ship for fault in faults]
+    given = {ship.id for ship in order.ships}
+    return [ship_id for ship_id in fleet or () if ship_id not in given]
 
 
-def _complete(rows: int, cols: int, order: Order, ids: Sequence[int], rng: Random) -> list[Ship]:
-    lengths = {ship_id: ship_id for ship_id in ids}
+def _complete(rows: int, cols: int, order: Order, fleet: range | None, rng: Random) -> list[Ship]:
+    lengths = {ship_id: ship_id for ship_id in _ships_to_come(order, fleet)}
     try:
         rest = random_layout(rows, cols, lengths, rng, fixed=order.ships, steps=LONG_SEARCH)
     except NoLayout as error:

@@ -14,7 +14,10 @@ MAX_SIDE = 65_535
 MAX_ID = 32_767
 MAX_NAME = 64
 MAX_CELLS = 20_000_000  # of all players together
-MAX_BYTES = 256 * 2**20  # room for that many of the longest ids, in UTF-16
+MAX_PLAYERS = 200_000  # that many cells in boards of 10x10
+MAX_LINES = 3_000_000  # room for those boards, with their sizes repeated and blank lines between
+MAX_LINE_LENGTH = 1_000_000  # room for the widest row of the longest ids, quoted and spaced
+MAX_BYTES = 256 * 2**20  # room for the most cells of the longest ids, in UTF-16
 
 BOM = "\ufeff"
 
@@ -38,7 +41,7 @@ class Player:
     name: str
     cols: int
     grid: Sequence[int]
-    line: int = field(default=0, compare=False)  # of the grid's first row, if it was read
+    lines: Sequence[int] = field(default=(), compare=False)  # of each row, if it was read
 
     @classmethod
     def with_ships(cls, name: str, rows: int, cols: int, ships: Iterable[Ship]) -> "Player":
@@ -61,11 +64,14 @@ class Player:
         """What makes this board invalid, from the top down."""
         ships, faults = self.survey()
         if not ships and not faults:
-            return [FileFault(self.line, "the board has no ship", self.name)]
+            return [FileFault(self._line_of(0), "the board has no ship", self.name)]
         return [
-            FileFault(self.line + fault.cells[0].row, fault.explain(), self.name)
+            FileFault(self._line_of(fault.cells[0].row), fault.explain(), self.name)
             for fault in sorted(faults, key=lambda fault: fault.cells[0])
         ]
+
+    def _line_of(self, row: int) -> int:
+        return self.lines[row] if self.lines else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,8 +133,10 @@ def check_name(name: str) -> None:
         raise Malformed("a name must be text, and this one holds bytes that are not") from None
 
 
-def check_cells(rows: int, cols: int, players: int) -> None:
+def check_size(rows: int, cols: int, players: int) -> None:
     """Raise `Malformed` if these boards are too much for one file."""
+    if players > MAX_PLAYERS:
+        raise Malformed(f"a file holds at most {MAX_PLAYERS:,} players")
     if (cells := rows * cols * players) > MAX_CELLS:
         raise Malformed(
             f"a file holds at most {MAX_CELLS:,} cells, and"

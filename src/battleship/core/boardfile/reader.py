@@ -6,27 +6,29 @@ what a header claims.
 """
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from heapq import merge
 from itertools import islice
 from typing import NoReturn
 
 from battleship.core.boardfile.model import (
     MAX_BYTES,
     MAX_ID,
+    MAX_LINES,
     MAX_SIDE,
     BoardFile,
     FileFault,
     Player,
-    check_cells,
     check_name,
+    check_size,
 )
 from battleship.core.boardfile.spelling import (
     CellValues,
+    NotText,
     Padding,
     decode,
     has_content,
-    line_of,
     lines_in,
     lone_number,
     separator_in,
@@ -48,33 +50,48 @@ class Unparsable(Malformed):
         super().__init__(str(faults[0]))
         self.faults, self.players = faults, players
 
-    def all_faults(self) -> list[FileFault]:
+    def all_faults(self) -> Iterator[FileFault]:
         """With the bad ships of the players that could be read, from the top down."""
         ships = (fault for player in self.players for fault in player.faults())
-        return sorted([*self.faults, *ships], key=lambda fault: fault.line)
+        return merge(self.faults, ships, key=lambda fault: fault.line)
 
 
 def read_board_file(data: bytes) -> BoardFile:
     """The names and grids, or `Malformed`. Whether the ships are right is `BoardFile.faults`."""
     if len(data) > MAX_BYTES:
         raise Malformed(f"a board file is at most {MAX_BYTES // 2**20} MiB, and this is larger")
+    text = ""
     try:
-        return _read_text(decode(data))
-    except UnicodeDecodeError as error:
-        cause = f"byte 0x{error.object[error.start]:02X} is not text here: save the file as UTF-8"
-        failure = Unparsable([FileFault(line_of(error), cause)])
+        text = decode(data)
+        return _read_text(text)
+    except NotText as error:
+        failure = Unparsable([FileFault(error.line, str(error))])
     except Unparsable as error:
         failure = error
     if data.startswith(_WORKBOOKS):
         raise Malformed("this is a workbook or an archive, not text: save the sheet as CSV")
-    if not failure.players and b"\0" in data[:400] and not data.startswith((b"\xff", b"\xfe")):
-        raise Malformed("this is not text, or is UTF-16 with no BOM: save the file as UTF-8")
+    if not failure.players and ("\0" in text[:400] if text else b"\0" in data[:400]):
+        raise Malformed(
+            "this is not text, or is UTF-16 cut short or with no BOM: save the file as UTF-8"
+        )
     raise failure
 
 
 def _read_text(text: str) -> BoardFile:
-    """Try each reading that could fit, the usual layout first."""
+    if (lines := text.count("\n") + (not text.endswith("\n"))) > MAX_LINES:
+        raise Malformed(f"a board file has at most {MAX_LINES:,} lines, not {lines:,}")
     padding = Padding.of(text)
+    try:
+        # Blank lines count at first, since they can show where a player begins.
+        return _try_layouts(text, padding, keep_blanks=True)
+    except Unparsable:
+        if not any(map(padding.is_blank, lines_in(text))):
+            raise
+    return _try_layouts(text, padding, keep_blanks=False)
+
+
+def _try_layouts(text: str, padding: Padding, *, keep_blanks: bool) -> BoardFile:
+    """Try each reading that could fit, the usual layout first."""
     opening = list(islice((line for line in lines_in(text) if not padding.is_blank(line)), 4))
     if not opening:
         raise Unparsable([FileFault(1, "the file is empty")])
@@ -84,14 +101,14 @@ def _read_text(text: str) -> BoardFile:
         layouts.append(_Reader.counted)
     failures = []
     for layout in layouts:
-        reader = _Reader(text, padding)
+        reader = _Reader(text, padding, keep_blanks)
         try:
             return layout(reader)
         except Unparsable as failure:
             failures.append(failure)
         if reader.met_possible_size:
             with suppress(Unparsable):
-                return layout(_Reader(text, padding, prefer_sizes=True))
+                return layout(_Reader(text, padding, keep_blanks, prefer_sizes=True))
     usual, other = failures[0], failures[-1]
     # Tell of the reading that was meant. Each takes line 4 for something else: a row, or a name.
     named = len(opening) > 3 and not _starts_like_a_row(opening[3])
@@ -105,10 +122,14 @@ def _starts_like_a_row(line: str) -> bool:
 class _Reader:
     """One pass over the text. It carries on past a fault while positions can still be trusted."""
 
-    def __init__(self, text: str, padding: Padding, *, prefer_sizes: bool = False) -> None:
+    def __init__(
+        self, text: str, padding: Padding, keep_blanks: bool, *, prefer_sizes: bool = False
+    ) -> None:
         self._padding = padding
-        self._lines = lines_in(text)
-        self._ahead: list[str] = []
+        self._lines: Iterator[tuple[int, str]] = enumerate(lines_in(text), 1)
+        if not keep_blanks:
+            self._lines = (pair for pair in self._lines if not padding.is_blank(pair[1]))
+        self._ahead: list[tuple[int, str]] = []
         self._line = 0  # the number of the last line taken
         self._values = CellValues()
         self._rows = self._cols = 0
@@ -122,7 +143,7 @@ class _Reader:
 
     def usual(self) -> BoardFile:
         """A name, rows, columns and a grid; then a name and a grid for each further player."""
-        self._skip_blanks()
+        self._skip_empty_rows()
         self._refuse_other_openings()
         self._read_name()
         self._read_size()
@@ -131,12 +152,12 @@ class _Reader:
 
     def counted(self) -> BoardFile:
         """Rows, columns and the number of players; then a name and a grid for each."""
-        self._skip_blanks()
+        self._skip_empty_rows()
         self._read_size()
         promised = lone_number(self._take() or "")
         if not promised:
             self._stop("the number of players must follow the columns, and be at least 1")
-        self._check_cells(promised)
+        self._check_size(promised)
         promise_line = self._line
         file = self._read_the_rest()
         if self._boards != promised:
@@ -145,7 +166,7 @@ class _Reader:
         return file
 
     def _read_the_rest(self) -> BoardFile:
-        while self._skip_blanks():
+        while self._skip_empty_rows():
             previous = self._name
             self._read_name()
             self._refuse_a_surplus_row(previous)
@@ -159,13 +180,13 @@ class _Reader:
         lines = [self._peek(distance) or "" for distance in range(_LONGEST_TITLE + 3)]
         numbers = [lone_number(line) for line in lines]
         if None not in numbers[:2] and numbers[2] is None and self._is_row(lines[2], numbers[1]):
-            self._stop(f"the first player has no name: {_HEADER}", self._line + 1)
+            self._stop(f"the first player has no name: {_HEADER}", self._next_line())
         size_at = next((n for n in range(1, len(lines)) if numbers[n] is not None), 0)
         if size_at > 1 and has_content(lines[size_at - 1]):
             title, name = (quote(self._padding.name_in(lines[n])) for n in (0, size_at - 1))
             if None not in numbers[size_at : size_at + 2] and not _starts_like_a_row(lines[1]):
                 cause = f"{title} looks like a title above the name {name}: {_HEADER}"
-                self._stop(cause, self._line + 1)
+                self._stop(cause, self._next_line())
 
     def _refuse_a_surplus_row(self, previous: str | None) -> None:
         """A row too many is read as a name. With no grid under it, say what it more likely is."""
@@ -191,8 +212,7 @@ class _Reader:
             self._stop(f"the file ends before the number of {what}: {_HEADER}")
         side = lone_number(line)
         if side is None:
-            found = "a blank line" if self._padding.is_blank(line) else quote(line)
-            self._stop(f"expected the number of {what}, found {found}: {_HEADER}")
+            self._stop(f"expected the number of {what}, found {quote(line)}: {_HEADER}")
         if not 1 <= side <= MAX_SIDE:
             self._stop(f"{what} must be from 1 to {MAX_SIDE:,}, not {side:,}")
         return side
@@ -210,12 +230,12 @@ class _Reader:
             self._take()
         else:
             cause = f"this board is {rows}x{cols}, but a file's boards are all one size"
-            self._stop(f"{cause}, here {self._rows}x{self._cols}", self._line + 1)
+            self._stop(f"{cause}, here {self._rows}x{self._cols}", self._next_line())
 
     def _read_grid(self) -> None:
         self._boards += 1
-        self._check_cells(self._boards)
-        first_line, grid = self._line + 1, array("H")
+        self._check_size(self._boards)
+        lines, grid = array("I"), array("H")
         for row in range(self._rows):
             line = self._take()
             cells = None if line is None else self._cells_in(line, self._cols)
@@ -223,8 +243,9 @@ class _Reader:
                 self._explain_row(line, row)
             else:
                 grid.extend(cells)
+                lines.append(self._line)
         if len(grid) == self._rows * self._cols:
-            self._players.append(Player(self._name or "", self._cols, grid, first_line))
+            self._players.append(Player(self._name or "", self._cols, grid, lines))
 
     def _cells_in(self, line: str, cols: int) -> "array[int] | None":
         line = line.strip()
@@ -247,10 +268,8 @@ class _Reader:
             progress += ": is the name above it missing?"
         if line is None:
             self._stop(f"the file ends {progress}")
-        if self._padding.is_blank(line):
-            self._stop(f"a blank line comes {progress}")
         separator = separator_in(line)
-        alone = not has_content(line.partition(separator)[2])
+        alone = not separator or not has_content(line.partition(separator)[2])
         if alone and has_content(line) and not _starts_like_a_row(line):
             words = quote(self._padding.name_in(line))
             self._stop(f"{words} is not a row of numbers, and comes {progress}")
@@ -261,29 +280,35 @@ class _Reader:
             except KeyError:
                 self._note(_bad_cell(Cell(row, col), spelling.strip()))
                 return
-        found = line.rstrip().rstrip(separator).count(separator) + 1
+        found = len(line.rstrip().rstrip(separator).split(separator))
         self._note(f"row {row} has {counted(found, 'cell')}, not {self._cols}")
 
-    def _check_cells(self, boards: int) -> None:
+    def _check_size(self, boards: int) -> None:
         try:
-            check_cells(self._rows, self._cols, boards)
+            check_size(self._rows, self._cols, boards)
         except Malformed as error:
             self._stop(str(error))
 
     def _peek(self, distance: int) -> str | None:
         while len(self._ahead) <= distance:
-            line = next(self._lines, None)
-            if line is None:
+            numbered = next(self._lines, None)
+            if numbered is None:
                 return None
-            self._ahead.append(line)
-        return self._ahead[distance]
+            self._ahead.append(numbered)
+        return self._ahead[distance][1]
+
+    def _next_line(self) -> int:
+        """The number of a line that has been peeked at."""
+        return self._ahead[0][0]
 
     def _take(self) -> str | None:
-        line = self._ahead.pop(0) if self._ahead else next(self._lines, None)
-        self._line += line is not None
+        numbered = self._ahead.pop(0) if self._ahead else next(self._lines, None)
+        if numbered is None:
+            return None
+        self._line, line = numbered
         return line
 
-    def _skip_blanks(self) -> bool:
+    def _skip_empty_rows(self) -> bool:
         """Whether anything follows them."""
         while (line := self._peek(0)) is not None and not has_content(line):
             # Bare separators are an empty row of a table, unless numbers under them make a name.
@@ -306,5 +331,5 @@ def _bad_cell(cell: Cell, spelling: str) -> str:
     if not spelling:
         return f"cell {cell} is empty: water is 0"
     spaced = all(word.isdigit() for word in spelling.split(maxsplit=2)[:2]) and " " in spelling
-    hint = ": put commas between cells" if spaced else ""
+    hint = ": separate all of a row's cells the same way" if spaced else ""
     return f"cell {cell} is {quote(spelling)}, not a whole number from 0 to {MAX_ID:,}{hint}"

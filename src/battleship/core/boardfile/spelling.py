@@ -1,46 +1,41 @@
 """The ways people and programs save the same lines: encodings, separators, padding and quotes."""
 
-import codecs
 import csv
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from battleship.core.boardfile.model import MAX_ID
+from battleship.core.boardfile.model import MAX_ID, MAX_LINE_LENGTH
+from battleship.core.errors import Malformed
 from battleship.core.text import whole_number
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKED = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_MOST_SPELLINGS = 100_000
 _CONTENT = re.compile(r'[^\s,;"]')
 _LONE_NUMBER = re.compile(r'(\s*+)("?)([0-9]++)\2((?:[\s,;]|"")*+)')
 
+# Or bs4 would print its own warning beside our error.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+
+class NotText(Malformed):
+    def __init__(self, line: int) -> None:
+        super().__init__("a byte here is not text: save the file as UTF-8")
+        self.line = line
+
 
 def decode(data: bytes) -> str:
-    """The text, with LF for every line break. Raises `UnicodeDecodeError`."""
-    for mark, encoding in _MARKED:
-        if data.startswith(mark):
-            return _with_lf(data[len(mark) :].decode(encoding))
-    try:
-        return _with_lf(data.decode())
-    except UnicodeDecodeError:
-        return _with_lf(data.decode("cp1252"))
+    """The text, with LF for every line break. Raises `NotText`."""
+    from bs4 import UnicodeDammit  # slow to load, and `create` reads nothing
 
-
-def line_of(error: UnicodeDecodeError) -> int:
-    """The line on which `decode` failed."""
-    before = error.object[: error.start].decode(error.encoding, "replace")
-    return _with_lf(before).count("\n") + 1
-
-
-def _with_lf(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    if decoded.unicode_markup is None:  # bs4 swallows the only error that leads here
+        raise MemoryError
+    text = decoded.unicode_markup.replace("\r\n", "\n").replace("\r", "\n")
+    if decoded.contains_replacement_characters and text:
+        raise NotText(text.count("\n", 0, text.find("\ufffd")) + 1)
+    return text
 
 
 def lines_in(text: str) -> Iterator[str]:
@@ -50,6 +45,12 @@ def lines_in(text: str) -> Iterator[str]:
         end = text.find("\n", start)
         if end < 0:
             end = len(text)
+        if end - start > MAX_LINE_LENGTH:
+            number = text.count("\n", 0, start) + 1
+            raise Malformed(
+                f"line {number}: a line has at most {MAX_LINE_LENGTH:,} characters,"
+                f" not {end - start:,}"
+            )
         yield text[start:end]
         start = end + 1
 
@@ -60,9 +61,12 @@ def lone_number(line: str) -> int | None:
     return whole_number(found[3]) if found else None
 
 
-def separator_in(line: str) -> str:
-    """Beside a comma or a semicolon, a tab is only white space."""
-    return "," if "," in line else ";" if ";" in line else "\t"
+def separator_in(line: str) -> str | None:
+    """As `str.split` takes it: None is any run of spaces.
+
+    Beside a comma or a semicolon, a tab is only white space.
+    """
+    return "," if "," in line else ";" if ";" in line else "\t" if "\t" in line else None
 
 
 def has_content(text: str) -> bool:
@@ -71,7 +75,7 @@ def has_content(text: str) -> bool:
 
 
 class CellValues(dict[str, int]):
-    """A cell's value by its spelling, or `KeyError`. Each spelling is worked out only once."""
+    """A cell's value by its spelling, or `KeyError`. Spellings are remembered, up to a limit."""
 
     def __missing__(self, spelling: str) -> int:
         digits = spelling.strip()
@@ -80,7 +84,8 @@ class CellValues(dict[str, int]):
         value = whole_number(digits)
         if value is None or value > MAX_ID:
             raise KeyError(spelling)
-        self[spelling] = value
+        if len(self) < _MOST_SPELLINGS:
+            self[spelling] = value
         return value
 
 
@@ -104,8 +109,8 @@ class Padding:
         if not found:
             return cls()
         before, quoted, _, after = found.groups()
-        if any(separator in after for separator in ",;\t"):
-            return cls(before, separator=separator_in(after))
+        if separator := separator_in(after):
+            return cls(before, separator=separator)
         return cls(before, after, "," if quoted else "")
 
     def is_blank(self, line: str) -> bool:
