@@ -17,7 +17,7 @@ from battleship.store import live
 from battleship.store.clock import Clock
 from battleship.store.history import History
 from battleship.store.players import Players
-from battleship.store.records import Append, Listing, Sql, Unavailable, Verdict
+from battleship.store.records import Append, Damaged, Listing, Sql, Unavailable, Verdict, cause_of
 
 logger = logging.getLogger(__name__)
 
@@ -36,11 +36,12 @@ class Store(ABC):
         self.on_commit: Callable[[float], None] = lambda seconds: None
         """Called once every append of a batch has had its verdict."""
         self.probes: list[Callable[[], Awaitable[None]]] = [self._probe]
-        """Play goes on after a pause when none of these raises `Unavailable`."""
+        """Play goes on after a pause when none of these raises `Unavailable` or `Damaged`."""
         self._clock = clock
         self._batch: list[Append] = []
         self._writer: asyncio.Task[None] | None = None
         self._tasks = Tasks(Unavailable)
+        self._unfiled: set[str] = set()
 
     async def open(self) -> None:
         try:
@@ -85,12 +86,11 @@ class Store(ABC):
         """Refuse appends until writing works again."""
         if self.healthy:
             self.healthy = False
-            expected = isinstance(error, Unavailable)
-            cause = error.__cause__ if expected and error.__cause__ else error
+            expected = isinstance(error, Unavailable | Damaged)
             logger.error(
                 "games are paused: cannot write to %s: %s",
                 self.label,
-                str(cause) or type(cause).__name__,
+                cause_of(error),
                 exc_info=None if expected else error,
             )
             self._tasks.start(self._resume_when_possible())
@@ -136,6 +136,13 @@ class Store(ABC):
     async def _probe(self) -> None:
         """Raise `Unavailable` unless writes work again."""
 
+    def _cannot_file(self, game: str, error: Damaged) -> Verdict:
+        """Only this game is held up. It will keep trying, so the log says so once."""
+        if game not in self._unfiled:
+            self._unfiled.add(game)
+            logger.error("game %s cannot be filed: %s; %s", game, error.__cause__, error)
+        return Verdict.FAILED
+
     async def _write_batches(self) -> None:
         try:
             while self._batch:
@@ -171,7 +178,7 @@ class Store(ABC):
             try:
                 for probe in self.probes:
                     await probe()
-            except Unavailable:
+            except (Unavailable, Damaged):
                 continue
             self._clock.resume_from(self._clock.now())
             self.healthy = True

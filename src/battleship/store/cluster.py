@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from battleship._tasks import Tasks
 from battleship.store.base import Store
 from battleship.store.clock import Clock
-from battleship.store.records import Unavailable
+from battleship.store.records import Damaged, Unavailable
 
 BEAT_SECONDS = 1.0
 
@@ -64,5 +64,5 @@ class Cluster:
             if self._store.healthy:
                 try:
                     await self._beat()
-                except Unavailable as error:
+                except (Unavailable, Damaged) as error:
                     self._store.pause(error)

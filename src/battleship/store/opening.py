@@ -7,7 +7,7 @@ from pathlib import Path
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.cluster import Cluster
-from battleship.store.records import Durability, Unusable
+from battleship.store.records import Durability, Unavailable, Unusable, cause_of
 from battleship.store.sqlite.store import SqliteStore
 
 
@@ -21,6 +21,7 @@ async def open_store(
     """Open a file path or a `postgresql://` URL, or raise `Unusable`.
 
     A store that is not `serving` can be opened beside a running server, and runs no games.
+    It must exist already.
     """
     store: Store
     scheme, is_url, _ = location.partition("://")
@@ -34,7 +35,7 @@ async def open_store(
                 "PostgreSQL needs the postgres extra: in the project's folder, "
                 "run pip install '.[postgres]'"
             ) from None
-        store = PostgresStore(location, clock or Clock())
+        store = PostgresStore(location, clock or Clock(), may_be_new=serving)
     else:
         raise Unusable("a database is a file's path or a postgresql:// URL")
     await store.open()
@@ -42,10 +43,13 @@ async def open_store(
 
 
 @asynccontextmanager
-async def beside_any_server(location: str) -> AsyncIterator[Store]:
-    store = await open_store(location, serving=False)
+async def beside_any_server(location: str, *, create: bool = False) -> AsyncIterator[Store]:
+    """For a command. Its user, unlike a player, is told why the database fails."""
+    store = await open_store(location, serving=create)
     try:
         yield store
+    except Unavailable as error:
+        raise Unavailable(f"cannot use {store.label}: {cause_of(error)}") from None
     finally:
         await store.close()
 

@@ -36,6 +36,11 @@ class Damaged(BattleshipError):
         super().__init__(f"{what} is damaged: battleship admin check says more")
 
 
+def cause_of(error: Exception) -> str:
+    """What the database itself said, on one line. A time-out has no text."""
+    return " ".join(str(error.__cause__ or error).split()) or "it does not answer"
+
+
 class Sql(Protocol):
     """Runs one statement, with parameters `$1`, `$2`, ..., and returns its rows."""
 
@@ -147,6 +152,11 @@ class PlayerRecord:
     wins: int
     shots: int
     hits: int
+
+
+def as_text(data: bytes) -> str:
+    """One bad byte must spoil one value, not every query that passes over it."""
+    return data.decode(errors="backslashreplace").replace("\0", "\\x00")
 
 
 def damage_note(what: str) -> str:

@@ -38,7 +38,7 @@ async def copy_to_postgres(location: str, url: str) -> dict[str, int]:
         db = stack.enter_context(closing(file.connect(source)))
         if list(_rows(db, "journal", "id", source)):
             raise Unusable(f"{source} cannot be written, so its last moves cannot be gathered")
-        target = await stack.enter_async_context(beside_any_server(url))
+        target = await stack.enter_async_context(beside_any_server(url, create=True))
         from battleship.store.postgres.importing import fill  # opening has found the extra
 
         return await fill(

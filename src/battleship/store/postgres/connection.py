@@ -9,7 +9,7 @@ import asyncpg
 
 from battleship.store import schema
 from battleship.store.postgres.url import Url
-from battleship.store.records import Damaged, Sql, Unavailable, Unusable
+from battleship.store.records import Damaged, Sql, Unavailable, Unusable, cause_of
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
@@ -24,12 +24,27 @@ LONG_JOB = 3600.0
 
 _MIGRATION_LOCK = 0x42534850_01
 _FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
-_DAMAGE = (asyncpg.DataCorruptedError, asyncpg.IndexCorruptedError)
+_DAMAGE = (
+    asyncpg.DataCorruptedError,
+    asyncpg.IndexCorruptedError,
+    asyncpg.IntegrityConstraintViolationError,  # rows that contradict each other
+    asyncpg.CharacterNotInRepertoireError,
+    UnicodeDecodeError,
+)
 _ENCODINGS = ("UTF8", "SQL_ASCII")  # the second stores any bytes as they come
 
 
 def as_sql(connection: Connection) -> Sql:
     return cast("Sql", connection.fetch)
+
+
+def _without_the_url(error: Exception) -> Exception:
+    """The text of a `ValueError` may quote the URL, unless it is about a certificate."""
+    if isinstance(error, OSError) or not isinstance(error, ValueError):
+        return error
+    if str(error).startswith("root certificate file"):
+        return OSError(f"{error}: name one with sslrootcert=FILE in the URL")
+    return OSError("the URL's host, port or options cannot be read")
 
 
 class LastingConnection:
@@ -63,7 +78,7 @@ class LastingConnection:
         return connection
 
     async def _reach_any_host(self) -> Connection:
-        hosts = self._url.each_host
+        hosts, failures = self._url.each_host, []
         for url in list(hosts):
             try:
                 connection: Connection = await asyncpg.connect(
@@ -72,14 +87,13 @@ class LastingConnection:
                     command_timeout=PATIENCE,
                     server_settings={"application_name": "battleship"},
                 )
-            except ValueError:  # its text may quote the URL
-                raise OSError("the URL's host, port or options cannot be read") from None
-            except _FAILURES as error:
-                failure = error
+            except (*_FAILURES, ValueError) as error:
+                failures.append(_without_the_url(error))
             else:
                 hosts.sort(key=url.__ne__)
                 return connection
-        raise failure
+        # A host that says what is wrong is more use than one that is down.
+        raise min(failures, key=lambda error: not isinstance(error, asyncpg.PostgresError))
 
     def _drop(self) -> None:
         connection, self._connection = self._connection, None
@@ -93,7 +107,7 @@ class LastingConnection:
         self._drop()
 
 
-async def prepare(lasting: LastingConnection, label: str) -> int:
+async def prepare(lasting: LastingConnection, label: str, *, may_be_new: bool) -> int:
     """Create or migrate the tables, once however many servers start together. Returns the time."""
     try:
         async with lasting.use() as connection, connection.transaction():
@@ -107,6 +121,8 @@ async def prepare(lasting: LastingConnection, label: str) -> int:
                 f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})", timeout=LONG_JOB
             )
             if not await connection.fetchval("SELECT to_regclass('battleship') IS NOT NULL"):
+                if not may_be_new:
+                    raise Unusable(f"there is no battleship database at {label}")
                 await connection.execute("CREATE TABLE battleship AS SELECT 0 AS version")
             version = await connection.fetchval("SELECT version FROM battleship")
             schema.refuse_newer(version, label)
@@ -115,8 +131,6 @@ async def prepare(lasting: LastingConnection, label: str) -> int:
                 await connection.execute("UPDATE battleship SET version = version + 1")
             return int(await connection.fetchval(f"SELECT {NOW}"))
     except (Unavailable, Damaged) as error:
-        cause = error.__cause__
-        if isinstance(cause, asyncpg.DuplicateTableError):
+        if isinstance(cause := error.__cause__, asyncpg.DuplicateTableError):
             raise Unusable(f"{label} holds some other program's tables: {cause}") from None
-        reason = " ".join(str(cause).split()) or "it does not answer"
-        raise Unusable(f"cannot use {label}: {reason}") from None
+        raise Unusable(f"cannot use {label}: {cause_of(error)}") from None

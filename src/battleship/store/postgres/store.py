@@ -4,7 +4,6 @@ A row becomes `shared` when a server reads it, and only moves in shared games ar
 NOTIFY, so a game played on one server costs the others nothing.
 """
 
-import logging
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -34,10 +33,9 @@ from battleship.store.records import (
     Unavailable,
     Unreadable,
     Verdict,
+    as_text,
     damage_note,
 )
-
-logger = logging.getLogger(__name__)
 
 _GAMES_A_STATEMENT = 400  # their codes must fit the 8,000 bytes of one NOTIFY
 _FOLLOWERS_FIRST = 1000  # milliseconds in which an overdue game is left to those who follow it
@@ -55,6 +53,9 @@ _ADVANCE = f"""
     END FROM moved
 """
 
+# A log's bytes as they are. Read as text, one that is not UTF-8 would fail the whole query.
+_LOG = r"decode(replace(log, E'\\', E'\\\\'), 'escape')"
+
 _Result = TypeVar("_Result")
 
 
@@ -67,15 +68,18 @@ async def _despite_deadlocks(write: Callable[[], Awaitable[_Result]]) -> _Result
 
 def _logs(rows: Sequence[Sequence[Any]]) -> dict[str, str]:
     """From rows of game, log and seq. No append could follow a log of the wrong length."""
-    return {
-        game: log if log.count("\n") == seq else log + damage_note(f"{seq} lines were stored")
-        for game, log, seq in rows
-    }
+    logs = {}
+    for game, data, seq in rows:
+        logs[game] = as_text(data)
+        if data.count(b"\n") != seq:
+            logs[game] += damage_note(f"{seq} lines were stored")
+    return logs
 
 
 class PostgresStore(Store):
-    def __init__(self, url: str, clock: Clock) -> None:
+    def __init__(self, url: str, clock: Clock, *, may_be_new: bool) -> None:
         super().__init__(clock)
+        self._may_be_new = may_be_new
         self.url = parse_url(url)
         self.label = self.url.label
         self.signature = secrets.token_hex(4)
@@ -85,7 +89,7 @@ class PostgresStore(Store):
         self._shared_logs = BatchedReads(self._read_shared, self._tasks.start)
 
     async def _connect(self) -> None:
-        self._clock.set(await prepare(self.queries, self.label))
+        self._clock.set(await prepare(self.queries, self.label, may_be_new=self._may_be_new))
 
     async def _disconnect(self) -> None:
         await self._moves.close()
@@ -108,18 +112,18 @@ class PostgresStore(Store):
         # Marking the row waits for an append under way, so that none goes unread and unannounced.
         rows = await self.query(
             "WITH marked AS (UPDATE live SET shared = true WHERE game = $1 AND NOT shared"
-            " RETURNING log, seq) SELECT game, coalesce((SELECT log FROM marked), log),"
+            f" RETURNING log, seq) SELECT game, coalesce((SELECT {_LOG} FROM marked), {_LOG}),"
             " coalesce((SELECT seq FROM marked), seq) FROM live WHERE game = $1",
             game,
         )
         return _logs(rows).get(game)
 
     async def _read_shared(self, games: Sequence[str]) -> Mapping[str, str]:
-        select = "SELECT game, log, seq FROM live WHERE game = ANY($1) AND shared"
+        select = f"SELECT game, {_LOG}, seq FROM live WHERE game = ANY($1) AND shared"
         return _logs(await self.query(select, games))
 
     async def live_logs(self) -> Mapping[str, str]:
-        return _logs(await self.query("SELECT game, log, seq FROM live"))
+        return _logs(await self.query(f"SELECT game, {_LOG}, seq FROM live"))
 
     async def overdue(self) -> Sequence[str]:
         before = self._clock.now() - _FOLLOWERS_FIRST
@@ -159,8 +163,7 @@ class PostgresStore(Store):
         except live.LostRace:
             return Verdict.CONFLICT
         except Damaged as error:
-            logger.error("game %s cannot be filed: %s", append.game, error.__cause__)
-            return Verdict.FAILED
+            return self._cannot_file(append.game, error)
         return Verdict.STORED
 
     async def _advance(self, connection: Connection, batch: list[Append]) -> list[Append]:

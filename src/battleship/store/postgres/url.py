@@ -68,6 +68,11 @@ def _supported(options: dict[str, str]) -> dict[str, str]:
             if name == "channel_binding":
                 instead += ", and verify the server with sslmode=verify-full"
             raise Unusable(f"that {name} in the PostgreSQL URL is not supported: {instead}")
+    if options.get("sslrootcert") == "system":
+        raise Unusable(
+            "sslrootcert=system in the PostgreSQL URL is not supported: name the file, such as "
+            "/etc/ssl/certs/ca-certificates.crt"
+        )
     return {name: value for name, value in options.items() if name not in {*_IGNORED, *_ONLY_WITH}}
 
 

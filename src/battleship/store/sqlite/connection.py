@@ -18,7 +18,12 @@ from battleship.store.sqlite import file
 
 _WAL_BYTES = 2 << 20  # games wait for a checkpoint, and a small one is quick
 _LOCK_RETRY_SECONDS = 0.003
-_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_READ", "SQLITE_IOERR_SHORT_READ")
+# Seconds to wait for another process's write lock. A server then pauses its games' clocks.
+_SERVER_PATIENCE, _COMMAND_PATIENCE = 0.5, 10.0
+_DAMAGE = (
+    *("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_READ", "SQLITE_IOERR_SHORT_READ"),
+    "SQLITE_CONSTRAINT",  # rows that contradict each other
+)
 
 
 def _name_of(error: sqlite3.Error) -> str:
@@ -32,12 +37,13 @@ def _translate(error: sqlite3.Error) -> Damaged | Unavailable:
 class Connection:
     """Its methods raise `Damaged` or `Unavailable`."""
 
-    def __init__(self, path: Path, durability: Durability, patience: float) -> None:
-        """`patience` is how many seconds to wait for another process's lock."""
-        self._wal = Path(f"{path.resolve()}-wal")
-        self._patience = patience
+    def __init__(self, path: Path, durability: Durability, *, serving: bool) -> None:
+        self._wal = file.wal_of(path)
+        self._patience = _SERVER_PATIENCE if serving else _COMMAND_PATIENCE
         with ExitStack() as stack:
             self.db = stack.enter_context(closing(file.connect(path, durability)))
+            if serving:  # this rewrites the header, and a command may be reading a backup
+                self.db.execute("PRAGMA journal_mode = WAL")
             file.migrate(self.db)
             # A connection cannot checkpoint inside its own transaction.
             self._checkpointer = stack.enter_context(closing(file.connect(path, durability)))

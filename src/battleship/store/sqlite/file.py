@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from battleship.store import schema
-from battleship.store.records import Durability, InUse, Unusable
+from battleship.store.records import Durability, InUse, Unusable, as_text
 
 _APPLICATION_ID = int.from_bytes(b"BSHP")
 _OLDEST_SQLITE = (3, 35)  # for RETURNING
@@ -25,7 +25,7 @@ def inspect(path: Path, *, may_be_new: bool) -> None:
             return
         raise Unusable(f"there is no database at {path}")
     # Even a read-only connection makes side files, unless told that nobody else is writing.
-    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    mode = "mode=ro" if wal_of(path).exists() else "immutable=1"
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as db:
             [(owner,)] = db.execute("PRAGMA application_id")
@@ -36,6 +36,11 @@ def inspect(path: Path, *, may_be_new: bool) -> None:
     if owner != _APPLICATION_ID and (owner or tables):
         raise Unusable(f"{path} is some other program's database")
     schema.refuse_newer(version, str(path))
+
+
+def wal_of(path: Path) -> Path:
+    """SQLite keeps its write-ahead log beside the real file, not beside a link to it."""
+    return Path(f"{path.resolve()}-wal")
 
 
 def lock(path: Path) -> FileLock:
@@ -49,18 +54,19 @@ def lock(path: Path) -> FileLock:
 
 
 def connect(path: Path, durability: Durability = "process") -> sqlite3.Connection:
-    """Every connection that can write is made here, so that none checkpoints by itself."""
+    """Every connection that can write is made here, so that none checkpoints by itself.
+
+    SQLite still checkpoints as the last connection closes, under a lock that keeps all others out.
+    """
     if not path.exists():
         path.touch(mode=0o600)  # it holds the fleets of games under way
     db = sqlite3.connect(path, isolation_level=None)
-    # One bad byte must spoil one value, not every query that passes over it.
-    db.text_factory = lambda data: data.decode(errors="backslashreplace")
+    db.text_factory = as_text
     power = durability == "power"
     try:
         db.executescript(
             f"""
             PRAGMA wal_autocheckpoint = 0;
-            PRAGMA journal_mode = WAL;
             PRAGMA cache_size = -1024; -- KiB; most pages are journal, and never read
             PRAGMA synchronous = {"FULL" if power else "NORMAL"};
             PRAGMA fullfsync = {power}; -- on macOS, a plain fsync stops at the disk's own cache

@@ -1,6 +1,5 @@
 """With one server, sequence numbers are checked in memory, where the live logs are kept too."""
 
-import logging
 import sqlite3
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
@@ -25,10 +24,6 @@ from battleship.store.sqlite import file, journal
 from battleship.store.sqlite.connection import Connection
 from battleship.store.sqlite.journal import JournalWriter, LiveLog
 
-logger = logging.getLogger(__name__)
-
-# Seconds to wait for another process's write lock. A server then pauses its games' clocks.
-_SERVER_PATIENCE, _COMMAND_PATIENCE = 0.5, 10.0
 _NO_LOG = LiveLog("", 0)
 
 
@@ -50,8 +45,7 @@ class SqliteStore(Store):
             if self._serving:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 self._held.callback(file.lock(self._path).release)
-            patience = _SERVER_PATIENCE if self._serving else _COMMAND_PATIENCE
-            self._connection = Connection(self._path, self._durability, patience)
+            self._connection = Connection(self._path, self._durability, serving=self._serving)
             self._held.callback(self._connection.close)
             if self._serving:
                 await self._load()
@@ -123,13 +117,14 @@ class SqliteStore(Store):
                 raise Unavailable from error.__cause__
             if len(batch) > 1:  # find the ones that touch the damage, and let the others through
                 return [verdict for append in batch for verdict in await self._commit([append])]
-            logger.error("game %s cannot be filed: %s", batch[0].game, error.__cause__)
-            return [Verdict.FAILED]
+            return [self._cannot_file(batch[0].game, error)]
 
     async def _commit_together(self, batch: list[Append]) -> Sequence[Verdict]:
         verdicts, entries = [], []
         changed: dict[str, LiveLog] = {}
         async with self._connection.transaction():
+            if (writer := self._journal) is None:  # a commit failed while this waited for the lock
+                raise Unavailable
             for append in batch:
                 game = append.game
                 log = changed.get(game) or self._live.get(game, _NO_LOG)
@@ -145,8 +140,7 @@ class SqliteStore(Store):
                     entries.append(journal.entry(game, append.seq, append.lines))
                 else:
                     changed[game] = _NO_LOG
-            writer, self._journal = self._journal, None  # from here, memory is ahead of the disk
-            assert writer is not None
+            self._journal = None  # from here, memory is ahead of the disk
             for game, log in changed.items():
                 if log is _NO_LOG:
                     self._live.pop(game, None)
