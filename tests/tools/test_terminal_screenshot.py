@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-from tests.terminal import screenshot
+from tests.tools import terminal_screenshot as screenshot
 
 
 async def test_the_picture_can_be_made_and_loads_nothing(server):

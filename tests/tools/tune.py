@@ -1,4 +1,4 @@
-"""Make the weights of `hard`: python -m tests.ai.tune src/battleship/ai/weights.json
+"""Make the weights of `hard`: python -m tests.tools.tune src/battleship/ai/weights.json
 
 Proximal policy optimisation on uniformly random classic fleets. A game's length is nearly all
 luck, which would drown the small differences between good shots. So a critic learns how many

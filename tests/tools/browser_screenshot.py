@@ -1,4 +1,4 @@
-"""Writes docs/images/browser.png. Run it with `python -m tests.web.screenshot`."""
+"""Writes docs/images/browser.png. Run it with `python -m tests.tools.browser_screenshot`."""
 
 import asyncio
 import io

@@ -8,7 +8,7 @@ import pytest
 from battleship.ai.network import activations, parse_layers, scores, tuned_layers
 from battleship.core.board import Board
 from battleship.core.rules import CLASSIC
-from tests.ai import tune
+from tests.tools import tune
 
 
 def test_a_short_run_makes_weights_shaped_like_those_shipped(monkeypatch):

@@ -1,4 +1,4 @@
-"""Plays half a game in the app, and saves the screen: `python -m tests.terminal.screenshot`."""
+"""Saves the screen of half a game in the app: `python -m tests.tools.terminal_screenshot`."""
 
 import asyncio
 import os
@@ -8,8 +8,8 @@ from pathlib import Path
 
 from battleship.core import Board
 from tests.harness.servers import LocalServer
-from tests.terminal import svg
 from tests.terminal.app.driver import playing
+from tests.tools import svg
 
 PICTURE = Path(__file__).parents[2] / "docs/images/terminal.svg"
 ALICE = "1:H8:H 2:A3:V 3:D6:H 4:I1:V 5:B1:H"
