@@ -11,7 +11,7 @@ import pytest
 
 from battleship.client import Client, run_bot
 from battleship.client.address import Address
-from battleship.client.keyring import Keyring, server_key
+from battleship.client.tokens import TokenFile, server_key
 from battleship.core import Board, Cell, Game, Malformed
 from battleship.core.rules import CLASSIC
 from battleship.protocol.raw import BOARD_REQUEST, GAME_OVER
@@ -58,8 +58,8 @@ async def test_two_bots_meet_in_the_queue(server):
 
 async def test_its_author_does_not_become_the_bot(server):
     await run(server)
-    with Keyring(server_key(Address.parse(server.address))) as keyring:
-        assert keyring.last_name() is None
+    with TokenFile(server_key(Address.parse(server.address))) as tokens:
+        assert tokens.last_name() is None
 
 
 async def test_a_name_claimed_elsewhere_needs_its_token(server):

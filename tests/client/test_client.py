@@ -123,6 +123,8 @@ async def test_a_refusal_has_its_code_and_the_client_goes_on(alice):
     with pytest.raises(Refused, match="K1 is off the board") as refusal:
         await alice.fire("K1")
     assert refusal.value.code == "off-board"
+    with pytest.raises(Refused, match="is not a cell"):
+        await alice.fire("oops")
     with pytest.raises(Malformed, match="line break"):
         await alice.fire("A0\nRESIGN")
     await alice.fire("A1")

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battleship.core import Cell, Malformed, Result, Rules
@@ -46,6 +46,58 @@ def test_any_command_parses_or_is_refused_in_printable_words(verb, words):
     except Malformed as error:
         answer = str(error)
     assert isinstance(answer, Command | None) or answer.replace("\xa0", " ").isprintable()
+
+
+NAMES = st.sampled_from(["al", "Zoë", "李", "o.k_-", "7up", "private", "RANDOM", "limit"])
+CODES = st.text("ABK279", min_size=1, max_size=6)
+RULE_WORDS = st.sampled_from(["", "salvo", "russian clock=30", "fleet=Raft:2,3"])
+LEVELS = st.none() | st.sampled_from(["easy", "Hard"])
+ROWS = st.integers(1, commands.MAX_ROWS)
+CELLS = st.lists(st.builds(Cell, st.integers(0, 25), st.integers(0, 25)), min_size=1, max_size=3)
+FIELDS = {
+    commands.Hello: st.tuples(NAMES, st.none() | CODES) | st.just((None, None)),
+    commands.Play: st.tuples(RULE_WORDS, LEVELS),
+    commands.Create: st.tuples(RULE_WORDS, st.booleans()),
+    commands.Join: st.tuples(CODES),
+    commands.Watch: st.tuples(CODES),
+    commands.Place: st.tuples(st.just("1:A0:H 2:B2:V"), st.booleans()) | st.just(("", True)),
+    commands.Fire: st.tuples(st.none() | NAMES, CELLS),
+    commands.Say: st.tuples(
+        st.lists(NAMES | st.just("QUIT"), min_size=1, max_size=9).map(" ".join)
+    ),
+    commands.History: st.tuples(st.none() | NAMES, st.none() | CODES, ROWS),
+    commands.Replay: st.tuples(CODES),
+    commands.Top: st.tuples(ROWS),
+    commands.Record: st.tuples(st.none() | NAMES),
+    commands.CheckRules: st.tuples(RULE_WORDS),
+    commands.Hints: st.tuples(st.booleans()),
+    commands.Ping: st.tuples(st.none() | NAMES),
+    commands.Raw: st.tuples(LEVELS),
+}
+KINDS = [
+    kind for kind in vars(commands).values() if isinstance(kind, type) and Command in kind.__bases__
+]
+
+
+@settings(max_examples=25)
+@given(st.data())
+def test_every_command_reads_back_from_its_line(data):
+    written = [kind(*data.draw(FIELDS.get(kind, st.just(())))) for kind in KINDS]
+    assert [parse_command(str(command)) for command in written] == written
+    assert {str(command).split()[0] for command in written} == set(VERBS)
+
+
+@pytest.mark.parametrize("text", ["a\nRESIGN", "a\rRESIGN"])
+def test_no_field_can_start_a_second_command(text):
+    for command in (
+        commands.Say(text),
+        commands.Hello("al", text),
+        commands.Play("", text),
+        commands.Create(text, private=False),
+        commands.Fire(text, [B4]),
+    ):
+        with pytest.raises(Malformed, match="line break"):
+            str(command)
 
 
 @given(st.sampled_from(list(messages.KINDS)) | st.text(), st.lists(WORDS, max_size=9))

@@ -4,7 +4,7 @@ import json
 import shutil
 
 from battleship.client import Client
-from battleship.client.keyring import Keyring
+from battleship.client.tokens import TokenFile
 from battleship.terminal.app import bookmarks
 from tests.docs_examples import ROOT
 from tests.released.recorded import DATA, recorded
@@ -15,9 +15,9 @@ async def test_saved_tokens_still_sign_in_and_are_all_kept(serve, database, priv
     shutil.copy(DATA / "tokens.json", private_home)
     server = await serve()
     for asked, name in [(None, "Zoë"), ("alice", "alice")]:
-        with Keyring("localhost:4001") as keyring:
+        with TokenFile("localhost:4001") as tokens:
             async with Client(server.address) as client:
-                await keyring.sign_in(client, asked)
+                await tokens.sign_in(client, asked)
                 assert client.name == name
     kept = json.loads((private_home / "tokens.json").read_text(encoding="utf-8"))["logins"]
     for login in recorded("tokens")["logins"]:

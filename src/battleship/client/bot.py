@@ -14,9 +14,9 @@ from battleship._defaults import PORT_VARIABLE
 from battleship.client.address import Address
 from battleship.client.client import Client
 from battleship.client.errors import Refused
-from battleship.client.keyring import Keyring, server_key
-from battleship.client.raw_games import play_raw_games
+from battleship.client.raw_bot import play_raw_games
 from battleship.client.state import GameState
+from battleship.client.tokens import TokenFile, server_key
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import BattleshipError, Malformed
@@ -28,7 +28,7 @@ from battleship.text.wording import describe_outcome
 _Result = TypeVar("_Result")
 
 
-class _OwnError(Exception):
+class _AuthorError(Exception):
     """Carries an error from the author's code past the handler for ours."""
 
 
@@ -52,24 +52,24 @@ def run_bot(
 
     This is meant to be a program's last line: a failure exits with a message.
     """
-    bot = _Bot(fire, place or (lambda rules: Board.random(rules, SystemRandom())))
+    bot = _CheckedBot(fire, place or (lambda rules: Board.random(rules, SystemRandom())))
     try:
         if port := os.environ.get(PORT_VARIABLE):
             play_raw_games(Address.parse(f"127.0.0.1:{port}"), bot.place, bot.fire)
         else:
             with ExitStack() as stack:
-                _Visit(bot, server, stack).play(name, token, vs, games)
+                _ServerGames(bot, server, stack).play(name, token, vs, games)
     except BattleshipError as error:
         sys.exit(printable(f"{name}: {error}"))
-    except _OwnError as carrier:
-        raise carrier.args[0] from None
+    except _AuthorError as wrapper:
+        raise wrapper.args[0] from None
     except KeyboardInterrupt:
         if port:  # the arena is asking where the bot is stuck
             raise
         sys.exit(130)
 
 
-class _Bot:
+class _CheckedBot:
     """The author's functions, with what they return checked."""
 
     def __init__(self, fire: Callable[[View], object], place: Callable[[Rules], object]) -> None:
@@ -95,7 +95,7 @@ def _call(function: Callable[[Any], object], argument: object) -> object:
     try:
         return function(argument)
     except BattleshipError as error:
-        raise _OwnError(error) from None
+        raise _AuthorError(error) from None
 
 
 def _as_cell(choice: Any) -> Cell:
@@ -108,28 +108,28 @@ def _as_cell(choice: Any) -> Cell:
         raise Malformed(f"fire must return {wanted}, not {quote(repr(choice))}") from None
 
 
-class _Visit:
+class _ServerGames:
     """Games on a server. The event loop runs between the bot's moves, never around them."""
 
-    def __init__(self, bot: _Bot, server: str, stack: ExitStack) -> None:
+    def __init__(self, bot: _CheckedBot, server: str, stack: ExitStack) -> None:
         self._bot = bot
         self._runner = stack.enter_context(asyncio.Runner())
         # Apart from people's names, or `battleship play` would next sign in as the bot.
-        self._keyring = stack.enter_context(Keyring(f"bot {server_key(Address.parse(server))}"))
-        self._client = client = self._do(Client(server).__aenter__())
-        stack.callback(lambda: self._do(client.__aexit__()))
+        self._tokens = stack.enter_context(TokenFile(f"bot {server_key(Address.parse(server))}"))
+        self._client = client = self._run(Client(server).__aenter__())
+        stack.callback(lambda: self._run(client.__aexit__()))
 
     def play(self, name: str, token: str | None, vs: str | None, games: int | None) -> None:
         client = self._client
-        self._do(self._keyring.sign_in(client, name, token))
+        self._run(self._tokens.sign_in(client, name, token))
         for _ in count() if games is None else range(games):
             game = client.game  # one that an earlier run left unfinished
             if game is None or game.phase == "over":
-                game = self._do(client.play(vs=vs))
+                game = self._run(client.play(vs=vs))
             if game.phase == "waiting":
                 print("Waiting for an opponent.", flush=True)
             self._play_out()
-        rank = self._do(client.record())
+        rank = self._run(client.record())
         record = f"{rank.player} has won {rank.wins} of {counted(rank.games, 'game')}"
         rating = "" if rank.rating is None else f": rating {rank.rating:g}, place {rank.place}"
         print(f"{record}{rating}.", flush=True)
@@ -137,7 +137,7 @@ class _Visit:
     def _play_out(self) -> None:
         client = self._client
         while True:
-            self._do(client.until(lambda: _needs_attention(client.game)))
+            self._run(client.until(lambda: _needs_attention(client.game)))
             if (game := client.game) is None:
                 raise BattleshipError("the server has cancelled the game")
             if outcome := game.view.outcome:
@@ -152,14 +152,14 @@ class _Visit:
     def _move(self, game: GameState, move: Coroutine[Any, Any, None]) -> None:
         client = self._client
         try:
-            self._do(move)
+            self._run(move)
         except Refused as error:
             if error.code == "unavailable":
-                self._do(client.until(lambda: not client.paused))
+                self._run(client.until(lambda: not client.paused))
             elif not game.view.outcome:  # or else the game ended while the bot was thinking
                 raise
 
-    def _do(self, step: Coroutine[Any, Any, _Result]) -> _Result:
+    def _run(self, step: Coroutine[Any, Any, _Result]) -> _Result:
         return self._runner.run(step)
 
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from battleship.core import events
-from battleship.core.board import Board
 from battleship.core.rules import Rules
-from battleship.core.ships import Ship
 from battleship.core.view import UNSHOT, View
 from battleship.protocol import messages
+from battleship.protocol.events import read_event
 from battleship.protocol.messages import Message
 
 
@@ -53,15 +52,13 @@ class GameState:
 
     def apply(self, message: Message) -> bool:
         """Take a line in. False if it was known already, as after a resume."""
+        if event := read_event(message, self.players, self.rules, self.view.seat):
+            if self._knows(event):
+                return False
+            self._record(event)
         match message:
-            case messages.Shot():
-                return self._shot(message)
-            case messages.Turn(player, shots, seconds):
-                self.phase = "firing"
-                self.view.apply(events.Turn(self.players.index(player), shots))
-                for side in self.view.sides:
-                    side.placed = side.placed or not side.out
-                self._start_clock(seconds)
+            case messages.Turn(seconds=seconds) | messages.Placing(seconds):
+                self._deadline = None if seconds is None else time.monotonic() + seconds
             case messages.Seated(_, players):
                 self._seat(players)
             case messages.Game(_, players):
@@ -70,26 +67,6 @@ class GameState:
                     return False
                 self.phase = "placing"
                 self._seat(players)
-            case messages.Placing(seconds):
-                self._start_clock(seconds)
-            case messages.Placed(board) if self._me:
-                return self._show_fleet(self._me, board)
-            case messages.Fleet(player, board):
-                return self._show_fleet(player, board)
-            case messages.Ready(player):
-                side = self.view.sides[self.players.index(player)]
-                known, side.placed = side.placed, True
-                return not known
-            case messages.Out(player, reason):
-                seat = self.players.index(player)
-                if self.view.sides[seat].out:
-                    return False
-                self.view.apply(events.Out(seat, reason))
-            case messages.Over(winner, reason):
-                if self.phase == "over":
-                    return False
-                self.phase, self._deadline = "over", None
-                self.view.apply(events.Over(self.players.index(winner) if winner else None, reason))
             case messages.Away(player):
                 self.away.add(player)
             case messages.Back(player):
@@ -102,26 +79,31 @@ class GameState:
         self.players = players
         self.view.seat = players.index(self._me) if self._me in players else None
 
-    def _start_clock(self, seconds: int | None) -> None:
-        self._deadline = None if seconds is None else time.monotonic() + seconds
+    def _knows(self, event: events.Event) -> bool:
+        sides = self.view.sides
+        match event:
+            case events.Shot(_, target, (row, col)):
+                return sides[target].marks[row * self.rules.cols + col] != UNSHOT
+            case events.Placed(seat, None):
+                return sides[seat].placed
+            case events.Placed(seat) | events.Revealed(seat):
+                return sides[seat].board is not None
+            case events.Out(seat):
+                return bool(sides[seat].out)
+            case events.Over():
+                return self.phase == "over"
+        return False
 
-    def _show_fleet(self, player: str, board: str) -> bool:
-        seat = self.players.index(player)
-        known = self.view.sides[seat].board is not None
-        self.view.apply(events.Revealed(seat, Board.parse(board, self.rules)))
-        return not known
-
-    def _shot(self, line: messages.Shot) -> bool:
-        seat, target = self.players.index(line.player), self.players.index(line.target)
-        if self.view.sides[target].marks[line.cell.row * self.rules.cols + line.cell.col] != UNSHOT:
-            return False
-        shot = events.Shot(seat, target, line.cell, line.result)
-        if line.ship:
-            ship_id = [ship.name for ship in self.rules.fleet].index(line.ship) + 1
-            bow, stern = min(line.ship_cells), max(line.ship_cells)
-            shot.ship = Ship(ship_id, self.rules.lengths[ship_id], bow, bow.row != stern.row)
-        self.phase = "firing"
-        self.view.turn = None  # nobody may fire until the next TURN
-        self.view.apply(shot)
-        self.shots.append(shot)
-        return True
+    def _record(self, event: events.Event) -> None:
+        self.view.apply(event)
+        match event:
+            case events.Shot():
+                self.phase = "firing"
+                self.view.turn = None  # nobody may fire until the next TURN
+                self.shots.append(event)
+            case events.Turn():
+                self.phase = "firing"
+                for side in self.view.sides:  # the last to place gets no READY
+                    side.placed = side.placed or not side.out
+            case events.Over():
+                self.phase, self._deadline = "over", None

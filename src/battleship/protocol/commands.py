@@ -1,8 +1,9 @@
-"""Lines from a client to the server. `parse_command` returns one or raises `Malformed`."""
+"""Lines from a client to the server. `parse_command` reads one, and `str(command)` writes it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields
 from difflib import get_close_matches
+from typing import ClassVar
 
 from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
@@ -16,8 +17,22 @@ MAX_ROWS = 200
 USUAL_ROWS = 20
 
 
+@dataclass(slots=True)
 class Command:
-    __slots__ = ()
+    """Written as its class's name and then its fields in order, unless the class says otherwise."""
+
+    verb: ClassVar[str] = ""
+
+    def arguments(self) -> Iterable[object]:
+        return (getattr(self, field.name) for field in fields(self))
+
+    def __str__(self) -> str:
+        """Raises `Malformed` if a field has a line break, which would start a second command."""
+        words = [self.verb or type(self).__name__.upper(), *self.arguments()]
+        line = " ".join(str(word) for word in words if word not in (None, ""))
+        if "\n" in line or "\r" in line:
+            raise Malformed(f"{quote(line)} has a line break in it")
+        return line
 
 
 @dataclass(slots=True)
@@ -31,11 +46,17 @@ class Play(Command):
     rules: str
     level: str | None
 
+    def arguments(self) -> Iterable[object]:
+        return _setting("vs", self.level), self.rules
+
 
 @dataclass(slots=True)
 class Create(Command):
     rules: str
     private: bool
+
+    def arguments(self) -> Iterable[object]:
+        return self.rules, "private" * self.private
 
 
 @dataclass(slots=True)
@@ -54,11 +75,17 @@ class Place(Command):
     """A board string or positions, or nothing."""
     fill_at_random: bool
 
+    def arguments(self) -> Iterable[object]:
+        return self.layout, "RANDOM" * self.fill_at_random
+
 
 @dataclass(slots=True)
 class Fire(Command):
     target: str | None
     cells: list[Cell]
+
+    def arguments(self) -> Iterable[object]:
+        return None if self.target is None else f"@{self.target}", *self.cells
 
 
 @dataclass(slots=True)
@@ -71,6 +98,9 @@ class History(Command):
     player: str | None
     before: str | None
     limit: int
+
+    def arguments(self) -> Iterable[object]:
+        return self.player, _setting("limit", self.limit), _setting("before", self.before)
 
 
 @dataclass(slots=True)
@@ -90,12 +120,16 @@ class Record(Command):
 
 @dataclass(slots=True)
 class CheckRules(Command):
+    verb = "RULES"
     rules: str
 
 
 @dataclass(slots=True)
 class Hints(Command):
     on: bool
+
+    def arguments(self) -> Iterable[object]:
+        return ["ON" if self.on else "OFF"]
 
 
 @dataclass(slots=True)
@@ -106,6 +140,9 @@ class Ping(Command):
 @dataclass(slots=True)
 class Raw(Command):
     level: str | None
+
+    def arguments(self) -> Iterable[object]:
+        return [_setting("vs", self.level)]
 
 
 class Cancel(Command): ...
@@ -120,7 +157,8 @@ class Rematch(Command): ...
 class Show(Command): ...
 
 
-class ListGames(Command): ...
+class ListGames(Command):
+    verb = "LIST"
 
 
 class Options(Command): ...
@@ -150,6 +188,10 @@ def _one(words: Sequence[str]) -> str:
 
 def _at_most_one(words: Sequence[str]) -> str | None:
     return _one(words) if words else None
+
+
+def _setting(key: str, value: object) -> str | None:
+    return None if value is None else f"{key}={value}"
 
 
 def _take(words: list[str], key: str) -> str | None:

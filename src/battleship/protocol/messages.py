@@ -37,6 +37,7 @@ __all__ = [
     "Resumed",
     "Seated",
     "Shot",
+    "ShotRule",
     "Turn",
     "Waiting",
 ]

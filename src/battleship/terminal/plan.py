@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from battleship.client import Client, GameState
 from battleship.client.address import Address
-from battleship.client.keyring import Keyring, server_key
+from battleship.client.tokens import TokenFile, server_key
 from battleship.core.board import Board
 from battleship.core.rules import Rules
 
@@ -58,14 +58,14 @@ class Plan:
         async with AsyncExitStack() as stack:
             if server is None:
                 server, lasting = await stack.enter_async_context(self.private_server())
-                keyring = stack.enter_context(Keyring(_SOLO))
-                name = name or keyring.last_name() or _SOLO_NAME
+                tokens = stack.enter_context(TokenFile(_SOLO))
+                name = name or tokens.last_name() or _SOLO_NAME
             else:
-                lasting, keyring = True, stack.enter_context(Keyring(server_key(server)))
+                lasting, tokens = True, stack.enter_context(TokenFile(server_key(server)))
             client = Client(str(server), tls=self.tls, patience=patience)
             await stack.enter_async_context(client)
             if lasting:
-                await keyring.sign_in(client, name, token)
+                await tokens.sign_in(client, name, token)
             else:
                 await client.hello(name)
             yield client
@@ -73,7 +73,7 @@ class Plan:
     @staticmethod
     def is_free(server: Address | None, name: str) -> bool:
         """Whether no other terminal on this machine is playing there under that name."""
-        return Keyring(server_key(server) if server else _SOLO).is_free(name)
+        return TokenFile(server_key(server) if server else _SOLO).is_free(name)
 
     async def begin(self, client: Client) -> GameState:
         """Enter the game that was asked for."""

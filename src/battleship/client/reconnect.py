@@ -14,18 +14,21 @@ from typing import NamedTuple, Self
 from weakref import WeakSet
 
 from battleship.client.address import Address
+from battleship.client.connection import Connection
 from battleship.client.errors import Refused, Replaced, Unreachable
 from battleship.client.state import Disconnected, GameState, Reconnected
-from battleship.client.wire import Wire
-from battleship.core.errors import BattleshipError, Malformed
+from battleship.core.errors import BattleshipError
 from battleship.core.text import quote
-from battleship.protocol import messages
+from battleship.protocol import commands, messages
+from battleship.protocol.commands import Command
 from battleship.protocol.messages import Message
 
-Ends = Callable[[Sequence[Message]], bool]
+AnswerTest = Callable[[Sequence[Message]], bool]
 """Whether these lines, received since a command was sent, complete its answer."""
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 4.0
+_MARK = "caught-up"
+"""Tells our own PONG from the answer to a connection's check for silence."""
 _ONLY_ANSWERS = (
     messages.Begin,
     messages.End,
@@ -44,11 +47,11 @@ _ONLY_ANSWERS = (
 )
 
 
-def ends_with(*kinds: type[Message]) -> Ends:
+def ends_with(*kinds: type[Message]) -> AnswerTest:
     return lambda lines: isinstance(lines[-1], kinds)
 
 
-def story_ends(lines: Sequence[Message]) -> bool:
+def game_told(lines: Sequence[Message]) -> bool:
     """A game has been told up to where it stands."""
     if isinstance(lines[-1], messages.Placing | messages.Turn | messages.Over):
         return any(isinstance(line, messages.Game) for line in lines)
@@ -56,13 +59,13 @@ def story_ends(lines: Sequence[Message]) -> bool:
 
 
 class _Request(NamedTuple):
-    ends: Ends
+    is_answer: AnswerTest
     lines: list[Message]
     answer: asyncio.Future[BattleshipError | None]
 
 
 class Listener:
-    """The messages from its making until the client stops."""
+    """The messages that arrive from now until the client stops."""
 
     def __init__(self) -> None:
         self._queue: asyncio.Queue[Message | BattleshipError | None] = asyncio.Queue()
@@ -81,29 +84,29 @@ class Listener:
         raise item or StopAsyncIteration
 
 
-class Channel:
+class ReconnectingConnection:
     def __init__(
         self, address: Address, tls: ssl.SSLContext | None, silence: float, patience: float
     ) -> None:
         self.address = address
         self.welcome: messages.Welcome | None = None
         self.game: GameState | None = None
-        self.queue_command: str | None = None
+        self.queue_command: Command | None = None
         """Gets a place in a queue back, which a lost connection gives up."""
         self.connected = False
         self.paused = False
         self._tls, self._silence, self._patience = tls, silence, patience
-        self._wire: Wire | None = None
+        self._current: Connection | None = None
         self._task: asyncio.Task[None] | None = None
         self._stopped: BattleshipError | None = Unreachable("the client is not connected")
         self._request: _Request | None = None
-        self._turn = asyncio.Lock()
+        self._one_at_a_time = asyncio.Lock()
         self._changed = asyncio.Event()
         self._listeners: WeakSet[Listener] = WeakSet()
         self._in_replay = False
 
     async def open(self) -> None:
-        self._wire = await Wire.open(self.address, self._tls, self._silence)
+        self._current = await Connection.open(self.address, self._tls, self._silence)
         self._stopped, self.connected = None, True
         self._task = asyncio.create_task(self._stay_connected())
 
@@ -127,32 +130,33 @@ class Channel:
             await self._changed.wait()
 
     async def ask(
-        self, line: str, ends: Ends, obeyed: Callable[[], object] = lambda: False
+        self,
+        command: Command,
+        is_answer: AnswerTest,
+        done_already: Callable[[], object] = lambda: False,
     ) -> list[Message]:
-        """Send a command. If the link drops, send it again unless the game shows it `obeyed`."""
-        if "\n" in line or "\r" in line:
-            raise Malformed(f"{quote(line)} has a line break in it")
-        async with self._turn:
+        """Send a command. If the link drops, send it again unless it was `done_already`."""
+        async with self._one_at_a_time:
             again = False
             while True:
                 await self.until(lambda: self.connected and self._request is None)
-                if again and obeyed():
+                if again and done_already():
                     return []
-                request = self._send(line, ends)
+                request = self._send(command, is_answer)
                 error = await asyncio.shield(request.answer)
-                if error is None or (again and obeyed()):
+                if error is None or (again and done_already()):
                     return request.lines
                 if isinstance(error, Refused):
                     raise error
                 again = True
 
-    def _send(self, line: str, ends: Ends) -> _Request:
-        assert self._wire is not None
-        self._request = request = _Request(ends, [], asyncio.Future())
-        self._wire.send(line)
+    def _send(self, command: Command, is_answer: AnswerTest) -> _Request:
+        assert self._current is not None
+        self._current.send(command)  # first, since it may refuse the command
+        self._request = request = _Request(is_answer, [], asyncio.Future())
         return request
 
-    def _answer(self, error: BattleshipError | None) -> None:
+    def _finish_request(self, error: BattleshipError | None) -> None:
         request, self._request = self._request, None
         if request:
             request.answer.set_result(error)
@@ -162,9 +166,9 @@ class Channel:
             while True:
                 try:
                     while True:
-                        await self._take_in()
+                        await self._receive()
                 except Unreachable as error:
-                    self._lose(error)
+                    self._drop(error)
                     self._publish(Disconnected(str(error)))
                 await self._reconnect()
                 self.connected = True
@@ -172,9 +176,9 @@ class Channel:
         except BattleshipError as error:
             self._stop(error)
 
-    async def _take_in(self) -> None:
-        assert self._wire is not None
-        message = await self._wire.receive()
+    async def _receive(self) -> None:
+        assert self._current is not None
+        message = await self._current.receive()
         if isinstance(message, messages.Bye):
             failure = Replaced if message.reason == "replaced" else Unreachable
             raise failure(message.text or f"the server hung up ({message.reason})")
@@ -191,12 +195,12 @@ class Channel:
                     f"the server sent a line that does not fit the game: {quote(str(message))}"
                 ) from None
         if isinstance(message, messages.Error):
-            self._answer(Refused(message.code, message.text))
+            self._finish_request(Refused(message.code, message.text))
         elif request := self._request:
             request.lines.append(message)
-            if request.ends(request.lines):
-                self._answer(None)
-        self._stir()
+            if request.is_answer(request.lines):
+                self._finish_request(None)
+        self._notify()
 
     def _apply(self, message: Message) -> bool:
         if isinstance(message, messages.Seated | messages.Game):
@@ -217,65 +221,65 @@ class Channel:
             await asyncio.sleep(pause * random.uniform(0.5, 1))
             pause = min(pause * 2, _LONGEST_PAUSE)
             try:
-                self._wire = await Wire.open(self.address, self._tls, self._silence)
+                self._current = await Connection.open(self.address, self._tls, self._silence)
                 return await self._resume()
             except (Unreachable, Refused) as error:
                 if error.code == "bad-token":
                     raise
                 if error.code == "unavailable":  # the server is there, waiting for its database
                     give_up = time.monotonic() + self._patience
-                self._lose(error)
+                self._drop(error)
         raise Unreachable(f"the server at {self.address} went away and has not come back")
 
     async def _resume(self) -> None:
         self.paused = False
         told: list[Message] = []
         if self.welcome:
-            hello = f"HELLO {self.welcome.name} {self.welcome.token}"
+            hello = commands.Hello(self.welcome.name, self.welcome.token)
             told += await self._exchange(hello, ends_with(messages.Welcome))
-            told += await self._exchange("PING", ends_with(messages.Pong))
+            told += await self._exchange(commands.Ping(None), ends_with(messages.Pong))
         if self.game is None or any(isinstance(m, messages.Seated | messages.Game) for m in told):
             return
         waiting = self.game.phase == "waiting" and self.game.view.seat is not None
         command = self.queue_command if waiting else None
         try:
-            await self._exchange(command or f"WATCH {self.game.code}", story_ends)
+            await self._exchange(command or commands.Watch(self.game.code), game_told)
         except Refused as error:
             if error.code != "not-found":
                 raise
             cancelled, self.game = messages.Cancelled(self.game.code), None
             self._publish(cancelled)
 
-    async def _exchange(self, line: str, ends: Ends) -> list[Message]:
-        request = self._send(line, ends)
+    async def _exchange(self, command: Command, is_answer: AnswerTest) -> list[Message]:
+        request = self._send(command, is_answer)
         while not request.answer.done():
-            await self._take_in()
+            await self._receive()
         if error := request.answer.result():
             raise error
         return request.lines
 
-    def _lose(self, error: BattleshipError) -> None:
+    def _drop(self, error: BattleshipError) -> None:
         self.connected = self._in_replay = False
-        if self._wire:
-            self._wire.close()
-        self._answer(Unreachable(str(error)))
+        if self._current:
+            self._current.close()
+        self._finish_request(Unreachable(str(error)))
 
     def _stop(self, error: BattleshipError | None) -> None:
         if not self._stopped:
             self._stopped = error or Unreachable("the client is closed")
-            self._lose(self._stopped)
+            self._drop(self._stopped)
             self._publish(error)
 
     def _publish(self, item: Message | BattleshipError | None) -> None:
         for listener in self._listeners:
             listener.put(item)
-        self._stir()
+        self._notify()
 
-    def _stir(self) -> None:
+    def _notify(self) -> None:
         self._changed.set()
         self._changed.clear()
 
     async def catch_up(self) -> None:
         """Return once all that the server had to say so far has been taken in."""
         with suppress(Refused):  # a refusal comes after those lines just as well
-            await self.ask("PING caught-up", lambda lines: lines[-1] == messages.Pong("caught-up"))
+            await self.ask(commands.Ping(_MARK), lambda lines: lines[-1] == messages.Pong(_MARK))

@@ -8,13 +8,13 @@ from contextlib import suppress
 from battleship.client.address import Address
 from battleship.client.errors import Unreachable
 from battleship.core.errors import Malformed
-from battleship.protocol import messages
+from battleship.protocol import commands, messages
 from battleship.protocol.parsing import parse_message
 
 _LONGEST_LINE = 1 << 16
 
 
-class Wire:
+class Connection:
     def __init__(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, silence: float
     ) -> None:
@@ -23,7 +23,9 @@ class Wire:
         self._silence = silence
 
     @classmethod
-    async def open(cls, address: Address, tls: ssl.SSLContext | None, silence: float) -> "Wire":
+    async def open(
+        cls, address: Address, tls: ssl.SSLContext | None, silence: float
+    ) -> "Connection":
         """Raises `Unreachable`."""
         context = (tls or ssl.create_default_context()) if address.tls else None
         try:
@@ -33,14 +35,14 @@ class Wire:
                 )
         except OSError as error:
             raise Unreachable(f"cannot reach a server at {address}: {_cause(error)}") from None
-        wire = cls(*streams, silence)
+        connection = cls(*streams, silence)
         try:
-            await wire._read_banner(address)
+            await connection._read_banner(address)
         except BaseException:
-            wire.close()
+            connection.close()
             raise
-        wire.send("HINTS OFF")
-        return wire
+        connection.send(commands.Hints(on=False))
+        return connection
 
     async def _read_banner(self, address: Address) -> None:
         banner = None
@@ -55,9 +57,10 @@ class Wire:
                 f"{address} does not greet like a Battleship server: is that its text port{advice}?"
             )
 
-    def send(self, line: str) -> None:
+    def send(self, command: commands.Command) -> None:
+        line = f"{command}\n".encode(errors="replace")
         if not self._writer.is_closing():
-            self._writer.write(line.encode(errors="replace") + b"\n")
+            self._writer.write(line)
 
     async def receive(self) -> messages.Message:
         """The next line that means something here. Raises `Unreachable`."""
@@ -77,7 +80,7 @@ class Wire:
             async with asyncio.timeout(self._silence / 2):
                 line = await self._reader.readuntil()
         except TimeoutError:
-            self.send("PING")
+            self.send(commands.Ping(None))
             async with asyncio.timeout(self._silence / 2):
                 line = await self._reader.readuntil()
         return line.decode(errors="replace")

@@ -4,15 +4,15 @@ from contextlib import asynccontextmanager
 import pytest
 
 from battleship.client import Client, Refused
-from battleship.client.keyring import Keyring
+from battleship.client.tokens import TokenFile
 from battleship.core import BattleshipError
 
 
 @asynccontextmanager
 async def signed_in(server, name=None, key="club"):
-    with Keyring(key) as keyring:
+    with TokenFile(key) as tokens:
         async with Client(server.address) as client:
-            await keyring.sign_in(client, name)
+            await tokens.sign_in(client, name)
             yield client.name
 
 

@@ -40,19 +40,19 @@ def server_key(address: Address) -> str:
     return str(address._replace(host="localhost") if address.host in _LOOPBACK else address)
 
 
-class Keyring:
+class TokenFile:
     """Use it in a `with` that lasts as long as the client does."""
 
     def __init__(self, server: str) -> None:
         self._server = server
         self._path = data_dir() / "tokens.json"
-        self._held = ExitStack()
+        self._locks = ExitStack()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._held.close()
+        self._locks.close()
 
     def last_name(self) -> str | None:
         """The chosen name last used on this server, unless another client is using it now."""
@@ -63,7 +63,7 @@ class Keyring:
         """As that name; with none, as whoever was last here, or as a new guest."""
         logins = self._logins()
         if name is None:
-            name = next((login.name for login in logins if self._hold(login.name)), None)
+            name = next((login.name for login in logins if self._try_lock(login.name)), None)
         tokens = [login.token for login in logins if name_key(login.name) == name_key(name or "")]
         if name and token:
             await client.hello(name, token)
@@ -72,8 +72,8 @@ class Keyring:
             await _claim(client, None if tokens and is_reserved(name or "") else name)
         assert client.name is not None
         assert client.token is not None
-        self._hold(client.name)
-        self._remember(_Login(server=self._server, name=client.name, token=client.token))
+        self._try_lock(client.name)
+        self._save(_Login(server=self._server, name=client.name, token=client.token))
 
     def _logins(self) -> list[_Login]:
         with self._file_errors():
@@ -84,23 +84,23 @@ class Keyring:
             return _Saved(logins=[])
         return _Saved.model_validate_json(self._path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
 
-    def _remember(self, login: _Login) -> None:
+    def _save(self, login: _Login) -> None:
         with self._file_errors(), self._lock("tokens"):
             saved = self._read()
             saved.logins = [login, *(other for other in saved.logins if other != login)]
             write_atomically(self._path, [saved.model_dump_json(indent=2).encode()], private=True)
 
-    def _hold(self, name: str) -> bool:
+    def _try_lock(self, name: str) -> bool:
         try:
             with self._file_errors():
-                self._held.enter_context(self._name_lock(name).acquire(blocking=False))
+                self._locks.enter_context(self._name_lock(name).acquire(blocking=False))
         except Timeout:
             return False
         return True
 
     def is_free(self, name: str) -> bool:
-        with Keyring(self._server) as trial:
-            return trial._hold(name)
+        with TokenFile(self._server) as trial:
+            return trial._try_lock(name)
 
     def _name_lock(self, name: str) -> FileLock:
         return self._lock(
