@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.clock import FakeClock  # noqa: E402
-from tests.harness.postgres import Postgres, find_programs  # noqa: E402
+from tests.harness.postgres import Postgres, find_programs, lacking  # noqa: E402
 from tests.harness.servers import LocalServer, ServerProcess  # noqa: E402
 
 settings.register_profile(
@@ -40,8 +40,7 @@ def clock():
 @pytest.fixture(scope="session")
 def postgres():
     if not find_programs():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("needs PostgreSQL: install it (apt install postgresql), or put initdb on PATH")
+        lacking("PostgreSQL: install it (apt install postgresql), or put initdb on PATH")
     with Postgres() as running:
         yield running
 
@@ -50,8 +49,10 @@ def postgres():
 def database(request, tmp_path):
     """A SQLite file, unless the test has a mark from `tests.harness`."""
     if getattr(request, "param", "sqlite") == "postgres":
-        return request.getfixturevalue("postgres").new_database()
-    return str(tmp_path / "games.db")
+        with request.getfixturevalue("postgres").empty_database() as url:
+            yield url
+    else:
+        yield str(tmp_path / "games.db")
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ import pytest
 
 from battleship.store.opening import open_store
 from battleship.store.prune import count_old_games, prune
-from battleship.store.records import Append, Deserted, Ending, Listing, Standing, Verdict
+from battleship.store.records import Deserted, Ending, Standing, Verdict
 from tests.harness import on_both_stores
+from tests.store.databases import append, listing
 
 pytestmark = on_both_stores
 STORED, CONFLICT = Verdict.STORED, Verdict.CONFLICT
-NEVER = 1 << 62
 
 
 @pytest.fixture
@@ -19,16 +19,6 @@ async def store(database, clock):
     store = await open_store(database, serving=True, clock=clock)
     yield store
     await store.close()
-
-
-def append(store, game, seq, lines, change=None, due=NEVER):
-    answer = asyncio.Future()
-    store.append(Append(game, seq, lines, due, answer.set_result, change))
-    return answer
-
-
-def listing(*claims, public=True, started=False):
-    return Listing(public, started, ["al"], "rules", claims)
 
 
 def ending(log, winner="al", loser="bo"):
