@@ -10,6 +10,14 @@ from tests.harness import PATIENCE
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 DESKTOP = {"viewport": {"width": 1280, "height": 760}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+# Chromium builds an address bar from web pages for each new window, and keeps a renderer in
+# reserve: a third of a short test's CPU time. The flag replaces Playwright's own, so the features
+# that hold input back or call other hosts are named again.
+_FEATURES_OFF = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,SpareRendererForSitePerProcess,PaintHolding,HttpsUpgrades,MediaRouter,"
+    "LensOverlay,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -17,7 +25,9 @@ expect.set_options(timeout=PATIENCE * 1000)
 @asynccontextmanager
 async def chromium():
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        browser = await playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[f"--disable-features={_FEATURES_OFF}"]
+        )
         yield browser
         await browser.close()
 
@@ -112,6 +122,10 @@ class Tab:
     async def resign(self):
         await self.button("Resign").click()
         await self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+
+    async def stop_timers(self):
+        """Timers that the page sets from now on never run."""
+        await self.page.evaluate("() => { window.setTimeout = () => 0; }")
 
     async def fits_its_window(self):
         width = await self.page.evaluate("document.documentElement.scrollWidth")

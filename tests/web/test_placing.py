@@ -158,6 +158,7 @@ async def test_the_tap_after_a_quick_drag_counts(server, browse, source):
     ship = tab.own_cell("A0") if source == "board" else berth(tab, "Raft").locator(".ship-art")
     await ship.scroll_into_view_if_needed()
     ready = await middle(tab.button("Ready"))
+    await tab.stop_timers()  # as on a busy phone, which handles touches first
 
     await flick(tab, await middle(ship), await middle(tab.own_cell("G4")))
     await tab.page.touchscreen.tap(**ready)
@@ -165,6 +166,28 @@ async def test_the_tap_after_a_quick_drag_counts(server, browse, source):
     await bob.expect("READY")
     await tab.sees("Your fleet is hidden")
     assert "G4" in (await tab.own_fleet())["Raft"]
+
+
+async def test_the_click_that_ends_a_drag_is_ignored_and_the_next_counts(server, browse):
+    tab, bob = await invited(server, browse, "fleet=Raft:2")
+    await tab.button("Clear").click()
+    await tab.own_cell("A0").click()
+    await tab.stop_timers()
+
+    async def nudge():
+        cell = tab.own_cell("A0")
+        await cell.drag_to(
+            cell, source_position={"x": 10, "y": 10}, target_position={"x": 25, "y": 10}
+        )
+        assert await tab.page.locator(".advice").inner_text() == "Raft at A0, across."
+
+    await nudge()
+    await tab.button("Rotate").click()
+    assert await tab.own_fleet() == {"Raft": ["A0", "A1"]}
+    await tab.button("Rotate").click()
+    await nudge()
+    await tab.button("Ready").press("Enter")
+    await bob.expect("READY")
 
 
 async def test_a_swipe_from_a_ships_name_scrolls_the_page(server, browse):

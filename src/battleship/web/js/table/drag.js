@@ -2,6 +2,16 @@
 
 const SLACK = 6;
 
+// The click that ends a drag must not act on what was dropped. A finger may send none, so the next
+// press ends the wait for it: a timer can run after that press on a busy phone.
+let justDropped = false;
+function ignoreClickAfterDrop(event) {
+  if (justDropped && event.type === "click" && event.detail) event.stopPropagation();
+  justDropped = false;
+}
+addEventListener("pointerdown", ignoreClickAfterDrop, true);
+addEventListener("click", ignoreClickAfterDrop, true);
+
 /**
  * A `touchmove` handler for where drags start. Chromium takes a quick drag for a fling even under
  * `touch-action: none`, and spends the next tap on stopping it. A cancelled move starts no fling.
@@ -22,12 +32,8 @@ export function followDrag(press, { begin, move, drop }) {
 
   function end(event) {
     listening.abort();
-    if (!dragging) return;
-    // A click follows the release, and must not act on what was dropped.
-    const swallow = (click) => click.stopPropagation();
-    addEventListener("click", swallow, true);
-    setTimeout(() => removeEventListener("click", swallow, true));
-    drop(event);
+    justDropped = dragging;
+    if (dragging) drop(event);
   }
 
   listen("pointermove", (event) => {
