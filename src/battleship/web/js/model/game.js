@@ -73,6 +73,8 @@ export class Game {
         this.phase = "firing";
         this.turn = message;
         this.#volley = [];
+        // The last player to place gets no READY: firing begins instead.
+        for (const side of this.sides) side.placed ||= !side.out;
         this.#startClock(message);
         break;
       case "SHOT":
