@@ -17,6 +17,9 @@ export function parseRules(words) {
   };
 }
 
+/** Whether `shots` is a number a turn, and not the name of one of the server's shot rules. */
+export const isShotCount = (shots) => /^\d+$/.test(shots);
+
 export function writeRules({ rows, cols, fleet, shots, touch, players, clock }) {
   return [
     `size=${rows}x${cols}`,

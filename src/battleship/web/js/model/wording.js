@@ -1,5 +1,7 @@
 // Rules and events in plain words.
 
+import { isShotCount } from "./rules.js";
+
 const FATES = new Map([
   ["sunk", "lost every ship"],
   ["resigned", "resigned"],
@@ -19,18 +21,19 @@ export const fate = (reason) => FATES.get(reason) ?? reason;
 export const sentence = (text) =>
   `${text.replace(/^(the|that|there|this|it|you|your|say|one|too|no|nobody|game)\b(?= )/, capital)}.`;
 
-export function describeRules({ rows, cols, fleet, shots, touch, players, clock }) {
-  const firing = { 1: null, salvo: "a shot for each ship afloat", chain: "fire again on a hit" };
+/** `shotRules` are the server's. A rule that is not among them is shown by its name. */
+export function describeRules({ rows, cols, fleet, shots, touch, players, clock }, { shotRules }) {
+  const named = shotRules.find(({ name }) => name === shots)?.description ?? `shots=${shots}`;
   return [
     `${rows}×${cols}`,
     counted(fleet.length, "ship"),
-    shots in firing ? firing[shots] : `${shots} shots a turn`,
+    isShotCount(shots) ? shots > 1 && `${shots} shots a turn` : named,
     !touch && "ships may not touch",
     players > 2 && `${players} players`,
     clock ? `${clock} s a turn` : "no clock",
   ]
     .filter(Boolean)
-    .map(unbroken)
+    .map((phrase) => (phrase.length > 30 ? phrase : unbroken(phrase)))
     .join(" · ");
 }
 

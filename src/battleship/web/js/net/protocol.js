@@ -52,10 +52,13 @@ const FIELDS = {
   },
   PRESET: { name: word, rules },
   LEVEL: { name: word, description: text },
+  SHOTS: { name: word, description: text },
   RULES: { rules },
   ERROR: { code: word, text },
   BYE: { reason: word, text },
 };
+
+export const only = (kind, messages) => messages.filter((message) => message.kind === kind);
 
 /** `at` is when the line came, which is when the clock in it was right. */
 export function parseLine(line) {

@@ -8,6 +8,7 @@ import { forBrowser, forTab } from "../storage.js";
 import * as keyring from "./keyring.js";
 import { isKind, Link, offline, Refusal } from "./link.js";
 import { Pacer } from "./pacer.js";
+import { only } from "./protocol.js";
 
 const TAB = String(Math.random());
 const AT_TABLE = isKind("SEATED", "GAME");
@@ -31,6 +32,8 @@ export class Session extends EventTarget {
   /** The server's reason for hanging up, if it gave one. */
   farewell = "";
   paused = false;
+  /** The server's `presets`, `levels` and `shotRules`, known from the moment it is online. */
+  options = null;
 
   #link;
   #pacer = new Pacer((message) => this.#apply(message));
@@ -58,9 +61,14 @@ export class Session extends EventTarget {
     return entry && entry.code === this.game?.code ? entry.command : null;
   }
 
+  /** The lines of this kind in the answer to a command, such as each `PAST` for `HISTORY`. */
+  async list(line, kind) {
+    return only(kind, await this.look(line));
+  }
+
   /** Ask for a list, or for what `ends` otherwise, as soon as there is a connection. */
   async look(line, ends = "END") {
-    await this.#online();
+    await this.online();
     return this.#link
       .ask(line, isKind(ends))
       .catch(after(["offline"], () => this.look(line, ends)));
@@ -80,7 +88,7 @@ export class Session extends EventTarget {
 
   /** Take a seat in that game, or go back to it, or failing both, watch it. */
   async visit(code, { watch = false } = {}) {
-    await this.#online();
+    await this.online();
     await this.#inTurn(() => this.#goTo(code, watch)).catch(
       after(["offline"], () => this.displaced || this.visit(code, { watch })),
     );
@@ -125,7 +133,7 @@ export class Session extends EventTarget {
     if (this.game?.me) await this.leave();
     if (this.name) {
       this.#redial();
-      await this.#online();
+      await this.online();
     }
     await this.#inTurn(async () => {
       const code = this.game?.code;
@@ -145,7 +153,7 @@ export class Session extends EventTarget {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
-  async #online() {
+  async online() {
     while (this.state !== "online") {
       await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
     }
@@ -229,6 +237,9 @@ export class Session extends EventTarget {
     this.paused = false;
     this.#inTurn(async () => {
       await this.#link.ask("HINTS OFF", isKind("HINTS"));
+      const lines = await this.#link.ask("OPTIONS", isKind("END"));
+      const [presets, levels, shotRules] = ["PRESET", "LEVEL", "SHOTS"].map((k) => only(k, lines));
+      this.options = { presets, levels, shotRules };
       // Another tab may have sat down while this one was cut off.
       if (this.game && forBrowser.get("tab") !== TAB) this.#giveWay();
       if (this.game) await this.#goTo(this.game.code, !this.game.me).catch((e) => this.#lost(e));

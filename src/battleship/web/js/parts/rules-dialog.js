@@ -3,8 +3,8 @@
 import { icon } from "../art/icons.js";
 import { shipArt } from "../art/ships.js";
 import { button, h, show } from "../dom.js";
-import { writeRules } from "../model/rules.js";
-import { describeRules } from "../model/wording.js";
+import { isShotCount, writeRules } from "../model/rules.js";
+import { capital, describeRules } from "../model/wording.js";
 import { reasonFor } from "./messages.js";
 import { field, form, iconButton, openDialog } from "./widgets.js";
 
@@ -13,11 +13,17 @@ const CHECK_AFTER = 250;
 
 const number = (value, min, max, more = {}) =>
   h("input", { type: "number", inputmode: "numeric", required: true, value, min, max, ...more });
-const select = (options, chosen) =>
-  h(
-    "select",
-    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
-  );
+
+/** Its value is a rule's name, or empty for a fixed number. */
+function shotRuleSelect(shotRules, chosen) {
+  const labels = new Map([["", "A fixed number a turn"]]);
+  for (const { name, description } of shotRules)
+    labels.set(name, `${capital(name)}: ${description}`);
+  // Saved rules may name one that the server has dropped. It stays chosen, and the server says so.
+  if (!labels.has(chosen)) labels.set(chosen, capital(chosen));
+  const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
+  return h("select", [...labels].map(option));
+}
 
 function fleetEditor(fleet, changed) {
   const list = h("ul.fleet-editor");
@@ -76,27 +82,20 @@ function fleetEditor(fleet, changed) {
 }
 
 export function openRulesDialog(session, rules, onchoose) {
-  const fixed = /^\d/.test(rules.shots);
+  const fixed = isShotCount(rules.shots);
   const rows = number(rules.rows, 1, 26);
   const cols = number(rules.cols, 1, 26);
   const players = number(rules.players, 2, 8);
   const clock = number(rules.clock, 1, 86400, { required: false, placeholder: "No clock" });
   const count = number(fixed ? rules.shots : 1, 1, 676);
-  const firing = select(
-    [
-      ["fixed", "A fixed number a turn"],
-      ["salvo", "Salvo: one for each ship afloat"],
-      ["chain", "Chain: again after a hit"],
-    ],
-    fixed ? "fixed" : rules.shots,
-  );
+  const firing = shotRuleSelect(session.options.shotRules, fixed ? "" : rules.shots);
   const touch = h("input", { type: "checkbox", checked: rules.touch });
   const fleet = fleetEditor(rules.fleet, changed);
-  const verdict = h("p.verdict", { role: "status" }, describeRules(rules));
+  const verdict = h("p.verdict", { role: "status" }, describeRules(rules, session.options));
   let timer;
 
   function changed() {
-    count.disabled = firing.value !== "fixed";
+    count.disabled = firing.value !== "";
     clearTimeout(timer);
     timer = setTimeout(check, CHECK_AFTER);
   }
@@ -114,7 +113,7 @@ export function openRulesDialog(session, rules, onchoose) {
     });
     try {
       const checked = (await session.look(`RULES ${words}`, "RULES")).at(-1).rules;
-      verdict.textContent = describeRules(checked);
+      verdict.textContent = describeRules(checked, session.options);
       verdict.classList.remove("problem");
       return checked;
     } catch (error) {

@@ -15,9 +15,13 @@ const HOW = new Map([
   ["refusals", " by forfeit"],
 ]);
 
-function row({ code, ended, players: names, winner, reason, shots, rated, rules }) {
+function row({ code, ended, players: names, winner, reason, shots, rated, rules }, options) {
   const result = winner ? `${winner} won${HOW.get(reason) ?? ""}` : "Nobody won";
-  const facts = [WHEN.format(new Date(ended)), describeRules(rules), rated === "yes" && "rated"];
+  const facts = [
+    WHEN.format(new Date(ended)),
+    describeRules(rules, options),
+    rated === "yes" && "rated",
+  ];
   return h(
     "li",
     h(
@@ -66,9 +70,8 @@ export function historyScreen({ session }, name = "") {
   async function load() {
     more.hidden = true;
     try {
-      const lines = await session.look(`HISTORY ${name} limit=${PAGE} ${before}`);
-      const games = lines.filter(({ kind }) => kind === "PAST");
-      list.append(...games.map(row));
+      const games = await session.list(`HISTORY ${name} limit=${PAGE} ${before}`, "PAST");
+      list.append(...games.map((game) => row(game, session.options)));
       if (!list.firstChild) list.append(h("li.empty", "No finished games yet."));
       more.hidden = games.length < PAGE;
       before = `before=${games.at(-1)?.code}`;

@@ -6,13 +6,13 @@ import { to } from "../routes.js";
 
 const REFRESH = 3000;
 
-function row({ code, state, players: names, rules }) {
+function row({ code, state, players: names, rules }, options) {
   const open = state === "waiting";
   const free = counted(rules.players - names.length, "free seat");
   const action = open ? "Join" : "Watch";
   return h(
     "li",
-    h("div", players(names), h("p.hint", describeRules(rules))),
+    h("div", players(names), h("p.hint", describeRules(rules, options))),
     open ? h("span.tag.good", free) : h("span.tag", "playing"),
     h(
       `a.button.small${open ? ".strong" : ""}`,
@@ -36,13 +36,11 @@ export function liveGames(session, signal) {
   async function refresh() {
     if (signal.aborted) return;
     if (!document.hidden) {
-      const lines = await session.look("LIST").catch(complain);
-      const rows = (lines ?? []).filter(({ kind }) => kind === "LISTED");
+      const games = (await session.list("LIST", "LISTED").catch(complain)) ?? [];
       const focused = list.querySelector(":focus")?.hash;
-      showGames(
-        rows.map((game) => [game.code, game.state, game.players]),
-        () => (rows.length ? rows.map(row) : h("li.empty", "Calm seas: no public games just now.")),
-      );
+      const shown = games.map((game) => [game.code, game.state, game.players]);
+      showGames(shown, () => games.map((game) => row(game, session.options)));
+      if (!list.firstChild) list.append(h("li.empty", "Calm seas: no public games just now."));
       if (focused) list.querySelector(`[href="${focused}"]`)?.focus({ preventScroll: true });
     }
     setTimeout(refresh, REFRESH);

@@ -11,7 +11,8 @@ import { to } from "../routes.js";
 import { forBrowser } from "../storage.js";
 import { liveGames } from "./live-games.js";
 
-function rulesPicker(session, presets) {
+function rulesPicker(session) {
+  const { presets } = session.options;
   let rules = forBrowser.get("rules") ?? presets[0].rules;
   const [bar, summary] = [h("div"), h("div.summary")];
 
@@ -23,7 +24,11 @@ function rulesPicker(session, presets) {
 
   function summarise() {
     const fleet = rules.fleet.map((ship) => h("li", { title: ship.name }, shipArt(ship)));
-    show(summary, h("p", describeRules(rules)), h("ul.roster", { "aria-hidden": "true" }, fleet));
+    show(
+      summary,
+      h("p", describeRules(rules, session.options)),
+      h("ul.roster", { "aria-hidden": "true" }, fleet),
+    );
   }
 
   function offer() {
@@ -52,12 +57,9 @@ function rulesPicker(session, presets) {
   };
 }
 
-function waysIn(session, options) {
-  const levels = options.filter(({ kind }) => kind === "LEVEL");
-  const rules = rulesPicker(
-    session,
-    options.filter(({ kind }) => kind === "PRESET"),
-  );
+function waysIn(session) {
+  const { levels } = session.options;
+  const rules = rulesPicker(session);
   const named = (name) => levels.find((each) => each.name === name);
   let level = named(forBrowser.get("level")) ?? named("medium") ?? levels[0];
   let starting = false;
@@ -129,7 +131,7 @@ function waysIn(session, options) {
 
 export function lobbyScreen({ session, signal }) {
   const ways = h("div.ways");
-  session.look("OPTIONS").then((options) => show(ways, waysIn(session, options)), complain);
+  session.online().then(() => show(ways, waysIn(session)));
   return h(
     "div.lobby",
     h(

@@ -32,8 +32,8 @@ function table(ranks) {
 
 export function rankingScreen({ session }) {
   const card = h("section.card");
-  session.look("TOP 100").then(
-    (lines) => show(card, table(lines.filter(({ kind }) => kind === "RANK"))),
+  session.list("TOP 100", "RANK").then(
+    (ranks) => show(card, table(ranks)),
     (error) => show(card, h("p.empty", reasonFor(error))),
   );
   return h(

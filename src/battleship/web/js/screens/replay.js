@@ -2,6 +2,7 @@ import { icon } from "../art/icons.js";
 import { button, h, show } from "../dom.js";
 import { Game } from "../model/game.js";
 import { describeOutcome, describeRules, describeShots } from "../model/wording.js";
+import { only } from "../net/protocol.js";
 import { reasonFor } from "../parts/messages.js";
 import { Waters } from "../parts/waters.js";
 import { copyLink, iconButton, notice, toLobby } from "../parts/widgets.js";
@@ -9,9 +10,9 @@ import { to } from "../routes.js";
 
 const STEP = 800;
 
-function theatre(code, lines, start, signal) {
-  const shots = lines.filter(({ kind }) => kind === "SHOT");
-  const fleets = lines.filter(({ kind }) => kind === "FLEET");
+function theatre(session, code, lines, start, signal) {
+  const shots = only("SHOT", lines);
+  const fleets = only("FLEET", lines);
   const story = lines.filter(({ kind }) => kind !== "FLEET");
   const slider = h("input", {
     type: "range",
@@ -45,7 +46,7 @@ function theatre(code, lines, start, signal) {
     const last = position() ? describeShots(game, game.lastShots) : "";
     const outcome = game.outcome && describeOutcome(game);
     title.textContent = outcome?.title ?? "Replay";
-    caption.textContent = outcome?.why ?? (last || describeRules(game.rules));
+    caption.textContent = outcome?.why ?? (last || describeRules(game.rules, session.options));
     counter.textContent = `${position()} / ${shots.length}`;
     slider.setAttribute("aria-valuetext", `Shot ${position()} of ${shots.length}`);
   }
@@ -106,7 +107,7 @@ export function replayScreen({ session, signal }, code, start = 0) {
       const lines = answer.slice(answer.findIndex(({ kind }) => kind === "BEGIN"));
       const begun = lines.some(({ kind }) => kind === "GAME");
       const empty = () => notice("No replay", "That game never began.", toLobby());
-      show(screen, begun ? theatre(code.toUpperCase(), lines, start, signal) : empty());
+      show(screen, begun ? theatre(session, code.toUpperCase(), lines, start, signal) : empty());
     },
     (error) => {
       const live = error.message.includes("not over");

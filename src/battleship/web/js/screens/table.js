@@ -46,7 +46,7 @@ function table(session, game, signal) {
   const about = h(
     "section.card.about",
     h("h2", "Game ", h("span.code", game.code)),
-    h("p.hint", describeRules(game.rules)),
+    h("p.hint", describeRules(game.rules, session.options)),
     h("div.actions", share, resign),
   );
   let shown = {};
