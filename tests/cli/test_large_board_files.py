@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from battleship.cli import layout
+from battleship.cli import play
 from battleship.core.errors import BattleshipError
 from tests.harness.servers import BATTLESHIP
 
@@ -53,6 +53,6 @@ def test_playing_with_a_file_too_large_for_the_machine(monkeypatch):
     def run_out(*_):
         raise MemoryError
 
-    monkeypatch.setattr(layout, "read_bytes", run_out)
+    monkeypatch.setattr(play, "read_bytes", run_out)
     with pytest.raises(BattleshipError, match="not enough memory"):
-        layout.load_layout("big.txt", None)
+        play.load_layout("big.txt", None)

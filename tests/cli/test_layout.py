@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from battleship.cli.layout import load_layout
+from battleship.cli.play import load_layout
 from battleship.core import BattleshipError, Game, Illegal, Rules
 from tests.cli.boardfiles import run
 from tests.core.boardfile.samples import CLEAN, with_line

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from battleship.cli._output import say
+from battleship.cli.shared.output import say
 from battleship.core.errors import BattleshipError
 from battleship.core.text import counted, printable
 from battleship.protocol.errors import NotFound

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from battleship.cli._bots import INTERRUPTED, clock_option, db_option
-from battleship.cli._output import say
+from battleship.cli.shared.bots import INTERRUPTED, clock_option, db_option
+from battleship.cli.shared.output import say
 
 
 @click.command("check")

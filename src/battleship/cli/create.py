@@ -2,20 +2,20 @@
 
 import errno
 import os
-import secrets
-import shutil
 import sys
 from collections.abc import Iterable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 
 import click
 
-from battleship.cli._boardfiles import describe, reports_lack_of_memory
-from battleship.cli._orders import split_orders
-from battleship.cli._output import say, verdict
-from battleship.core.boardfile.builder import Misplaced, Order, about, build
+from battleship._files import write_atomically
+from battleship.cli.shared.boardfiles import describe, reports_lack_of_memory
+from battleship.cli.shared.output import say, verdict
+from battleship.cli.shared.player_options import split_players
+from battleship.core.boardfile.builder import Misplaced, PlayerSpec, about, build
 from battleship.core.boardfile.model import MAX_ID, MAX_SIDE
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
@@ -34,16 +34,16 @@ class _Create(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         piped = any(arg == "-" and before != "--player" for before, arg in pairwise(["", *args]))
         try:
-            orders, others = split_orders(args)
+            specs, others = split_players(args)
             rest = super().parse_args(ctx, others)
-            if not orders:
+            if not specs:
                 raise click.UsageError("no player: add --player NAME, then --random or --place")
         except click.UsageError as error:
             if ctx.resilient_parsing:  # the shell is completing a half-typed command
                 return super().parse_args(ctx, args)
             verdict("ERROR", printable(error.format_message()), err=piped)
             ctx.exit(2)
-        ctx.params["orders"] = orders
+        ctx.params["specs"] = specs
         return rest
 
 
@@ -53,26 +53,15 @@ def _fleet(_: click.Context, __: click.Parameter, ends: tuple[int, int] | None) 
     return range(ends[0], ends[1] + 1) if ends else None
 
 
+_side_option = partial(
+    click.option, type=_Number(1, MAX_SIDE), default=10, show_default=True, metavar="N"
+)
+
+
 @click.command("create", cls=_Create)
 @click.argument("file", type=click.Path(readable=False))
-@click.option(
-    "--row",
-    "rows",
-    type=_Number(1, MAX_SIDE),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="Rows.",
-)
-@click.option(
-    "--col",
-    "cols",
-    type=_Number(1, MAX_SIDE),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="Columns.",
-)
+@_side_option("--row", "rows", help="Rows.")
+@_side_option("--col", "cols", help="Columns.")
 @click.option(
     "--ships",
     "fleet",
@@ -82,7 +71,7 @@ def _fleet(_: click.Context, __: click.Parameter, ends: tuple[int, int] | None) 
     help="One ship of each length from MIN to MAX, for every player.  [default: 2 5, or with no"
     " --random the ships placed]",
 )
-@click.option("--seed", type=int, metavar="N", help="Makes --random repeat itself.")
+@click.option("--seed", type=int, metavar="N", help="Makes --random give the same layout.")
 @click.option("--player", metavar="NAME", expose_value=False, help="Starts a player's block.")
 @click.option("--random", is_flag=True, expose_value=False, help="Places the player's other ships.")
 @click.option(
@@ -93,7 +82,7 @@ def _fleet(_: click.Context, __: click.Parameter, ends: tuple[int, int] | None) 
     " row 0.",
 )
 def command(
-    file: str, rows: int, cols: int, fleet: range | None, seed: int | None, orders: list[Order]
+    file: str, rows: int, cols: int, fleet: range | None, seed: int | None, specs: list[PlayerSpec]
 ) -> None:
     """Write a board file.
 
@@ -105,7 +94,7 @@ def command(
     """
     piped = file == "-"
     try:
-        boards = reports_lack_of_memory(build)(rows, cols, orders, fleet, Random(seed))
+        boards = reports_lack_of_memory(build)(rows, cols, specs, fleet, Random(seed))
         if piped:
             for line in boards.encode():
                 say(line)
@@ -132,25 +121,6 @@ def _save(file: str, lines: Iterable[bytes]) -> None:
             with path.open("wb") as stream:
                 stream.writelines(lines)
         else:
-            _replace(Path(os.path.realpath(path)), lines)
+            write_atomically(path, lines)
     except OSError as error:
         raise BattleshipError(f"cannot write {describe(file)}: {error.strerror}") from None
-
-
-def _replace(path: Path, lines: Iterable[bytes]) -> None:
-    """Readers see the old file or the new one, and a failure leaves the old."""
-    existed = path.exists()
-    if existed and not os.access(path, os.W_OK):
-        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = path.with_name(f".battleship-{secrets.token_hex(8)}.tmp")
-    stream = draft.open("xb")
-    try:
-        with stream:
-            if existed:
-                shutil.copymode(path, draft)
-            stream.writelines(lines)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

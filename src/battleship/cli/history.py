@@ -4,12 +4,13 @@ import asyncio
 
 import click
 
-from battleship.cli._archives import Source, print_json, print_table, source_options
-from battleship.cli._output import say
+from battleship.cli.shared.archives import Source, source_options
+from battleship.cli.shared.output import print_json, print_table, say
 from battleship.protocol.commands import MAX_ROWS, USUAL_ROWS, game_code
 from battleship.protocol.fields import write_field
 from battleship.protocol.messages import Past
 from battleship.protocol.names import check_name
+from battleship.text.tables import draw_table
 
 _HEADINGS = ("game", "ended", "players", "winner", "why", "shots", "rated", "rules")
 
@@ -32,7 +33,7 @@ def command(
     if as_json:
         print_json([_document(game) for game in games])
     elif games:
-        print_table({heading: heading == "shots" for heading in _HEADINGS}, map(_row, games))
+        print_table(draw_table(_HEADINGS, map(_row, games), right=[_HEADINGS.index("shots")]))
     else:
         say("No finished games.")
 

@@ -13,10 +13,11 @@ from pathlib import Path
 import click
 
 from battleship import _defaults
-from battleship.cli._output import say
-from battleship.cli._servers import server_options
-from battleship.cli.layout import load_layout
+from battleship.cli.shared.boardfiles import describe, read_bytes, reports_lack_of_memory
+from battleship.cli.shared.output import say
+from battleship.cli.shared.servers import server_options
 from battleship.client.address import Address
+from battleship.core.boardfile.layout import Layout, read_layout
 from battleship.protocol.commands import game_code
 from battleship.protocol.names import check_name
 from battleship.terminal.keyboard import Keyboard
@@ -95,6 +96,11 @@ def command(
     logging.getLogger("battleship").addHandler(logging.NullHandler())
     with suppress(KeyboardInterrupt):
         asyncio.run(_play_plain(plan) if plain or not _has_screen() else _play_full_screen(plan))
+
+
+@reports_lack_of_memory
+def load_layout(path: str, player: str | None) -> Layout:
+    return read_layout(read_bytes(path), describe(path), player)
 
 
 def _is_terminal() -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from battleship.cli._archives import Source, print_json, source_options
-from battleship.cli._output import say
+from battleship.cli.shared.archives import Source, source_options
+from battleship.cli.shared.output import print_json, say
 from battleship.client import GameState, messages
 from battleship.core import events
 from battleship.core.text import printable
 from battleship.protocol.commands import game_code
-from battleship.text import wording
-from battleship.text.grids import LEGEND, draw_view
+from battleship.text import narration, wording
+from battleship.text.grids import draw_view
 
 
 @click.command("replay")
@@ -36,7 +36,7 @@ def command(game: str, step: bool, source: Source, as_json: bool) -> None:
 def _tell(opening: messages.Game, story: Sequence[messages.Message], *, step: bool) -> None:
     game = GameState(opening.game, opening.players, opening.rules, None)
     view, names = game.view, game.players
-    _say([f"Game {game.code}: {' v '.join(names)}. {wording.describe_rules(game.rules)}."])
+    _say([f"Game {game.code}: {wording.describe_game(names, game.rules)}"])
     # The fleets come first, so that every step shows what a shot just missed.
     for line in sorted(story, key=lambda line: not isinstance(line, messages.Fleet)):
         game.apply(line)
@@ -48,10 +48,8 @@ def _tell(opening: messages.Game, story: Sequence[messages.Message], *, step: bo
         elif isinstance(line, messages.Out):
             out = events.Out(names.index(line.player), line.reason)
             _say([f"     {wording.describe_out(out, view, names)}"])
-    _say(["", *draw_view(view, names), LEGEND])
     if view.outcome:
-        _say([wording.describe_outcome(view.outcome, view, names)])
-    _say(wording.describe_accuracy(view, names))
+        _say(narration.narrate(view.outcome, view, names))
 
 
 def _say(lines: Iterable[str]) -> None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import click
 
 from battleship import __version__, _defaults
-from battleship.cli._output import say
+from battleship.cli.shared.output import say
 from battleship.core.text import printable
 from battleship.server import process
 from battleship.server.server import Server

@@ -4,12 +4,13 @@ import asyncio
 
 import click
 
-from battleship.cli._archives import Source, print_json, print_table, source_options
-from battleship.cli._output import say
+from battleship.cli.shared.archives import Source, source_options
+from battleship.cli.shared.output import print_json, print_table, say
 from battleship.protocol.commands import MAX_ROWS, USUAL_ROWS
 from battleship.protocol.fields import write_field
 from battleship.protocol.messages import Rank
 from battleship.protocol.names import check_name
+from battleship.text.tables import draw_table
 
 _HEADINGS = ("place", "player", "rating", "games", "wins", "accuracy")
 
@@ -29,7 +30,7 @@ def command(player: str | None, limit: int, source: Source, as_json: bool) -> No
     if as_json:
         print_json([_document(rank) for rank in ranks])
     elif ranks:
-        print_table({heading: heading != "player" for heading in _HEADINGS}, map(_row, ranks))
+        print_table(draw_table(_HEADINGS, map(_row, ranks), right=(0, 2, 3, 4, 5)))
     else:
         say("No rated games yet: play a classic game under a name.")
 

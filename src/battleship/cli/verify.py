@@ -4,15 +4,16 @@ import sys
 
 import click
 
-from battleship.cli._boardfiles import (
+from battleship.cli.shared.boardfiles import (
     file_or_raw,
-    load,
     need_one_source,
+    read_board_string,
+    read_bytes,
     report_faults,
     reports_lack_of_memory,
 )
-from battleship.cli._output import verdict
-from battleship.core.boardfile.reader import Unparsable
+from battleship.cli.shared.output import verdict
+from battleship.core.boardfile.reader import Unparsable, read_board_file
 from battleship.core.errors import BattleshipError, Malformed
 
 
@@ -36,7 +37,7 @@ def command(file: str | None, raw: str | None) -> None:
 @reports_lack_of_memory
 def _verify_file(path: str) -> bool:
     try:
-        boards = load(path)
+        boards = read_board_file(read_bytes(path))
     except Unparsable as error:
         report_faults("Failed", error.all_faults())
         return False
@@ -47,13 +48,13 @@ def _verify_file(path: str) -> bool:
 
 
 def _verify_raw(argument: str) -> bool:
-    from battleship.cli import _rawboards
+    from battleship.core.boardfile import board_string  # which loads pydantic
 
-    text = _rawboards.read_raw(argument)
-    if _rawboards.has_shots(text):
+    text = read_board_string(argument)
+    if board_string.has_shots(text):
         raise Malformed("this shows shots, not ships: `battleship display --raw` draws it")
-    _, faults = _rawboards.survey(text)
-    if report_faults("Failed", map(_rawboards.explain, faults)):
+    _, faults = board_string.survey(text)
+    if report_faults("Failed", map(board_string.explain, faults)):
         return False
     verdict("Passed", "a legal initial board, with the five classic ships")
     return True

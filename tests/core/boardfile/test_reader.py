@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from battleship.core.boardfile import model, reader, spelling
-from battleship.core.boardfile.builder import Order, build
+from battleship.core.boardfile.builder import PlayerSpec, build
 from battleship.core.boardfile.reader import Unparsable, read_board_file
 from battleship.core.errors import Malformed
 from tests.core.boardfile.samples import AWKWARD_NAMES, CLEAN, contents, names, with_line
@@ -270,7 +270,7 @@ def test_the_player_limit(monkeypatch):
     monkeypatch.setattr(model, "MAX_PLAYERS", 1)
     assert "line 7, player 'Bob': a file holds at most 1 " in faults_in(CLEAN)[0]
     with pytest.raises(Malformed, match="at most 1 "):
-        build(9, 9, [Order("A", random=True)] * 2, None, Random(0))
+        build(9, 9, [PlayerSpec("A", random=True)] * 2, None, Random(0))
 
 
 def test_the_limit_on_lines(monkeypatch):
@@ -304,7 +304,9 @@ def test_the_byte_limit(monkeypatch):
 def valid_files(draw, names=names):
     rows, cols = draw(st.integers(1, 4)), draw(st.integers(1, 4))
     fleet = range(1, min(rows, cols) + 1)
-    orders = [Order(name, random=True) for name in draw(st.lists(names, min_size=1, max_size=4))]
+    orders = [
+        PlayerSpec(name, random=True) for name in draw(st.lists(names, min_size=1, max_size=4))
+    ]
     return build(rows, cols, orders, fleet, Random(draw(st.integers(0, 99))))
 
 

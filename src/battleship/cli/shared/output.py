@@ -1,7 +1,9 @@
 """Printing that no terminal's encoding, and no full disk, turns into a traceback."""
 
+import json
 import os
 import sys
+from collections.abc import Sequence
 from typing import Any, TextIO
 
 import click
@@ -33,6 +35,15 @@ def say(text: str | bytes, *, err: bool = False) -> None:
         # Or Python would try the same write again as it exits, and complain in its own words.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         raise click.ClickException(f"cannot write the output: {error.strerror}") from None
+
+
+def print_json(document: object) -> None:
+    say(json.dumps(document, indent=2))
+
+
+def print_table(lines: Sequence[str]) -> None:
+    heading = click.style(lines[0], bold=True) if wants_colour(sys.stdout) else lines[0]
+    say("\n".join([heading, *lines[1:]]))
 
 
 def verdict(word: str, message: object, *, err: bool = False) -> None:

@@ -1,22 +1,17 @@
 """Where `history`, `replay` and `top` look: a server, or a database read directly."""
 
-import json
 import ssl
-import sys
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Protocol
 
 import click
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from battleship import _defaults
-from battleship.cli._output import say
-from battleship.cli._servers import server_options
+from battleship.cli.shared.output import say
+from battleship.cli.shared.servers import server_options
 from battleship.client import Client, Refused, Unreachable, messages
 from battleship.client.address import Address
 from battleship.core.errors import BattleshipError
@@ -24,8 +19,6 @@ from battleship.core.text import printable
 from battleship.protocol.errors import NotFound
 from battleship.server.library import Library
 from battleship.store.opening import open_store
-
-_ANY_WIDTH = 10_000
 
 
 class Archive(Protocol):
@@ -106,20 +99,3 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
         command(source=Source(server, tls, str(_defaults.solo_db()) if solo else db), **rest)
 
     return with_source
-
-
-def print_json(document: object) -> None:
-    say(json.dumps(document, indent=2))
-
-
-def print_table(columns: Mapping[str, bool], rows: Iterable[Sequence[object]]) -> None:
-    """`columns` says of each heading whether it holds numbers. No cell is ever cut short."""
-    table = Table(box=None, pad_edge=False)
-    for heading, numeric in columns.items():
-        table.add_column(heading, justify="right" if numeric else "left")
-    for row in rows:
-        table.add_row(*(Text(printable("-" if cell is None else str(cell))) for cell in row))
-    console = Console(width=_ANY_WIDTH, file=sys.stdout)
-    with console.capture() as drawn:
-        console.print(table)
-    say("\n".join(line.rstrip() for line in drawn.get().splitlines()))

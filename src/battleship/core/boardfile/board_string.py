@@ -1,31 +1,13 @@
 """The two 100-character boards of the raw protocol, for `verify --raw` and `display --raw`."""
 
-import string
-
-from battleship.cli._boardfiles import read_bytes
 from battleship.core.board import Board, parse_grid
-from battleship.core.boardfile.spelling import NotText, decode
 from battleship.core.errors import Malformed
 from battleship.core.rules import CLASSIC
 from battleship.core.text import quote
 from battleship.core.validation import BadBoard, Fault
 from battleship.core.view import HIT, MISS, SUNK, UNSHOT
 
-_MOST_BYTES = 4096
 _MARKS = bytes([UNSHOT, MISS, HIT, SUNK]).decode()
-
-
-def read_raw(argument: str) -> str:
-    """The string given, or standard input for `-`, stripped as a server would."""
-    if argument == "-":
-        data = read_bytes("-", _MOST_BYTES)
-        if len(data) > _MOST_BYTES:
-            raise Malformed(f"a board string has {len(CLASSIC.cells)} characters, not thousands")
-        try:
-            argument = decode(data)
-        except NotText:
-            raise Malformed("standard input is not text") from None
-    return argument.strip(string.whitespace)
 
 
 def has_shots(text: str) -> bool:

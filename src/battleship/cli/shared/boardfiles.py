@@ -1,6 +1,7 @@
 """What `create`, `verify`, `display` and `play --board` share: reading files, listing faults."""
 
 import errno
+import string
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
@@ -12,12 +13,13 @@ from typing import BinaryIO, ParamSpec, TextIO, TypeVar
 
 import click
 
-from battleship.cli._output import say, verdict
-from battleship.core.boardfile.model import MAX_BYTES, BoardFile
-from battleship.core.boardfile.reader import read_board_file
-from battleship.core.errors import BattleshipError
+from battleship.cli.shared.output import say, verdict
+from battleship.core.boardfile.model import MAX_BYTES
+from battleship.core.boardfile.spelling import NotText, decode
+from battleship.core.errors import BattleshipError, Malformed
 from battleship.core.text import counted, quote
 
+_MOST_STRING_BYTES = 4096
 _MOST_LISTED = 200
 _MOST_COUNTED = 10_000  # a file can hold a fault for each of its millions of cells
 
@@ -51,13 +53,21 @@ def need_one_source(file: str | None, raw: str | None) -> None:
         raise click.UsageError("give either a FILE or --raw STRING")
 
 
-def load(path: str) -> BoardFile:
-    """Parse a file, or standard input for `-`. Raises `BattleshipError`."""
-    return read_board_file(read_bytes(path, MAX_BYTES))
+def read_board_string(argument: str) -> str:
+    """The string given, or standard input for `-`, stripped as a server would."""
+    if argument == "-":
+        data = read_bytes("-", _MOST_STRING_BYTES)
+        if len(data) > _MOST_STRING_BYTES:
+            raise Malformed("a board string has 100 characters, not thousands")
+        try:
+            argument = decode(data)
+        except NotText:
+            raise Malformed("standard input is not text") from None
+    return argument.strip(string.whitespace)
 
 
-def read_bytes(path: str, limit: int) -> bytes:
-    """The whole file, or just enough of it to be over `limit`."""
+def read_bytes(path: str, limit: int = MAX_BYTES) -> bytes:
+    """The whole file (`-` is standard input), or just enough of it to be over `limit`."""
     try:
         with nullcontext(_standard_input()) if path == "-" else Path(path).open("rb") as stream:
             data = BytesIO()

@@ -4,9 +4,8 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from battleship.cli._boardfiles import describe, read_bytes, reports_lack_of_memory
 from battleship.core.board import Board
-from battleship.core.boardfile.model import MAX_BYTES, BoardFile, Player, quote_name
+from battleship.core.boardfile.model import BoardFile, Player, quote_name
 from battleship.core.boardfile.reader import read_board_file
 from battleship.core.errors import BattleshipError, Illegal, Malformed
 from battleship.core.rules import MAX_SIDE, Rules
@@ -70,11 +69,8 @@ def _ships_of(lengths: set[int]) -> str:
     return f"{noun} of length {', '.join(map(str, sorted(lengths)))}"
 
 
-@reports_lack_of_memory
-def load_layout(path: str, player: str | None) -> Layout:
-    """The named player's board, or the first. Raises `BattleshipError`."""
-    source = describe(path)
-    data = read_bytes(path, MAX_BYTES)
+def read_layout(data: bytes, source: str, player: str | None) -> Layout:
+    """The named player's board, or the first. `source` names the file in errors."""
     try:
         boards = read_board_file(data)
         if fault := next(boards.faults(), None):

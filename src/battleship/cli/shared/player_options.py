@@ -6,44 +6,43 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from battleship.core.boardfile.builder import Order
-from battleship.core.boardfile.model import MAX_ID, check_name, quote_name
+from battleship.core.boardfile.builder import PlayerSpec, parse_ship
+from battleship.core.boardfile.model import check_name, quote_name
 from battleship.core.errors import Malformed
-from battleship.core.ships import Ship, parse_position
-from battleship.core.text import quote, whole_number
+from battleship.core.ships import Ship
 
 _BETWEEN_SHIPS = re.compile(r"[\s,\[\]]+")
 # Loose enough that a mistyped ship is explained as one, but not a path such as C:\boards.txt.
 _LOOKS_LIKE_SHIPS = re.compile(r"[\s,\[\]]+$|[\s\[]*([0-9]+:|[^-/\\:][^/\\:]*:[^/\\]*:)")
 
 
-def split_orders(args: Iterable[str]) -> tuple[list[Order], list[str]]:
+def split_players(args: Iterable[str]) -> tuple[list[PlayerSpec], list[str]]:
     """The players' blocks, and the other arguments."""
-    orders: list[Order] = []
+    specs: list[PlayerSpec] = []
     others: list[str] = []
     waiting = deque(args)
     while waiting:
         arg = waiting.popleft()
         option, equals, value = arg.partition("=")
         if arg == "--":
-            return orders, [*others, arg, *waiting]
+            return specs, [*others, arg, *waiting]
         if option not in ("--player", "--place") and arg != "--random":
             others.append(arg)
             continue
-        if option != "--player" and not orders:
+        if option != "--player" and not specs:
             raise click.UsageError(f"{option} belongs to a player: put --player NAME before it")
         if option == "--random":
-            orders[-1].random = True
+            specs[-1].random = True
             continue
         if not equals:
             if not waiting:
                 raise click.UsageError(f"{option} needs a value")
             value = waiting.popleft()
         if option == "--player":
-            orders.append(Order(_name(value)))
+            specs.append(PlayerSpec(_name(value)))
         else:
-            orders[-1].ships += _ships([value, *_further_ships(waiting)])
-    return orders, others
+            specs[-1].ships += _ships([value, *_further_ships(waiting)])
+    return specs, others
 
 
 def _name(text: str) -> str:
@@ -64,14 +63,6 @@ def _ships(args: Iterable[str]) -> list[Ship]:
     if not words:
         raise click.UsageError("--place needs a ship, such as 3:B2:H")
     try:
-        return [_ship(word) for word in words]
+        return [parse_ship(word) for word in words]
     except Malformed as error:
         raise click.UsageError(f"--place: {error}") from None
-
-
-def _ship(text: str) -> Ship:
-    which, bow, vertical = parse_position(text)
-    length = whole_number(which)
-    if not length or length > MAX_ID:
-        raise Malformed(f"a ship's id is its length, from 1 to {MAX_ID:,}, not {quote(which)}")
-    return Ship(length, length, bow, vertical)
