@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 from rich.cells import cell_len
 from rich.style import Style
 
-from battleship.terminal.app import look
+from battleship.terminal.app import theme
 
 WIDTH, HEIGHT, MARGIN = 10, 20, 12
 FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace"
@@ -35,7 +35,7 @@ LINES |= {
 def _colours(style):
     ink, paint = (
         default if colour is None or colour.is_default else colour.get_truecolor().hex
-        for colour, default in ((style.color, look.INK), (style.bgcolor, look.NIGHT))
+        for colour, default in ((style.color, theme.INK), (style.bgcolor, theme.NIGHT))
     )
     return (paint, ink) if style.reverse else (ink, paint)
 
@@ -58,7 +58,7 @@ def draw(lines, title):
         y = row * HEIGHT
         for paint, run in groupby(cells, key=lambda cell: cell[3]):
             xs = [cell[0] for cell in run]
-            if paint != look.NIGHT:
+            if paint != theme.NIGHT:
                 shapes.append(_rect(xs[0], y, xs[-1] + WIDTH - xs[0], HEIGHT, paint))
         letters = {}
         for x, char, ink, _, bold in cells:
@@ -82,7 +82,7 @@ def draw(lines, title):
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
             f' viewBox="{-MARGIN} {-MARGIN} {width} {height}" role="img">',
             f"<title>{escape(title)}</title>",
-            _rect(-MARGIN, -MARGIN, width, height, look.NIGHT, ' rx="8"'),
+            _rect(-MARGIN, -MARGIN, width, height, theme.NIGHT, ' rx="8"'),
             '<g shape-rendering="crispEdges">',
             *shapes,
             "</g>",

@@ -12,9 +12,11 @@ from battleship.core.errors import BattleshipError, Illegal, Malformed, NotYourT
 from battleship.core.ships import SYMBOLS, Ship
 from battleship.core.text import counted, printable
 from battleship.core.validation import BadBoard, position_faults
-from battleship.terminal.plan import Plan, is_under_way
-from battleship.text import wording
-from battleship.text.grids import LEGEND, draw_board, draw_view
+from battleship.protocol.events import read_event
+from battleship.terminal.notices import presence
+from battleship.terminal.plan import Plan, is_under_way, join_command
+from battleship.text import narration, wording
+from battleship.text.grids import draw_board
 
 _HELP = """\
 Placing:  B2 h  or  B2 v  puts the ship's first cell there, across or down; undo takes it back.
@@ -47,7 +49,7 @@ class PlainClient:
         self._ships: list[Ship] = []
         self._told: GameState | None = None
         self._shots_told = 0
-        self._asked = asyncio.Event()
+        self._wants_input = asyncio.Event()
 
     async def run(self) -> None:
         client = self._client
@@ -59,7 +61,10 @@ class PlainClient:
                 how = wording.describe_outcome(last.view.outcome, last.view, last.players)
                 self._say([f"Your last game, {last.code}, ended while you were away. {how}"])
             await self._plan.begin(client)
-        tasks = [asyncio.create_task(job) for job in (self._follow(client.listen()), self._obey())]
+        tasks = [
+            asyncio.create_task(job)
+            for job in (self._print_news(client.listen()), self._read_commands())
+        ]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             await done.pop()
@@ -78,9 +83,17 @@ class PlainClient:
         return self._client.game
 
     def _say(self, lines: Iterable[str]) -> None:
-        self._write("\n".join(map(printable, lines)))
+        if lines := list(lines):
+            self._write("\n".join(map(printable, lines)))
 
-    async def _follow(self, news: AsyncIterator[messages.Message]) -> None:
+    def _narrate(self, event: events.Event, *, catching_up: bool = False) -> None:
+        game = self._game
+        view, names, left = game.view, game.players, game.seconds_left
+        self._say(
+            narration.narrate(event, view, names, catching_up=catching_up, seconds=left, verb="")
+        )
+
+    async def _print_news(self, news: AsyncIterator[messages.Message]) -> None:
         self._tell_shots()
         await self._prompt()
         async for message in news:
@@ -93,58 +106,60 @@ class PlainClient:
                     await self._prompt(message)
                 case _:
                     self._tell_shots()
-                    if sentence := self._sentence(message):
-                        self._say([sentence])
+                    self._tell(message)
 
     def _tell_shots(self) -> None:
         game = self._game
         if game is not self._told and game.phase != "waiting":
             self._told, self._shots_told, self._ships = game, len(game.shots), []
-            rules = wording.describe_rules(game.rules)
-            self._say(["", f"Game {game.code}: {' v '.join(game.players)}. {rules}."])
-        if game is self._told and (shots := game.shots[self._shots_told :]):
+            self._say(["", f"Game {game.code}, {wording.describe_game(game.players, game.rules)}"])
+        if game is self._told:
+            for shot in game.shots[self._shots_told :]:
+                self._narrate(shot)
             self._shots_told = len(game.shots)
-            self._say(wording.describe_shot(shot, game.view, game.players) for shot in shots)
 
-    def _sentence(self, message: messages.Message) -> str | None:
+    def _tell(self, message: messages.Message) -> None:
         game = self._game
         match message:
-            case messages.Out(player, reason):
-                out = events.Out(game.players.index(player), reason)
-                return wording.describe_out(out, game.view, game.players)
+            case messages.Out(player) if player in game.players:
+                if out := read_event(message, game.players, game.rules, game.view.seat):
+                    self._narrate(out)
+            case messages.Away() | messages.Back():
+                self._say(presence(message, game))
             case messages.Chat(player, text):
-                return f"<{player}> {text}"
+                self._say([f"<{player}> {text}"])
             case messages.Rematch(player) if player != self._client.name:
-                return f"{player} wants a rematch: type rematch to accept."
-            case messages.Away(player):
-                return f"{player} has {'left' if game.phase == 'over' else 'lost the connection'}."
-            case messages.Back(player) if player != self._client.name:
-                return f"{player} is back."
+                self._say([f"{player} wants a rematch: type rematch to accept."])
             case messages.Paused():
-                return "The server cannot store moves just now, so the game and its clock wait."
+                self._say(
+                    ["The server cannot store moves just now, so the game and its clock wait."]
+                )
             case messages.Resumed():
-                return "The game goes on."
+                self._say(["The game goes on."])
             case Disconnected(reason):
-                return f"Disconnected: {reason}. Trying to get back..."
+                self._say([f"Disconnected: {reason}. Trying to get back..."])
             case Reconnected():
-                return "Connected again."
-        return None
+                self._say(["Connected again."])
 
     async def _prompt(self, cause: messages.Message | None = None) -> None:
         """Say what the game is waiting for, unless it has moved on from `cause` already."""
         game = self._game
         view = game.view
         if game.phase == "waiting":
-            missing = counted(game.rules.players - len(game.players), "more player")
-            self._say([f"Waiting for {missing}. To join: battleship play --join {game.code}"])
+            waiting = wording.describe_wait(game.players, game.rules)
+            self._say([f"{waiting}. To join: {join_command(self._plan.venue, game.code)}"])
         elif view.outcome and isinstance(cause, messages.Over | None):
             await self._tell_end(view.outcome)
         elif view.must_place and isinstance(cause, messages.Placing | None):
             await self._begin_placing()
-        elif view.turn and isinstance(cause, messages.Turn | None):
-            shooter = game.players[view.turn.seat]
-            if cause is None or cause.player == shooter:
-                self._tell_turn(shooter, view.turn.shots)
+        elif view.turn and cause is None:
+            self._tell_turn(view.turn, catching_up=True)
+        elif (
+            view.turn
+            and isinstance(cause, messages.Turn)
+            and cause.player == game.players[view.turn.seat]
+        ):
+            self._tell_turn(view.turn, catching_up=False)
 
     async def _begin_placing(self) -> None:
         if self._plan.board_for:
@@ -161,42 +176,30 @@ class PlainClient:
         ship = f"{rules.fleet[ship_id - 1].name} ({counted(rules.lengths[ship_id], 'cell')})"
         self._say(draw_board(Board(rules.rows, rules.cols, tuple(self._ships))))
         self._say([f"Place your {ship}, like B2 h or B2 v, or press Enter for a random fleet."])
-        self._asked.set()
+        self._wants_input.set()
 
     def _next_ship(self) -> int:
         return min(self._game.rules.lengths.keys() - {ship.id for ship in self._ships})
 
-    def _tell_turn(self, shooter: str, shots: int) -> None:
-        game = self._game
-        if game.view.my_turn or game.view.seat is None:
-            self._draw()
-        if not game.view.my_turn:
-            self._say([f"{shooter} to fire."])
-            return
-        clock = "" if game.seconds_left is None else f", {game.seconds_left:.0f} s"
-        example = wording.example_shots(game.view, game.players)
-        self._say([f"Your turn ({counted(shots, 'shot')}{clock}). Fire like this: {example}"])
-        if self._plan.bell:
-            self._write("\a")
-        self._asked.set()
+    def _tell_turn(self, turn: events.Turn, *, catching_up: bool) -> None:
+        self._narrate(turn, catching_up=catching_up)
+        if self._game.view.my_turn:
+            if self._plan.bell:
+                self._write("\a")
+            self._wants_input.set()
 
     async def _tell_end(self, outcome: events.Over) -> None:
         game = self._game
         await self._client.ping()  # the fleets follow the outcome
-        self._draw()
-        self._say([wording.describe_outcome(outcome, game.view, game.players)])
-        self._say(wording.describe_accuracy(game.view, game.players))
+        self._narrate(outcome)
         if not self._interactive or game.view.seat is None:
             raise _Quit
         self._say(["Type rematch to play again, or quit."])
 
-    def _draw(self) -> None:
-        self._say(["", *draw_view(self._game.view, self._game.players), LEGEND])
-
-    async def _obey(self) -> None:
+    async def _read_commands(self) -> None:
         while True:
             if not self._interactive:
-                await self._asked.wait()
+                await self._wants_input.wait()
             try:
                 line = await self._read()
                 if line is None:
@@ -221,7 +224,7 @@ class PlainClient:
             case _ if self._game.phase == "waiting":
                 raise WrongPhase("the game is still waiting for players")
             case "show":
-                self._draw()
+                self._say(narration.boards(self._game.view, self._game.players))
             case "place" if self._game.view.must_place:
                 await self._place(rest)
             case _ if self._game.view.must_place:
@@ -232,13 +235,13 @@ class PlainClient:
                 await self._fire(rest if word.lower() == "fire" else line.split())
 
     async def _move(self, request: Awaitable[None]) -> None:
-        asked = self._asked.is_set()
-        self._asked.clear()
+        wanted = self._wants_input.is_set()
+        self._wants_input.clear()
         try:
             await request
         except BattleshipError:
-            if asked and not self._client.paused:
-                self._asked.set()
+            if wanted and not self._client.paused:
+                self._wants_input.set()
             raise
 
     async def _place(self, words: list[str]) -> None:
@@ -267,8 +270,8 @@ class PlainClient:
 
     async def _send_fleet(self, board: Board) -> None:
         await self._move(self._client.place(board))
-        if self._game.phase == "placing":
-            self._say([*draw_board(board), "Your fleet is placed. Waiting for the others."])
+        if (seat := self._game.view.seat) is not None:
+            self._narrate(events.Placed(seat, board))
 
     async def _fire(self, words: list[str]) -> None:
         view = self._game.view

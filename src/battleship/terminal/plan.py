@@ -95,3 +95,9 @@ def is_under_way(game: GameState | None) -> bool:
     if game is None or game.view.seat is None or game.phase == "over":
         return False
     return not game.view.sides[game.view.seat].out
+
+
+def join_command(server: Address | None, code: str) -> str:
+    """What a friend types to take a seat in that game."""
+    flag = "" if server in (None, Address("localhost")) else f" --server {server}"
+    return f"battleship play{flag} --join {code}"

@@ -35,11 +35,18 @@ def sentences(event: events.Event, view: View, names: Sequence[str]) -> list[str
 
 
 def narrate(
-    event: events.Event, view: View, names: Sequence[str], *, catching_up: bool = False
+    event: events.Event,
+    view: View,
+    names: Sequence[str],
+    *,
+    catching_up: bool = False,
+    seconds: float | None = None,
+    verb: str = "FIRE ",
 ) -> list[str]:
     """The sentences for an interface that prints lines, with the boards where they are needed.
 
     A viewer who is `catching_up` on a game under way gets the boards, and not each old shot.
+    The viewer's own turn gives its `seconds`, and an example that begins with `verb`.
     """
     lines = sentences(event, view, names)
     match event:
@@ -48,8 +55,9 @@ def narrate(
         case events.Shot() if catching_up:
             return []
         case events.Turn(seat) if seat == view.seat:
-            example = wording.example_shots(view, names)
-            return [*boards(view, names), f"{lines[0].removesuffix('.')}, like FIRE {example}"]
+            clock = "" if seconds is None else f" in {seconds:.0f} s"
+            example = verb + wording.example_shots(view, names)
+            return [*boards(view, names), f"{lines[0].removesuffix('.')}{clock}, like {example}"]
         case events.Turn() if catching_up or view.seat is None:
             return [*boards(view, names), *lines]
         case events.Over():

@@ -43,14 +43,36 @@ def describe_fleet(rules: Rules) -> list[str]:
 
 
 def describe_shot(shot: Shot, view: View, names: Sequence[str]) -> str:
-    shooter = "You fire" if shot.seat == view.seat else f"{names[shot.seat]} fires"
     owner = "your" if shot.target == view.seat else f"{names[shot.target]}'s"
     where = f"{owner} {shot.cell}" if len(names) > 2 else str(shot.cell)
     if shot.ship:
         outcome = f"hit, and {owner} {view.rules.fleet[shot.ship.id - 1].name} is sunk!"
     else:
         outcome = "hit!" if shot.result is Result.HIT else "miss."
-    return f"{shooter} at {where}: {outcome}"
+    return f"{_shooter(shot, view, names)} at {where}: {outcome}"
+
+
+def describe_volley(
+    volley: Sequence[Shot], view: View, names: Sequence[str]
+) -> list[tuple[str, Shot | None]]:
+    """A sentence for a player's shots at one board, in parts, each with the shot it tells."""
+    first = volley[0]
+    if len(volley) == 1:
+        return [(describe_shot(first, view, names), first)]
+    results = [
+        (f"{s.cell} sinks {view.rules.fleet[s.ship.id - 1].name}" if s.ship else f"{s.cell} hit", s)
+        for s in volley
+        if s.result is not Result.MISS
+    ]
+    if misses := [shot for shot in volley if shot.result is Result.MISS]:
+        results.append((f"{' '.join(str(shot.cell) for shot in misses)} miss", misses[0]))
+    victim = "you" if first.target == view.seat else names[first.target]
+    parts = [part for result in results for part in ((", ", None), result)]
+    return [(f"{_shooter(first, view, names)} at {victim}: ", None), *parts[1:], (".", None)]
+
+
+def _shooter(shot: Shot, view: View, names: Sequence[str]) -> str:
+    return "You fire" if shot.seat == view.seat else f"{names[shot.seat]} fires"
 
 
 def describe_out(out: Out, view: View, names: Sequence[str]) -> str:

@@ -35,7 +35,7 @@ class Driver:
 
     @property
     def game(self):
-        return self.app.link.client.game
+        return self.app.connector.session.client.game
 
     async def until(self, condition, what="the condition"):
         try:
@@ -135,7 +135,7 @@ async def give_turn(ui, *others):
         [other] = [other for other in others if other.name == ui.game.players[view.turn.seat]]
         cells = sorted(view.unshot_cells(view.seat), key=lambda cell: -cell.row)
         await other.ping()
-        await other.fire(*cells[: view.turn.shots], at=ui.app.link.client.name)
+        await other.fire(*cells[: view.turn.shots], at=ui.app.connector.session.client.name)
         await ui.until(lambda shots=shots: len(ui.game.shots) > shots and ui.game.view.turn)
     await ui.see("Your turn")
 

@@ -2,12 +2,15 @@
 
 import os
 import select
+import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
+import battleship
 from tests.harness import PATIENCE
 from tests.harness.servers import BATTLESHIP
 
@@ -67,6 +70,23 @@ def test_a_game_outlives_quitting_and_being_stopped_and_the_terminal_is_restored
         second.read_until(b"is not over")
     for output in (first.output, second.output):
         assert output.rindex(ENTER_FULL_SCREEN) < output.rindex(LEAVE_FULL_SCREEN)
+
+
+def test_a_shot_rule_added_to_the_table_is_offered_by_the_form_and_played(tmp_path):
+    copy = shutil.copytree(Path(battleship.__file__).parent, tmp_path / "battleship")
+    with (copy / "core/shot_rules.py").open("a") as table:
+        table.write('SHOT_RULES["broadside"] = ShotRule("a gun a cell", sum, lambda *_: False)\n')
+    down, left = b"\x1b[B", b"\x1b[D"
+    with terminal(PYTHONPATH=str(tmp_path)) as shell:
+        shell.read_until(b"Play the computer")
+        shell.type(b"p")
+        shell.read_until(b"shot a turn")
+        shell.type(down * 4 + left * 5)  # the named rules come before the numbers 2 to 5
+        shell.read_until(b"a gun a cell")
+        shell.type(b"\r")
+        shell.read_until(b"Place your Carrier")
+        shell.type(b"r\r")
+        shell.read_until(b"0 of 17 marked")
 
 
 def test_a_bad_flag_is_an_error_on_the_restored_screen():

@@ -43,7 +43,7 @@ async def test_a_server_that_cannot_store_moves_shows_a_banner(server, monkeypat
     async with duel(server) as (ui, _):
         with monkeypatch.context() as broken:
             broken.setattr(store, "_probe", fail)
-            store._fall_ill(Unavailable())
+            store.pause(Unavailable())
             await ui.see("Paused: the server cannot store moves")
         await ui.see("BATTLESHIP", without="Paused")
         await ui.enter("a0")
@@ -92,13 +92,13 @@ async def test_a_second_terminal_does_not_take_the_first_ones_seat(server):
     async with duel(server) as (first, _):
         async with playing() as second:
             await second.see("Connect to a server", "↑↓ choose")
-            assert second.app.link.client is None
-        assert first.app.link.client.connected
+            assert second.app.connector.session is None
+        assert first.app.connector.session.client.connected
 
 
 async def test_being_replaced_leads_home_and_says_so(server):
     async with duel(server) as (ui, _):
-        await server.client("alice", ui.app.link.client.token)
+        await server.client("alice", ui.app.connector.session.client.token)
         await ui.see("Your name has connected from somewhere else.", "Connect to a server")
 
 
@@ -142,7 +142,9 @@ async def test_flags_that_lead_nowhere_are_an_error_for_the_shell(server):
 
 
 @pytest.mark.usefixtures("headless")
-@pytest.mark.parametrize(("owner", "method"), [(HomePage, "redraw"), (app_module.Link, "open")])
+@pytest.mark.parametrize(
+    ("owner", "method"), [(HomePage, "redraw"), (app_module.Connector, "open")]
+)
 async def test_a_fault_is_a_sentence_and_a_file(owner, method, monkeypatch, private_home, capfd):
     monkeypatch.setattr(owner, method, lambda *_: 1 / 0)
     with pytest.raises(BattleshipError, match=r"ZeroDivisionError.*crash\.log"):

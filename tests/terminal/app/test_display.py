@@ -6,7 +6,7 @@ from textual import events
 from textual.geometry import Size
 
 from battleship.core import Cell, Ship
-from battleship.terminal.app.charts import Chart, Mark, Square
+from battleship.terminal.app.board_model import BoardModel, Mark, Square
 from battleship.terminal.app.widgets.boards import arrange
 from battleship.terminal.app.widgets.frame import Frame, frame_size
 from battleship.terminal.app.widgets.tiles import SCALES
@@ -17,11 +17,14 @@ from tests.terminal.app.driver import duel, give_turn, playing
 @pytest.mark.parametrize("scale", SCALES)
 def test_every_kind_of_square_has_its_own_shape(scale):
     here = Cell(1, 1)
-    charts = [Chart(0, "", {here: Square(mark)}) for mark in Mark]
-    charts += [Chart(0, "", {here: Square(Mark.MISS)}, latest=[here]), Chart(0, "", cursor=here)]
+    models = [BoardModel(0, "", {here: Square(mark)}) for mark in Mark]
+    models += [
+        BoardModel(0, "", {here: Square(Mark.MISS)}, latest=[here]),
+        BoardModel(0, "", cursor=here),
+    ]
     frame = Frame(3, 3, scale, *frame_size(3, 3, scale))
-    shapes = {tuple(line.text for line in frame.draw(chart)) for chart in charts}
-    assert len(shapes) == len(charts)
+    shapes = {tuple(line.text for line in frame.draw(model)) for model in models}
+    assert len(shapes) == len(models)
 
 
 @given(
@@ -37,11 +40,11 @@ def test_boards_fit_their_room_and_the_cursor_can_be_clicked(boards, rows, cols,
     assert way.size.width <= room.width
     assert way.size.height <= room.height
     cursor = Cell(data.draw(st.integers(0, rows - 1)), data.draw(st.integers(0, cols - 1)))
-    chart = Chart(0, title, fleet=[(26, True)] * 35, caption=title)
-    chart.lay(Ship(1, 1, cursor), Mark.BLOCKED)
+    model = BoardModel(0, title, fleet=[(26, True)] * 35, caption=title)
+    model.lay(Ship(1, 1, cursor), Mark.BLOCKED)
     frame = Frame(rows, cols, way.scale, *way.frame)
     frame.reveal(cursor)
-    lines = [line.text for line in frame.draw(chart)]
+    lines = [line.text for line in frame.draw(model)]
     assert [cell_len(line) for line in lines] == [way.frame.width] * way.frame.height
     marked = [(line.index("!"), y) for y, line in enumerate(lines) if "!" in line]
     assert {frame.cell_at(*spot) for spot in marked} == {cursor}

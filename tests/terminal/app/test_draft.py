@@ -19,7 +19,7 @@ MOVES = [
     lambda draft: draft.take(1),
     lambda draft: draft.take_another(1),
     lambda draft: draft.take_another(-1),
-    lambda draft: draft.scatter(Random(0)),
+    lambda draft: draft.fill_at_random(Random(0)),
 ]
 
 
@@ -45,10 +45,10 @@ def test_random_keeps_what_was_placed_and_then_starts_afresh():
     draft, rng = Draft(Rules()), Random(1)
     draft.put_down()
     [carrier] = draft.ships
-    draft.scatter(rng)
+    draft.fill_at_random(rng)
     first = draft.ships
     assert carrier in first
-    draft.scatter(rng)
+    draft.fill_at_random(rng)
     assert carrier not in draft.ships
     draft.undo()
     assert draft.ships == first
@@ -56,7 +56,7 @@ def test_random_keeps_what_was_placed_and_then_starts_afresh():
 
 def test_stepping_through_a_complete_fleet_lifts_one_ship_at_a_time():
     draft = Draft(Rules())
-    draft.scatter(Random(1))
+    draft.fill_at_random(Random(1))
     before = draft.board
     for name in ("Carrier", "Battleship", "Transport"):
         draft.take_another(1)

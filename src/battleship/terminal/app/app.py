@@ -4,7 +4,6 @@ import asyncio
 import os
 import signal
 import traceback
-from collections.abc import Awaitable
 from contextlib import suppress
 from typing import ClassVar
 
@@ -13,17 +12,17 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from battleship._defaults import data_dir
-from battleship.client import Client, Disconnected, GameState, messages
+from battleship.client import Client, GameState, messages
 from battleship.client.address import Address
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
-from battleship.terminal.app import bookmarks, look
-from battleship.terminal.app.link import Link
-from battleship.terminal.app.screens.dialogs import Help, Question
-from battleship.terminal.app.screens.game import GamePage
+from battleship.terminal.app import bookmarks, theme
+from battleship.terminal.app.screens.dialogs import Question
+from battleship.terminal.app.screens.game import Bell, GamePage
 from battleship.terminal.app.screens.home import HomePage
 from battleship.terminal.app.screens.lobby import LobbyPage
 from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.session import Connector, Session
 from battleship.terminal.plan import Plan, is_under_way
 
 
@@ -40,18 +39,16 @@ class BattleshipApp(App[None]):
             os.environ.pop("NO_COLOR", None)
         # With ANSI colours, Textual leaves colour out altogether instead of turning it grey.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        self.register_theme(look.THEME)
-        self.theme = look.THEME.name
+        self.register_theme(theme.THEME)
+        self.theme = theme.THEME.name
         self.animation_level = "none"
-        self.plan = plan
-        self.ringing = plan.bell
-        self.link = Link(plan, self._hear, self._lose)
+        self._plan = plan
+        self._bell = Bell(plan.bell)
+        self.connector = Connector(plan, self._show_game, self._receive, self._fail)
         self.failure: Exception | None = None
         """Why the app stopped, if the player did not ask it to."""
         self.left_under_way: GameState | None = None
-        self._home = HomePage()
-        self._seat_noted: bool | None = None
-        self._lost_because = ""
+        self._home = HomePage(plan.name, self._visit, self._private_session)
 
     def on_load(self) -> None:
         # Textual starts tasks eagerly where it can, and a private server shares this loop.
@@ -59,16 +56,16 @@ class BattleshipApp(App[None]):
 
     async def on_mount(self) -> None:
         await self.push_screen(self._home)
-        plan = self.plan
+        plan = self._plan
         if plan.names_a_game or plan.server:
             self._home.wait_for("Connecting…", self._follow_plan)
         elif seat := self._seat_to_return_to():
             self._home.wait_for("Going back to your game…", lambda: self._return_to(seat))
 
     async def on_unmount(self) -> None:
-        if (client := self.link.client) and is_under_way(client.game):
-            self.left_under_way = client.game
-        await self.link.close()
+        if (session := self.connector.session) and is_under_way(session.client.game):
+            self.left_under_way = session.client.game
+        await self.connector.close()
 
     async def on_event(self, event: events.Event) -> None:
         """Pages get keys here, in the order typed. Bindings would let a fast typist's overtake."""
@@ -83,87 +80,71 @@ class BattleshipApp(App[None]):
         await super().on_event(event)
 
     async def _follow_plan(self) -> None:
+        plan = self._plan
         try:
-            client = await self.visit(self.plan.venue, self.plan.name, show=False)
-            if self.plan.names_a_game and not is_under_way(client.game):
-                await self.plan.begin(client)
-            elif self.plan.names_a_game:
-                self.call_later(self._complain, "you have a game under way, so you are back in it")
-            self._arrive(client)
+            session = await self.connector.open(plan.venue, plan.name)
+            if plan.names_a_game and not is_under_way(session.client.game):
+                await plan.begin(session.client)
+            elif plan.names_a_game:
+                self.call_later(
+                    self._show_error, "you have a game under way, so you are back in it"
+                )
+            self._show_session(session)
         except BattleshipError as error:
             self.failure = error
             self.exit()
 
     def _seat_to_return_to(self) -> bookmarks.Seat | None:
-        wanted = (s for s in bookmarks.read().seats if self.plan.name in (None, s.name))
+        wanted = (s for s in bookmarks.read().seats if self._plan.name in (None, s.name))
         with suppress(BattleshipError):
-            return next((s for s in wanted if self.plan.is_free(s.venue, s.name)), None)
+            return next((s for s in wanted if self._plan.is_free(s.address, s.name)), None)
         return None
 
     async def _return_to(self, seat: bookmarks.Seat) -> None:
-        bookmarks.note_seat(seat.venue, seat.name, held=False)  # one try, if the server has gone
-        await self.visit(seat.venue, seat.name)
+        bookmarks.note_seat(seat.address, seat.name, held=False)  # one try, if the server has gone
+        await self._visit(seat.address, seat.name)
 
-    async def visit(self, venue: Address | None, name: str | None, *, show: bool = True) -> Client:
+    async def _visit(self, server: Address | None, name: str | None) -> Session:
         """Connect, to a private server for None, and go to the lobby or to the game under way."""
-        self._seat_noted = None
-        client = await self.link.open(venue, name)
-        if venue:
-            bookmarks.note_server(venue)
-        if show:
-            self._arrive(client)
-        return client
+        session = await self.connector.open(server, name)
+        self._show_session(session)
+        return session
 
-    def _arrive(self, client: Client) -> None:
-        if self.link.venue:
+    async def _private_session(self) -> Session:
+        session = self.connector.session
+        if session and not session.server:
+            return session
+        return await self._visit(None, self._plan.name)
+
+    def _show_session(self, session: Session) -> None:
+        if session.server:
             self._close_over(self._home)
-            self.push_screen(LobbyPage(client))
+            self.push_screen(LobbyPage(session, self._disconnect))
         self._show_game()
 
-    async def enter(self, request: Awaitable[object]) -> None:
-        """Show the game that this request leads to, even if the page that made it has closed."""
-
-        async def follow() -> None:
-            await request
-            self._show_game()
-
-        await asyncio.shield(follow())
-
     def _show_game(self) -> None:
-        client = self.link.client
-        self._note_seat()
-        if client and client.game and not self._game_page:
-            self._close_over(self._lobby)
-            self.push_screen(GamePage(client, client.game))
+        if session := self.connector.session:
+            session.note_seat()
+            if (game := session.client.game) and not self._game_page:
+                self._close_over(self._lobby)
+                board_for = self._plan.board_for
+                self.push_screen(GamePage(session, game, board_for, self._bell, self._leave_game))
 
-    def leave_game(self) -> None:
-        client, page = self.link.client, self._game_page
-        if client and page:
+    def _leave_game(self) -> None:
+        if (session := self.connector.session) and self._game_page:
             self._close_over(self._lobby)
-            self._lobby.attempt(lambda: self._stand_up(client))
+            self._lobby.request(lambda: self._cancel_game(session.client))
 
-    async def _stand_up(self, client: Client) -> None:
+    async def _cancel_game(self, client: Client) -> None:
         try:
             await client.cancel()
         except BattleshipError:
             if is_under_way(client.game):  # it began at that very moment
                 self._show_game()
 
-    def go_home(self) -> None:
-        self.link.hang_up()
+    def _disconnect(self) -> None:
+        self.connector.hang_up()
         self._close_over(self._home)
-
-    def open(self, page: Page, *, over: Page) -> None:
-        """Unless the player has moved on since it was asked for."""
-        if self.screen is over:
-            self.push_screen(page)
-
-    def close(self, page: Page) -> None:
-        if self.screen is page:
-            self.pop_screen()
-
-    def show_help(self) -> None:
-        self.push_screen(Help())
 
     async def action_quit(self) -> None:
         page = self._game_page
@@ -189,58 +170,27 @@ class BattleshipApp(App[None]):
         while self.screen is not page:
             self.pop_screen()
 
-    def _complain(self, reason: object) -> None:
-        self._pages[-1].complain(reason)
+    def _show_error(self, reason: object) -> None:
+        self._pages[-1].show_error(reason)
 
-    def _hear(self, message: messages.Message) -> None:
-        client, page = self.link.client, self._game_page
-        if isinstance(message, Disconnected):
-            self._lost_because = message.reason
-        self._note_seat()
-        if page and client and client.game is None:
+    def _receive(self, session: Session, message: messages.Message) -> None:
+        page = self._game_page
+        if page and session.client.game is None:
             self._close_over(self._lobby)
-            self._complain("the game was called off")
+            self._show_error("the game was called off")
         elif page:
-            page.hear(message)
+            page.receive(message)
             if isinstance(self.screen, Question) and not is_under_way(page.game):
                 self.pop_screen()
         for each in self._pages[-2:]:
             each.changed()
 
-    def _note_seat(self) -> None:
-        if (client := self.link.client) and client.name:
-            held = is_under_way(client.game)
-            if held != self._seat_noted:
-                self._seat_noted = held
-                bookmarks.note_seat(self.link.venue, client.name, held=held)
-
-    def _lose(self, error: Exception) -> None:
+    def _fail(self, error: Exception) -> None:
         if isinstance(error, BattleshipError):
             self._close_over(self._home)
-            self._complain(error)
+            self._show_error(error)
         else:
             self._handle_exception(error)
-
-    @property
-    def paused(self) -> bool:
-        return bool(self.link.client and self.link.client.paused)
-
-    @property
-    def trouble(self) -> str:
-        """What keeps the game from going on just now, if anything."""
-        if self.link.client and not self.link.client.connected:
-            return f"Reconnecting… {printable(self._lost_because)}"
-        return "Paused: the server cannot store moves, so the clocks wait too." * self.paused
-
-    @property
-    def whereabouts(self) -> str:
-        client, venue = self.link.client, self.link.venue
-        return f"{client.name} @ {venue.host}" if client and venue else ""
-
-    def join_command(self, code: str) -> str:
-        venue = self.link.venue
-        server = "" if venue in (None, Address("localhost")) else f" --server {venue}"
-        return f"battleship play{server} --join {code}"
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print a traceback, with every local variable: tokens too."""
@@ -258,7 +208,7 @@ async def play(plan: Plan) -> str:
     try:
         await app.run_async()
     finally:
-        await app.link.close()
+        await app.connector.close()
     if isinstance(app.failure, BattleshipError):
         raise app.failure
     if app.failure:

@@ -23,7 +23,7 @@ class Seat(NamedTuple):
     name: str
 
     @property
-    def venue(self) -> Address | None:
+    def address(self) -> Address | None:
         return Address.parse(self.server) if self.server else None
 
 
@@ -58,7 +58,7 @@ def note_server(server: Address) -> None:
         saved.server = str(server)
 
 
-def note_seat(venue: Address | None, name: str, *, held: bool) -> None:
-    seat = Seat(str(venue) if venue else None, name)
+def note_seat(server: Address | None, name: str, *, held: bool) -> None:
+    seat = Seat(str(server) if server else None, name)
     with _editing() as saved:
         saved.seats = [seat] * held + [other for other in saved.seats if other != seat]

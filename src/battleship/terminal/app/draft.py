@@ -26,7 +26,7 @@ class Draft:
         return Board(self.rules.rows, self.rules.cols, self.ships)
 
     @property
-    def objection(self) -> str | None:
+    def problem(self) -> str | None:
         """Why the ship in hand cannot go where it is."""
         rules = self.rules
         ships = [*self.ships, self.held] if self.held else []
@@ -53,7 +53,7 @@ class Draft:
 
     def put_down(self) -> bool:
         ship = self.held
-        if ship is None or self.objection:
+        if ship is None or self.problem:
             return False
         self._change((*self.ships, ship))
         self._take_next(ship.bow, vertical=ship.vertical)
@@ -76,7 +76,7 @@ class Draft:
             self.undo()
         return self.take(following)
 
-    def scatter(self, rng: Random) -> None:
+    def fill_at_random(self, rng: Random) -> None:
         """Place the rest at random, or all afresh if none is left. Raises `NoLayout`."""
         self._change(Board.random(self.rules, rng, self.ships if self.held else ()).ships)
         self.held = None
@@ -107,7 +107,7 @@ class Draft:
 
         for bow in [*sorted(self.rules.cells, key=distance), near]:
             self._hold(Ship(ship_id, self.rules.lengths[ship_id], bow, vertical))
-            if not self.objection:
+            if not self.problem:
                 return
 
     def _hold(self, ship: Ship) -> None:

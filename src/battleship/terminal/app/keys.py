@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_STRIDE = 5
+_BIG_STEP = 5
 
 
 class Key(NamedTuple):
@@ -17,7 +17,7 @@ class Key(NamedTuple):
     purpose: str = ""
 
 
-def reminder(cap: str, purpose: str, click: Callable[[], object] | None = None) -> Key:
+def key_hint(cap: str, purpose: str, click: Callable[[], object] | None = None) -> Key:
     """Shows a key that the focused widget answers by itself."""
     return Key("", click, cap, purpose)
 
@@ -26,4 +26,4 @@ def arrows(move: Callable[[int, int], object]) -> Iterator[Key]:
     """`move` is given rows and columns: one, or several with Shift."""
     for name, (down, across) in _ARROWS.items():
         yield Key(name, partial(move, down, across))
-        yield Key(f"shift+{name}", partial(move, down * _STRIDE, across * _STRIDE))
+        yield Key(f"shift+{name}", partial(move, down * _BIG_STEP, across * _BIG_STEP))

@@ -7,16 +7,16 @@ from rich.text import Text
 
 from battleship.client import GameState
 from battleship.core.cells import Cell
-from battleship.terminal.app.charts import Chart, chart_of
+from battleship.terminal.app.board_model import BoardModel, model_of
 from battleship.terminal.app.keys import Key
 
 HOVER, LEFT_BUTTON = 0, 1
 
 
-class Host(Protocol):
-    def complain(self, reason: object) -> None: ...
+class PageActions(Protocol):
+    def show_error(self, reason: object) -> None: ...
 
-    def attempt(self, request: Callable[[], Awaitable[object]]) -> None: ...
+    def request(self, job: Callable[[], Awaitable[object]]) -> None: ...
 
 
 class Notes(NamedTuple):
@@ -28,8 +28,8 @@ class Notes(NamedTuple):
 
 
 class Phase:
-    def __init__(self, host: Host, game: GameState) -> None:
-        self.host = host
+    def __init__(self, page: PageActions, game: GameState) -> None:
+        self.page = page
         self.game = game
         self.focus = next((seat for seat in self.seats() if seat != game.view.seat), 0)
         """The board that is shown when not all can be."""
@@ -52,8 +52,8 @@ class Phase:
         """Whose boards there are, the player's own first."""
         return sorted(range(self.game.rules.players), key=lambda seat: seat != self.game.view.seat)
 
-    def chart(self, seat: int) -> Chart:
-        return chart_of(self.game, seat)
+    def model(self, seat: int) -> BoardModel:
+        return model_of(self.game, seat)
 
     def notes(self) -> Notes | None:
         return None

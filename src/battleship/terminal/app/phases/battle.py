@@ -9,20 +9,20 @@ from battleship.client import Client, GameState
 from battleship.core.cells import Cell, column_name
 from battleship.core.errors import Illegal
 from battleship.core.events import Out
-from battleship.terminal.app import look
-from battleship.terminal.app.charts import Chart, Mark, Square
-from battleship.terminal.app.keys import Key, arrows, reminder
-from battleship.terminal.app.phases.base import HOVER, LEFT_BUTTON, Host, Phase
+from battleship.terminal.app import theme
+from battleship.terminal.app.board_model import BoardModel, Mark, Square
+from battleship.terminal.app.keys import Key, arrows, key_hint
+from battleship.terminal.app.phases.base import HOVER, LEFT_BUTTON, PageActions, Phase
 from battleship.text import wording
 
 
 class Watching(Phase):
     """For whoever has no shots to fire: a spectator, or a player who is out."""
 
-    def __init__(self, host: Host, game: GameState) -> None:
-        super().__init__(host, game)
+    def __init__(self, page: PageActions, game: GameState) -> None:
+        super().__init__(page, game)
         self._seen = 0
-        self._roaming = False
+        self._cursor_shown = False
         self.cursor = Cell((game.rules.rows - 1) // 2, (game.rules.cols - 1) // 2)
 
     def headline(self) -> Text:
@@ -48,31 +48,31 @@ class Watching(Phase):
         yield from arrows(self._move)
         yield from self._board_keys("board")
 
-    def chart(self, seat: int) -> Chart:
+    def model(self, seat: int) -> BoardModel:
         """The arrows bring out a cursor, which is how a keyboard scrolls big boards."""
-        chart = super().chart(seat)
-        if self._roaming:
-            chart.cursor, chart.follow = self.cursor, [self.cursor]
-        return chart
+        model = super().model(seat)
+        if self._cursor_shown:
+            model.cursor, model.follow = self.cursor, [self.cursor]
+        return model
 
     def update(self) -> None:
         shots = self.game.shots
         if len(shots) != self._seen:
-            self._seen, self._roaming = len(shots), False
+            self._seen, self._cursor_shown = len(shots), False
             if shots:
                 self.look_at(shots[-1].target)
 
     def _move(self, down: int, across: int) -> None:
         rules, (row, col) = self.game.rules, self.cursor
-        self._roaming = True
+        self._cursor_shown = True
         self.cursor = Cell(
             max(min(row + down, rules.rows - 1), 0), max(min(col + across, rules.cols - 1), 0)
         )
 
 
 class Firing(Watching):
-    def __init__(self, host: Host, game: GameState, client: Client) -> None:
-        super().__init__(host, game)
+    def __init__(self, page: PageActions, game: GameState, client: Client) -> None:
+        super().__init__(page, game)
         self._client = client
         self._typed = ""
         self._salvos: defaultdict[int, list[Cell]] = defaultdict(list)
@@ -111,14 +111,14 @@ class Firing(Watching):
 
     def hint(self) -> Text:
         aim = f"{self._typed}_" if self._typed else str(self.cursor)
-        hint = Text.assemble(("Aim ", look.QUIET), (aim, look.KEY))
+        hint = Text.assemble(("Aim ", theme.QUIET), (aim, theme.KEY))
         if self._salvo:
-            hint.append("   Salvo ", look.QUIET).append(" ".join(map(str, self._salvo)))
+            hint.append("   Salvo ", theme.QUIET).append(" ".join(map(str, self._salvo)))
         return hint
 
     def keys(self) -> Iterable[Key]:
         yield from arrows(self._move)
-        yield reminder("←↑↓→ or b4", "aim")
+        yield key_hint("←↑↓→ or b4", "aim")
         if self._wanted > 1:
             full = len(self._salvo) == self._wanted
             yield Key("enter", self._enter, "Enter", "fire" if full else "mark")
@@ -129,12 +129,12 @@ class Firing(Watching):
             yield Key("backspace", self._erase)
         yield from self._board_keys("target")
 
-    def chart(self, seat: int) -> Chart:
-        chart = Phase.chart(self, seat)
+    def model(self, seat: int) -> BoardModel:
+        model = Phase.model(self, seat)
         if seat == self.focus:
-            chart.squares |= dict.fromkeys(self._salvo, Square(Mark.AIMED))
-            chart.cursor, chart.follow, chart.active = self.cursor, [self.cursor], self.urgent
-        return chart
+            model.squares |= dict.fromkeys(self._salvo, Square(Mark.AIMED))
+            model.cursor, model.follow, model.active = self.cursor, [self.cursor], self.urgent
+        return model
 
     def update(self) -> None:
         if self.focus not in self._others():
@@ -179,7 +179,7 @@ class Firing(Watching):
     def _take_aim(self) -> Cell | None:
         aim, typed, self._typed = self._aim, self._typed, ""
         if len(typed) == 1:
-            self.host.complain(f"give the row too, like {typed}0")
+            self.page.show_error(f"give the row too, like {typed}0")
             return None
         return aim
 
@@ -189,13 +189,13 @@ class Firing(Watching):
         try:
             self.game.view.check_cell(self.focus, cell)
         except Illegal as error:
-            return self.host.complain(error)
+            return self.page.show_error(error)
         if cell in self._salvo:
             self._salvo.remove(cell)
         elif len(self._salvo) < self._wanted:
             self._salvo.append(cell)
         else:
-            self.host.complain("the salvo is full: Enter fires it, and Backspace unmarks")
+            self.page.show_error("the salvo is full: Enter fires it, and Backspace unmarks")
         return None
 
     def _enter(self) -> None:
@@ -215,7 +215,7 @@ class Firing(Watching):
         try:
             view.check_fire(view.seat, cells, target)
         except Illegal as error:
-            return self.host.complain(error)
+            return self.page.show_error(error)
 
         async def send() -> None:
             try:
@@ -225,4 +225,4 @@ class Firing(Watching):
                 self._sending = False
 
         self._sending = True
-        return self.host.attempt(send)
+        return self.page.request(send)

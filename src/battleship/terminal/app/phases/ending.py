@@ -6,9 +6,9 @@ from rich.text import Text
 
 from battleship.client import GameState
 from battleship.core.errors import BattleshipError
-from battleship.terminal.app import look
+from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
-from battleship.terminal.app.phases.base import Host
+from battleship.terminal.app.phases.base import PageActions
 from battleship.terminal.app.phases.battle import Watching
 from battleship.text import wording
 
@@ -16,12 +16,12 @@ from battleship.text import wording
 class Ending(Watching):
     def __init__(
         self,
-        host: Host,
+        page: PageActions,
         game: GameState,
         rematch: Callable[[], Awaitable[object]],
         replay: Callable[[], object],
     ) -> None:
-        super().__init__(host, game)
+        super().__init__(page, game)
         self._rematch = rematch
         self._replay = replay
         self._asking = False
@@ -34,9 +34,9 @@ class Ending(Watching):
     def hint(self) -> Text:
         if self.game.view.seat is None:
             return Text()
-        if keen := [name for name in self.game.players if name in self.game.want_rematch]:
-            return Text(f"{', '.join(keen)} asked for a rematch: r accepts.", look.KEY)
-        return Text("Play again? r asks for a rematch.", look.QUIET)
+        if asking := [name for name in self.game.players if name in self.game.want_rematch]:
+            return Text(f"{', '.join(asking)} asked for a rematch: r accepts.", theme.KEY)
+        return Text("Play again? r asks for a rematch.", theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
         if self.game.view.seat is not None:
@@ -54,4 +54,4 @@ class Ending(Watching):
 
         if not self._asking:
             self._asking = True
-            self.host.attempt(ask)
+            self.page.request(ask)

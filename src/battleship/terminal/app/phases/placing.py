@@ -9,11 +9,11 @@ from battleship.client import GameState
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import NoLayout
-from battleship.terminal.app import look
-from battleship.terminal.app.charts import Chart, Mark
+from battleship.terminal.app import theme
+from battleship.terminal.app.board_model import BoardModel, Mark
 from battleship.terminal.app.draft import Draft
-from battleship.terminal.app.keys import Key, arrows, reminder
-from battleship.terminal.app.phases.base import HOVER, LEFT_BUTTON, Host, Notes, Phase
+from battleship.terminal.app.keys import Key, arrows, key_hint
+from battleship.terminal.app.phases.base import HOVER, LEFT_BUTTON, Notes, PageActions, Phase
 
 _LAST_SECONDS = 2
 """With this little time left, the fleet is finished and sent: better than losing by the clock."""
@@ -22,12 +22,16 @@ _LONGEST_PICTURE = 8
 
 class Placing(Phase):
     def __init__(
-        self, host: Host, game: GameState, draft: Draft, send: Callable[[Board], Awaitable[None]]
+        self,
+        page: PageActions,
+        game: GameState,
+        draft: Draft,
+        send: Callable[[Board], Awaitable[None]],
     ) -> None:
-        super().__init__(host, game)
+        super().__init__(page, game)
         self.draft = draft
         self._send = send
-        self._sending = self._rescued = self._mouse_used = False
+        self._sending = self._auto_placed = self._mouse_used = False
 
     @property
     def urgent(self) -> bool:
@@ -42,13 +46,13 @@ class Placing(Phase):
 
     def hint(self) -> Text:
         ship = self.draft.held
-        if objection := self.draft.objection:
-            return Text(f"Not here: {objection}.", look.BAD)
+        if problem := self.draft.problem:
+            return Text(f"Not here: {problem}.", theme.BAD)
         if ship is None:
-            return Text("To move a ship, click it or press Tab.", look.QUIET)
+            return Text("To move a ship, click it or press Tab.", theme.QUIET)
         where = f"{ship.bow} to {ship.stern}" if ship.length > 1 else str(ship.bow)
         advice = "   Click to place it, right-click to rotate." * self._mouse_used
-        return Text.assemble((where, look.GOOD), (advice, look.QUIET))
+        return Text.assemble((where, theme.GOOD), (advice, theme.QUIET))
 
     def keys(self) -> Iterable[Key]:
         draft = self.draft
@@ -56,12 +60,12 @@ class Placing(Phase):
             return
         yield from arrows(draft.move)
         if draft.held:
-            yield reminder("←↑↓→", "move")
+            yield key_hint("←↑↓→", "move")
             yield Key("space", draft.rotate, "Space", "rotate")
             yield Key("enter", draft.put_down, "Enter", "place")
         else:
             yield Key("enter", self._confirm, "Enter", "confirm")
-        yield Key("r R", self._scatter, "r", "random")
+        yield Key("r R", self._fill_at_random, "r", "random")
         yield Key("u U backspace ctrl+z", draft.undo, "u", "undo")
         yield Key("tab", lambda: draft.take_another(1), "Tab", "ship")
         yield Key("shift+tab", lambda: draft.take_another(-1))
@@ -70,16 +74,16 @@ class Placing(Phase):
     def seats(self) -> list[int]:
         return super().seats()[:1]
 
-    def chart(self, seat: int) -> Chart:
+    def model(self, seat: int) -> BoardModel:
         draft = self.draft
-        chart = Chart(seat, "Your fleet", active=True)
-        chart.caption = f"{len(draft.ships)} of {len(draft.order)} placed"
+        model = BoardModel(seat, "Your fleet", active=True)
+        model.caption = f"{len(draft.ships)} of {len(draft.order)} placed"
         for ship in draft.ships:
-            chart.lay(ship)
+            model.lay(ship)
         if held := draft.held:
-            chart.lay(held, Mark.BLOCKED if draft.objection else Mark.HELD)
-            chart.follow = [held.stern, held.bow]
-        return chart
+            model.lay(held, Mark.BLOCKED if draft.problem else Mark.HELD)
+            model.follow = [held.stern, held.bow]
+        return model
 
     def notes(self) -> Notes:
         draft, lengths = self.draft, self.game.rules.lengths
@@ -121,19 +125,19 @@ class Placing(Phase):
 
     def update(self) -> None:
         left = self.game.seconds_left
-        if left is not None and left <= _LAST_SECONDS and not (self._sending or self._rescued):
-            self._rescued = True
+        if left is not None and left <= _LAST_SECONDS and not (self._sending or self._auto_placed):
+            self._auto_placed = True
             for _ in range(2):  # around the ships that are down if possible, or else afresh
-                if self.draft.held and not self._scatter():
+                if self.draft.held and not self._fill_at_random():
                     self.draft.clear()
             if not self.draft.held:
                 self._confirm()
 
-    def _scatter(self) -> bool:
+    def _fill_at_random(self) -> bool:
         try:
-            self.draft.scatter(SystemRandom())
+            self.draft.fill_at_random(SystemRandom())
         except NoLayout:
-            self.host.complain("the other ships do not fit round these: u takes one back")
+            self.page.show_error("the other ships do not fit round these: u takes one back")
             return False
         return True
 
@@ -145,4 +149,4 @@ class Placing(Phase):
                 self._sending = False
 
         self._sending = True
-        self.host.attempt(send)
+        self.page.request(send)

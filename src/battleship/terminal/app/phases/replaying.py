@@ -6,17 +6,17 @@ from rich.text import Text
 
 from battleship.client import GameState, messages
 from battleship.core.errors import Malformed
-from battleship.terminal.app.journal import Journal
-from battleship.terminal.app.keys import Key, reminder
-from battleship.terminal.app.phases.base import Host
+from battleship.terminal.app.game_log import GameLog
+from battleship.terminal.app.keys import Key, key_hint
+from battleship.terminal.app.phases.base import PageActions
 from battleship.terminal.app.phases.battle import Watching
 from battleship.text import wording
 
-_LEAP = 10
+_BIG_STEP = 10
 
 
 class Replaying(Watching):
-    def __init__(self, host: Host, lines: Sequence[messages.Message]) -> None:
+    def __init__(self, page: PageActions, lines: Sequence[messages.Message]) -> None:
         """`lines` are what `Client.replay` returns."""
         if not (lines and isinstance(opening := lines[0], messages.Game)):
             raise Malformed("the server sent a replay with no game in it")
@@ -25,7 +25,7 @@ class Replaying(Watching):
         self._step = 0
         self.playing, self._show_fleets = False, True
         self._rewind()
-        super().__init__(host, self.game)
+        super().__init__(page, self.game)
         self._go(0)
 
     def headline(self) -> Text:
@@ -38,9 +38,9 @@ class Replaying(Watching):
     def keys(self) -> Iterable[Key]:
         yield Key("left", lambda: self._skip(-1), "←", "back")
         yield Key("right enter", lambda: self._skip(1), "→", "next")
-        yield Key("up", lambda: self._skip(-_LEAP))
-        yield Key("down", lambda: self._skip(_LEAP))
-        yield reminder("↑↓", "ten")
+        yield Key("up", lambda: self._skip(-_BIG_STEP))
+        yield Key("down", lambda: self._skip(_BIG_STEP))
+        yield key_hint("↑↓", "ten")
         yield Key("home", lambda: self._skip(-self._step))
         yield Key("end", lambda: self._skip(len(self._shots)), "End", "last")
         yield Key("space", self._play, "Space", "pause" if self.playing else "play")
@@ -68,7 +68,7 @@ class Replaying(Watching):
     def _rewind(self) -> None:
         opening = self._opening
         self.game = GameState(opening.game, opening.players, opening.rules, None)
-        self.journal = Journal(self.game)
+        self.game_log = GameLog(self.game)
         self.game.apply(opening)
         self.game.phase, self._applied = "firing", 1
         for line in self._lines:
@@ -82,5 +82,5 @@ class Replaying(Watching):
             self._rewind()
         for line in self._lines[self._applied : end]:
             self.game.apply(line)
-            self.journal.hear(line)
+            self.game_log.receive(line)
         self._applied = end

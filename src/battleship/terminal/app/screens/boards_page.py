@@ -10,19 +10,20 @@ from textual.containers import Container, Horizontal
 from textual.geometry import Size
 from textual.widgets import OptionList
 
-from battleship.terminal.app import look
-from battleship.terminal.app.charts import roster_entry
-from battleship.terminal.app.journal import Journal
+from battleship.terminal.app import theme
+from battleship.terminal.app.board_model import roster_entry
+from battleship.terminal.app.game_log import GameLog
 from battleship.terminal.app.keys import Key
 from battleship.terminal.app.phases.base import HOVER, Phase
 from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.bars import Bar, Buttons, Item
 from battleship.terminal.app.widgets.boards import Boards, arrange
 from battleship.terminal.app.widgets.feed import Feed
-from battleship.terminal.app.widgets.lists import Sheet
+from battleship.terminal.app.widgets.lists import NotesPanel
 
 _BARS = 4
-"""The title, the headline, the remark and the keys."""
+"""The title, the headline, the status line and the keys."""
 _LEAST_FEED = Size(36, 2)
 _ROOMY_FEED = 6
 _NOTES_WIDTH = 34
@@ -32,18 +33,19 @@ _HURRY = 10
 
 class BoardsPage(Page):
     AUTO_FOCUS = ""
+    session: Session
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._headline = Bar("headline")
         self._roster = Buttons("roster")
         self._boards = Boards()
-        self._sheet = Sheet()
-        self._log = Feed(lambda: self.journal.newest_first(), "log")
+        self._notes = NotesPanel()
+        self._log = Feed(lambda: self.game_log.newest_first(), "log")
         self._feeds = Container(self._log, classes="feeds")
-        self._stage = Horizontal(self._boards, self._sheet, classes="stage")
-        self._top = Container(self._stage, self._remark, classes="top")
-        self._floor = Container(self._top, self._feeds, classes="floor")
+        self._play_area = Horizontal(self._boards, self._notes, classes="play_area")
+        self._top = Container(self._play_area, self._status, classes="top")
+        self._content = Container(self._top, self._feeds, classes="content")
         self.feed_room = Size(0, 0)
 
     @property
@@ -51,11 +53,11 @@ class BoardsPage(Page):
         raise NotImplementedError
 
     @property
-    def journal(self) -> Journal:
+    def game_log(self) -> GameLog:
         raise NotImplementedError
 
     def body(self) -> ComposeResult:
-        yield from (self._headline, self._roster, self._floor)
+        yield from (self._headline, self._roster, self._content)
 
     def foot(self) -> ComposeResult:
         return ()
@@ -76,7 +78,7 @@ class BoardsPage(Page):
 
     def on_boards_pointed(self, event: Boards.Pointed) -> None:
         if event.button != HOVER:
-            self.clear_complaint()
+            self.clear_error()
         self.phase.point(event.seat, event.cell, event.button)
         self.changed()
 
@@ -89,7 +91,7 @@ class BoardsPage(Page):
         phase.update()
         super().redraw()
         self.show_headline()
-        self._show_stage(phase)
+        self._show_play_area(phase)
         self._log.refresh()
 
     def show_headline(self) -> None:
@@ -100,52 +102,59 @@ class BoardsPage(Page):
         self._headline.set_class(winner is not None and winner == view.seat, "won")
         self._headline.set_class(winner is not None and winner != view.seat, "lost")
         clock = Text()
-        if left is not None and not self.shell.paused:
+        if left is not None and not self.session.client.paused:
             minutes, seconds = divmod(math.ceil(left), 60)
             hurry = phase.urgent and left <= _HURRY
             clock = Text(f"{'Hurry! ' * hurry}{minutes}:{seconds:02}")
             self._headline.set_class(hurry, "lost")
         self._headline.show(phase.headline(), clock)
 
-    def _show_stage(self, phase: Phase) -> None:
+    def _show_play_area(self, phase: Phase) -> None:
         seats, notes = phase.seats(), phase.notes()
-        self._roster.display = crowd = len(seats) > 2
-        if crowd:
+        self._roster.display = many = len(seats) > 2
+        if many:
             self._roster.show([self._roster_item(phase, seat) for seat in seats])
-        floor = Size(self.size.width, self.size.height - _BARS - crowd)
-        tallest = floor.height - _LEAST_FEED.height
-        self._boards.display, self._sheet.display = bool(seats), notes is not None
-        self._sheet.set_class(not seats, "alone")
+        content = Size(self.size.width, self.size.height - _BARS - many)
+        tallest = content.height - _LEAST_FEED.height
+        self._boards.display, self._notes.display = bool(seats), notes is not None
+        self._notes.set_class(not seats, "alone")
         if notes:
-            self._sheet.show(*notes)
+            self._notes.show(*notes)
         if seats:
             beside = _NOTES_WIDTH if notes else 0
-            width, height = self._show_boards(phase, Size(floor.width - beside, tallest))
-            self._lay_out(floor, Size(width + beside, height))
+            width, height = self._show_boards(phase, Size(content.width - beside, tallest))
+            self._lay_out(content, Size(width + beside, height))
         elif notes:
-            width = min(floor.width, _READABLE)
-            height = min(self._sheet.height_for(notes.lines, width), max(tallest, 1))
-            self._lay_out(floor, Size(width, height))
+            width = min(content.width, _READABLE)
+            height = min(self._notes.height_for(notes.lines, width), max(tallest, 1))
+            self._lay_out(content, Size(width, height))
 
     def _show_boards(self, phase: Phase, room: Size) -> Size:
         rules, seats = phase.game.rules, phase.seats()
-        way = arrange(len(seats), rules.rows, rules.cols, room)
-        if way.shown < len(seats):
+        layout = arrange(len(seats), rules.rows, rules.cols, room)
+        if layout.shown < len(seats):
             seats = [seats[0], phase.focus if phase.focus != seats[0] else seats[1]]
-        self._boards.show([phase.chart(seat) for seat in seats], rules.rows, rules.cols, way)
-        return way.size
+        self._boards.show([phase.model(seat) for seat in seats], rules.rows, rules.cols, layout)
+        return layout.size
 
-    def _lay_out(self, floor: Size, stage: Size) -> None:
-        """The feeds go under the stage and line up with it, or beside it in a low, wide window."""
-        spare = floor - stage
+    def _lay_out(self, content: Size, play_area: Size) -> None:
+        """The feeds line up under the boards, or go beside them in a low, wide window."""
+        spare = content - play_area
         aside = spare.width >= _LEAST_FEED.width and spare.height < _ROOMY_FEED
-        span = floor.width if aside else min(max(stage.width, _READABLE), floor.width)
-        self._floor.set_class(aside, "aside")
-        self._floor.styles.padding = (0, (floor.width - span) // 2)
-        self._top.styles.width = stage.width if aside else span
-        self._stage.styles.width, self._stage.styles.height = stage
-        self._stage.styles.margin = (0, 0, 0, 0 if aside else max(span - stage.width, 0) // 2)
-        self.feed_room = Size(spare.width, floor.height + 1) if aside else Size(span, spare.height)
+        span = content.width if aside else min(max(play_area.width, _READABLE), content.width)
+        self._content.set_class(aside, "aside")
+        self._content.styles.padding = (0, (content.width - span) // 2)
+        self._top.styles.width = play_area.width if aside else span
+        self._play_area.styles.width, self._play_area.styles.height = play_area
+        self._play_area.styles.margin = (
+            0,
+            0,
+            0,
+            0 if aside else max(span - play_area.width, 0) // 2,
+        )
+        self.feed_room = (
+            Size(spare.width, content.height + 1) if aside else Size(span, spare.height)
+        )
 
     def _roster_item(self, phase: Phase, seat: int) -> Item:
         def choose() -> None:
@@ -154,5 +163,5 @@ class BoardsPage(Page):
 
         label = roster_entry(phase.game, seat)
         if seat == phase.focus:
-            label.style = look.REVERSE
+            label.style = theme.REVERSE
         return Item(label, choose)

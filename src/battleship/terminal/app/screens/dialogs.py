@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Static
 
-from battleship.terminal.app import look
-from battleship.terminal.app.keys import Key, reminder
+from battleship.terminal.app import theme
+from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.widgets.lists import Entry, Menu
 from battleship.terminal.app.widgets.tiles import legend
@@ -42,7 +42,7 @@ class Question(Page):
     """The first answer is the safe one."""
 
     def __init__(self, question: str, detail: str, *answers: Entry) -> None:
-        super().__init__()
+        super().__init__(None)
         self._question, self._detail = question, detail
         self._menu = Menu(*(a._replace(action=partial(self._answer, a)) for a in answers))
 
@@ -69,7 +69,7 @@ class Help(Page):
         keys = Table.grid(padding=(0, 2))
         for phase, purposes in _KEYS.items():
             for row, (cap, purpose) in enumerate(purposes.items()):
-                keys.add_row(Text("" if row else phase, look.NAME), Text(cap, look.KEY), purpose)
+                keys.add_row(Text("" if row else phase, theme.NAME), Text(cap, theme.KEY), purpose)
             keys.add_row()
         marks = Table.grid(padding=(0, 4))
         entries = [Text.assemble((mark, style), f" {name}") for mark, style, name in legend()]
@@ -79,5 +79,9 @@ class Help(Page):
         yield VerticalScroll(Static(aim), Static(), Static(keys), Static(marks))
 
     def keys(self) -> Iterable[Key]:
-        yield reminder("↑↓", "scroll")
+        yield key_hint("↑↓", "scroll")
         yield Key("escape question_mark f1 enter q", self.back, "Esc", "back")
+
+
+def help_key(page: Page) -> Key:
+    return Key("question_mark f1", lambda: page.open(Help(page.session)), "?", "help")

@@ -8,14 +8,17 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from battleship.client import Client
 from battleship.client.address import Address
 from battleship.core.errors import Malformed
 from battleship.protocol.names import check_name
-from battleship.terminal.app import look
+from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
 from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Choice
+
+Visit = Callable[[Address, str | None], Awaitable[object]]
+"""Connects to a server under a name, and shows its lobby."""
 
 
 def text_field(value: str = "", placeholder: str = "") -> Input:
@@ -26,8 +29,10 @@ class Form(Page):
     verb = ""
     """What Enter does."""
 
-    def __init__(self, fields: Mapping[str, Widget], advice: Mapping[str, str]) -> None:
-        super().__init__()
+    def __init__(
+        self, session: Session | None, fields: Mapping[str, Widget], advice: Mapping[str, str]
+    ) -> None:
+        super().__init__(session)
         self._fields = fields
         self._labels = {field: Static(label, classes="label") for label, field in fields.items()}
         self._advice = advice
@@ -48,7 +53,7 @@ class Form(Page):
 
     def hint(self) -> Text:
         label = next((label for label, field in self._fields.items() if field is self.focused), "")
-        return Text("One moment…" if self._busy else self._advice.get(label, ""), look.QUIET)
+        return Text("One moment…" if self._busy else self._advice.get(label, ""), theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
         choice = self.focused if isinstance(self.focused, Choice) else None
@@ -82,19 +87,19 @@ class Form(Page):
 
         if not self._busy:
             self._busy = True
-            self.clear_complaint()
-            self.attempt(submit)
+            self.clear_error()
+            self.request(submit)
 
 
 class ConnectForm(Form):
     heading, verb = "Connect to a server", "connect"
 
-    def __init__(self, server: str, name: str) -> None:
-        self._server, self._player = (
-            text_field(server),
-            text_field(name, "as last time, or a guest"),
-        )
+    def __init__(self, server: str, name: str, visit: Visit) -> None:
+        self._visit = visit
+        self._server = text_field(server)
+        self._player = text_field(name, "as last time, or a guest")
         super().__init__(
+            None,
             {"Server": self._server, "Your name": self._player},
             {
                 "Server": "HOST or HOST:PORT, after tls:// if it uses TLS.",
@@ -104,20 +109,21 @@ class ConnectForm(Form):
 
     async def submit(self) -> None:
         name = self._player.value.strip()
-        await self.shell.visit(
-            Address.parse(self._server.value), check_name(name) if name else None
-        )
+        await self._visit(Address.parse(self._server.value), check_name(name) if name else None)
 
 
 class CodeForm(Form):
-    def __init__(self, client: Client, *, watch: bool) -> None:
+    def __init__(self, session: Session, *, watch: bool) -> None:
         self.verb = "watch" if watch else "join"
         self.heading = f"{self.verb.capitalize()} a game"
-        self._enter: Callable[[str], Awaitable[object]] = client.watch if watch else client.join
+        self._enter = session.enter
+        self._ask = session.client.watch if watch else session.client.join
         self._code = text_field()
-        super().__init__({"Code": self._code}, {"Code": "Whoever opened the game has its code."})
+        super().__init__(
+            session, {"Code": self._code}, {"Code": "Whoever opened the game has its code."}
+        )
 
     async def submit(self) -> None:
         if not (code := self._code.value.strip()):
             raise Malformed("type the game's code")
-        await self.shell.enter(self._enter(code))
+        await self._enter(self._ask(code))

@@ -1,61 +1,82 @@
 """A game being played or watched, and its rematches."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
-from battleship.client import Client, GameState, messages
+from battleship.client import GameState, messages
+from battleship.core.board import Board
 from battleship.core.errors import BattleshipError
+from battleship.core.rules import Rules
 from battleship.protocol.commands import MAX_CHAT
-from battleship.terminal.app import look
+from battleship.terminal.app import theme
 from battleship.terminal.app.draft import Draft
-from battleship.terminal.app.journal import Journal
-from battleship.terminal.app.keys import Key, reminder
+from battleship.terminal.app.game_log import GameLog
+from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.phases.base import HOVER, Phase
 from battleship.terminal.app.phases.battle import Firing, Watching
 from battleship.terminal.app.phases.ending import Ending
 from battleship.terminal.app.phases.placing import Placing
 from battleship.terminal.app.phases.waiting import Waiting
 from battleship.terminal.app.screens.boards_page import BoardsPage
-from battleship.terminal.app.screens.dialogs import Question
+from battleship.terminal.app.screens.dialogs import Question, help_key
 from battleship.terminal.app.screens.replay import open_replay
+from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.boards import Boards
 from battleship.terminal.app.widgets.feed import Feed
 from battleship.terminal.app.widgets.lists import Entry
-from battleship.terminal.plan import is_under_way
+from battleship.terminal.plan import is_under_way, join_command
 
 _TICK = 0.25
 _CHAT_KEPT = 500
 _SIDE_BY_SIDE = 110
 
 
+@dataclass
+class Bell:
+    """Whether to ring on the player's turn. It lasts from one game to the next."""
+
+    on: bool
+
+
 class GamePage(BoardsPage):
-    def __init__(self, client: Client, game: GameState) -> None:
-        super().__init__()
-        self.client = client
-        self._said: deque[Text] = deque(maxlen=_CHAT_KEPT)
-        self._chat = Feed(lambda: reversed(self._said), "chat")
+    def __init__(
+        self,
+        session: Session,
+        game: GameState,
+        board_for: Callable[[Rules], Board] | None,
+        bell: Bell,
+        leave: Callable[[], None],
+    ) -> None:
+        super().__init__(session)
+        self.client = session.client
+        self._board_for, self._bell, self._leave = board_for, bell, leave
+        self._chat_lines: deque[Text] = deque(maxlen=_CHAT_KEPT)
+        self._chat = Feed(lambda: reversed(self._chat_lines), "chat")
         self._feeds.compose_add_child(self._chat)
         self._input = Input(max_length=MAX_CHAT, compact=True, select_on_focus=False)
         self._input.can_focus = False
-        self._talk = Horizontal(Static(Text("Say: ", look.KEY)), self._input, classes="talk")
+        self._chat_box = Horizontal(
+            Static(Text("Say: ", theme.KEY)), self._input, classes="chat_box"
+        )
         self._rematch = False
         self._enter(game)
 
     def _enter(self, game: GameState) -> None:
         self.game = game
         self.heading = f"{game.code}  {game.rules.brief}"
-        self._journal = Journal(game)
+        self._game_log = GameLog(game)
         self._phase: Phase | None = None
         self._rung_for: object = None
 
     @property
-    def journal(self) -> Journal:
-        return self._journal
+    def game_log(self) -> GameLog:
+        return self._game_log
 
     @property
     def phase(self) -> Phase:
@@ -74,45 +95,50 @@ class GamePage(BoardsPage):
     def _begin(self, kind: type[Phase]) -> Phase:
         game, client = self.game, self.client
         if kind is Waiting:
-            return Waiting(self, game, "" if self._rematch else self.shell.join_command(game.code))
+            command = "" if self._rematch else join_command(self.session.server, game.code)
+            return Waiting(self, game, command)
         if kind is Placing:
             return Placing(self, game, self._first_draft(), client.place)
         if kind is Firing:
             return Firing(self, game, client)
         if kind is Ending:
-            return Ending(self, game, client.rematch, lambda: open_replay(self, client, game.code))
+            return Ending(
+                self, game, client.rematch, lambda: open_replay(self, self.session, game.code)
+            )
         return Watching(self, game)
 
     def _first_draft(self) -> Draft:
-        rules, board_for = self.game.rules, self.shell.plan.board_for
+        rules, board_for = self.game.rules, self._board_for
         try:
             return Draft(rules, board_for(rules).ships if board_for else ())
         except BattleshipError as error:
-            self.complain(error)
+            self.show_error(error)
             return Draft(rules)
 
     def foot(self) -> ComposeResult:
-        yield self._talk
+        yield self._chat_box
 
     def on_mount(self) -> None:
         self.set_interval(_TICK, self._tick)
 
     def _tick(self) -> None:
-        if self.game.seconds_left is not None and not self.shell.paused:
+        if self.game.seconds_left is not None and not self.client.paused:
             self.phase.update()
             self.show_headline()
 
-    def hear(self, message: messages.Message) -> None:
+    def receive(self, message: messages.Message) -> None:
         if (game := self.client.game) and game is not self.game:
             self._rematch = self.game.phase == "over"
             self._enter(game)
         if isinstance(message, messages.Chat):
-            self._said.append(Text.assemble((f"{message.player}: ", look.NAME), message.text))
+            self._chat_lines.append(
+                Text.assemble((f"{message.player}: ", theme.NAME), message.text)
+            )
         elif isinstance(message, messages.Turn):
             self._log.catch_up()
             if self.game.view.my_turn:
-                self.clear_complaint()
-        self._journal.hear(message)
+                self.clear_error()
+        self._game_log.receive(message)
         self.changed()
 
     @property
@@ -121,7 +147,7 @@ class GamePage(BoardsPage):
 
     def keys(self) -> Iterable[Key]:
         if self._chatting:
-            yield reminder("Enter", "send", self._say)
+            yield key_hint("Enter", "send", self._say)
             yield from self.scroll_keys(self._chat)
             yield Key("tab shift+tab", None)
             yield Key("escape", lambda: self._set_chatting(False), "Esc", "back to the game")
@@ -131,7 +157,7 @@ class GamePage(BoardsPage):
         yield Key("exclamation_mark", self._toggle_bell)
         yield Key("escape", self.back, "Esc", "leave")
         yield Key("slash", lambda: self._set_chatting(True), "/", "chat")
-        yield self.help_key()
+        yield help_key(self)
 
     def redraw(self) -> None:
         super().redraw()
@@ -141,22 +167,22 @@ class GamePage(BoardsPage):
         moment = game.phase, sum(shot.seat != game.view.seat for shot in game.shots)
         if self.phase.urgent and moment != self._rung_for:
             self._rung_for = moment
-            if self.shell.ringing:
+            if self._bell.on:
                 self.app.bell()
 
     def _show_chat(self) -> None:
         width, height = self.feed_room
         height = max(height - self._chatting, 1)
-        self._talk.display = self._chatting
+        self._chat_box.display = self._chatting
         beside = width >= _SIDE_BY_SIDE
         self._feeds.set_class(beside, "beside")
-        self._chat.display = bool(self._said)
+        self._chat.display = bool(self._chat_lines)
         most = height if self._chatting else max(height // 2, 1)
         self._chat.styles.height = height if beside else len(self._chat.rows(width - 3, most))
         self._chat.refresh()
 
     def _set_chatting(self, chatting: bool) -> None:
-        self._input.can_focus = self._talk.display = chatting
+        self._input.can_focus = self._chat_box.display = chatting
         self.set_focus(self._input if chatting else None)
         self._chat.catch_up()
 
@@ -178,32 +204,32 @@ class GamePage(BoardsPage):
                 raise
 
         if text.strip():
-            self.attempt(say)
+            self.request(say)
 
     def on_input_submitted(self) -> None:
         self._say()
 
     def _toggle_bell(self) -> None:
-        self.shell.ringing = not self.shell.ringing
-        self._journal.note(f"The bell for your turn is {'on' if self.shell.ringing else 'off'}.")
+        self._bell.on = not self._bell.on
+        self._game_log.note(f"The bell for your turn is {'on' if self._bell.on else 'off'}.")
 
     def back(self) -> None:
         if is_under_way(self.game) and self.game.phase != "waiting":
             self.ask_before_leaving()
         else:
-            self.shell.leave_game()
+            self._leave()
 
     def ask_before_leaving(self) -> None:
         game = self.game
         if game.phase == "waiting":
             detail = "A place in a queue is lost. Any other seat is kept, and the game may begin."
-            give_up = Entry("g", "Give up the seat", self.shell.leave_game)
+            give_up = Entry("g", "Give up the seat", self._leave)
         else:
             detail = "The game waits for you."
-            if self.shell.link.venue and game.rules.clock:
+            if self.session.server and game.rules.clock:
                 detail = "Your seat is kept, but your clock runs on."
             detail += " Starting battleship play again brings you back."
-            give_up = Entry("r", "Resign", lambda: self.attempt(self.client.resign))
+            give_up = Entry("r", "Resign", lambda: self.request(self.client.resign))
         question = Question(
             "Leave this game?",
             detail,

@@ -7,13 +7,14 @@ from textual.app import ComposeResult
 from textual.containers import Center
 from textual.widgets import Static
 
-from battleship.client import Client
-from battleship.terminal.app import bookmarks, look
-from battleship.terminal.app.keys import Key, reminder
-from battleship.terminal.app.screens.forms import ConnectForm
-from battleship.terminal.app.screens.new_game import Way, open_rules_form
+from battleship.terminal.app import bookmarks, theme
+from battleship.terminal.app.keys import Key, key_hint
+from battleship.terminal.app.screens.dialogs import help_key
+from battleship.terminal.app.screens.forms import ConnectForm, Visit
+from battleship.terminal.app.screens.new_game import GameKind, open_rules_form
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.records import HistoryPage
+from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Entry, Menu
 
 _SHIP = """\
@@ -26,8 +27,11 @@ _SHIP = """\
 
 
 class HomePage(Page):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(
+        self, name: str | None, visit: Visit, private_session: Callable[[], Awaitable[Session]]
+    ) -> None:
+        super().__init__(None)
+        self._player, self._visit, self._private_session = name, visit, private_session
         self._busy = ""
         self._menu = Menu(
             Entry("p", "Play the computer", self._play),
@@ -38,24 +42,24 @@ class HomePage(Page):
 
     def body(self) -> ComposeResult:
         picture = Text.assemble(
-            (_SHIP, look.HULLS[0]),
-            ("~ " * 20 + "\n\n", look.RIPPLE),
-            (" ".join("BATTLESHIP").center(40), look.NAME),
+            (_SHIP, theme.HULLS[0]),
+            ("~ " * 20 + "\n\n", theme.RIPPLE),
+            (" ".join("BATTLESHIP").center(40), theme.NAME),
         )
         yield Center(Static(picture, classes="picture"))
         yield Center(self._menu)
 
     def hint(self) -> Text:
-        return Text(self._busy, look.QUIET)
+        return Text(self._busy, theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
         if self._busy:
             yield Key("escape", lambda: self.workers.cancel_node(self), "Esc", "cancel")
             return
         yield from self._menu.shortcuts()
-        yield reminder("↑↓", "choose")
-        yield reminder("Enter", "go", self._menu.action_select)
-        yield self.help_key()
+        yield key_hint("↑↓", "choose")
+        yield key_hint("Enter", "go", self._menu.action_select)
+        yield help_key(self)
 
     def wait_for(self, what: str, job: Callable[[], Awaitable[object]]) -> None:
         async def run() -> None:
@@ -68,26 +72,20 @@ class HomePage(Page):
         if not self._busy:
             self._busy = what
             self.changed()
-            self.attempt(run)
-
-    def _alone(self, then: Callable[[Client], Awaitable[None]]) -> None:
-        async def go() -> None:
-            link = self.shell.link
-            client = None if link.venue else link.client
-            await then(client or await self.shell.visit(None, self.shell.plan.name))
-
-        self.wait_for("One moment…", go)
+            self.request(run)
 
     def _play(self) -> None:
-        self._alone(lambda client: open_rules_form(self, client, Way.COMPUTER))
+        async def show() -> None:
+            await open_rules_form(self, await self._private_session(), GameKind.COMPUTER)
+
+        self.wait_for("One moment…", show)
 
     def _history(self) -> None:
-        async def show(client: Client) -> None:
-            self.shell.open(HistoryPage(client, None), over=self)
+        async def show() -> None:
+            self.open(HistoryPage(await self._private_session(), None))
 
-        self._alone(show)
+        self.wait_for("One moment…", show)
 
     def _connect(self) -> None:
         if not self._busy:
-            form = ConnectForm(bookmarks.read().server, self.shell.plan.name or "")
-            self.shell.open(form, over=self)
+            self.open(ConnectForm(bookmarks.read().server, self._player or "", self._visit))

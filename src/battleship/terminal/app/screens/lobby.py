@@ -1,7 +1,7 @@
-"""A server's front room: the ways into a game, and the games that are open."""
+"""A server's lobby: the ways into a game, and the games that are open."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -9,13 +9,15 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from battleship.client import Client, Refused, messages
-from battleship.terminal.app import look
-from battleship.terminal.app.keys import Key, reminder
+from battleship.client import Refused, messages
+from battleship.terminal.app import theme
+from battleship.terminal.app.keys import Key, key_hint
+from battleship.terminal.app.screens.dialogs import help_key
 from battleship.terminal.app.screens.forms import CodeForm
-from battleship.terminal.app.screens.new_game import Way, open_rules_form
+from battleship.terminal.app.screens.new_game import GameKind, open_rules_form
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.records import HistoryPage, RankingPage
+from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Entry, Menu, Table
 from battleship.text import wording
 
@@ -24,21 +26,23 @@ REFRESH_SECONDS = 2
 
 class LobbyPage(Page):
     heading = "Lobby"
+    session: Session
 
-    def __init__(self, client: Client) -> None:
-        super().__init__()
-        self._client = client
+    def __init__(self, session: Session, disconnect: Callable[[], None]) -> None:
+        super().__init__(session)
+        self._client = session.client
+        self._disconnect = disconnect
         self._games: dict[str, messages.Listed] = {}
         self._table = Table("Code", "Seats", "Players", "Rules")
         self._stale = asyncio.Event()
         self._menu = Menu(
-            Entry("m", Way.QUICK.value, partial(self._start, Way.QUICK)),
-            Entry("p", Way.COMPUTER.value, partial(self._start, Way.COMPUTER)),
-            Entry("c", Way.CREATE.value, partial(self._start, Way.CREATE)),
-            Entry("j", "Join by code", lambda: self._open(CodeForm(client, watch=False))),
-            Entry("w", "Watch by code", lambda: self._open(CodeForm(client, watch=True))),
-            Entry("r", "Ranking", lambda: self._open(RankingPage(client))),
-            Entry("h", "History", lambda: self._open(HistoryPage(client, client.name))),
+            Entry("m", GameKind.QUICK.value, partial(self._start, GameKind.QUICK)),
+            Entry("p", GameKind.COMPUTER.value, partial(self._start, GameKind.COMPUTER)),
+            Entry("c", GameKind.CREATE.value, partial(self._start, GameKind.CREATE)),
+            Entry("j", "Join by code", lambda: self.open(CodeForm(session, watch=False))),
+            Entry("w", "Watch by code", lambda: self.open(CodeForm(session, watch=True))),
+            Entry("r", "Ranking", lambda: self.open(RankingPage(session))),
+            Entry("h", "History", lambda: self.open(HistoryPage(session, self._client.name))),
             Entry("q", "Quit", lambda: self.app.exit()),
         )
 
@@ -47,7 +51,7 @@ class LobbyPage(Page):
         yield Horizontal(self._menu, self._table)
 
     def on_mount(self) -> None:
-        self.attempt(self._keep_fresh)
+        self.request(self._keep_fresh)
         self.set_interval(REFRESH_SECONDS, self._stale.set)
 
     def on_screen_resume(self) -> None:
@@ -69,9 +73,9 @@ class LobbyPage(Page):
 
     def hint(self) -> Text:
         if game := self._chosen:
-            return Text(f"{wording.describe_rules(game.rules)}.", look.QUIET)
+            return Text(f"{wording.describe_rules(game.rules)}.", theme.QUIET)
         empty = "No games are open just now. Start one, and others will see it here."
-        return Text("" if self._games else empty, look.QUIET)
+        return Text("" if self._games else empty, theme.QUIET)
 
     def redraw(self) -> None:
         super().redraw()
@@ -79,20 +83,20 @@ class LobbyPage(Page):
         self._table.border_title = f"Games: {waiting} open, {len(self._games) - waiting} under way"
 
     def keys(self) -> Iterable[Key]:
-        yield reminder("↑↓", "choose")
+        yield key_hint("↑↓", "choose")
         if game := self._chosen:
-            yield reminder("Enter", "join" if game.state == "waiting" else "watch", self._enter)
+            yield key_hint("Enter", "join" if game.state == "waiting" else "watch", self._enter)
             if game.state == "waiting":
                 yield Key("w", partial(self._enter, watch=True), "w", "watch")
         elif self.focused is self._menu:
-            yield reminder("Enter", "go", self._menu.action_select)
+            yield key_hint("Enter", "go", self._menu.action_select)
         if self.focused is self._menu:
             yield Key("right", partial(self.set_focus, self._table), "→", "games")
         else:
             yield Key("left", partial(self.set_focus, self._menu), "←", "menu")
         yield from self._menu.shortcuts()
-        yield Key("escape", self.shell.go_home, "Esc", "disconnect")
-        yield self.help_key()
+        yield Key("escape", self._disconnect, "Esc", "disconnect")
+        yield help_key(self)
 
     def on_data_table_row_highlighted(self) -> None:
         self.changed()
@@ -102,14 +106,11 @@ class LobbyPage(Page):
 
     def _enter(self, *, watch: bool = False) -> None:
         if game := self._chosen:
-            way_in = self._client.watch if watch or game.state != "waiting" else self._client.join
-            self.attempt(lambda: self.shell.enter(way_in(game.game)))
+            ask = self._client.watch if watch or game.state != "waiting" else self._client.join
+            self.request(lambda: self.session.enter(ask(game.game)))
 
-    def _open(self, page: Page) -> None:
-        self.shell.open(page, over=self)
-
-    def _start(self, way: Way) -> None:
-        self.attempt(lambda: open_rules_form(self, self._client, way))
+    def _start(self, kind: GameKind) -> None:
+        self.request(lambda: open_rules_form(self, self.session, kind))
 
 
 def _row(game: messages.Listed) -> tuple[str, ...]:

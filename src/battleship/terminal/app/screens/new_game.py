@@ -6,21 +6,17 @@ from enum import Enum
 from rich.text import Text
 from textual.widget import Widget
 
-from battleship.client import Client, messages
+from battleship.client import messages
 from battleship.core.errors import BadRules
 from battleship.core.rules import Rules, restore_rules
-from battleship.terminal.app import look
+from battleship.terminal.app import theme
 from battleship.terminal.app.screens.forms import Form, text_field
 from battleship.terminal.app.screens.page import Page, sentence
+from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Choice
 from battleship.text import wording
 
 _USUAL_LEVEL = "medium"
-_SHOTS = {
-    "1": "shot a turn",
-    "salvo": "a shot for each of your ships afloat",
-    "chain": "fire again after a hit",
-} | dict.fromkeys("2345", "shots a turn")
 _TOUCH = {"yes": "ships may touch", "no": "not even at the corners"}
 _LISTED = {"yes": "anybody may join", "no": "only its code leads to it"}
 _ADVICE = {
@@ -31,38 +27,46 @@ _ADVICE = {
 }
 
 
-class Way(Enum):
+class GameKind(Enum):
     COMPUTER = "Play the computer"
     QUICK = "Quick match"
     CREATE = "Create a game"
 
 
-async def open_rules_form(page: Page, client: Client, way: Way) -> None:
-    levels = await client.levels() if way is Way.COMPUTER else []
-    page.shell.open(RulesForm(client, way, await client.presets(), levels), over=page)
+async def open_rules_form(page: Page, session: Session, kind: GameKind) -> None:
+    client = session.client
+    levels = await client.levels() if kind is GameKind.COMPUTER else []
+    page.open(RulesForm(session, kind, await client.presets(), await client.shot_rules(), levels))
 
 
 class RulesForm(Form):
+    session: Session
+
     def __init__(
         self,
-        client: Client,
-        way: Way,
+        session: Session,
+        kind: GameKind,
         presets: Sequence[messages.Preset],
+        shot_rules: Sequence[messages.ShotRule],
         levels: Sequence[messages.Level],
     ) -> None:
-        self.heading, self.verb = way.value, "create" if way is Way.CREATE else "play"
-        self._client, self._way = client, way
+        self.heading, self.verb = kind.value, "create" if kind is GameKind.CREATE else "play"
+        self._kind = kind
         self._presets = {preset.name: preset.rules for preset in presets} or {"classic": Rules()}
         self._level = Choice({level.name: level.description for level in levels}, self.changed)
         if any(level.name == _USUAL_LEVEL for level in levels):
             self._level.choose(_USUAL_LEVEL)
         self._preset = Choice(dict.fromkeys(self._presets, ""), self._fill_in)
         self._grid, self._ships, self._clock = text_field(), text_field(), text_field()
-        self._shots = Choice(_SHOTS, self.changed)
+        # An older server lists no shot rules, but its presets use them.
+        named = {p.rules.shots: "" for p in presets if isinstance(p.rules.shots, str)}
+        named |= {rule.name: rule.description for rule in shot_rules}
+        shots = {"1": "shot a turn"} | named | dict.fromkeys("2345", "shots a turn")
+        self._shots = Choice(shots, self.changed)
         self._touch = Choice(_TOUCH, self.changed)
         self._players = Choice(dict.fromkeys("2345678", ""), self.changed)
         self._listed = Choice(_LISTED, self.changed)
-        fields: dict[str, Widget] = {"Opponent": self._level} if way is Way.COMPUTER else {}
+        fields: dict[str, Widget] = {"Opponent": self._level} if kind is GameKind.COMPUTER else {}
         fields |= {
             "Preset": self._preset,
             "Size": self._grid,
@@ -72,9 +76,9 @@ class RulesForm(Form):
             "Players": self._players,
             "Clock": self._clock,
         }
-        if way is Way.CREATE:
+        if kind is GameKind.CREATE:
             fields["Listed"] = self._listed
-        super().__init__(fields, _ADVICE)
+        super().__init__(session, fields, _ADVICE)
 
     def on_mount(self) -> None:
         self._fill_in()
@@ -90,7 +94,7 @@ class RulesForm(Form):
         self._grid.value = words["size"]
         self._ships.value = lengths if usual_names else words["fleet"]
         # The computer does not mind waiting, so only a preset that is about the clock sets one.
-        untimed = self._way is Way.COMPUTER and rules.clock == Rules().clock
+        untimed = self._kind is GameKind.COMPUTER and rules.clock == Rules().clock
         self._clock.value = "off" if untimed else words["clock"]
         self._shots.choose(words["shots"])
         self._touch.choose(words["touch"])
@@ -111,14 +115,14 @@ class RulesForm(Form):
         try:
             summary = f"{wording.describe_rules(self._rules())}."
         except BadRules as error:
-            return Text(sentence(error), look.BAD)
-        if self._way is Way.QUICK:
+            return Text(sentence(error), theme.BAD)
+        if self._kind is GameKind.QUICK:
             summary += " You meet whoever asks for the same."
-        return Text(summary, look.QUIET)
+        return Text(summary, theme.QUIET)
 
     async def submit(self) -> None:
-        client, rules = self._client, self._rules()
-        if self._way is Way.CREATE:
-            await self.shell.enter(client.create(rules, private=self._listed.value == "no"))
+        client, rules = self.session.client, self._rules()
+        if self._kind is GameKind.CREATE:
+            await self.session.enter(client.create(rules, private=self._listed.value == "no"))
         else:
-            await self.shell.enter(client.play(rules, vs=self._level.value or None))
+            await self.session.enter(client.play(rules, vs=self._level.value or None))

@@ -1,9 +1,6 @@
 """What every page has: a title, a line for what went wrong, and its keys."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
 from textual import events
@@ -13,12 +10,10 @@ from textual.screen import Screen
 
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
-from battleship.terminal.app import look
+from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
-from battleship.terminal.app.widgets.bars import Bar, KeyBar, Remark
-
-if TYPE_CHECKING:
-    from battleship.terminal.app.app import BattleshipApp
+from battleship.terminal.app.session import Session
+from battleship.terminal.app.widgets.bars import Bar, KeyBar, StatusLine
 
 
 def sentence(reason: object) -> str:
@@ -33,17 +28,15 @@ def sentence(reason: object) -> str:
 class Page(Screen[None]):
     heading = ""
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session | None) -> None:
+        """The title bar shows how the `session` is doing."""
         super().__init__()
+        self.session = session
         self._title_bar = Bar("title")
-        self._remark = Remark()
+        self._status = StatusLine()
         self._key_bar = KeyBar("keys")
-        self._complaint = ""
+        self._error = ""
         self._redraw_due = False
-
-    @property
-    def shell(self) -> BattleshipApp:
-        return cast("BattleshipApp", self.app)
 
     def compose(self) -> ComposeResult:
         yield self._title_bar
@@ -55,7 +48,7 @@ class Page(Screen[None]):
         return ()
 
     def foot(self) -> ComposeResult:
-        yield self._remark
+        yield self._status
 
     def hint(self) -> Text:
         return Text()
@@ -63,42 +56,45 @@ class Page(Screen[None]):
     def keys(self) -> Iterable[Key]:
         yield Key("escape", self.back, "Esc", "back")
 
-    def help_key(self) -> Key:
-        return Key("question_mark f1", self.shell.show_help, "?", "help")
+    def open(self, page: "Page") -> None:
+        """Over this one, unless the player has moved on since it was asked for."""
+        if self.app.screen is self:
+            self.app.push_screen(page)
 
     def back(self) -> None:
-        self.shell.close(self)
+        if self.app.screen is self:
+            self.app.pop_screen()
 
     def press(self, event: events.Key) -> bool:
         """Whether the page took the key. Any other goes to the focused widget."""
         key = next((key for key in self.keys() if event.key in key.names.split()), None)
-        self.clear_complaint()
+        self.clear_error()
         if key:
             self._run(key)
         return key is not None
 
     def _run(self, key: Key) -> None:
         if key.action:
-            self.clear_complaint()
+            self.clear_error()
             key.action()
 
-    def complain(self, reason: object) -> None:
+    def show_error(self, reason: object) -> None:
         """Shown until the next key."""
-        self._complaint = sentence(reason)
+        self._error = sentence(reason)
         self.changed()
 
-    def clear_complaint(self) -> None:
-        self._complaint = ""
+    def clear_error(self) -> None:
+        self._error = ""
         self.changed()
 
-    def attempt(self, request: Callable[[], Awaitable[object]]) -> None:
+    def request(self, job: Callable[[], Awaitable[object]]) -> None:
         """Ask the server without holding up the keyboard. It is dropped if the page closes."""
 
         async def run() -> None:
             try:
-                await request()
+                await job()
             except BattleshipError as error:
-                self.complain(error)
+                self.show_error(error)
             self.changed()
 
         self.run_worker(run)  # type: ignore[arg-type]  # a coroutine might never be started
@@ -114,15 +110,15 @@ class Page(Screen[None]):
             self.redraw()
 
     def redraw(self) -> None:
-        trouble = self.shell.trouble
-        self._title_bar.set_class(bool(trouble), "trouble")
-        if trouble:
-            self._title_bar.show(Text(trouble))
+        warning, label = (self.session.warning, self.session.label) if self.session else ("", "")
+        self._title_bar.set_class(bool(warning), "warning")
+        if warning:
+            self._title_bar.show(Text(warning))
         else:
-            title = Text.assemble(("BATTLESHIP", look.NAME), f"  {self.heading}")
-            self._title_bar.show(title, Text(self.shell.whereabouts, look.QUIET))
-        complaint = Text(self._complaint, look.BAD + look.STRONG)
-        self._remark.show(complaint or self.hint())
+            title = Text.assemble(("BATTLESHIP", theme.NAME), f"  {self.heading}")
+            self._title_bar.show(title, Text(label, theme.QUIET))
+        error = Text(self._error, theme.BAD + theme.STRONG)
+        self._status.show(error or self.hint())
         self._key_bar.show_keys(list(self.keys()), self._run)
 
     def on_mount(self) -> None:

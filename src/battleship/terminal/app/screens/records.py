@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from rich.text import Text
 from textual.app import ComposeResult
 
-from battleship.client import Client, messages
+from battleship.client import messages
 from battleship.core.text import counted
-from battleship.terminal.app import look
-from battleship.terminal.app.keys import Key, reminder
+from battleship.terminal.app import theme
+from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.replay import open_replay
+from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Table
 from battleship.text import wording
 
@@ -20,10 +21,10 @@ _RANKED = 100
 
 class RankingPage(Page):
     heading = "Ranking"
+    session: Session
 
-    def __init__(self, client: Client) -> None:
-        super().__init__()
-        self._client = client
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._table = Table("Place", "Player", "Rating", "Games", "Wins", "Accuracy")
         self._note = ""
 
@@ -31,29 +32,29 @@ class RankingPage(Page):
         yield self._table
 
     def on_mount(self) -> None:
-        self.attempt(self._fetch)
+        self.request(self._fetch)
 
     async def _fetch(self) -> None:
-        ranks = await self._client.top(_RANKED)
+        ranks = await self.session.client.top(_RANKED)
         self._table.show({rank.player: _rank_row(rank) for rank in ranks})
         self._note = "" if ranks else "No rated games yet. "
-        own = await self._client.record()
+        own = await self.session.client.record()
         standing = "unranked" if own.place is None else f"number {own.place}"
         self._note += (
             f"You are {standing}: {counted(own.wins, 'win')} in {counted(own.games, 'game')}."
         )
 
     def hint(self) -> Text:
-        return Text(self._note, look.QUIET)
+        return Text(self._note, theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
-        yield reminder("↑↓", "choose")
-        yield reminder("Enter", "their games", self.on_data_table_row_selected)
+        yield key_hint("↑↓", "choose")
+        yield key_hint("Enter", "their games", self.on_data_table_row_selected)
         yield from super().keys()
 
     def on_data_table_row_selected(self) -> None:
         if player := self._table.chosen:
-            self.shell.open(HistoryPage(self._client, player), over=self)
+            self.open(HistoryPage(self.session, player))
 
 
 def _rank_row(rank: messages.Rank) -> tuple[str, ...]:
@@ -63,9 +64,10 @@ def _rank_row(rank: messages.Rank) -> tuple[str, ...]:
 
 
 class HistoryPage(Page):
-    def __init__(self, client: Client, player: str | None) -> None:
-        super().__init__()
-        self._client = client
+    session: Session
+
+    def __init__(self, session: Session, player: str | None) -> None:
+        super().__init__(session)
         self._player = self._showing = player
         self._table = Table("Ended", "Players", "Winner", "Shots", "Rules")
         self._games: dict[str, messages.Past] = {}
@@ -82,7 +84,7 @@ class HistoryPage(Page):
         async def fetch() -> None:
             try:
                 last = next(reversed(self._games), None)
-                games = await self._client.history(self._showing, before=last, limit=PAGE)
+                games = await self.session.client.history(self._showing, before=last, limit=PAGE)
             finally:
                 self._fetching = False
             self._more = len(games) == PAGE
@@ -91,7 +93,7 @@ class HistoryPage(Page):
 
         if self._more and not self._fetching:
             self._fetching = True
-            self.attempt(fetch)
+            self.request(fetch)
 
     def redraw(self) -> None:
         self.heading = f"History of {self._showing}" if self._showing else "History"
@@ -100,12 +102,12 @@ class HistoryPage(Page):
     def hint(self) -> Text:
         if game := self._games.get(self._table.chosen or ""):
             rated = ", rated" * game.rated
-            return Text(f"{game.game}: {wording.describe_rules(game.rules)}{rated}.", look.QUIET)
-        return Text("" if self._fetching else "No finished games yet.", look.QUIET)
+            return Text(f"{game.game}: {wording.describe_rules(game.rules)}{rated}.", theme.QUIET)
+        return Text("" if self._fetching else "No finished games yet.", theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
-        yield reminder("↑↓", "choose")
-        yield reminder("Enter", "replay", self.on_data_table_row_selected)
+        yield key_hint("↑↓", "choose")
+        yield key_hint("Enter", "replay", self.on_data_table_row_selected)
         if self._player:
             yield Key("tab", self._switch, "Tab", "everybody" if self._showing else self._player)
         yield from super().keys()
@@ -124,7 +126,7 @@ class HistoryPage(Page):
 
     def on_data_table_row_selected(self) -> None:
         if code := self._table.chosen:
-            open_replay(self, self._client, code)
+            open_replay(self, self.session, code)
 
 
 def _past_row(game: messages.Past) -> tuple[str, ...]:

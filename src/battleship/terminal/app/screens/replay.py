@@ -2,26 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 
-from battleship.client import Client, messages
-from battleship.terminal.app.journal import Journal
+from battleship.client import messages
+from battleship.terminal.app.game_log import GameLog
 from battleship.terminal.app.keys import Key
 from battleship.terminal.app.phases.replaying import Replaying
 from battleship.terminal.app.screens.boards_page import BoardsPage
 from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.session import Session
 
 _SECONDS_A_SHOT = 0.4
 
 
-def open_replay(page: Page, client: Client, code: str) -> None:
+def open_replay(page: Page, session: Session, code: str) -> None:
     async def fetch() -> None:
-        page.shell.open(ReplayPage(await client.replay(code)), over=page)
+        page.open(ReplayPage(session, await session.client.replay(code)))
 
-    page.attempt(fetch)
+    page.request(fetch)
 
 
 class ReplayPage(BoardsPage):
-    def __init__(self, lines: Sequence[messages.Message]) -> None:
-        super().__init__()
+    def __init__(self, session: Session, lines: Sequence[messages.Message]) -> None:
+        super().__init__(session)
         self._phase = Replaying(self, lines)
         game = self._phase.game
         self.heading = f"Replay of {game.code}  {game.rules.brief}"
@@ -31,8 +32,8 @@ class ReplayPage(BoardsPage):
         return self._phase
 
     @property
-    def journal(self) -> Journal:
-        return self._phase.journal
+    def game_log(self) -> GameLog:
+        return self._phase.game_log
 
     def on_mount(self) -> None:
         self.set_interval(_SECONDS_A_SHOT, self._tick)

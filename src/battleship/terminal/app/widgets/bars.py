@@ -8,7 +8,7 @@ from textual import events
 from textual.widget import Widget
 from textual.widgets import Static
 
-from battleship.terminal.app import look
+from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
 
 _TAIL = 5
@@ -31,7 +31,7 @@ class Bar(Widget):
         return Text.assemble(" ", left, right, " ")
 
 
-class Remark(Static):
+class StatusLine(Static):
     """A sentence, which takes a second line only if it must."""
 
     def show(self, text: Text) -> None:
@@ -78,7 +78,7 @@ class Buttons(Widget):
 class KeyBar(Buttons):
     def show_keys(self, keys: Sequence[Key], run: Callable[[Key], None]) -> None:
         def item(key: Key) -> Item:
-            return Item(Text.assemble((key.cap, look.KEY), f" {key.purpose}"), lambda: run(key))
+            return Item(Text.assemble((key.cap, theme.KEY), f" {key.purpose}"), lambda: run(key))
 
         self.show([item(key) for key in keys if key.cap])
 

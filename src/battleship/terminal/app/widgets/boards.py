@@ -12,8 +12,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from battleship.core.cells import Cell
-from battleship.terminal.app import look
-from battleship.terminal.app.charts import Chart
+from battleship.terminal.app import theme
+from battleship.terminal.app.board_model import BoardModel
 from battleship.terminal.app.widgets.frame import Frame, frame_size
 from battleship.terminal.app.widgets.tiles import NORMAL, SCALES, TIGHT, Scale
 
@@ -30,9 +30,9 @@ class Arrangement(NamedTuple):
 
     @property
     def size(self) -> Size:
-        shelves = -(-self.shown // self.across)
+        tiers = -(-self.shown // self.across)
         width = self.across * (self.frame.width + self.gap) - self.gap
-        return Size(width, shelves * self.frame.height)
+        return Size(width, tiers * self.frame.height)
 
 
 def arrange(boards: int, rows: int, cols: int, room: Size) -> Arrangement:
@@ -40,11 +40,11 @@ def arrange(boards: int, rows: int, cols: int, room: Size) -> Arrangement:
     for count in (boards, min(boards, 2)):
         for scale in SCALES:
             frame = Size(*frame_size(rows, cols, scale))
-            for shelves in range(1, count + 1):
+            for tiers in range(1, count + 1):
                 for gap in (_GAP, 0):
-                    way = Arrangement(count, -(-count // shelves), scale, frame, gap)
-                    if way.size.width <= room.width and way.size.height <= room.height:
-                        return way
+                    layout = Arrangement(count, -(-count // tiers), scale, frame, gap)
+                    if layout.size.width <= room.width and layout.size.height <= room.height:
+                        return layout
     widest = room.width // count
     scale = NORMAL if frame_size(rows, cols, NORMAL)[0] <= widest else TIGHT
     width, height = frame_size(rows, cols, scale)
@@ -65,34 +65,37 @@ class Boards(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._placed: list[tuple[Region, Frame, Chart]] = []
+        self._placed: list[tuple[Region, Frame, BoardModel]] = []
         self._lines: list[Strip] = []
         self._frames: dict[int, Frame] = {}
         self._followed: dict[int, object] = {}
         self._hovered: tuple[int, Cell] | None = None
 
-    def show(self, charts: Sequence[Chart], rows: int, cols: int, way: Arrangement) -> None:
+    def show(self, models: Sequence[BoardModel], rows: int, cols: int, layout: Arrangement) -> None:
         self._placed = []
-        for position, chart in enumerate(charts):
-            old, frame = self._frames.get(chart.seat), Frame(rows, cols, way.scale, *way.frame)
+        for position, model in enumerate(models):
+            old, frame = (
+                self._frames.get(model.seat),
+                Frame(rows, cols, layout.scale, *layout.frame),
+            )
             frame.scroll(*(old.corner if old else (0, 0)))
             # Only when something has moved, so that the wheel can look elsewhere.
-            if self._followed.get(chart.seat) != (chart.follow, way):
-                self._followed[chart.seat] = chart.follow, way
-                for cell in chart.follow:
+            if self._followed.get(model.seat) != (model.follow, layout):
+                self._followed[model.seat] = model.follow, layout
+                for cell in model.follow:
                     frame.reveal(cell)
-            self._frames[chart.seat] = frame
-            shelf, place = divmod(position, way.across)
-            region = Region(place * (frame.width + way.gap), shelf * frame.height, *way.frame)
-            self._placed.append((region, frame, chart))
-        self.styles.width, self.styles.height = way.size
+            self._frames[model.seat] = frame
+            tier, place = divmod(position, layout.across)
+            region = Region(place * (frame.width + layout.gap), tier * frame.height, *layout.frame)
+            self._placed.append((region, frame, model))
+        self.styles.width, self.styles.height = layout.size
         self._draw()
 
     def _draw(self) -> None:
         lines: dict[int, Strip] = {}
-        for region, frame, chart in self._placed:
-            for y, line in enumerate(frame.draw(chart), region.y):
-                lines[y] = lines.get(y, Strip([])).extend_cell_length(region.x, look.PLAIN) + line
+        for region, frame, model in self._placed:
+            for y, line in enumerate(frame.draw(model), region.y):
+                lines[y] = lines.get(y, Strip([])).extend_cell_length(region.x, theme.PLAIN) + line
         before, self._lines = self._lines, list(lines.values())
         for y, (old, new) in enumerate(zip_longest(before, self._lines)):
             if old != new:
@@ -100,12 +103,12 @@ class Boards(Widget):
 
     def render_line(self, y: int) -> Strip:
         line = self._lines[y] if y < len(self._lines) else Strip([])
-        return line.adjust_cell_length(self.size.width, look.PLAIN).apply_style(self.rich_style)
+        return line.adjust_cell_length(self.size.width, theme.PLAIN).apply_style(self.rich_style)
 
     def _square_under(self, event: events.MouseEvent) -> tuple[int, Cell] | None:
-        for region, frame, chart in self._placed:
+        for region, frame, model in self._placed:
             if cell := frame.cell_at(event.x - region.x, event.y - region.y):
-                return chart.seat, cell
+                return model.seat, cell
         return None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

@@ -1,4 +1,4 @@
-"""One chart in its frame: as much of the grid as there is room for, and the fleet under it."""
+"""One board in its frame: as much of the grid as there is room for, and the fleet under it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from rich.text import Text
 from textual.strip import Strip
 
 from battleship.core.cells import Cell, column_name
-from battleship.terminal.app import look
-from battleship.terminal.app.charts import Chart, Mark, Square
+from battleship.terminal.app import theme
+from battleship.terminal.app.board_model import BoardModel, Mark, Square
 from battleship.terminal.app.widgets import tiles
 from battleship.terminal.app.widgets.tiles import TIGHT, Dot, Scale
 
@@ -20,8 +20,8 @@ _LEFT, _TOP = 4, 2
 """From the frame's corner to the grid's."""
 _AROUND_WIDTH, _AROUND_HEIGHT = _LEFT + 2, _TOP + 2
 _NARROWEST = 26
-_EDGE = Style(color=look.LINE)
-_AIM = Style(color=look.WHITE, bgcolor=look.NIGHT, reverse=True, bold=True)
+_EDGE = Style(color=theme.LINE)
+_AIM = Style(color=theme.WHITE, bgcolor=theme.NIGHT, reverse=True, bold=True)
 
 
 def frame_size(rows: int, cols: int, scale: Scale) -> tuple[int, int]:
@@ -72,23 +72,27 @@ class Frame:
             return Cell(self.corner.row + row, self.corner.col + col)
         return None
 
-    def draw(self, chart: Chart) -> list[Strip]:
-        corners, level, upright = ("┏┓┗┛", "━", "┃") if chart.active else ("╭╮╰╯", "─", "│")
-        edge = Style(color=look.GOLD) if chart.active else _EDGE
+    def draw(self, model: BoardModel) -> list[Strip]:
+        corners, level, upright = ("┏┓┗┛", "━", "┃") if model.active else ("╭╮╰╯", "─", "│")
+        edge = Style(color=theme.GOLD) if model.active else _EDGE
         rows, cols = self._span
         above, below = self.corner.row > 0, self.corner.row + rows < self.rows
         before, after = self.corner.col > 0, self.corner.col + cols < self.cols
-        inside = [*self._grid(chart), self._fleet(chart)]
-        lines = [self._rule(corners[:2], level, edge, Text(chart.title, look.STRONG), "▲" * above)]
+        inside = [*self._grid(model), self._fleet(model)]
+        lines = [
+            self._border(corners[:2], level, edge, Text(model.title, theme.STRONG), "▲" * above)
+        ]
         for y, line in enumerate(inside):
             middle = y == len(inside) // 2
-            left = Segment("◄", look.KEY) if before and middle else Segment(upright, edge)
-            right = Segment("►", look.KEY) if after and middle else Segment(upright, edge)
-            lines.append(Strip([left, *line.adjust_cell_length(self.width - 2, look.PLAIN), right]))
-        caption = Text(chart.caption, look.QUIET)
-        return [*lines, self._rule(corners[2:], level, edge, caption, "▼" * below)]
+            left = Segment("◄", theme.KEY) if before and middle else Segment(upright, edge)
+            right = Segment("►", theme.KEY) if after and middle else Segment(upright, edge)
+            lines.append(
+                Strip([left, *line.adjust_cell_length(self.width - 2, theme.PLAIN), right])
+            )
+        caption = Text(model.caption, theme.QUIET)
+        return [*lines, self._border(corners[2:], level, edge, caption, "▼" * below)]
 
-    def _rule(self, corners: str, level: str, edge: Style, label: Text, more: str) -> Strip:
+    def _border(self, corners: str, level: str, edge: Style, label: Text, more: str) -> Strip:
         room = self.width - 4
         label.truncate(max(room - 2 - len(more), 1), overflow="ellipsis")
         words = f" {label.plain} " if label else ""
@@ -99,42 +103,44 @@ class Frame:
                 Segment(corners[0] + level, edge),
                 Segment(words, label.style),
                 Segment(level * rest, edge),
-                Segment(more, look.KEY),
+                Segment(more, theme.KEY),
                 Segment(level + corners[1], edge),
             ]
         )
 
-    def _grid(self, chart: Chart) -> Iterator[Strip]:
+    def _grid(self, model: BoardModel) -> Iterator[Strip]:
         scale, (top, first), (height, width) = self.scale, self.corner, self._span
         rows, cols = range(top, top + height), range(first, first + width)
-        cursor, margin = chart.cursor or Cell(-1, -1), self._left - 1
+        cursor, margin = model.cursor or Cell(-1, -1), self._left - 1
         letters = (
             Segment(
                 f"{' ' * max((scale.width - 1) // 2, 1)}{column_name(col)}".ljust(scale.width),
-                look.KEY if col == cursor.col else look.QUIET,
+                theme.KEY if col == cursor.col else theme.QUIET,
             )
             for col in cols
         )
-        yield Strip([Segment(" " * margin, look.PLAIN), *letters])
+        yield Strip([Segment(" " * margin, theme.PLAIN), *letters])
         for row in rows:
-            for y, dots in enumerate(self._row(chart, row, cols)):
+            for y, dots in enumerate(self._row(model, row, cols)):
                 number = f"{row} " if y == (scale.height - 1) // 2 else ""
-                label = Segment(number.rjust(margin), look.KEY if row == cursor.row else look.QUIET)
+                label = Segment(
+                    number.rjust(margin), theme.KEY if row == cursor.row else theme.QUIET
+                )
                 runs = groupby(dots, key=lambda dot: dot[1])
                 yield Strip([label, *(Segment("".join(c for c, _ in run), s) for s, run in runs)])
 
-    def _row(self, chart: Chart, row: int, cols: range) -> list[list[Dot]]:
+    def _row(self, model: BoardModel, row: int, cols: range) -> list[list[Dot]]:
         scale = self.scale
         lines: list[list[Dot]] = [[] for _ in range(scale.height)]
         cells = [Cell(row, col) for col in cols]
         for cell in cells:
-            drawn = tiles.tile(chart.squares.get(cell, _WATER), cell, scale)
+            drawn = tiles.tile(model.squares.get(cell, _WATER), cell, scale)
             for line, dots in zip(lines, drawn, strict=True):
                 line += dots
         if scale is TIGHT:
             lines[0].append(lines[0][0])
-        marked = [(cell, tiles.LATEST) for cell in cells if cell in chart.latest]
-        marked += [(cell, tiles.CURSOR) for cell in cells if cell == chart.cursor]
+        marked = [(cell, tiles.LATEST) for cell in cells if cell in model.latest]
+        marked += [(cell, tiles.CURSOR) for cell in cells if cell == model.cursor]
         for cell, brackets in marked:
             left = (cell.col - cols.start) * scale.width
             right = left + max(scale.width - 1, 2)  # tight squares share the gaps between them
@@ -142,27 +148,27 @@ class Frame:
                 for line, char in zip(lines, side, strict=True):
                     joined = (line[x][0], char) == (")", "(")
                     line[x] = " " if joined else char, tiles.bracket_style(line[x][1], brackets)
-            if brackets == tiles.CURSOR and scale.height == 1 and cell not in chart.squares:
+            if brackets == tiles.CURSOR and scale.height == 1 and cell not in model.squares:
                 lines[0][left : right + 1] = [
                     (char, _AIM) for char, _ in lines[0][left : right + 1]
                 ]
         return lines
 
-    def _fleet(self, chart: Chart) -> Strip:
+    def _fleet(self, model: BoardModel) -> Strip:
         """Ship by ship if they fit, then as lengths, and at worst as a count."""
-        if not chart.fleet:
+        if not model.fleet:
             return Strip([])
         room = self.width - 3
         count = [
-            Segment(f"{sum(up for _, up in chart.fleet)}/{len(chart.fleet)} afloat ", look.QUIET)
+            Segment(f"{sum(up for _, up in model.fleet)}/{len(model.fleet)} afloat ", theme.QUIET)
         ]
-        sunk = Style(color=look.RED, dim=True)
+        sunk = Style(color=theme.RED, dim=True)
         hulls = [
-            Segment(f"{('■' if afloat else '#') * length} ", look.PLAIN if afloat else sunk)
-            for length, afloat in chart.fleet
+            Segment(f"{('■' if afloat else '#') * length} ", theme.PLAIN if afloat else sunk)
+            for length, afloat in model.fleet
         ]
-        lengths = [Segment(f"{length} ", look.PLAIN) for length, afloat in chart.fleet if afloat]
+        lengths = [Segment(f"{length} ", theme.PLAIN) for length, afloat in model.fleet if afloat]
         spellings = map(Strip, (count + hulls, hulls, count + lengths))
         strip = next((strip for strip in spellings if strip.cell_length <= room + 1), Strip(count))
         indent = max((self.width - 1 - strip.cell_length) // 2, 0)
-        return Strip([Segment(" " * indent, look.PLAIN), *strip])
+        return Strip([Segment(" " * indent, theme.PLAIN), *strip])

@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import DataTable, OptionList
 
-from battleship.terminal.app import look
+from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
 
 
@@ -21,7 +21,7 @@ class Entry(NamedTuple):
 
 
 def _label(entry: Entry, *, chosen: bool) -> Text:
-    return Text.assemble("► " if chosen else "  ", (entry.key, look.KEY), f"  {entry.label} ")
+    return Text.assemble("► " if chosen else "  ", (entry.key, theme.KEY), f"  {entry.label} ")
 
 
 class Menu(OptionList):
@@ -50,7 +50,7 @@ class Menu(OptionList):
         self._entries[event.option_index].action()
 
 
-class Sheet(OptionList, can_focus=False):
+class NotesPanel(OptionList, can_focus=False):
     """Lines beside a board, which leave the keyboard to it."""
 
     def __init__(self) -> None:
@@ -137,6 +137,6 @@ class Choice(Widget, can_focus=True):
         self.step(-1 if event.x < 2 else 1)
 
     def render(self) -> Text:
-        style = look.KEY + look.REVERSE if self.has_focus else look.PLAIN
+        style = theme.KEY + theme.REVERSE if self.has_focus else theme.PLAIN
         note = self._notes.get(self.value, "")
-        return Text.assemble((f"◄ {self.value} ►", style), (f"  {note}", look.QUIET))
+        return Text.assemble((f"◄ {self.value} ►", style), (f"  {note}", theme.QUIET))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from rich.style import Style
 
 from battleship.core.cells import Cell
-from battleship.terminal.app import look
-from battleship.terminal.app.charts import Mark, Square
+from battleship.terminal.app import theme
+from battleship.terminal.app.board_model import Mark, Square
 
 Dot = tuple[str, Style]
 """One character on the screen."""
@@ -21,22 +21,22 @@ class Scale(NamedTuple):
 HUGE, LARGE, NORMAL, TIGHT = SCALES = Scale(7, 3), Scale(4, 2), Scale(3, 1), Scale(2, 1)
 
 
-class _Look(NamedTuple):
+class _Appearance(NamedTuple):
     glyph: str
     large: tuple[str, str]
     ink: str
     paint: str | None = None
 
 
-LOOKS = {
-    Mark.WATER: _Look("·", (". ", "  "), look.RIPPLE),
-    Mark.SHIP: _Look("■", ("▗▖", "▝▘"), look.PANEL, look.HULLS[0]),
-    Mark.MISS: _Look("○", ("╭╮", "╰╯"), look.INK),
-    Mark.HIT: _Look("X", ("\u2572\u2571", "\u2571\u2572"), look.NIGHT, look.FIRE),
-    Mark.SUNK: _Look("#", ("##", "##"), look.INK, look.WRECK),
-    Mark.AIMED: _Look("+", ("┘└", "┐┌"), look.NIGHT, look.GREEN),
-    Mark.HELD: _Look("□", ("┌┐", "└┘"), look.NIGHT, look.GREEN),
-    Mark.BLOCKED: _Look("!", ("!!", "!!"), look.NIGHT, look.RED),
+APPEARANCES = {
+    Mark.WATER: _Appearance("·", (". ", "  "), theme.RIPPLE),
+    Mark.SHIP: _Appearance("■", ("▗▖", "▝▘"), theme.PANEL, theme.HULLS[0]),
+    Mark.MISS: _Appearance("○", ("╭╮", "╰╯"), theme.INK),
+    Mark.HIT: _Appearance("X", ("\u2572\u2571", "\u2571\u2572"), theme.NIGHT, theme.FIRE),
+    Mark.SUNK: _Appearance("#", ("##", "##"), theme.INK, theme.WRECK),
+    Mark.AIMED: _Appearance("+", ("┘└", "┐┌"), theme.NIGHT, theme.GREEN),
+    Mark.HELD: _Appearance("□", ("┌┐", "└┘"), theme.NIGHT, theme.GREEN),
+    Mark.BLOCKED: _Appearance("!", ("!!", "!!"), theme.NIGHT, theme.RED),
 }
 LATEST, CURSOR = "()", "[]"
 _TALL_SIDES = {
@@ -69,8 +69,8 @@ def tile(square: Square, cell: Cell, scale: Scale) -> tuple[tuple[Dot, ...], ...
     if ship := square.ship:
         before, after = cell != ship.bow, cell != ship.stern
         joins = _Joins(up=before, down=after) if ship.vertical else _Joins(left=before, right=after)
-        shade = ship.id % len(look.HULLS)
-    sea = look.SEAS[(cell.row if scale is TIGHT else sum(cell)) % 2]
+        shade = ship.id % len(theme.HULLS)
+    sea = theme.SEAS[(cell.row if scale is TIGHT else sum(cell)) % 2]
     return _tile(square.mark, joins, shade, sea, scale)
 
 
@@ -78,13 +78,13 @@ def tile(square: Square, cell: Cell, scale: Scale) -> tuple[tuple[Dot, ...], ...
 def _tile(
     mark: Mark, joins: _Joins, shade: int, sea: str, scale: Scale
 ) -> tuple[tuple[Dot, ...], ...]:
-    glyph, large, ink, paint = LOOKS[mark]
+    glyph, large, ink, paint = APPEARANCES[mark]
     if mark is Mark.SHIP:
-        glyph, paint = _ENDS.get(joins, glyph), look.HULLS[shade]
+        glyph, paint = _ENDS.get(joins, glyph), theme.HULLS[shade]
     if scale is TIGHT:  # one character is too thin to be a block of colour
-        ink, paint = look.RED if mark is Mark.SUNK else paint or ink, None
+        ink, paint = theme.RED if mark is Mark.SUNK else paint or ink, None
     elif mark is Mark.MISS:
-        sea = look.SPLASH
+        sea = theme.SPLASH
     style = Style(color=ink, bgcolor=paint or sea, bold=mark is not Mark.WATER)
     if scale is HUGE and paint:
         return _hull(
@@ -121,8 +121,8 @@ def sides(brackets: str, scale: Scale) -> tuple[str, str]:
 def bracket_style(beneath: Style, brackets: str) -> Style:
     ground = beneath.color if beneath.reverse else beneath.bgcolor
     assert ground is not None
-    on_dark = ground.name in (*look.SEAS, look.SPLASH, look.WRECK)
-    ink = (look.GOLD if brackets == CURSOR else look.WHITE) if on_dark else look.NIGHT
+    on_dark = ground.name in (*theme.SEAS, theme.SPLASH, theme.WRECK)
+    ink = (theme.GOLD if brackets == CURSOR else theme.WHITE) if on_dark else theme.NIGHT
     if beneath.reverse:
         return Style(color=ground, bgcolor=ink, reverse=True, bold=True)
     return Style(color=ink, bgcolor=ground, bold=True)
@@ -144,6 +144,6 @@ def legend() -> list[tuple[str, Style, str]]:
         rows.append(("".join(char for char, _ in dots), dots[0][1], name))
     return [
         *rows,
-        (" ".join(LATEST), look.STRONG, "last shot"),
-        (" ".join(CURSOR), look.KEY, "aim"),
+        (" ".join(LATEST), theme.STRONG, "last shot"),
+        (" ".join(CURSOR), theme.KEY, "aim"),
     ]

@@ -13,8 +13,8 @@ from battleship.core.events import Result
 from battleship.core.ships import Ship
 from battleship.core.text import counted
 from battleship.core.view import HIT, MISS, SUNK
-from battleship.terminal.app import look
-from battleship.terminal.app.journal import last_volley_at
+from battleship.terminal.app import theme
+from battleship.terminal.app.game_log import last_volley_at
 
 
 class Mark(Enum):
@@ -34,7 +34,7 @@ class Square(NamedTuple):
 
 
 @dataclass
-class Chart:
+class BoardModel:
     seat: int
     title: str
     squares: dict[Cell, Square] = field(default_factory=dict)
@@ -55,22 +55,24 @@ class Chart:
 _SHOT_MARKS = {MISS: Mark.MISS, HIT: Mark.HIT, SUNK: Mark.SUNK}
 
 
-def chart_of(game: GameState, seat: int) -> Chart:
+def model_of(game: GameState, seat: int) -> BoardModel:
     view, side = game.view, game.view.sides[seat]
     title = "Your fleet" if seat == view.seat else game.players[seat]
-    chart = Chart(seat, f"{title} ({standing})" if (standing := _standing(game, seat)) else title)
+    model = BoardModel(
+        seat, f"{title} ({standing})" if (standing := _standing(game, seat)) else title
+    )
     for ship in side.board.ships if side.board else side.sunk:
-        chart.lay(ship)
+        model.lay(ship)
     for cell, mark in zip(game.rules.cells, side.marks, strict=True):
         if mark in _SHOT_MARKS:
-            beneath = chart.squares.get(cell)
-            chart.squares[cell] = Square(_SHOT_MARKS[mark], beneath.ship if beneath else None)
+            beneath = model.squares.get(cell)
+            model.squares[cell] = Square(_SHOT_MARKS[mark], beneath.ship if beneath else None)
     afloat = view.afloat(seat)
     longest_first = sorted(game.rules.lengths.items(), key=lambda ship: -ship[1])
-    chart.fleet = [(length, ship_id in afloat) for ship_id, length in longest_first]
-    chart.latest = chart.follow = [shot.cell for shot in last_volley_at(game, seat)]
-    chart.caption = _caption(game, seat)
-    return chart
+    model.fleet = [(length, ship_id in afloat) for ship_id, length in longest_first]
+    model.latest = model.follow = [shot.cell for shot in last_volley_at(game, seat)]
+    model.caption = _caption(game, seat)
+    return model
 
 
 def _standing(game: GameState, seat: int) -> str:
@@ -100,5 +102,5 @@ def roster_entry(game: GameState, seat: int) -> Text:
     name = "you" if seat == view.seat else game.players[seat]
     state = _standing(game, seat) or f"■{len(view.afloat(seat))}"
     firing = view.turn is not None and view.turn.seat == seat
-    style = look.QUIET if view.sides[seat].out else look.PLAIN
+    style = theme.QUIET if view.sides[seat].out else theme.PLAIN
     return Text(f"{'►' * firing}{name} {state}", style)
