@@ -1,5 +1,6 @@
 """Sits at the app as a player does: keys and clicks in, and only the screen out."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
 
@@ -11,7 +12,7 @@ from battleship.client.address import Address
 from battleship.core import Board, Cell
 from battleship.terminal.app.app import BattleshipApp
 from battleship.terminal.plan import Plan
-from tests.harness import eventually
+from tests.harness import PATIENCE, eventually
 
 SMALL = "size=8x8 fleet=Raft:2,Buoy:1 clock=off"
 SMALL_FLEET = "1:A0:H 2:E4:H"
@@ -63,7 +64,22 @@ class Driver:
     async def fill(self, *keys):
         """For forms: a key with a name may move the focus, so the next one waits for it."""
         for key in keys:
-            await (self.press if len(key) == 1 else self.pilot.press)(key)
+            await self.press(key)
+            if len(key) > 1:
+                await self.settle()
+
+    async def settle(self):
+        """Until every message is handled and drawn.
+
+        The pilot's own wait guesses this from the CPU time used, which a busy machine upsets.
+        """
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                await self.pilot.pause(0)
+                screen = self.app.screen
+                queued = any(n.message_queue_size for n in (self.app, screen, *screen.query("*")))
+                if not (queued or screen._layout_required):
+                    return
 
     async def enter(self, text):
         await self.press(*text, "enter")
@@ -73,13 +89,13 @@ class Driver:
 
     async def click(self, phrase):
         await self.see(phrase)
-        await self.pilot.pause()  # until the layout has settled
+        await self.settle()
         await self._click_at(*self.find(phrase))
 
     async def _click_at(self, x, y, button=1):
         for kind in (events.MouseDown, events.MouseUp):
             self.app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
-        await self.pilot.pause()
+        await self.settle()
 
     def spot(self, title, cell):
         """Where that square is on the screen, going by the letters and numbers; None if nowhere."""
@@ -106,7 +122,7 @@ class Driver:
         await self.until(lambda: self.square(title, cell) == mark, f"{mark} at {title} {cell}")
 
     async def click_square(self, title, cell, button=1):
-        await self.pilot.pause()
+        await self.settle()
         spot = await self.until(lambda: self.spot(title, cell))
         await self._click_at(*spot, button)
 

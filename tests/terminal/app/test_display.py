@@ -117,6 +117,6 @@ async def test_the_help_fits_80x24():
 async def test_paging_a_menu_that_has_no_room():
     async with playing(size=(2, 2)) as ui:
         await ui.until(lambda: ui.app.focused)
-        await ui.pilot.press("pageup", "pagedown")
+        await ui.fill("pageup", "pagedown")
         await ui.pilot.resize_terminal(80, 24)
         await ui.see("► q  Quit")

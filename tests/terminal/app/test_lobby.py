@@ -3,7 +3,7 @@ from unittest.mock import AsyncMock
 
 from battleship.client import Client
 from battleship.core import BadRules, Rules
-from battleship.terminal.app.screens import lobby, records
+from battleship.terminal.app.screens import lobby, records, replay
 from tests.harness.players import play_out
 from tests.terminal.app.driver import SMALL, duel, playing
 
@@ -45,7 +45,8 @@ async def test_the_rules_form_makes_the_game_it_shows(serve):
         await ui.see("Too crowded")
         await ui.fill("enter", "up", *"6x8", "down", "down", "right", "down", "right")
         await ui.fill("down", "right", "down", *"off", "down", "right", "enter")
-        await ui.see("Waiting for 2 more players", f"--join {ui.game.code}")
+        await ui.see("Waiting for 2 more players")
+        await ui.see(f"--join {ui.game.code}")
         assert ui.game.rules == Rules.parse("size=6x8 fleet=2,2,2 touch=no players=3 clock=off")
         bob = await server.client("bob")
         assert await bob.games() == []
@@ -107,7 +108,8 @@ async def test_the_ranking_leads_to_a_players_history_page_by_page(server, monke
         await ui.see(codes[0])
 
 
-async def test_a_replay_steps_both_ways(server):
+async def test_a_replay_steps_both_ways(server, monkeypatch):
+    monkeypatch.setattr(replay, "SECONDS_A_SHOT", 0.02)
     async with duel(server) as (ui, bob):
         await ui.enter("e4")
         await ui.see("bob to fire")

@@ -10,7 +10,7 @@ from battleship.terminal.app.screens.boards_page import BoardsPage
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.session import Session
 
-_SECONDS_A_SHOT = 0.4
+SECONDS_A_SHOT = 0.4
 
 
 def open_replay(page: Page, session: Session, code: str) -> None:
@@ -36,7 +36,7 @@ class ReplayPage(BoardsPage):
         return self._phase.game_log
 
     def on_mount(self) -> None:
-        self.set_interval(_SECONDS_A_SHOT, self._tick)
+        self.set_interval(SECONDS_A_SHOT, self._tick)
 
     def _tick(self) -> None:
         if self._phase.playing:
