@@ -31,6 +31,8 @@ def test_options_win_over_variables_and_those_over_the_file(config, monkeypatch)
         (b"[presets]\nsalvo = 'clock=5'", "'salvo' cannot be the name of a new preset"),
         (b"[presets]\nloop = 'loop'", "defined by itself"),
         (b"[presets]\ntiny = 'size=2x2'", "tiny: too crowded"),
+        (b"[presets]\nblank = ''", "blank is empty: give it rules"),
+        (b"[presets]\nblank = '  '", "blank is empty: give it rules"),
         (b"host = ", "is not valid TOML"),
         ("host = 'a'".encode("utf-16"), "is not UTF-8"),
     ],
@@ -39,6 +41,14 @@ def test_a_bad_file_names_the_cause(config, content, cause):
     config.write_bytes(content)
     with pytest.raises(BadSetting, match=cause):
         load_settings({}, config)
+
+
+def test_a_bad_preset_is_not_offered_in_its_own_place(config):
+    config.write_text("[presets]\nfast = 'quick clock=5'\nblitz = 'qick'")
+    with pytest.raises(BadSetting, match="blitz: 'qick' is not a preset: there are ") as caught:
+        load_settings({}, config)
+    offered = str(caught.value).rpartition("there are ")[2].split(", ")
+    assert ("quick" in offered, "fast" in offered, "blitz" in offered) == (True, True, False)
 
 
 def test_a_bad_variable_is_named(monkeypatch):

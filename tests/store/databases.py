@@ -5,10 +5,13 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import asyncpg
+import pytest
 from click.testing import CliRunner
 
 from battleship.cli import main
-from battleship.store.records import Append, Listing
+from battleship.store.opening import open_store
+from battleship.store.records import Append, Listing, Unusable
 
 NEVER = 1 << 62
 
@@ -24,14 +27,19 @@ def listing(*claims, public=True, started=False):
     return Listing(public, started, ["al"], "rules", claims)
 
 
+async def refusal(location):
+    with pytest.raises(Unusable) as caught:
+        await open_store(location, serving=True)
+    assert "\n" not in str(caught.value)
+    return str(caught.value)
+
+
 async def run_sql(database, statement, *values):
     """One statement on either kind of database. Returns its rows."""
     if "://" not in str(database):
         with closing(sqlite3.connect(database, isolation_level=None)) as db:
             db.execute("PRAGMA wal_autocheckpoint = 0")  # a server may be writing
             return db.execute(statement.replace("$", "?"), values).fetchall()
-    import asyncpg
-
     connection = await asyncpg.connect(database)
     try:
         return [tuple(row) for row in await connection.fetch(statement, *values)]

@@ -8,22 +8,10 @@ import asyncpg
 import pytest
 
 from battleship.store.opening import open_store
-from battleship.store.records import Unusable
 from tests.harness import on_postgres
 from tests.harness.players import play_out
 from tests.harness.postgres import PASSWORD, free_port
-
-
-def run_sql(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        return db.execute(statement).fetchall()
-
-
-async def refusal(location):
-    with pytest.raises(Unusable) as caught:
-        await open_store(location, serving=True)
-    assert "\n" not in str(caught.value)
-    return str(caught.value)
+from tests.store.databases import refusal, run_sql
 
 
 async def assert_refused_untouched(database, cause):
@@ -41,14 +29,28 @@ async def test_a_file_that_is_no_database_is_refused_untouched(database):
 
 
 async def test_a_foreign_database_is_refused_untouched(database):
-    run_sql(database, "CREATE TABLE recipes (name)")
+    await run_sql(database, "CREATE TABLE recipes (name)")
     await assert_refused_untouched(database, "some other program's database")
 
 
 async def test_a_newer_database_is_refused_untouched(database):
     await (await open_store(database, serving=True)).close()
-    run_sql(database, "PRAGMA user_version = 99")
+    await run_sql(database, "PRAGMA user_version = 99")
     await assert_refused_untouched(database, "written by a newer battleship")
+
+
+async def test_a_newer_version_that_is_only_in_the_log_is_seen_through_a_link(database, tmp_path):
+    await (await open_store(database, serving=True)).close()
+    (link := tmp_path / "link.db").symlink_to(database)
+    with closing(sqlite3.connect(database)) as newer:
+        newer.execute("PRAGMA user_version = 99")
+        assert "written by a newer battleship" in await refusal(str(link))
+
+
+async def test_an_old_sqlite_is_refused_before_any_file_is_made(database, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    await assert_refused_untouched(database, "has SQLite 3.34.1, and battleship needs 3.35 or")
 
 
 async def test_a_second_server_is_refused_even_through_a_link(server, database, tmp_path):
@@ -57,8 +59,9 @@ async def test_a_second_server_is_refused_even_through_a_link(server, database, 
 
 
 @pytest.mark.parametrize(("durability", "synchronous"), [("process", 1), ("power", 2)])
-async def test_durability_is_a_setting(serve, database, durability, synchronous):
-    store = (await serve(durability=durability)).services.store
+async def test_durability_is_a_setting(database, opened, durability, synchronous):
+    store = await open_store(database, serving=True, durability=durability)
+    opened.push_async_callback(store.close)
     assert await store.query("PRAGMA synchronous") == [(synchronous,)]
     assert await store.query("PRAGMA fullfsync") == [(durability == "power",)]
     assert await store.query("PRAGMA journal_mode") == [("wal",)]
@@ -68,20 +71,29 @@ async def test_durability_is_a_setting(serve, database, durability, synchronous)
 async def test_a_finished_classic_game_takes_under_1_kib(server, database):
     async def play(number):
         client = await server.client(f"player{number}")
-        for _ in range(10):
-            await client.play(vs="random")  # the longest games there are
-            await play_out(client, number)
+        await client.play(vs="random")  # the longest games there are
+        await play_out(client, number)
 
-    def bytes_used():
-        run_sql(database, "VACUUM")
+    async def bytes_used():
+        await run_sql(database, "VACUUM")
         return Path(database).stat().st_size
 
     await server.stop()
-    empty = bytes_used()
+    empty = await bytes_used()
     await server.start()
     await asyncio.gather(*map(play, range(6)))
     await server.stop()
-    assert (bytes_used() - empty) / 60 < 1024
+    # Each is stored ten times over, so that partly filled pages do not count for much.
+    for shift in range(6, 60, 6):
+        await run_sql(
+            database,
+            "INSERT INTO games SELECT id + $1, printf('%06d', id + $1), ended, names, winner,"
+            " reason, shots, rated, rules, log FROM games WHERE id <= 6",
+            shift,
+        )
+        copy = "INSERT INTO appearances SELECT player, game + $1 FROM appearances WHERE game <= 6"
+        await run_sql(database, copy, shift)
+    assert (await bytes_used() - empty) / 60 < 1024
 
 
 @on_postgres
@@ -105,6 +117,21 @@ async def test_a_foreign_or_newer_postgres_database_is_left_alone(database, stat
     assert cause in await refusal(database)
     assert await connection.fetchval("SELECT count(*) FROM pg_stat_user_tables") == 1
     await connection.close()
+
+
+async def test_an_encoding_that_cannot_hold_every_name_is_refused(postgres):
+    url = postgres.new_database("LATIN1")
+    assert "has the encoding LATIN1" in await refusal(url)
+    assert await run_sql(url, "SELECT relname FROM pg_stat_user_tables") == []
+
+
+async def test_a_database_with_no_encoding_holds_any_name(serve, postgres):
+    server = await serve(db=postgres.new_database("SQL_ASCII"))
+    alice = await server.client("alice")
+    await alice.play("size=2x2 fleet=Łódź:2", vs="random")
+    await play_out(alice)
+    [past] = await alice.history()
+    assert "Łódź" in past.rules.words
 
 
 @on_postgres
