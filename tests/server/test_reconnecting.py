@@ -26,7 +26,7 @@ async def test_reconnects_add_at_most_two_lines_a_minute(serve, clock, database)
             await first.expect("TURN")
         added = (await store.live_logs())[code].removeprefix(before)
     assert added.count("\n") == 4
-    await second.drain()
+    await first.drain()
     assert (await take_turn(first, [second], "A0"))[0].endswith("A0 HIT")
 
 
