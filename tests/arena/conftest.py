@@ -3,6 +3,9 @@ from dataclasses import replace
 import pytest
 
 from battleship.arena import check
+from battleship.arena.bots.specs import Waits
+from battleship.arena.play import pool
+from tests.arena.forked import ForkedWorker
 from tests.arena.running import Misfits
 
 
@@ -23,8 +26,19 @@ def quiet_workers(capfd):
     assert capfd.readouterr().err == ""
 
 
+@pytest.fixture(autouse=True)
+def forked_workers(monkeypatch):
+    monkeypatch.setattr(pool, "_start_process", ForkedWorker)
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """`waits(grace=0.1)` shortens a wait that the test's bot is sure to sit out."""
+    return lambda **seconds: monkeypatch.setattr(pool, "Waits", lambda: Waits(**seconds))
+
+
 @pytest.fixture
 def no_pause(monkeypatch):
     """The opponent in `check` does not stop to think. Only a bot that cannot wait would notice."""
-    corners = [replace(corner, dummy=replace(corner.dummy, pause=0)) for corner in check.CORNERS]
-    monkeypatch.setattr(check, "CORNERS", corners)
+    cases = [replace(case, dummy=replace(case.dummy, pause=0)) for case in check.CASES]
+    monkeypatch.setattr(check, "CASES", cases)

@@ -1,6 +1,6 @@
 import pytest
 
-from battleship.arena.bots import BuiltIn, ByHand, parse_bots
+from battleship.arena.bots.specs import BuiltIn, Manual, parse_bots
 from battleship.core.errors import Malformed
 
 
@@ -14,7 +14,7 @@ def folder(tmp_path, monkeypatch):
 def test_levels_and_ports():
     assert parse_bots(["Hard", "listen:4000", "hard"]) == [
         BuiltIn("hard", "hard"),
-        ByHand("port-4000", 4000),
+        Manual("port-4000", 4000),
         BuiltIn("hard-2", "hard"),
     ]
 

@@ -1,15 +1,15 @@
-"""Each corner catches the mistake that it is for, and no other."""
+"""Each case catches the mistake that it is for, and no other."""
 
 import pytest
 
-from battleship.arena.check import CORNERS
+from battleship.arena.check import CASES
 from tests.arena.running import battleship, free_port, started
 from tests.harness.players import RawBot
 
-FIRST, SECOND, BOARD_AGAIN, SHOT_AGAIN, TOUCHING, EARLY_END = range(len(CORNERS))
+FIRST, SECOND, BOARD_AGAIN, SHOT_AGAIN, TOUCHING, EARLY_END = range(len(CASES))
 
 
-def failed_corners(output):
+def failed_cases(output):
     verdicts = [line for line in output.splitlines() if line.startswith(("ok ", "FAILED "))]
     return [number for number, line in enumerate(verdicts) if line.startswith("FAILED")]
 
@@ -23,7 +23,7 @@ def test_a_level_is_checked_over_a_connection():
 
 
 @pytest.mark.parametrize(
-    ("quirk", "corners", "words"),
+    ("quirk", "cases", "words"),
     [
         ("counts", [BOARD_AGAIN], "was sent  Board request"),
         ("no-repeats", [BOARD_AGAIN, SHOT_AGAIN], "brings the same board again"),
@@ -34,9 +34,9 @@ def test_a_level_is_checked_over_a_connection():
     ],
 )
 @pytest.mark.usefixtures("no_pause")
-def test_a_mistake_is_put_in_words(misfit, quirk, corners, words):
+def test_a_mistake_is_put_in_words(misfit, quirk, cases, words):
     output = battleship("check", misfit(*quirk.split()), status=1).stdout
-    assert failed_corners(output) == corners
+    assert failed_cases(output) == cases
     assert output.count(words) == 1
     assert "battleship replay " in output
 
@@ -50,7 +50,7 @@ def test_each_of_two_mistakes_is_explained_once_with_its_own_rule(misfit):
 
 def test_firing_out_of_turn(misfit):
     output = battleship("check", misfit("eager"), status=1).stdout
-    assert SECOND in failed_corners(output)
+    assert SECOND in failed_cases(output)
 
 
 def test_a_bot_that_cannot_start_is_tried_only_once(misfit):
@@ -64,7 +64,7 @@ async def test_a_bot_started_by_hand():
     port = free_port()
     with started("check", f"listen:{port}") as process:
         process.stdout.readline()
-        games = [await (await RawBot.connect(port)).play() for _ in CORNERS[:-1]]
+        games = [await (await RawBot.connect(port)).play() for _ in CASES[:-1]]
         last = await RawBot.connect(port)
         games.append(await last.play())
         await last.writer.wait_closed()

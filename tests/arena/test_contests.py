@@ -9,10 +9,10 @@ from contextlib import suppress
 
 import pytest
 
-from battleship.arena.bots import parse_bots
-from battleship.arena.practice import LEVELS_FLEETS, Practice
-from battleship.arena.report import report
-from battleship.arena.round_robin import RoundRobin
+from battleship.arena.bots.specs import parse_bots
+from battleship.arena.contests.practice import LEVELS_FLEETS, Practice
+from battleship.arena.contests.round_robin import RoundRobin
+from battleship.arena.reports.results import report
 from tests.arena.running import arena, battleship
 from tests.harness.servers import BATTLESHIP
 
@@ -25,8 +25,8 @@ def test_the_practice_range(misfit):
     results = arena(misfit("loop"), "--seed", 0, games=12, jobs=2)
     [bot] = results["bots"]
     # It fires in order, so it needs as many shots as it takes to reach the fleet's last cell.
-    fixtures = Practice(*parse_bots(["easy"]), 12).fixtures(0, keep=False)
-    fleets = {fixture.number: str(fixture.bots[1].fleet) for fixture in fixtures}
+    pairings = Practice(*parse_bots(["easy"]), 12).pairings(0, keep=False)
+    fleets = {pairing.number: str(pairing.bots[1].fleet) for pairing in pairings}
     shots = [len(fleet.rstrip("0")) for fleet in fleets.values()]
     assert 100 in shots, "the target must outlast even the slowest bot"
     assert bot["histogram"] == Counter(map(str, shots))
@@ -42,15 +42,15 @@ def test_the_practice_range(misfit):
 
 def test_the_levels_shoot_at_a_bounded_number_of_fleets():
     practice = Practice(*parse_bots(["easy"]), 500)
-    shooters = Counter(fixture.bots[0].name for fixture in practice.fixtures(0, keep=False))
+    shooters = Counter(pairing.bots[0].name for pairing in practice.pairings(0, keep=False))
     assert shooters == {"easy": 500} | dict.fromkeys(["random", "medium", "hard"], LEVELS_FLEETS)
     assert practice.size == shooters.total()
 
 
 def test_every_pair_meets_and_takes_turns_to_go_first():
     contest = RoundRobin(parse_bots(["easy"] * 4), 6, sequential=False)
-    orders = Counter(fixture.bots for fixture in contest.fixtures(0, keep=False))
-    assert list(orders.values()) == [3] * 12
+    requests = Counter(pairing.bots for pairing in contest.pairings(0, keep=False))
+    assert list(requests.values()) == [3] * 12
 
 
 def test_a_seed_gives_the_same_results_with_any_number_of_jobs():

@@ -20,7 +20,7 @@ def only_fault(command, *options):
 
 
 @pytest.mark.parametrize(
-    ("quirk", "kind", "what", "last_words"),
+    ("quirk", "kind", "what", "last_line"),
     [
         ("crash", "crash", "exited with status 1 in mid-game", "RuntimeError: out of ideas"),
         ("killed", "crash", "was killed by SIGKILL in mid-game", "[bold]"),
@@ -28,12 +28,12 @@ def only_fault(command, *options):
         ("hang-up", "left", "closed the connection before GameOver", "[bold]"),
     ],
 )
-def test_a_bot_that_goes_in_mid_game(misfit, quirk, kind, what, last_words):
+def test_a_bot_that_goes_in_mid_game(misfit, quirk, kind, what, last_line):
     fault = only_fault(misfit(quirk, "children"))
     assert (fault["kind"], fault["what"], fault["forfeit"]) == (kind, what, True)
     assert fault["sent"][2:] == "0" * 98
     assert fault["answered"] is None
-    assert fault["stderr"].endswith(last_words)
+    assert fault["stderr"].endswith(last_line)
 
 
 def test_a_hang_shows_where_the_bot_was_stuck(misfit):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from battleship.arena.records import Kind
+from battleship.arena.bots.faults import FaultKind
 from battleship.client import Client
 from tests.arena.running import arena, battleship
 from tests.docs_examples import ROOT, code_blocks, console_steps
@@ -100,6 +100,6 @@ def test_every_json_key_and_kind_of_fault_is_described(misfit):
             return {key for item in value for key in keys(item)}
         return {*value, *keys(list(value.values()))} if isinstance(value, dict) else set()
 
-    found = keys([arena(misfit("crash")), arena("easy", "medium")]) | set(Kind)
+    found = keys([arena(misfit("crash")), arena("easy", "medium")]) | set(FaultKind)
     page = (ROOT / PAGE).read_text()
     assert not [key for key in found if f"`{key}`" not in page and not key.isdigit()]

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from battleship.arena import stats
+from battleship.arena.contests import stats
 from tests.arena.simulation import covers, simulate
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from battleship.cli.shared.bots import INTERRUPTED, clock_option, db_option
-from battleship.cli.shared.output import say
+from battleship.cli.shared.output import print_json, say
 
 _GAMES, _MOST_SEQUENTIAL_GAMES = 100, 10_000
 
@@ -59,13 +59,12 @@ def command(
         raise click.UsageError("--sequential needs two bots or more")
 
     import asyncio
-    import json
     import secrets
 
-    from battleship.arena.bots import parse_bots
-    from battleship.arena.practice import Practice
-    from battleship.arena.report import report
-    from battleship.arena.round_robin import RoundRobin
+    from battleship.arena.bots.specs import parse_bots
+    from battleship.arena.contests.practice import Practice
+    from battleship.arena.contests.round_robin import RoundRobin
+    from battleship.arena.reports.results import report
     from battleship.arena.run import Options, Run
 
     bots = parse_bots(given)
@@ -76,7 +75,10 @@ def command(
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     run = Run(contest, bots, Options(seed, jobs, clock, save, db))
     results = asyncio.run(run.play())
-    say(json.dumps(results, indent=2) if as_json else report(results))
+    if as_json:
+        print_json(results)
+    else:
+        say(report(results))
     if run.failure:
         raise run.failure
     if results["interrupted"]:

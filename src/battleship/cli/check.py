@@ -14,16 +14,16 @@ from battleship.cli.shared.output import say
 @clock_option
 @db_option
 def command(bot: str, clock: float | None, db: Path | None) -> None:
-    """Try a bot on the corners of the raw protocol.
+    """Try a bot on the corner cases of the raw protocol.
 
     Says what it got wrong, and then exits 1. BOT is as for `battleship arena`: a command in quotes
     like "python3 bot.py {port}", or listen:4000 for a bot that you start by hand.
     """
     import asyncio
 
-    from battleship.arena.bots import parse_bots
-    from battleship.arena.check import CORNERS, Check
+    from battleship.arena.bots.specs import parse_bots
+    from battleship.arena.check import CASES, Check
 
     check = Check(parse_bots([bot])[0], clock, db, say)
     asyncio.run(check.run())
-    sys.exit(INTERRUPTED if check.interrupted else int(check.passed < len(CORNERS)))
+    sys.exit(INTERRUPTED if check.interrupted else int(check.passed < len(CASES)))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from battleship.arena.bots import Bot
-from battleship.arena.records import Fixture, Pace, Record
+from battleship.arena.bots.specs import Bot
+from battleship.arena.play.records import GameResult, Pairing, Timing
 
 Json = dict[str, Any]
 
@@ -17,42 +17,42 @@ class Tally:
     games: int = 0
     wins: int = 0
     forfeits: int = 0
-    pace: Pace = field(default_factory=Pace)
+    timing: Timing = field(default_factory=Timing)
 
     def summary(self) -> Json:
-        pace = self.pace
+        timing = self.timing
         return {
             "name": self.bot.name,
             "bot": str(self.bot),
             "games": self.games,
             "wins": self.wins,
             "forfeits": self.forfeits,
-            "ms_per_move": pace.total / pace.shots * 1000 if pace.shots else None,
-            "longest_move_ms": pace.longest * 1000 if pace.shots else None,
+            "ms_per_move": timing.total / timing.shots * 1000 if timing.shots else None,
+            "longest_move_ms": timing.longest * 1000 if timing.shots else None,
         }
 
 
 class Contest(ABC):
     size: int
-    """How many fixtures there are."""
+    """How many pairings there are."""
 
     def __init__(self, bots: Sequence[Bot]) -> None:
         self.tallies = {bot.name: Tally(bot) for bot in bots}
 
-    def count(self, record: Record) -> None:
-        for showing in record.showings:
-            if tally := self.tallies.get(showing.name):
+    def count(self, game: GameResult) -> None:
+        for result in game.seats:
+            if tally := self.tallies.get(result.name):
                 tally.games += 1
-                tally.wins += showing.won
-                tally.forfeits += any(fault.forfeit for fault in showing.faults)
-                tally.pace.add(showing.pace)
+                tally.wins += result.won
+                tally.forfeits += any(fault.forfeit for fault in result.faults)
+                tally.timing.add(result.timing)
 
     def is_settled(self) -> bool:
-        """Whether the fixtures that are left need not be played."""
+        """Whether the pairings that are left need not be played."""
         return False
 
     @abstractmethod
-    def fixtures(self, seed: int, *, keep: bool) -> Iterator[Fixture]: ...
+    def pairings(self, seed: int, *, keep: bool) -> Iterator[Pairing]: ...
 
     @abstractmethod
     def summary(self) -> Json:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from battleship.arena import stats
-from battleship.arena.bots import Bot
-from battleship.arena.contest import Contest, Json
-from battleship.arena.records import Fixture, Record
+from battleship.arena.bots.specs import Bot
+from battleship.arena.contests import stats
+from battleship.arena.contests.contest import Contest, Json
+from battleship.arena.play.records import GameResult, Pairing
 
 
 class RoundRobin(Contest):
@@ -21,16 +21,16 @@ class RoundRobin(Contest):
         self._beaten: Counter[tuple[str, str]] = Counter()
         """How often the first has beaten the second."""
 
-    def fixtures(self, seed: int, *, keep: bool) -> Iterator[Fixture]:
+    def pairings(self, seed: int, *, keep: bool) -> Iterator[Pairing]:
         for index in range(self.size):
             round_, pair = divmod(index, len(self._pairs))
             one, other = self._pairs[pair]
-            yield Fixture(index + 1, seed, (other, one) if round_ % 2 else (one, other), keep)
+            yield Pairing(index + 1, seed, (other, one) if round_ % 2 else (one, other), keep)
 
-    def count(self, record: Record) -> None:
-        super().count(record)
+    def count(self, game: GameResult) -> None:
+        super().count(game)
         self._played += 1
-        for one, other in product(record.showings, repeat=2):
+        for one, other in product(game.seats, repeat=2):
             self._beaten[one.name, other.name] += one.won and not other.won
 
     def is_settled(self) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from random import Random
 
 from battleship.ai import LEVELS
-from battleship.arena import stats
-from battleship.arena.bots import Bot, BuiltIn, Dummy
-from battleship.arena.contest import Contest, Json
-from battleship.arena.records import Fixture, Record
+from battleship.arena.bots.specs import Bot, BuiltIn, Dummy
+from battleship.arena.contests import stats
+from battleship.arena.contests.contest import Contest, Json
+from battleship.arena.play.records import GameResult, Pairing
 from battleship.core.board import Board
 from battleship.core.rules import CLASSIC
 
@@ -25,18 +25,18 @@ class Practice(Contest):
         self.size = games + min(games, LEVELS_FLEETS) * len(self._levels)
         self._shots: dict[str, list[int]] = {name: [] for name in self.tallies}
 
-    def fixtures(self, seed: int, *, keep: bool) -> Iterator[Fixture]:
+    def pairings(self, seed: int, *, keep: bool) -> Iterator[Pairing]:
         for number in range(1, self._games + 1):
             target = Dummy(Board.random(CLASSIC, Random(f"{seed} {number}")))
-            yield Fixture(number, seed, (self._bot, target), keep)
+            yield Pairing(number, seed, (self._bot, target), keep)
             if number <= LEVELS_FLEETS:
-                yield from (Fixture(number, seed, (level, target)) for level in self._levels)
+                yield from (Pairing(number, seed, (level, target)) for level in self._levels)
 
-    def count(self, record: Record) -> None:
-        super().count(record)
-        shooter = record.showings[0]
+    def count(self, game: GameResult) -> None:
+        super().count(game)
+        shooter = game.seats[0]
         if shooter.won:
-            self._shots[shooter.name].append(shooter.pace.shots)
+            self._shots[shooter.name].append(shooter.timing.shots)
 
     def summary(self) -> Json:
         own = self._shots[self._bot.name]

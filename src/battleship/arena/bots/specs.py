@@ -1,4 +1,4 @@
-"""Who can play in the arena, as the command line names them."""
+"""Who can play in the arena, as the command line names them, and how long they are waited for."""
 
 import os
 import re
@@ -39,7 +39,7 @@ class Command:
 
 
 @dataclass(frozen=True, slots=True)
-class ByHand:
+class Manual:
     name: str
     port: int
 
@@ -60,7 +60,19 @@ class Dummy:
     name: str = _DUMMY
 
 
-Bot = BuiltIn | Command | ByHand
+Bot = BuiltIn | Command | Manual
+
+
+@dataclass(frozen=True, slots=True)
+class Waits:
+    """How many seconds a bot is given outside its turns."""
+
+    grace: float = 3
+    """To show what it does next: exit, connect again, or answer late."""
+    start: float = 5
+    """To connect, however short its clock is."""
+    stop: float = 1.5
+    """To exit by itself before it is killed."""
 
 
 def parse_bots(texts: Sequence[str]) -> list[Bot]:
@@ -68,7 +80,7 @@ def parse_bots(texts: Sequence[str]) -> list[Bot]:
     bots: list[Bot] = []
     for text in texts:
         bot = _parse(text)
-        if isinstance(bot, ByHand) and str(bot) in map(str, bots):
+        if isinstance(bot, Manual) and str(bot) in map(str, bots):
             raise Malformed(f"{bot} is given twice: each bot needs a port of its own")
         taken = {name_key(other.name) for other in bots}
         if not isinstance(bot, BuiltIn):
@@ -85,7 +97,7 @@ def _parse(text: str) -> Bot:
         port = whole_number(plain.removeprefix(_LISTEN))
         if not port or port > 65535:
             raise Malformed(f"{quote(text)} needs a port from 1 to 65535, like {_LISTEN}4000")
-        return ByHand(f"port-{port}", port)
+        return Manual(f"port-{port}", port)
     words = _split(text)
     _check_program(words[0])
     return Command(_name_for(words), tuple(words))

@@ -1,24 +1,22 @@
 """Results in words and tables, made from what `--json` prints so that the two cannot disagree."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from rich.cells import cell_len
-
-from battleship.arena.contest import Json
+from battleship.arena.contests.contest import Json
+from battleship.arena.reports.faults import explain_all, labelled
 from battleship.core.text import counted, printable
+from battleship.text.tables import draw_table
 
 _BANDS = [(17, 30), *((low, low + 9) for low in range(31, 100, 10))]
 _BAR = 12
-_LONGEST_ANSWER = 120
-_GAMES_LISTED = 5
 
 
 def report(results: Json) -> str:
     if not any(bot["games"] for bot in results["bots"]):
         return "Stopped before any game had ended."
     tell = _practice if results["mode"] == "practice" else _round_robin
-    sections = [*tell(results), *_faults(results["faults"]), _saved(results)]
+    sections = [*tell(results), *explain_all(results["faults"]), _saved(results)]
     if results["interrupted"]:
         sections.insert(0, ["Stopped early. These are the results so far."])
     return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
@@ -37,11 +35,11 @@ def _practice(results: Json) -> Iterator[list[str]]:
             _figure(row["mean_shots"], ".1f"),
             _figure(row["standard_error"], ".2f"),
             _figure(row["median_shots"], "g"),
-            *_pace(row),
+            *_timing(row),
         ]
         for row in (bot, *levels)
     ]
-    yield _table([["", "fleets", "mean", "± error", "median", "a move", "longest"], *rows])
+    yield _table(["", "fleets", "mean", "± error", "median", "a move", "longest"], rows)
     if bot["wins"]:
         yield _histogram([row for row in (bot, *levels) if row["wins"]])
         yield [_comparison(bot, level) for level in levels if level["wins"]]
@@ -60,8 +58,7 @@ def _histogram(rows: Sequence[Json]) -> list[str]:
         [f"{low}-{high}", *("#" * round(part * scale) or "." * (part > 0) for part in parts)]
         for (low, high), parts in zip(_BANDS, shares, strict=True)
     ]
-    heading = ["shots", *(row["name"].ljust(_BAR) for row in rows)]
-    return _table([heading, *lines], on_the_left=len(heading))
+    return draw_table(["shots", *(row["name"].ljust(_BAR) for row in rows)], lines)
 
 
 def _comparison(bot: Json, level: Json) -> str:
@@ -80,13 +77,13 @@ def _round_robin(results: Json) -> Iterator[list[str]]:
             *(str(bot[key]) for key in ("games", "wins", "forfeits")),
             _figure(bot["win_rate"], ".1%"),
             "{:.1%} to {:.1%}".format(*bot["win_rate_interval"]),
-            *_pace(bot),
+            *_timing(bot),
         ]
         for bot in sorted(bots, key=lambda bot: -(bot["win_rate"] or 0))
     ]
     heading = ["", "games", "wins", "forfeits", "win rate", "95% interval", "a move", "longest"]
-    yield _table([heading, *rows])
-    yield _table([["", "score", "Elo", "95% interval", ""], *map(_pair, pairs)])
+    yield _table(heading, rows)
+    yield _table(["", "score", "Elo", "95% interval", ""], map(_pair, pairs))
     yield [_verdict(results)]
 
 
@@ -119,40 +116,6 @@ def _verdict(results: Json) -> str:
     return f"{lead} may be noise. More games would show a smaller difference."
 
 
-def _faults(faults: Sequence[Json]) -> Iterator[list[str]]:
-    """The first of each bot's faults of each kind in full, and where the others are."""
-    groups: dict[tuple[str, str], list[Json]] = {}
-    for fault in sorted(faults, key=lambda fault: not fault["forfeit"]):
-        groups.setdefault((fault["bot"], fault["kind"]), []).append(fault)
-    for first, *rest in groups.values():
-        cost = ", forfeited" if first["forfeit"] else ""
-        lines = [f"Game {first['game']} against {first['opponent']}{cost}", *explain(first)]
-        if rest:
-            games = ", ".join(str(fault["game"]) for fault in rest[:_GAMES_LISTED])
-            others = f"{counted(len(rest), 'more game')}: {games}"
-            lines += labelled("likewise", others + ", ..." * (len(rest) > _GAMES_LISTED))
-        yield lines
-
-
-def explain(fault: Json) -> list[str]:
-    answered = fault["answered"]
-    if answered and len(answered) > _LONGEST_ANSWER:
-        answered = f"{answered[:_LONGEST_ANSWER]}..."
-    return [
-        *labelled(fault["kind"], f"{fault['bot']} {fault['what']}"),
-        *labelled("was sent", fault["sent"]),
-        *labelled("answered", answered or (fault["sent"] and "(nothing)")),
-        *labelled("why not", fault["refusal"]),
-        *labelled("stderr", fault["stderr"]),
-        *labelled("see it", fault["replay"]),
-    ]
-
-
-def labelled(label: str, text: str | None) -> list[str]:
-    lines = text.expandtabs(4).split("\n") if text else []
-    return [f"  {'' if number else label:<10}{line}" for number, line in enumerate(lines)]
-
-
 def _saved(results: Json) -> list[str]:
     saved = results["saved"]
     if not saved or (len(saved) == 1 and results["faults"]):  # its fault has said how to see it
@@ -169,7 +132,7 @@ def _legend(bots: Sequence[Json]) -> list[str]:
     return [f"  {bot['name']} is {bot['bot']}" for bot in bots if bot["name"] != bot["bot"]]
 
 
-def _pace(bot: Json) -> list[str]:
+def _timing(bot: Json) -> list[str]:
     times = bot["ms_per_move"], bot["longest_move_ms"]
     return ["-" if ms is None else f"{ms:.{2 if ms < 10 else 0}f} ms" for ms in times]
 
@@ -178,11 +141,5 @@ def _figure(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def _table(rows: Sequence[Sequence[str]], on_the_left: int = 1) -> list[str]:
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(column: int, text: str) -> str:
-        space = " " * (widths[column] - cell_len(text))
-        return text + space if column < on_the_left else space + text
-
-    return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
+    return draw_table(headings, rows, right=range(1, len(headings)))

@@ -12,10 +12,11 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
+
+import psutil
 
 from battleship._defaults import PORT_VARIABLE
-from battleship.arena.bots import Command
+from battleship.arena.bots.specs import Command
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
 
@@ -23,45 +24,35 @@ _STDERR_BYTES, _STDERR_LINES = 2000, 12
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-class Nursery:
-    """All of one worker's bot processes. It takes any other child of the worker for a stray."""
+class ProcessTracker:
+    """All of one worker's bot processes. Any other child of the worker is an orphan."""
 
     def __init__(self) -> None:
         self.running: set[BotProcess] = set()
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
-    def end_strays(self) -> None:
+    def kill_orphans(self) -> None:
         if sys.platform == "linux":
-            while strays := [pid for pid in _children() if not self._is_wanted(pid)]:
-                try:
-                    for pid in strays:
-                        os.kill(pid, signal.SIGKILL)
-                        os.waitpid(pid, 0)  # and now its children are ours
-                except OSError:  # it runs as another user
-                    return
+            with suppress(psutil.Error):  # one runs as another user
+                while orphans := list(filter(self._is_orphan, psutil.Process().children())):
+                    for orphan in orphans:
+                        orphan.kill()
+                        orphan.wait()  # and now its children are ours
 
-    def _is_wanted(self, pid: int) -> bool:
-        """Whether this is a running bot, or a daemon that one of them has started."""
-        if any(pid == bot.pid for bot in self.running):
-            return True
-        try:
-            variables = Path(f"/proc/{pid}/environ").read_bytes().split(b"\0")
-        except OSError:
+    def _is_orphan(self, child: psutil.Process) -> bool:
+        """Neither a running bot, nor a daemon that one of them has started."""
+        if any(child.pid == bot.pid for bot in self.running):
             return False
-        return any(f"{PORT_VARIABLE}={bot.port}".encode() in variables for bot in self.running)
-
-
-def _children() -> list[int]:
-    found: list[int] = []
-    for thread in Path("/proc/self/task").iterdir():
-        with suppress(OSError):  # the thread has ended
-            found += map(int, (thread / "children").read_text().split())
-    return found
+        try:
+            port = child.environ().get(PORT_VARIABLE)
+        except psutil.Error:
+            return True
+        return not any(port == str(bot.port) for bot in self.running)
 
 
 class BotProcess:
-    def __init__(self, bot: Command, port: int, nursery: Nursery) -> None:
+    def __init__(self, bot: Command, port: int, tracker: ProcessTracker) -> None:
         try:
             self._process = subprocess.Popen(
                 [word.replace("{port}", str(port)) for word in bot.words],
@@ -77,8 +68,8 @@ class BotProcess:
                 + "If it is a script, check its #! line"
             ) from None
         self.pid, self.port = self._process.pid, port
-        self._nursery = nursery
-        nursery.running.add(self)
+        self._tracker = tracker
+        tracker.running.add(self)
         self._loop = asyncio.get_running_loop()
         self.status: asyncio.Future[int] = self._loop.create_future()
         """Set once the bot and all its descendants are gone."""
@@ -126,9 +117,9 @@ class BotProcess:
 
     def _exited(self, status: int) -> None:
         self._kill()
-        self._nursery.running.remove(self)
-        self._nursery.end_strays()
-        self._reader.join(0.2)  # for its last words; a stray that survives could hold the pipe
+        self._tracker.running.remove(self)
+        self._tracker.kill_orphans()
+        self._reader.join(0.2)  # for its last lines; an orphan that survives could hold the pipe
         self.status.set_result(status)
 
 

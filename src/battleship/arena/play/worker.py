@@ -1,7 +1,6 @@
-"""A process that plays the fixtures it is sent, and ends its bots when its input closes.
+"""A process that plays the pairings it is sent, and ends its bots when its input closes.
 
-Its input closes however the arena ends, even by SIGKILL. Messages are pickles; each that it sends
-comes after its length.
+Its input closes however the arena ends, even by SIGKILL. Messages are pickles.
 """
 
 import asyncio
@@ -13,19 +12,18 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from battleship.arena.referee import Referee
+from battleship.arena.play.referee import Referee
 from battleship.core.errors import BattleshipError
 
 
 def _send(message: object) -> None:
-    data = pickle.dumps(message)
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-        output.write(b"%d\n%b" % (len(data), data))
+        pickle.dump(message, output)
 
 
 async def _work() -> None:
     loop = asyncio.get_running_loop()
-    orders: asyncio.Queue[Any] = asyncio.Queue()
+    requests: asyncio.Queue[Any] = asyncio.Queue()
     task = asyncio.current_task()
     assert task is not None
     done = False
@@ -36,23 +34,23 @@ async def _work() -> None:
             done = True
             task.cancel()
 
-    def read_orders() -> None:
+    def read_requests() -> None:
         with suppress(RuntimeError), os.fdopen(os.dup(sys.stdin.fileno()), "rb") as pipe:
             with suppress(EOFError, pickle.UnpicklingError):
                 while True:
-                    loop.call_soon_threadsafe(orders.put_nowait, pickle.load(pipe))
+                    loop.call_soon_threadsafe(requests.put_nowait, pickle.load(pipe))
             loop.call_soon_threadsafe(stop)
 
     with suppress(NotImplementedError):
         # This also keeps bots from inheriting an ignored SIGINT.
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, stop)
-    threading.Thread(target=read_orders, daemon=True).start()
-    async with Referee(*await orders.get()) as referee:
+    threading.Thread(target=read_requests, daemon=True).start()
+    async with Referee(*await requests.get()) as referee:
         try:
             _send(None)
             while True:
-                _send(await referee.play(await orders.get()))
+                _send(await referee.play(await requests.get()))
         finally:
             done = True
 

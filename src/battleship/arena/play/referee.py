@@ -1,4 +1,4 @@
-"""Plays fixtures, one at a time, by the server's own `Match`."""
+"""Plays pairings, one at a time, by the server's own `Match`."""
 
 import asyncio
 import time
@@ -7,13 +7,14 @@ from functools import partial
 from random import Random
 from typing import Self
 
-from battleship.arena.bots import Bot, BuiltIn, ByHand, Command, Dummy
-from battleship.arena.hosts import CommandHost, HandHost, Host
-from battleship.arena.links import Door
-from battleship.arena.players import DummyPlayer, LevelPlayer, Player, Seat
-from battleship.arena.processes import Nursery
-from battleship.arena.raw_player import RawPlayer
-from battleship.arena.records import Fixture, Forfeit, Record, Showing
+from battleship.arena.bots.connections import Listener
+from battleship.arena.bots.faults import Forfeit
+from battleship.arena.bots.processes import ProcessTracker
+from battleship.arena.bots.runners import CommandRunner, ManualRunner, Runner
+from battleship.arena.bots.specs import Bot, BuiltIn, Command, Dummy, Manual, Waits
+from battleship.arena.play.players import DummyPlayer, LevelPlayer, Player, Seat
+from battleship.arena.play.raw_player import RawPlayer
+from battleship.arena.play.records import GameResult, Pairing, SeatResult
 from battleship.core.log import Entry, Forfeited, Joined, Kind, Opened, Role, Started, write_entry
 from battleship.core.match import Match
 from battleship.core.rules import CLASSIC
@@ -26,33 +27,33 @@ _HOST = "arena"
 class Referee:
     """Use it in an `async with`, at whose end no bot's process is left."""
 
-    def __init__(self, bots: Sequence[Bot], clocks: dict[str, float]) -> None:
+    def __init__(self, bots: Sequence[Bot], clocks: dict[str, float], waits: Waits) -> None:
         """`clocks` has the seconds a turn, by name, of the bots whose time is limited."""
-        self._bots, self._clocks = bots, clocks
-        self._hosts: dict[str, Host] = {}
+        self._bots, self._clocks, self._waits = bots, clocks, waits
+        self._runners: dict[str, Runner] = {}
 
     async def __aenter__(self) -> Self:
-        nursery = Nursery()
+        tracker = ProcessTracker()
         for bot in self._bots:
             if isinstance(bot, Command):
-                self._hosts[bot.name] = CommandHost(bot, nursery)
-            elif isinstance(bot, ByHand):
-                self._hosts[bot.name] = HandHost(await Door().open(bot.port))
+                self._runners[bot.name] = CommandRunner(bot, tracker, self._waits)
+            elif isinstance(bot, Manual):
+                self._runners[bot.name] = ManualRunner(await Listener().open(bot.port), self._waits)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await asyncio.gather(*(host.close() for host in self._hosts.values()))
+        await asyncio.gather(*(runner.close() for runner in self._runners.values()))
 
-    async def play(self, fixture: Fixture) -> Record:
-        table = _Table([self._joining(bot) for bot in fixture.bots])
-        players = [self._player(fixture, seat) for seat in table.seats]
-        await table.play_out(players)
+    async def play(self, pairing: Pairing) -> GameResult:
+        game = _RefereedGame([self._joined(bot) for bot in pairing.bots])
+        players = [self._player(pairing, seat) for seat in game.seats]
+        await game.play_out(players)
         await asyncio.gather(*(player.leave() for player in players))
-        showings = [seat.showing for seat in table.seats]
-        keep = fixture.keep or any(showing.faults for showing in showings)
-        return Record(fixture.number, showings, table.ending() if keep else None)
+        results = [seat.result for seat in game.seats]
+        keep = pairing.keep or any(result.faults for result in results)
+        return GameResult(pairing.number, results, game.ending() if keep else None)
 
-    def _joining(self, bot: Bot | Dummy) -> Joined:
+    def _joined(self, bot: Bot | Dummy) -> Joined:
         if isinstance(bot, BuiltIn):
             return Joined(bot.name, Role.COMPUTER, _HOST, bot.level)
         seconds = self._clocks.get(bot.name)
@@ -60,27 +61,28 @@ class Referee:
             bot.name, Role.ANONYMOUS, _HOST, None, round(seconds * 1000) if seconds else None
         )
 
-    def _player(self, fixture: Fixture, seat: Seat) -> Player:
-        bot = fixture.bots[seat.number]
+    def _player(self, pairing: Pairing, seat: Seat) -> Player:
+        bot = pairing.bots[seat.number]
         if isinstance(bot, Dummy):
             return DummyPlayer(seat, bot)
         if isinstance(bot, BuiltIn):
-            rng = Random(f"{fixture.seed} {fixture.number} {bot.name}")
+            rng = Random(f"{pairing.seed} {pairing.number} {bot.name}")
             return LevelPlayer(seat, bot.level, rng)
-        return RawPlayer(seat, self._hosts[bot.name], fixture)
+        return RawPlayer(seat, self._runners[bot.name], pairing)
 
 
-class _Table:
-    def __init__(self, joining: Sequence[Joined]) -> None:
-        self._match = match = Match(Opened(Kind.PRIVATE, False, 0, None, CLASSIC), _now())
+class _RefereedGame:
+    def __init__(self, joined: Sequence[Joined]) -> None:
+        now = time.time_ns() // 1_000_000
+        self._match = match = Match(Opened(Kind.PRIVATE, False, 0, None, CLASSIC), now)
         self._entries: list[Entry] = []
-        for entry in joining:
+        for entry in joined:
             self._submit(entry)
         self._submit(Started(first=0))
         assert match.game is not None
         self._game = match.game
         self.seats = [
-            Seat(number, match.game, self._submit, partial(self._clock, number), Showing(name))
+            Seat(number, match.game, self._submit, partial(self._clock, number), SeatResult(name))
             for number, name in enumerate(match.names)
         ]
 
@@ -104,9 +106,9 @@ class _Table:
             self._submit(Forfeited(sorted(lost), lost[min(lost)].reason))
         assert public.outcome is not None
         for seat in self.seats:
-            seat.showing.won = seat.number == public.outcome.winner
+            seat.result.won = seat.number == public.outcome.winner
             if seat.number in lost and (fault := lost[seat.number].fault):
-                seat.showing.faults.append(fault)
+                seat.result.faults.append(fault)
 
     def ending(self) -> Ending:
         match = self._match
@@ -123,7 +125,3 @@ class _Table:
     def _clock(self, seat: int) -> float | None:
         allowed = self._match.seats[seat].clock and self._match.clock(seat)
         return allowed / 1000 if allowed else None
-
-
-def _now() -> int:
-    return time.time_ns() // 1_000_000

@@ -10,8 +10,9 @@ from random import Random
 from typing import Protocol
 
 from battleship.ai import LEVELS
-from battleship.arena.bots import Dummy
-from battleship.arena.records import Forfeit, Pace, Showing
+from battleship.arena.bots.faults import Forfeit
+from battleship.arena.bots.specs import Dummy
+from battleship.arena.play.records import SeatResult, Timing
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.events import Reason
@@ -28,14 +29,21 @@ class Seat:
     """Raises `BattleshipError` if the rules forbid it."""
     clock: Callable[[], float | None]
     """The seconds allowed for what the seat must do now."""
-    showing: Showing
+    result: SeatResult
+
+    def enemy_board(self) -> Board:
+        """For the arena's own scripts. No bot or level is shown it."""
+        other = 1 - self.number
+        board = self.game.view(other).sides[other].board
+        assert board is not None
+        return board
 
     @contextmanager
     def timing_a_shot(self) -> Iterator[None]:
         began = time.perf_counter()
         yield
         seconds = time.perf_counter() - began
-        self.showing.pace.add(Pace(1, seconds, seconds))
+        self.result.timing.add(Timing(1, seconds, seconds))
 
 
 class Player(Protocol):
@@ -89,7 +97,8 @@ class DummyPlayer:
         seat, dummy = self._seat, self._dummy
         fired = seat.game.public.sides[seat.number].shots_fired
         if not fired:
-            self._plan = self._make_plan()
+            ship_at = dict(zip(CLASSIC.cells, seat.enemy_board().grid(), strict=True))
+            self._plan = sorted(ship_at, key=ship_at.__getitem__, reverse=dummy.never_misses)
             await asyncio.sleep(dummy.pause)
         if fired == dummy.resigns_after:
             raise Forfeit(Reason.RESIGNED)
@@ -97,10 +106,3 @@ class DummyPlayer:
 
     async def leave(self) -> None:
         """A dummy keeps nothing from game to game."""
-
-    def _make_plan(self) -> list[Cell]:
-        other = 1 - self._seat.number
-        board = self._seat.game.view(other).sides[other].board
-        assert board is not None
-        ship_at = dict(zip(CLASSIC.cells, board.grid(), strict=True))
-        return sorted(ship_at, key=ship_at.__getitem__, reverse=self._dummy.never_misses)

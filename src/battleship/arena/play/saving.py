@@ -13,10 +13,10 @@ from battleship.store.codes import random_code
 from battleship.store.opening import open_store
 from battleship.store.records import Append, Ending, Unavailable, Verdict
 
-_PATIENCE = 30
+_LOCK_SECONDS = 30
 
 
-class Archive:
+class GameSaver:
     """The file is open only while games are being written, so that arenas can share it."""
 
     def __init__(self, path: Path | None) -> None:
@@ -25,7 +25,7 @@ class Archive:
         self._waiting: dict[int, Ending] = {}
         self.codes: dict[int, str] = {}
         """Of the games that are saved, by their number."""
-        self.trouble: str | None = None
+        self.error: str | None = None
         """Why some are not."""
 
     def add(self, number: int, ending: Ending) -> None:
@@ -41,19 +41,19 @@ class Archive:
             try:
                 await self.write()
             except BattleshipError as error:
-                self.trouble = str(error)
+                self.error = str(error)
             else:
-                self.trouble = None
+                self.error = None
 
     async def write(self) -> None:
         """Raises `BattleshipError` if the database cannot be used, even with nothing to save."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             turn = AsyncFileLock(f"{self.path.resolve()}.arena.lock", run_in_executor=False)
-            async with await turn.acquire(_PATIENCE):
+            async with await turn.acquire(_LOCK_SECONDS):
                 store = await open_store(str(self.path), serving=True)
                 try:
-                    await asyncio.gather(*(self._file(store, number) for number in self._waiting))
+                    await asyncio.gather(*(self._save(store, number) for number in self._waiting))
                 finally:
                     await store.close()
         except Timeout:
@@ -61,7 +61,7 @@ class Archive:
         except OSError as error:
             raise Unavailable(f"cannot write to {self.path}: {error.strerror}") from None
 
-    async def _file(self, store: Store, number: int) -> None:
+    async def _save(self, store: Store, number: int) -> None:
         ending, verdict = self._waiting[number], Verdict.CONFLICT
         while verdict is Verdict.CONFLICT:  # the code was taken
             code, answer = random_code(), asyncio.Queue[Verdict]()

@@ -1,0 +1,1 @@
+"""Naming bots, starting and stopping them, and talking to them."""

@@ -1,0 +1,1 @@
+"""Results and faults, in words and tables."""
