@@ -68,23 +68,25 @@ class Tab:
     def field(self, name):
         return self.page.get_by_label(name, exact=True)
 
-    def waters(self, player=None):
+    def board(self, player=None):
         """That player's, or else the only opponent's."""
-        return self.page.locator(f'[data-player="{player}"]' if player else ".waters:not(.mine)")
+        return self.page.locator(
+            f'[data-player="{player}"]' if player else ".player-board:not(.mine)"
+        )
 
     @property
-    def own_waters(self):
-        return self.page.locator(".waters.mine, .placing")
+    def own_board(self):
+        return self.page.locator(".player-board.mine, .placing")
 
     def cell(self, name, player=None):
-        return self.waters(player).locator(f"[data-cell={name}]")
+        return self.board(player).locator(f"[data-cell={name}]")
 
     def own_cell(self, name):
-        return self.own_waters.locator(f"[data-cell={name}]")
+        return self.own_board.locator(f"[data-cell={name}]")
 
     async def own_fleet(self):
         """Each ship's cells by its name, as a screen reader is told them."""
-        cells = self.own_waters.get_by_role("gridcell")
+        cells = self.own_board.get_by_role("gridcell")
         await cells.first.wait_for()
         fleet = {}
         for label in await cells.evaluate_all("cells => cells.map(cell => cell.ariaLabel)"):
@@ -107,11 +109,11 @@ class Tab:
         await self.sees("Place your fleet")
         fleet = await self.own_fleet()
         await self.button("Ready").click()
-        await self.page.locator(".sides").wait_for()
+        await self.page.locator(".boards").wait_for()
         return fleet
 
     async def fire(self, cell, player=None):
-        await self.waters(player).and_(self.page.locator(".target")).wait_for()
+        await self.board(player).and_(self.page.locator(".target")).wait_for()
         await self.cell(cell, player).click()
         await self.cell(cell, player).and_(self.page.locator(":not(.open)")).wait_for()
 

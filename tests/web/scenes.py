@@ -45,6 +45,11 @@ class Duel:
             await self.bob_misses()
 
 
+async def with_a_clock_to_steer(context):
+    """For `before`. Time passes as usual, until `page.clock` moves or stops it."""
+    await context.clock.install()
+
+
 def forgive_failed_connections(complaints):
     """Chromium itself logs each attempt to reach a server that is down."""
     failure = re.compile("WebSocket connection to .* failed|Failed to load resource: net::ERR_")

@@ -2,7 +2,7 @@ from playwright.async_api import expect
 
 from tests.harness.players import open_fire, seat_at_one_game, sink_fleet
 from tests.web.browsers import PHONE
-from tests.web.scenes import Duel, invited, mounted_at
+from tests.web.scenes import Duel, invited, mounted_at, with_a_clock_to_steer
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script> &amp; <b>bold</b>"
 
@@ -74,11 +74,12 @@ async def test_history_comes_a_page_at_a_time(serve, browse):
 
 
 async def test_watching_from_the_lobby_takes_no_name(server, browse):
-    tab = await browse(server.url)
+    tab = await browse(server.url, before=with_a_clock_to_steer)
     await expect(tab.page.get_by_text("no public games")).to_be_visible()
     talkers = [await server.talker(name) for name in ("ada", "bob")]
     await seat_at_one_game(talkers)
     winner, loser = await open_fire(talkers)
+    await tab.page.clock.fast_forward(3000)
     await tab.link("Watch ada, bob").click()
     await tab.sees(f"{winner.name} to fire")
     await sink_fleet(winner, loser)

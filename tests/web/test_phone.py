@@ -20,7 +20,7 @@ async def test_the_result_is_in_sight_and_in_focus_after_resigning(server, brows
 async def test_taking_a_ship_from_the_dock_brings_the_board_back(server, browse):
     tab, _ = await invited(server, browse, **PHONE)
     await tab.button("Resign").scroll_into_view_if_needed()
-    await tab.page.locator(".berth").last.tap()
+    await tab.page.locator(".dock-ship").last.tap()
 
     await expect(tab.page.locator(".sea")).to_be_in_viewport(ratio=1)
 
@@ -32,7 +32,7 @@ async def test_a_battle_opens_at_the_top_of_a_tall_board(server, browse):
     await expect(tab.cell("A0")).to_be_in_viewport()
 
 
-async def test_word_of_a_salvo_fits_beside_the_trigger(server, browse):
+async def test_word_of_a_salvo_fits_beside_the_fire_button(server, browse):
     duel = await Duel.begin(server, browse, "salvo clock=600", **PHONE)
     tab = duel.tab
     for row in range(5):

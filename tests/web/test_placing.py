@@ -8,7 +8,7 @@ from tests.web.browsers import PHONE
 from tests.web.scenes import invited
 
 
-def berth(tab, name):
+def dock_ship(tab, name):
     return tab.page.get_by_role("group", name="Your ships").get_by_role("button", name=name)
 
 
@@ -37,16 +37,16 @@ async def flick(tab, start, end):
 async def test_by_mouse(server, browse):
     tab, bob = await invited(server, browse, "size=6x6 fleet=Raft:2,Ark:3 touch=no")
     await tab.button("Clear").click()
-    await berth(tab, "Ark").drag_to(tab.own_cell("F0"))
+    await dock_ship(tab, "Ark").drag_to(tab.own_cell("F0"))
     assert await tab.own_fleet() == {"Ark": ["D0", "E0", "F0"]}
 
     await tab.own_cell("E0").drag_to(tab.own_cell("B3"))
     await tab.own_cell("B3").dblclick()
     assert await tab.own_fleet() == {"Ark": ["B2", "B3", "B4"]}
 
-    await berth(tab, "Raft").drag_to(tab.own_cell("C5"))
+    await dock_ship(tab, "Raft").drag_to(tab.own_cell("C5"))
     await expect(tab.page.locator(".advice")).to_contain_text("may not overlap or touch")
-    await berth(tab, "Raft").drag_to(tab.own_cell("E5"))
+    await dock_ship(tab, "Raft").drag_to(tab.own_cell("E5"))
     await tab.own_cell("E5").drag_to(tab.headline)
     await tab.page.reload()
     assert await tab.own_fleet() == {"Ark": ["B2", "B3", "B4"]}
@@ -64,7 +64,7 @@ async def test_randomising_with_a_ship_in_hand_leaves_no_extra_ship(server, brow
     for emptied in (False, True):
         if emptied:
             await tab.button("Clear").click()
-        await berth(tab, "Carrier").click()
+        await dock_ship(tab, "Carrier").click()
         await tab.button("Randomise").click()
         layouts.append(fleet := await tab.own_fleet())
         taken = [cell for cells in fleet.values() for cell in cells]
@@ -144,7 +144,7 @@ async def test_by_touch_on_a_small_phone(server, browse):
     bob.send("RESIGN")
     await tab.sees("Victory")
     assert await tab.fits_its_window()
-    for link, sign in (("Replay", ".transport"), ("History", ".rows a"), ("Play", ".rules")):
+    for link, sign in (("Replay", ".replay-controls"), ("History", ".rows a"), ("Play", ".rules")):
         await tab.link(link).tap()
         await tab.page.locator(sign).wait_for()
         assert await tab.fits_its_window(), link
@@ -155,7 +155,7 @@ async def test_the_tap_after_a_quick_drag_counts(server, browse, source):
     tab, bob = await invited(server, browse, "fleet=Raft:2", **PHONE)
     await tab.button("Clear").tap()
     await tab.own_cell("A0").tap()
-    ship = tab.own_cell("A0") if source == "board" else berth(tab, "Raft").locator(".ship-art")
+    ship = tab.own_cell("A0") if source == "board" else dock_ship(tab, "Raft").locator(".ship-art")
     await ship.scroll_into_view_if_needed()
     ready = await middle(tab.button("Ready"))
     await tab.stop_timers()  # as on a busy phone, which handles touches first
@@ -192,7 +192,7 @@ async def test_the_click_that_ends_a_drag_is_ignored_and_the_next_counts(server,
 
 async def test_a_swipe_from_a_ships_name_scrolls_the_page(server, browse):
     tab, _ = await invited(server, browse, **PHONE)
-    name = berth(tab, "Scoutship").locator(".name")
+    name = dock_ship(tab, "Scoutship").locator(".name")
     await name.scroll_into_view_if_needed()
     start, fleet = await middle(name), await tab.own_fleet()
     scrolled = await tab.page.evaluate("scrollY")

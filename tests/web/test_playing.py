@@ -122,8 +122,8 @@ async def test_against_a_raw_bot_by_quick_match(server, browse):
         await tab.fire(cell)
 
     await tab.sees("Victory")
-    await expect(tab.waters()).to_contain_text("0 of 5 afloat · 17 hits from 17 shots")
-    await expect(tab.own_waters).to_contain_text("5 of 5 afloat · 0 hits")
+    await expect(tab.board()).to_contain_text("0 of 5 afloat · 17 hits from 17 shots")
+    await expect(tab.own_board).to_contain_text("5 of 5 afloat · 0 hits")
     assert (await bot)[-2:] == ["GameOver", ""]
 
 
@@ -145,7 +145,7 @@ async def test_a_salvo_is_marked_and_then_fired(server, browse):
     assert [line.split()[3] for line in heard[:-1]] == ["A0", "B0", "J9", "A1", "J7"]
     await expect(tab.detail).to_have_text("You fire 5 shots: 3 hits, Scoutship sunk.")
     await expect(tab.announced).to_contain_text("You fire at B0: bob’s Scoutship is sunk.")
-    await expect(tab.waters().locator(".cell.last")).to_have_count(5)
+    await expect(tab.board().locator(".cell.last")).to_have_count(5)
     await tab.cell("E5").click()
     await expect(tab.toast).to_have_text("It is not your turn yet.")
 
@@ -242,6 +242,8 @@ async def test_a_flood_of_shots_is_not_drawn_one_by_one(server, browse):
     await tab.sees("bob to fire")
     await tab.page.evaluate("""() => {
         window.drawn = 0;
+        const now = performance.now();
+        performance.now = () => now;  // so that the shots are a flood on any machine
         const count = (changes) => (drawn += changes.length);
         new MutationObserver(count).observe(document.querySelector(".tally"), { childList: true });
     }""")

@@ -2,19 +2,19 @@ import pytest
 from playwright.async_api import expect
 
 from tests.harness.proxy import Proxy
-from tests.web.scenes import Duel, forgive_failed_connections
+from tests.web.scenes import Duel, forgive_failed_connections, with_a_clock_to_steer
 
 
 async def test_a_reload_returns_to_the_game(server, browse):
     duel = await Duel.begin(server, browse)
     tab = duel.tab
     await duel.exchange("A0", "B0", "A1", "J9")
-    before = await tab.page.locator(".sides").aria_snapshot()
+    before = await tab.page.locator(".boards").aria_snapshot()
     assert "A0, Scoutship, sunk" in before
 
     await tab.page.reload()
     await tab.sees("Your turn")
-    assert await tab.page.locator(".sides").aria_snapshot() == before
+    assert await tab.page.locator(".boards").aria_snapshot() == before
     await duel.exchange("B1")
 
     await tab.page.goto("about:blank")
@@ -48,11 +48,10 @@ async def test_a_killed_server_comes_back_with_the_game(spawn, opened, browse, c
 
 
 async def test_a_shot_whose_answer_is_lost_is_fired_once(server, browse):
-    async def hold_time(context):
-        await context.clock.install()
-
     async with Proxy(server.ports["web"]) as proxy:
-        duel = await Duel.begin(server, browse, url=f"http://{proxy.address}", before=hold_time)
+        duel = await Duel.begin(
+            server, browse, url=f"http://{proxy.address}", before=with_a_clock_to_steer
+        )
         tab, bob = duel.tab, duel.bob
         proxy.fall_silent(answers_only=True)
         await tab.cell("A0").click()
@@ -122,7 +121,7 @@ async def test_a_server_that_has_forgotten_the_player(server, browse, complaints
     await tab.link("Back to the lobby").click()
     await tab.button("Play the computer").click()
     await tab.ready()
-    await expect(tab.own_waters.get_by_role("heading")).to_have_text("ada")
+    await expect(tab.own_board.get_by_role("heading")).to_have_text("ada")
     forgive_failed_connections(complaints)
 
 

@@ -41,5 +41,8 @@ export function showOnChange(element) {
   };
 }
 
+export const path = (classes, d) => svg(`path.${classes}`, { d });
+export const hasModifier = (event) => event.altKey || event.ctrlKey || event.metaKey;
+
 export const button = (classes, onclick, ...children) =>
   h(`button.button${classes}`, { type: "button", onclick }, children);

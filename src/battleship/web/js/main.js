@@ -1,22 +1,22 @@
 // Starts the page, and shows the screen that the address names.
 
+import { startHeader } from "./components/header.js";
+import { errorText, toast } from "./components/messages.js";
+import { notice, toLobby } from "./components/widgets.js";
 import { show } from "./dom.js";
 import { Session } from "./net/session.js";
-import { startHeader } from "./parts/header.js";
-import { reasonFor, toast } from "./parts/messages.js";
-import { notice, toLobby } from "./parts/widgets.js";
 import { currentRoute, to } from "./routes.js";
+import { gameScreen } from "./screens/game.js";
 import { historyScreen } from "./screens/history.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { rankingScreen } from "./screens/ranking.js";
 import { replayScreen } from "./screens/replay.js";
-import { tableScreen } from "./screens/table.js";
-import { play } from "./sound.js";
+import { playSound } from "./sound.js";
 
 const SCREENS = {
   "": lobbyScreen,
-  game: tableScreen,
-  watch: tableScreen,
+  game: gameScreen,
+  watch: gameScreen,
   ranking: rankingScreen,
   history: historyScreen,
   replay: replayScreen,
@@ -33,8 +33,8 @@ function navigate() {
   visit?.abort();
   visit = new AbortController();
 
-  const atTable = SCREENS[name] === tableScreen;
-  if (!atTable && !first) session.leave({ keepSeat: true }).catch(reasonFor);
+  const inGame = SCREENS[name] === gameScreen;
+  if (!inGame && !first) session.leave({ keepSeat: true }).catch(errorText);
   document.title = "Battleship";
 
   show(main, SCREENS[name]({ session, name, signal: visit.signal }, ...parts));
@@ -46,7 +46,7 @@ session.addEventListener("notice", ({ detail }) => toast(detail));
 // Whoever looks around while waiting for an opponent is called back when the game begins.
 session.addEventListener("news", ({ detail }) => {
   if (detail.kind !== "GAME" || !session.game.me || currentRoute()?.[0] === "game") return;
-  play("begin");
+  playSound("begin");
   location.hash = to("game", detail.code);
 });
 addEventListener("hashchange", navigate);

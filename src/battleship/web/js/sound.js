@@ -1,29 +1,29 @@
 // Every sound is made here from oscillators and filtered noise.
 
-import { forBrowser } from "./storage.js";
+import { browserStorage } from "./storage.js";
 
 const quietUntil = new Map();
 let audio = null;
 
-export const isMuted = () => forBrowser.get("muted") === true;
+export const isMuted = () => browserStorage.get("muted") === true;
 
 export function toggleMute() {
-  forBrowser.set("muted", !isMuted());
-  wake();
-  play("turn");
+  browserStorage.set("muted", !isMuted());
+  startAudio();
+  playSound("turn");
 }
 
 // Browsers let a page make sound only after somebody has touched it.
-function wake() {
+function startAudio() {
   if (isMuted() || !globalThis.AudioContext) return;
   audio ??= new AudioContext();
   if (audio.state === "suspended") audio.resume().catch(() => {});
 }
-addEventListener("click", wake, true);
-addEventListener("keydown", ({ key }) => (key === "Enter" || key === " ") && wake(), true);
+addEventListener("click", startAudio, true);
+addEventListener("keydown", ({ key }) => (key === "Enter" || key === " ") && startAudio(), true);
 
 /** Fade `output` in and out while `pitch` glides between two frequencies. */
-function voice(source, output, pitch, { from, to = from, at = 0, lasts, level, attack = 0.008 }) {
+function fade(source, output, pitch, { from, to = from, at = 0, lasts, level, attack = 0.008 }) {
   const start = audio.currentTime + at;
   const volume = new GainNode(audio, { gain: 0 });
   pitch.setValueAtTime(from, start);
@@ -38,7 +38,7 @@ function voice(source, output, pitch, { from, to = from, at = 0, lasts, level, a
 
 function tone(type, shape) {
   const source = new OscillatorNode(audio, { type });
-  voice(source, source, source.frequency, shape);
+  fade(source, source, source.frequency, shape);
 }
 
 function noise(type, shape) {
@@ -47,7 +47,7 @@ function noise(type, shape) {
   for (let at = 0; at < samples.length; at++) samples[at] = Math.random() * 2 - 1;
   const source = new AudioBufferSourceNode(audio, { buffer });
   const filter = new BiquadFilterNode(audio, { type });
-  voice(source, source.connect(filter), filter.frequency, shape);
+  fade(source, source.connect(filter), filter.frequency, shape);
 }
 
 function tune(notes, step) {
@@ -86,7 +86,7 @@ const SOUNDS = {
   defeat: () => tune([392, 349, 311, 262], 0.28),
 };
 
-export function play(name) {
+export function playSound(name) {
   if (audio?.state !== "running" || isMuted()) return;
   // Bots fire hundreds of shots a second, which must not add up to one deafening bang.
   if (audio.currentTime < quietUntil.get(name)) return;

@@ -3,7 +3,7 @@
 // Servers under different paths of one site share its storage, and must not share tokens.
 const PREFIX = `battleship:${new URL(".", location.href).pathname}:`;
 
-function shelf(storage) {
+function jsonStorage(storage) {
   const unsaved = new Map();
   return {
     get(key) {
@@ -25,5 +25,5 @@ function shelf(storage) {
   };
 }
 
-export const forBrowser = shelf(() => localStorage);
-export const forTab = shelf(() => sessionStorage);
+export const browserStorage = jsonStorage(() => localStorage);
+export const tabStorage = jsonStorage(() => sessionStorage);

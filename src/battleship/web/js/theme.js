@@ -1,6 +1,6 @@
 // Light or dark: the system's choice until the player makes one. Loaded before the first paint.
 
-import { forBrowser } from "./storage.js";
+import { browserStorage } from "./storage.js";
 
 export const SYSTEM_DARK = matchMedia("(prefers-color-scheme: dark)");
 const root = document.documentElement;
@@ -10,7 +10,7 @@ export const isDark = () =>
 
 export function toggleTheme() {
   root.dataset.theme = isDark() ? "light" : "dark";
-  forBrowser.set("theme", root.dataset.theme);
+  browserStorage.set("theme", root.dataset.theme);
 }
 
-root.dataset.theme = forBrowser.get("theme") ?? "";
+root.dataset.theme = browserStorage.get("theme") ?? "";

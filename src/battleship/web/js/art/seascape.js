@@ -1,12 +1,10 @@
-// A warship dressed in signal flags, riding a swell.
+// The lobby's picture: a warship with signal flags, on waves.
 
-import { h, svg } from "../dom.js";
+import { h, path, svg } from "../dom.js";
 import { flagShapes } from "./flags.js";
 
-const path = (paint, d) => svg(`path.${paint}`, { d });
-
 /** Flags that spell `word`, hung along a line. */
-function dressing(word, [x1, y1], [x2, y2]) {
+function flagLine(word, [x1, y1], [x2, y2]) {
   const slope = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
   const flags = [...word].map((letter, index) => {
     const along = (index + 0.75) / (word.length + 1.5);
@@ -21,8 +19,8 @@ function warship() {
   return svg(
     "svg.warship",
     { viewBox: "0 0 560 230" },
-    dressing("BATTLE", [14, 140], [276, 12]),
-    dressing("SHIP", [276, 12], [540, 138]),
+    flagLine("BATTLE", [14, 140], [276, 12]),
+    flagLine("SHIP", [276, 12], [540, 138]),
     path("rigging", "M14 140V170M540 138V184"),
     path("spar", "M276 10V84M258 40H294M264 26H288M378 96V140M366 108H390"),
     path("guns", "M122 162 70 152M172 146 118 133M432 166 484 157"),
@@ -41,9 +39,9 @@ function warship() {
   );
 }
 
-const swell = (layer) =>
+const wave = (layer) =>
   svg(
-    `svg.swell.${layer}`,
+    `svg.wave.${layer}`,
     { viewBox: "0 0 2400 60", preserveAspectRatio: "none" },
     svg("path", { d: `M0 14q50-18 100 0${"t100 0".repeat(23)}V60H0Z` }),
   );
@@ -52,11 +50,11 @@ export const seascape = () =>
   h(
     "div.seascape",
     { "aria-hidden": "true" },
-    h("div.orb"),
-    swell("far"),
+    h("div.sun"),
+    wave("far"),
     warship(),
-    swell("middle"),
-    swell("near"),
+    wave("middle"),
+    wave("near"),
   );
 
 export const bunting = (word) =>

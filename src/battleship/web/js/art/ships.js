@@ -1,11 +1,10 @@
 // Ships from above, for any length. A cell is 100 units, and the bow points right.
 
-import { svg } from "../dom.js";
+import { path, svg } from "../dom.js";
 
 const box = (paint, x, width, height, radius = 3, y = 50) =>
   svg(`rect.${paint}`, { x: x - width / 2, y: y - height / 2, width, height, rx: radius });
 const disc = (paint, cx, r, cy = 50) => svg(`circle.${paint}`, { cx, cy, r });
-const path = (paint, d) => svg(`path.${paint}`, { d });
 const spread = (count, from, step) => Array.from({ length: count }, (_, n) => from + n * step);
 
 function outline(stern, bow, beam, taper) {

@@ -21,7 +21,7 @@ export class Game {
   viewer = null;
   chat = [];
   wantRematch = new Set();
-  #volley = null;
+  #turnShots = null;
 
   constructor(code) {
     this.code = code;
@@ -55,63 +55,34 @@ export class Game {
 
   /** False if the line is not about a game. */
   apply(message) {
-    const { kind, player } = message;
-    switch (kind) {
-      case "SEATED":
-      case "GAME":
-        this.#begin(message);
-        break;
-      case "PLACING":
-        this.#startClock(message);
-        break;
-      case "PLACED":
-      case "FLEET":
-      case "READY":
-        this.#placed(this.side(player ?? this.viewer), message.board);
-        break;
-      case "TURN":
-        this.phase = "firing";
-        this.turn = message;
-        this.#volley = [];
-        // The last player to place gets no READY: firing begins instead.
-        for (const side of this.sides) side.placed ||= !side.out;
-        this.#startClock(message);
-        break;
-      case "SHOT":
-        this.#shot(message);
-        break;
-      case "OUT":
-        this.side(player).out = message.reason;
-        break;
-      case "OVER":
-        this.#end(message);
-        break;
-      case "CHAT":
-        this.chat.push(message);
-        break;
-      case "AWAY":
-        this.away.add(player);
-        this.wantRematch.delete(player);
-        break;
-      case "BACK":
-        this.away.delete(player);
-        break;
-      case "REMATCH":
-        this.wantRematch.add(player);
-        break;
-      default:
-        return false;
-    }
-    return true;
+    const { kind, player, board } = message;
+    const handle = {
+      SEATED: () => this.#begin(message),
+      GAME: () => this.#begin(message),
+      PLACING: () => this.#startClock(message),
+      PLACED: () => this.#placed(this.me, board),
+      READY: () => this.#placed(this.side(player)),
+      FLEET: () => this.#placed(this.side(player), board),
+      TURN: () => this.#startTurn(message),
+      SHOT: () => this.#shot(message),
+      OUT: () => this.#putOut(message),
+      OVER: () => this.#end(message),
+      CHAT: () => this.chat.push(message),
+      AWAY: () => this.#markAway(player),
+      BACK: () => this.away.delete(player),
+      REMATCH: () => this.wantRematch.add(player),
+    }[kind];
+    handle?.();
+    return Boolean(handle);
   }
 
-  // After a break the server tells the whole story again, so this starts from nothing.
+  // After a break the server sends the whole game again, so this starts from nothing.
   #begin({ kind, players, rules }) {
     this.rules = rules;
     this.sides = players.map((name) => new Side(name));
     this.phase = kind === "GAME" ? "placing" : "waiting";
     this.turn = null;
-    this.#volley = null;
+    this.#turnShots = null;
     this.lastShots = [];
     this.shotsBefore = [];
     this.clock = null;
@@ -129,14 +100,23 @@ export class Game {
     if (board) side.fleet = parseBoard(board, this.rules);
   }
 
+  #startTurn(turn) {
+    this.phase = "firing";
+    this.turn = turn;
+    this.#turnShots = [];
+    this.#startClock(turn);
+    // No READY is sent for the last player to place: firing begins instead.
+    for (const side of this.sides) side.placed ||= !side.out;
+  }
+
   #shot(shot) {
     const target = this.side(shot.target);
     this.phase = "firing";
     this.turn = null;
-    // Only a TURN parts one volley from the next. A story retold has none: each shot stands alone.
-    if (!this.#volley?.length) this.shotsBefore = this.lastShots;
-    this.#volley?.push(shot);
-    this.lastShots = this.#volley ?? [shot];
+    // Only a TURN separates turns. Past shots are sent without them, so each stands alone.
+    if (!this.#turnShots?.length) this.shotsBefore = this.lastShots;
+    this.#turnShots?.push(shot);
+    this.lastShots = this.#turnShots ?? [shot];
     target.lastShots = this.lastShots;
     target.marks.set(shot.cell, shot.result.toLowerCase());
 
@@ -145,6 +125,15 @@ export class Game {
     const cells = shot.cells.slice(0, this.rules.fleet[index].length);
     target.sunk.push(shipOn(cells.map(parseCell), index));
     for (const cell of cells) target.marks.set(cell, "sunk");
+  }
+
+  #putOut({ player, reason }) {
+    this.side(player).out = reason;
+  }
+
+  #markAway(player) {
+    this.away.add(player);
+    this.wantRematch.delete(player);
   }
 
   #end(outcome) {

@@ -1,4 +1,4 @@
-// A fleet being laid out. This guides the hand; the server still checks the result.
+// A fleet being laid out. Its checks are for quick feedback: the server checks the result.
 
 import { allCells, cellName, cellsOf, covers, shipId } from "./cells.js";
 

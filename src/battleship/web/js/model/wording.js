@@ -2,7 +2,7 @@
 
 import { isShotCount } from "./rules.js";
 
-const FATES = new Map([
+const REASONS = new Map([
   ["sunk", "lost every ship"],
   ["resigned", "resigned"],
   ["timeout", "ran out of time"],
@@ -11,15 +11,15 @@ const FATES = new Map([
 ]);
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const percent = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}%` : "–");
-export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
-export const unbroken = (text) => text.replaceAll(" ", "\u00a0");
-export const fate = (reason) => FATES.get(reason) ?? reason;
+export const joinNames = (names) => new Intl.ListFormat("en-GB").format(names);
+export const nonBreaking = (text) => text.replaceAll(" ", "\u00a0");
+export const describeReason = (reason) => REASONS.get(reason) ?? reason;
 
 /** A refusal as a sentence. Its first word may be a name, whose case must stay. */
 export const sentence = (text) =>
-  `${text.replace(/^(the|that|there|this|it|you|your|say|one|too|no|nobody|game)\b(?= )/, capital)}.`;
+  `${text.replace(/^(the|that|there|this|it|you|your|say|one|too|no|nobody|game)\b(?= )/, capitalise)}.`;
 
 /** `shotRules` are the server's. A rule that is not among them is shown by its name. */
 export function describeRules({ rows, cols, fleet, shots, touch, players, clock }, { shotRules }) {
@@ -33,7 +33,7 @@ export function describeRules({ rows, cols, fleet, shots, touch, players, clock 
     clock ? `${clock} s a turn` : "no clock",
   ]
     .filter(Boolean)
-    .map((phrase) => (phrase.length > 30 ? phrase : unbroken(phrase)))
+    .map((phrase) => (phrase.length > 30 ? phrase : nonBreaking(phrase)))
     .join(" · ");
 }
 
@@ -52,24 +52,25 @@ export function describeShots(game, shots) {
   const wrecks = hits.filter((shot) => shot.result === "SUNK").map((shot) => shot.ship);
   const at = several ? ` at ${target === game.viewer ? "you" : target}` : "";
   const damage = hits.length ? counted(hits.length, "hit") : "all miss";
-  const sunk = wrecks.length ? `, ${listed(wrecks)} sunk` : "";
+  const sunk = wrecks.length ? `, ${joinNames(wrecks)} sunk` : "";
   return `${shooter} ${shots.length} shots${at}: ${damage}${sunk}.`;
 }
 
 export function describeOut(game, { player, reason }) {
   return player === game.viewer
-    ? `You are out: you ${fate(reason)}.`
-    : `${player} is out: they ${fate(reason)}.`;
+    ? `You are out: you ${describeReason(reason)}.`
+    : `${player} is out: they ${describeReason(reason)}.`;
 }
 
 export function describeOutcome({ outcome: { winner, reason }, me, sides }) {
   if (!winner) {
-    const why = reason === "aborted" ? "The game was aborted." : `Everybody ${fate(reason)}.`;
+    const why =
+      reason === "aborted" ? "The game was aborted." : `Everybody ${describeReason(reason)}.`;
     return { title: "Nobody wins", why };
   }
   if (me && me.name !== winner) {
-    return { title: "Defeat", why: `You ${fate(me.out)}. ${winner} wins.` };
+    return { title: "Defeat", why: `You ${describeReason(me.out)}. ${winner} wins.` };
   }
   const loser = sides.length > 2 ? "The last opponent" : sides.find((side) => side.out).name;
-  return { title: me ? "Victory" : `${winner} wins`, why: `${loser} ${fate(reason)}.` };
+  return { title: me ? "Victory" : `${winner} wins`, why: `${loser} ${describeReason(reason)}.` };
 }

@@ -58,7 +58,7 @@ const FIELDS = {
   BYE: { reason: word, text },
 };
 
-export const only = (kind, messages) => messages.filter((message) => message.kind === kind);
+export const ofKind = (kind, messages) => messages.filter((message) => message.kind === kind);
 
 /** `at` is when the line came, which is when the clock in it was right. */
 export function parseLine(line) {

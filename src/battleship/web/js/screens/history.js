@@ -1,9 +1,9 @@
 import { icon } from "../art/icons.js";
+import { errorText } from "../components/messages.js";
+import { form, players } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { counted, describeRules, percent } from "../model/wording.js";
-import * as keyring from "../net/keyring.js";
-import { reasonFor } from "../parts/messages.js";
-import { form, players } from "../parts/widgets.js";
+import * as savedNames from "../net/saved-names.js";
 import { to } from "../routes.js";
 
 const PAGE = 20;
@@ -64,7 +64,7 @@ export function historyScreen({ session }, name = "") {
     pattern: "\\s*[^\\s=\\/]*\\s*",
     maxlength: 32,
   });
-  const me = keyring.current()?.name;
+  const me = savedNames.current()?.name;
   let before = "";
 
   async function load() {
@@ -76,7 +76,7 @@ export function historyScreen({ session }, name = "") {
       more.hidden = games.length < PAGE;
       before = `before=${games.at(-1)?.code}`;
     } catch (error) {
-      list.append(h("li.empty", reasonFor(error)));
+      list.append(h("li.empty", errorText(error)));
     }
   }
 
@@ -84,8 +84,8 @@ export function historyScreen({ session }, name = "") {
   // The computer has games and no record, and the list says so if there is no such player.
   if (name)
     session
-      .look(`RECORD ${name}`, "RANK")
-      .then((lines) => show(record, figures(lines.at(-1))), reasonFor);
+      .query(`RECORD ${name}`, "RANK")
+      .then((lines) => show(record, figures(lines.at(-1))), errorText);
   const find = () => location.assign(to("history", search.value.trim()));
   return h(
     "div.page",

@@ -1,7 +1,7 @@
+import { showError } from "../components/messages.js";
+import { form, players } from "../components/widgets.js";
 import { h, showOnChange } from "../dom.js";
 import { counted, describeRules } from "../model/wording.js";
-import { complain } from "../parts/messages.js";
-import { form, players } from "../parts/widgets.js";
 import { to } from "../routes.js";
 
 const REFRESH = 3000;
@@ -36,7 +36,7 @@ export function liveGames(session, signal) {
   async function refresh() {
     if (signal.aborted) return;
     if (!document.hidden) {
-      const games = (await session.list("LIST", "LISTED").catch(complain)) ?? [];
+      const games = (await session.list("LIST", "LISTED").catch(showError)) ?? [];
       const focused = list.querySelector(":focus")?.hash;
       const shown = games.map((game) => [game.code, game.state, game.players]);
       showGames(shown, () => games.map((game) => row(game, session.options)));

@@ -1,24 +1,24 @@
 import { icon } from "../art/icons.js";
 import { seascape } from "../art/seascape.js";
 import { shipArt } from "../art/ships.js";
+import { showError } from "../components/messages.js";
+import { openRulesDialog } from "../components/rules-dialog.js";
+import { choices } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { writeRules } from "../model/rules.js";
-import { capital, describeRules } from "../model/wording.js";
-import { complain } from "../parts/messages.js";
-import { openRulesDialog } from "../parts/rules-dialog.js";
-import { choices } from "../parts/widgets.js";
+import { capitalise, describeRules } from "../model/wording.js";
 import { to } from "../routes.js";
-import { forBrowser } from "../storage.js";
+import { browserStorage } from "../storage.js";
 import { liveGames } from "./live-games.js";
 
 function rulesPicker(session) {
   const { presets } = session.options;
-  let rules = forBrowser.get("rules") ?? presets[0].rules;
+  let rules = browserStorage.get("rules") ?? presets[0].rules;
   const [bar, summary] = [h("div"), h("div.summary")];
 
-  function choose(chosen) {
-    rules = chosen;
-    forBrowser.set("rules", rules);
+  function choose(option) {
+    rules = option.rules;
+    browserStorage.set("rules", rules);
     summarise();
   }
 
@@ -27,20 +27,19 @@ function rulesPicker(session) {
     show(
       summary,
       h("p", describeRules(rules, session.options)),
-      h("ul.roster", { "aria-hidden": "true" }, fleet),
+      h("ul.fleet", { "aria-hidden": "true" }, fleet),
     );
   }
 
   function offer() {
-    const options = presets.map((preset) => [preset.rules, capital(preset.name)]);
-    const same = options.find(([each]) => writeRules(each) === writeRules(rules));
-    if (!same) options.push([rules, "Yours"]);
-    show(bar, choices("Rules", options, same?.[0] ?? rules, choose));
+    const same = presets.find((preset) => writeRules(preset.rules) === writeRules(rules));
+    const options = same ? presets : [...presets, { name: "yours", rules }];
+    show(bar, choices("Rules", options, same ?? options.at(-1), choose));
   }
 
   const customise = () =>
     openRulesDialog(session, rules, (chosen) => {
-      choose(chosen);
+      choose({ rules: chosen });
       offer();
     });
   offer();
@@ -57,19 +56,19 @@ function rulesPicker(session) {
   };
 }
 
-function waysIn(session) {
+function startCards(session) {
   const { levels } = session.options;
   const rules = rulesPicker(session);
   const named = (name) => levels.find((each) => each.name === name);
-  let level = named(forBrowser.get("level")) ?? named("medium") ?? levels[0];
+  let level = named(browserStorage.get("level")) ?? named("medium") ?? levels[0];
   let starting = false;
   const about = h("p");
   const listed = h("input", { type: "checkbox" });
 
   function chooseLevel(chosen) {
     level = chosen;
-    forBrowser.set("level", level.name);
-    about.textContent = `${capital(level.name)} ${level.description}.`;
+    browserStorage.set("level", level.name);
+    about.textContent = `${capitalise(level.name)} ${level.description}.`;
   }
 
   async function start(command) {
@@ -79,44 +78,33 @@ function waysIn(session) {
       await session.start(command);
       if (session.game) location.hash = to("game", session.game.code);
     } catch (error) {
-      complain(error);
+      showError(error);
     } finally {
       starting = false;
     }
   }
 
-  const way = (picture, title, ...children) =>
-    h("section.card.way", h("h2", icon(picture), title), children);
+  const playComputer = () => start(`PLAY vs=${level.name} ${rules.words()}`);
+  const create = () => start(`CREATE ${rules.words()}${listed.checked ? "" : " private"}`);
+  const card = (picture, title, ...children) =>
+    h("section.card.start-card", h("h2", icon(picture), title), children);
   chooseLevel(level);
   return [
-    way(
+    card(
       "target",
       "The computer",
       about,
-      choices(
-        "Level",
-        levels.map((each) => [each, capital(each.name)]),
-        level,
-        chooseLevel,
-      ),
-      button(
-        ".primary",
-        () => start(`PLAY vs=${level.name} ${rules.words()}`),
-        "Play the computer",
-      ),
+      choices("Level", levels, level, chooseLevel),
+      button(".primary", playComputer, "Play the computer"),
     ),
-    way(
+    card(
       "link",
       "A friend",
       h("p", "Get a link to send. Whoever opens it takes the seat."),
       h("label.check", listed, "List it for anybody to join"),
-      button(
-        ".strong",
-        () => start(`CREATE ${rules.words()}${listed.checked ? "" : " private"}`),
-        "Create a game",
-      ),
+      button(".strong", create, "Create a game"),
     ),
-    way(
+    card(
       "radar",
       "Anybody",
       h(
@@ -130,8 +118,8 @@ function waysIn(session) {
 }
 
 export function lobbyScreen({ session, signal }) {
-  const ways = h("div.ways");
-  session.online().then(() => show(ways, waysIn(session)));
+  const cards = h("div.start-cards");
+  session.online().then(() => show(cards, startCards(session)));
   return h(
     "div.lobby",
     h(
@@ -139,7 +127,7 @@ export function lobbyScreen({ session, signal }) {
       seascape(),
       h("div.words", h("h1", "Battleship"), h("p", "Hide your fleet. Find theirs. No sign-up.")),
     ),
-    ways,
+    cards,
     liveGames(session, signal),
   );
 }

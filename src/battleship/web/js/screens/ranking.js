@@ -1,13 +1,13 @@
+import { errorText } from "../components/messages.js";
+import { player } from "../components/widgets.js";
 import { h, show } from "../dom.js";
 import { percent } from "../model/wording.js";
-import * as keyring from "../net/keyring.js";
-import { reasonFor } from "../parts/messages.js";
-import { player } from "../parts/widgets.js";
+import * as savedNames from "../net/saved-names.js";
 import { to } from "../routes.js";
 
 function row({ place, player: name, rating, games, wins, shots, hits }) {
   return h(
-    name === keyring.current()?.name ? "tr.own" : "tr",
+    name === savedNames.current()?.name ? "tr.own" : "tr",
     h("td", h("span.place", { "data-place": place }, place)),
     h("th", { scope: "row" }, h("a", { href: to("history", name) }, player(name))),
     h("td.rating", rating.toFixed(1)),
@@ -34,7 +34,7 @@ export function rankingScreen({ session }) {
   const card = h("section.card");
   session.list("TOP 100", "RANK").then(
     (ranks) => show(card, table(ranks)),
-    (error) => show(card, h("p.empty", reasonFor(error))),
+    (error) => show(card, h("p.empty", errorText(error))),
   );
   return h(
     "div.page",

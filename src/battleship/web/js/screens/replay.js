@@ -1,22 +1,21 @@
 import { icon } from "../art/icons.js";
+import { errorText } from "../components/messages.js";
+import { PlayerBoard } from "../components/player-board.js";
+import { copyLink, iconButton, notice, toLobby } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { Game } from "../model/game.js";
 import { describeOutcome, describeRules, describeShots } from "../model/wording.js";
-import { only } from "../net/protocol.js";
-import { reasonFor } from "../parts/messages.js";
-import { Waters } from "../parts/waters.js";
-import { copyLink, iconButton, notice, toLobby } from "../parts/widgets.js";
+import { ofKind } from "../net/protocol.js";
 import { to } from "../routes.js";
 
 const STEP = 800;
 
-function theatre(session, code, lines, start, signal) {
-  const shots = only("SHOT", lines);
-  const fleets = only("FLEET", lines);
-  const story = lines.filter(({ kind }) => kind !== "FLEET");
+function replayViewer(session, code, lines, start, signal) {
+  const shots = ofKind("SHOT", lines);
+  const fleets = ofKind("FLEET", lines);
+  const events = lines.filter(({ kind }) => kind !== "FLEET");
   const slider = h("input", {
     type: "range",
-    min: 0,
     max: shots.length,
     value: start,
     "aria-label": "Shot",
@@ -30,19 +29,19 @@ function theatre(session, code, lines, start, signal) {
   /** The game just before shot number `count` + 1. */
   function gameAt(count) {
     const game = new Game(code);
-    const end = count < shots.length ? story.indexOf(shots[count]) : story.length;
-    for (const line of [...story.slice(0, end), ...(reveal.checked ? fleets : [])])
+    const end = count < shots.length ? events.indexOf(shots[count]) : events.length;
+    for (const line of [...events.slice(0, end), ...(reveal.checked ? fleets : [])])
       game.apply(line);
     if (!game.outcome) game.phase = "firing";
     return game;
   }
 
   const opening = gameAt(0);
-  const sides = opening.sides.map(({ name }) => new Waters(opening, name));
+  const boards = opening.sides.map(({ name }) => new PlayerBoard(opening, name));
 
   function render() {
     const game = gameAt(position());
-    for (const waters of sides) waters.render(game);
+    for (const board of boards) board.render(game);
     const last = position() ? describeShots(game, game.lastShots) : "";
     const outcome = game.outcome && describeOutcome(game);
     title.textContent = outcome?.title ?? "Replay";
@@ -55,7 +54,7 @@ function theatre(session, code, lines, start, signal) {
     const shot = by > 0 && shots[position()];
     slider.value = position() + by;
     render();
-    if (shot) sides.find(({ name }) => name === shot.target).strike(shot);
+    if (shot) boards.find(({ name }) => name === shot.target).animateShot(shot);
     if (position() === shots.length) setPlaying(false);
   }
 
@@ -66,13 +65,13 @@ function theatre(session, code, lines, start, signal) {
     if (playing) step(position() === shots.length ? -shots.length : 1);
   }
 
-  const byHand = (by) => () => {
+  const stepManually = (by) => () => {
     setPlaying(false);
     step(by);
   };
-  slider.addEventListener("input", byHand(0));
+  slider.addEventListener("input", stepManually(0));
   signal.addEventListener("abort", () => clearInterval(timer));
-  byHand(0)();
+  stepManually(0)();
   return [
     h(
       "section.card.status",
@@ -84,15 +83,15 @@ function theatre(session, code, lines, start, signal) {
       ),
     ),
     h(
-      "div.sides.onlooker",
-      { "data-count": sides.length, "--cols": opening.rules.cols },
-      sides.map((waters) => waters.element),
+      "div.boards.spectating",
+      { "data-count": boards.length, "--cols": opening.rules.cols },
+      boards.map((board) => board.element),
     ),
     h(
-      "section.card.transport",
+      "section.card.replay-controls",
       toggle,
-      iconButton("back", "Previous shot", byHand(-1)),
-      iconButton("forward", "Next shot", byHand(1)),
+      iconButton("back", "Previous shot", stepManually(-1)),
+      iconButton("forward", "Next shot", stepManually(1)),
       slider,
       counter,
     ),
@@ -101,18 +100,18 @@ function theatre(session, code, lines, start, signal) {
 
 export function replayScreen({ session, signal }, code, start = 0) {
   const screen = h("div.replay");
-  session.look(`REPLAY ${code}`).then(
+  session.query(`REPLAY ${code}`).then(
     (answer) => {
       // News of this tab's own game may have come before the replay began.
       const lines = answer.slice(answer.findIndex(({ kind }) => kind === "BEGIN"));
-      const begun = lines.some(({ kind }) => kind === "GAME");
-      const empty = () => notice("No replay", "That game never began.", toLobby());
-      show(screen, begun ? theatre(session, code.toUpperCase(), lines, start, signal) : empty());
+      if (!ofKind("GAME", lines).length)
+        return show(screen, notice("No replay", "That game never began.", toLobby()));
+      show(screen, replayViewer(session, code.toUpperCase(), lines, start, signal));
     },
     (error) => {
       const live = error.message.includes("not over");
       const watch = live && h("a.button.primary", { href: to("watch", code) }, "Watch it");
-      show(screen, notice("No replay", reasonFor(error), toLobby(), watch));
+      show(screen, notice("No replay", errorText(error), toLobby(), watch));
     },
   );
   return screen;

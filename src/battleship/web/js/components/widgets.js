@@ -3,6 +3,7 @@
 import { flag } from "../art/flags.js";
 import { icon } from "../art/icons.js";
 import { button, h } from "../dom.js";
+import { capitalise } from "../model/wording.js";
 import { absolute, to } from "../routes.js";
 import { toast } from "./messages.js";
 
@@ -12,28 +13,21 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 export const toLobby = (classes = "") =>
   h(`a.button${classes}`, { href: to() }, "Back to the lobby");
 
-export function iconButton(name, label, onclick) {
+export function iconButton(name, label, onclick, classes = "") {
   const attributes = { type: "button", "aria-label": label, title: label, onclick };
-  return h("button.button.square", attributes, icon(name));
+  return h(`button.button.square${classes}`, attributes, icon(name));
 }
 
 export const notice = (title, text, ...actions) =>
   h("section.card.notice", h("h1", title), h("p", text), h("div.actions", actions));
 
-/** Radio buttons drawn as one bar. Each option is a value and its label. */
+/** Radio buttons drawn as one bar. Each option is shown by its `name`. */
 export function choices(name, options, chosen, onchoose) {
-  const radios = options.map(([value, label]) =>
-    h(
-      "label",
-      h("input", {
-        type: "radio",
-        name,
-        checked: value === chosen,
-        onchange: () => onchoose(value),
-      }),
-      h("span", label),
-    ),
-  );
+  const radios = options.map((option) => {
+    const onchange = () => onchoose(option);
+    const radio = h("input", { type: "radio", name, checked: option === chosen, onchange });
+    return h("label", radio, h("span", capitalise(option.name)));
+  });
   return h("div.choices", { role: "radiogroup", "aria-label": name }, radios);
 }
 
@@ -58,6 +52,9 @@ export function openDialog(title, ...children) {
   dialog.showModal();
   return dialog;
 }
+
+export const closeButton = (label) =>
+  button("", ({ target }) => target.closest("dialog").close(), label);
 
 export async function copy(text, what) {
   try {

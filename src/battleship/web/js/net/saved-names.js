@@ -1,15 +1,15 @@
 // The names that this browser has had, with their tokens. The first is the one in use.
 
-import { forBrowser } from "../storage.js";
+import { browserStorage } from "../storage.js";
 
-const all = () => forBrowser.get("names") ?? [];
+const all = () => browserStorage.get("names") ?? [];
 const same = (one, other) => one.toLowerCase() === other.toLowerCase();
 
 export const isGuest = (name) => name.startsWith("guest-");
 export const current = () => all()[0] ?? null;
 export const tokenOf = (name) => all().find((entry) => same(entry.name, name))?.token;
 
-export function remember({ name, token }) {
+export function save({ name, token }) {
   const others = all().filter((entry) => !same(entry.name, name) && !isGuest(entry.name));
-  forBrowser.set("names", [{ name, token }, ...others]);
+  browserStorage.set("names", [{ name, token }, ...others]);
 }

@@ -2,25 +2,25 @@
 
 import { icon } from "../art/icons.js";
 import { bunting } from "../art/seascape.js";
+import { showError } from "../components/messages.js";
 import { button, h, showOnChange } from "../dom.js";
-import { counted, describeOutcome, describeShots, listed } from "../model/wording.js";
-import { complain } from "../parts/messages.js";
+import { counted, describeOutcome, describeShots, joinNames } from "../model/wording.js";
 import { to } from "../routes.js";
-import { clockDial } from "./clock.js";
+import { countdown } from "./clock.js";
 
-const names = (sides) => listed(sides.map((side) => side.name));
+const names = (sides) => joinNames(sides.map((side) => side.name));
 
-function headline(game, wayIn) {
+function headline(game, entryCommand) {
   const { phase, turn, sides, lastShots } = game;
   if (phase === "waiting") {
     const missing = counted(game.rules.players - sides.length, "more player");
-    const title = wayIn === "REMATCH" ? "Rematch offered" : `Waiting for ${missing}`;
+    const title = entryCommand === "REMATCH" ? "Rematch offered" : `Waiting for ${missing}`;
     return [title, "The game begins when every seat is taken."];
   }
   if (phase === "over") {
     const { title, why } = describeOutcome(game);
     const keen = [...game.wantRematch].filter((name) => name !== game.viewer);
-    return [title, keen.length ? `${why} A rematch is offered by ${listed(keen)}.` : why];
+    return [title, keen.length ? `${why} A rematch is offered by ${joinNames(keen)}.` : why];
   }
   if (game.mustPlace) return ["Place your fleet", "Keep this layout, or make it your own."];
   if (phase === "placing") {
@@ -43,31 +43,21 @@ function headline(game, wayIn) {
   return [title, game.myTurn ? order : "No shot has been fired yet."];
 }
 
-function afterwards(session, game, gone) {
+function gameOverActions(session, game, gone) {
   const label = game.wantRematch.size ? "Accept rematch" : "Rematch";
-  const rematch = button(
-    ".primary",
-    () => session.start("REMATCH").catch(complain),
-    icon("rotate"),
-    label,
-  );
+  const rematch = () => session.start("REMATCH").catch(showError);
   return [
-    game.me && !gone && rematch,
+    game.me && !gone && button(".primary", rematch, icon("rotate"), label),
     h("a.button", { href: to("replay", game.code) }, icon("play"), "Replay"),
     h("a.button", { href: to() }, "Lobby"),
   ];
 }
 
 export function statusBar(session, game, signal) {
-  const [title, detail, actions, flags, slot] = [
-    h("h1", { tabindex: -1 }),
-    h("p"),
-    h("div.actions"),
-    h("div"),
-    h("div.slot"),
-  ];
+  const [title, detail] = [h("h1", { tabindex: -1 }), h("p")];
+  const [actions, flags, slot] = [h("div.actions"), h("div"), h("div.slot")];
   const [showActions, showFlags] = [showOnChange(actions), showOnChange(flags)];
-  const clock = clockDial(session, game, signal);
+  const clock = countdown(session, game, signal);
   const element = h(
     "section.card.status",
     h("div.words", title, detail),
@@ -81,19 +71,19 @@ export function statusBar(session, game, signal) {
     /** Where a view may put its main button, to be in reach however far the page is scrolled. */
     slot,
     focus: () => title.focus({ preventScroll: true }),
-    words: () => headline(game, session.wayIn).join(". "),
+    words: () => headline(game, session.entryCommand).join(". "),
     render() {
       const over = game.phase === "over";
       const won = over && game.me && !game.me.out;
       const gone = game.sides.some(({ name }) => name !== game.viewer && game.away.has(name));
-      [title.textContent, detail.textContent] = headline(game, session.wayIn);
+      [title.textContent, detail.textContent] = headline(game, session.entryCommand);
       detail.title = detail.textContent;
       document.title = `${title.textContent} · Battleship`;
       element.classList.toggle("urgent", game.myTurn || game.mustPlace);
       element.classList.toggle("over", over);
       showActions(
         [over, gone, game.wantRematch.size],
-        () => over && afterwards(session, game, gone),
+        () => over && gameOverActions(session, game, gone),
       );
       showFlags([won], () => won && bunting("VICTORY"));
       clock.render();

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { sentence } from "../model/wording.js";
-import { Refusal } from "../net/link.js";
+import { Refusal } from "../net/connection.js";
 
 export function announce(text) {
   const log = document.getElementById("announcer");
@@ -17,9 +17,9 @@ export function toast(text) {
 }
 
 /** The server's reason as a sentence. Any other error is a fault of ours, and is thrown on. */
-export function reasonFor(error) {
+export function errorText(error) {
   if (error instanceof Refusal) return sentence(error.message);
   throw error;
 }
 
-export const complain = (error) => toast(reasonFor(error));
+export const showError = (error) => toast(errorText(error));

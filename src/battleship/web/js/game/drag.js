@@ -13,11 +13,12 @@ addEventListener("pointerdown", ignoreClickAfterDrop, true);
 addEventListener("click", ignoreClickAfterDrop, true);
 
 /**
- * A `touchmove` handler for where drags start. Chromium takes a quick drag for a fling even under
+ * For an element where drags start. Chromium takes a quick drag for a fling even under
  * `touch-action: none`, and spends the next tap on stopping it. A cancelled move starts no fling.
  */
-export function preventFling(event) {
-  if (event.cancelable) event.preventDefault();
+export function preventFling(element, isDragging = () => true) {
+  const cancel = (event) => isDragging() && event.cancelable && event.preventDefault();
+  element.addEventListener("touchmove", cancel, { passive: false });
 }
 
 /** Follow the pointer that went down in `press`. `drop` gets null if the drag was broken off. */

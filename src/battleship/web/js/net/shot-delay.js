@@ -3,15 +3,15 @@
 const PAUSES = { MISS: 650, HIT: 750, SUNK: 1200 };
 const WITHIN_SALVO = 280;
 const LONGEST_LAG = 2600;
-const STILL = matchMedia("(prefers-reduced-motion: reduce)");
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
-export class Pacer {
+export class ShotDelay {
   #deliver;
   #held = [];
   #timer;
   #lastShot = null;
   #shownAt = 0;
-  /** The seconds that a turn lasts: a short clock must not be spent on the show. */
+  /** The seconds that a turn lasts: a short clock must not be spent on pauses. */
   clock = null;
 
   constructor(deliver) {
@@ -44,7 +44,7 @@ export class Pacer {
 
   #due(message) {
     const last = this.#lastShot;
-    if (!last || STILL.matches || document.hidden) return 0;
+    if (!last || REDUCED_MOTION.matches || document.hidden) return 0;
     if (message.kind !== "SHOT" && message.kind !== "OVER") return 0;
     const pause = message.player === last.player ? WITHIN_SALVO : PAUSES[last.result];
     const lag = Math.min(LONGEST_LAG, (this.clock ?? Infinity) * 100);

@@ -1,14 +1,14 @@
-// One player's waters in a game or a replay: their name, their board and what is left afloat.
+// One player's part of a game or a replay: their name, their board and what is left afloat.
 
 import { shipArt } from "../art/ships.js";
 import { h, showOnChange } from "../dom.js";
 import { cellsOf, covers, parseCell } from "../model/cells.js";
-import { counted, fate, unbroken } from "../model/wording.js";
-import { play } from "../sound.js";
+import { counted, describeReason, nonBreaking } from "../model/wording.js";
+import { playSound } from "../sound.js";
 import { Board } from "./board.js";
 import { player } from "./widgets.js";
 
-export class Waters {
+export class PlayerBoard {
   #game;
   #showTags;
   #showFleet;
@@ -17,13 +17,13 @@ export class Waters {
   constructor(game, name, onpick) {
     const mine = name === game.viewer;
     const label = mine ? "Your waters" : `${name}’s waters`;
-    const [tags, fleet] = [h("span.tags"), h("ul.roster", { "aria-label": "Fleet" })];
+    const [tags, fleet] = [h("span.tags"), h("ul.fleet", { "aria-label": "Fleet" })];
     this.name = name;
     this.board = new Board(game.rules, label, { onpick });
     this.#showTags = showOnChange(tags);
     this.#showFleet = showOnChange(fleet);
     this.element = h(
-      `section.waters${mine ? ".mine" : ""}`,
+      `section.player-board${mine ? ".mine" : ""}`,
       { "data-player": name, "--shape": game.rules.cols / game.rules.rows },
       h("header", h("h2", player(name)), tags),
       this.board.element,
@@ -38,8 +38,9 @@ export class Waters {
     const side = game.side(this.name);
     const isSunk = (index) => side.sunk.some((ship) => ship.index === index);
     const ships = side.fleet ?? side.sunk;
-    this.board.moor(ships.map((ship) => ({ ...ship, look: isSunk(ship.index) ? "wreck" : "" })));
-    this.board.paint((cell, name) => {
+    const withLook = (ship) => ({ ...ship, look: isSunk(ship.index) ? "wreck" : "" });
+    this.board.showShips(ships.map(withLook));
+    this.board.showCells((cell, name) => {
       const mark = side.marks.get(name);
       const ship = ships.find((each) => covers(each, cell));
       const last = side.lastShots.some((shot) => shot.cell === name);
@@ -64,7 +65,7 @@ export class Waters {
           isSunk(index) ? "li.wreck" : "li",
           { title: label },
           shipArt(ship),
-          h("span.unseen", label),
+          h("span.visually-hidden", label),
         );
       }),
     );
@@ -72,20 +73,20 @@ export class Waters {
     const hits = [...side.marks.values()].filter((mark) => mark !== "miss").length;
     const damage = `${counted(hits, "hit")} from ${counted(side.marks.size, "shot")}`;
     const facts = side.marks.size ? [afloat, damage] : [afloat];
-    this.#tally.textContent = facts.map(unbroken).join(" · ");
+    this.#tally.textContent = facts.map(nonBreaking).join(" · ");
     this.element.classList.toggle("out", Boolean(side.out) && !game.outcome);
   }
 
   /** The sight and sound of a shot that has just been rendered. */
-  strike({ cell, result }) {
-    play(result.toLowerCase());
-    this.board.burst(result === "MISS" ? "splash" : "blast", parseCell(cell));
+  animateShot({ cell, result }) {
+    playSound(result.toLowerCase());
+    this.board.showEffect(result === "MISS" ? "splash" : "blast", parseCell(cell));
     if (result !== "SUNK") return;
     const wreck = this.#game.side(this.name).sunk.at(-1);
     for (const [step, each] of cellsOf(wreck).entries()) {
       const delay = 120 + (step * 450) / wreck.length;
-      this.board.burst("blast", each, delay);
-      this.board.burst("splash", each, delay + 550);
+      this.board.showEffect("blast", each, delay);
+      this.board.showEffect("splash", each, delay + 550);
     }
   }
 }
@@ -95,7 +96,7 @@ function tagsFor(game, side) {
   return [
     name === game.viewer && ["", "you"],
     game.outcome?.winner === name && [".good", "winner"],
-    side.out && [".bad", side.out === "sunk" ? "sunk" : fate(side.out)],
+    side.out && [".bad", side.out === "sunk" ? "sunk" : describeReason(side.out)],
     game.phase === "placing" && !side.out && (side.placed ? [".good", "ready"] : ["", "placing"]),
     game.turn?.player === name && [".live", "to fire"],
     game.away.has(name) && !side.out && [".bad", "away"],

@@ -1,7 +1,7 @@
 import { icon } from "../art/icons.js";
+import { showError, toast } from "../components/messages.js";
+import { form, player } from "../components/widgets.js";
 import { h } from "../dom.js";
-import { complain, toast } from "../parts/messages.js";
-import { form, player } from "../parts/widgets.js";
 
 const KEPT = 200;
 
@@ -23,14 +23,14 @@ export function chatPanel(session, game) {
     input.value = "";
     session.say(text).catch((error) => {
       input.value ||= text;
-      complain(error);
+      showError(error);
     });
   }
 
   return {
     element: h("section.card.chat", h("h2", "Chat"), log, form(".joined", say, input, send)),
     /** On a phone the chat is below the boards, where a line would go unseen. */
-    hear({ kind, player: name, text }) {
+    onEvent({ kind, player: name, text }) {
       if (kind !== "CHAT" || name === session.name) return;
       if (log.getBoundingClientRect().bottom > innerHeight) toast(`${name}: ${text}`);
     },
@@ -39,13 +39,8 @@ export function chatPanel(session, game) {
       const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
       for (const line of game.chat.slice(shown)) {
         const own = line.player === session.name;
-        log.append(
-          h(
-            own ? "div.line.own" : "div.line",
-            player(line.player),
-            h("p", { dir: "auto" }, line.text),
-          ),
-        );
+        const text = h("p", { dir: "auto" }, line.text);
+        log.append(h(own ? "div.line.own" : "div.line", player(line.player), text));
       }
       shown = game.chat.length;
       while (log.childElementCount > KEPT) log.firstChild.remove();

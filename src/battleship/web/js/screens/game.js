@@ -1,33 +1,29 @@
 // The screen of one game. It shows the view for the game's phase, with the chat beside it.
 
 import { icon } from "../art/icons.js";
+import { announce, errorText, showError } from "../components/messages.js";
+import { closeButton, copyLink, notice, openDialog, toLobby } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
+import { announceEvent } from "../game/announcements.js";
+import { battleView } from "../game/battle.js";
+import { chatPanel } from "../game/chat.js";
+import { placingView } from "../game/placing.js";
+import { statusBar } from "../game/status.js";
+import { waitingView } from "../game/waiting.js";
 import { describeRules } from "../model/wording.js";
-import { announce, complain, reasonFor } from "../parts/messages.js";
-import { copyLink, notice, openDialog, toLobby } from "../parts/widgets.js";
 import { to } from "../routes.js";
-import { battleView } from "../table/battle.js";
-import { chatPanel } from "../table/chat.js";
-import { narrate } from "../table/narrator.js";
-import { placingView } from "../table/placing.js";
-import { statusBar } from "../table/status.js";
-import { waitingView } from "../table/waiting.js";
 
 const REDRAW_AFTER = 50;
 
 function confirmResigning(session, signal) {
   const resign = () => {
     dialog.close();
-    session.resign().catch(complain);
+    session.resign().catch(showError);
   };
   const dialog = openDialog(
     "Strike your colours?",
     h("p", "Resigning counts as a loss."),
-    h(
-      "div.actions",
-      button("", () => dialog.close(), "Fight on"),
-      button(".primary", resign, "Resign"),
-    ),
+    h("div.actions", closeButton("Fight on"), button(".primary", resign, "Resign")),
   );
   signal.addEventListener("abort", () => dialog.close());
 }
@@ -37,7 +33,7 @@ function viewFor(game) {
   return game.mustPlace ? placingView : battleView;
 }
 
-function table(session, game, signal) {
+function gameView(session, game, signal) {
   const stage = h("div.stage");
   const status = statusBar(session, game, signal);
   const chat = chatPanel(session, game);
@@ -81,65 +77,62 @@ function table(session, game, signal) {
     drawnAt = performance.now();
   }
 
-  const element = h("div.table", status.element, stage, h("aside", chat.element, about));
+  const element = h("div.game", status.element, stage, h("aside", chat.element, about));
   return {
     game,
     element,
     render,
-    hear(message) {
+    onEvent(message) {
       if (session.game !== game) return;
-      shown.view.hear?.(message);
-      chat.hear(message);
-      narrate(game, message);
+      shown.view.onEvent?.(message);
+      chat.onEvent(message);
+      announceEvent(game, message);
     },
   };
 }
 
-export function tableScreen({ session, signal, name }, given) {
+export function gameScreen({ session, signal, name }, given) {
   const code = given.toUpperCase();
   const screen = h("div");
   let current = null;
-  let arrived = false;
+  let entered = false;
 
-  function say(...parts) {
+  function showNotice(...parts) {
     current = null;
-    arrived = false;
+    entered = false;
     document.title = "Battleship";
     show(screen, notice(...parts));
   }
 
-  async function arrive() {
+  async function enter() {
     try {
       await session.visit(code, { watch: name === "watch" });
-      arrived = true;
+      entered = true;
       if (!signal.aborted) render();
     } catch (error) {
       const gone = error.code === "not-found";
       const why = gone
         ? `There is no game ${code}. It may have been called off.`
-        : reasonFor(error);
-      say("No game here", why, toLobby(".primary"));
+        : errorText(error);
+      showNotice("No game here", why, toLobby(".primary"));
     }
   }
 
   function render() {
-    if (!arrived) return;
+    if (!entered) return;
     const { game, displaced } = session;
     if (displaced) {
       const why =
         "You have opened this game in another tab or on another device, and it goes on there.";
-      say("Playing elsewhere", why, toLobby(), button(".primary", arrive, "Play here"));
+      showNotice("Playing elsewhere", why, toLobby(), button(".primary", enter, "Play here"));
     } else if (!game) {
-      say(
-        "Called off",
-        "The other side has left, so this game will not take place.",
-        toLobby(".primary"),
-      );
+      const why = "The other side has left, so this game will not take place.";
+      showNotice("Called off", why, toLobby(".primary"));
     } else if (game.code !== code || (game.me && name === "watch")) {
       location.replace(to("game", game.code));
     } else {
       if (current?.game !== game) {
-        current = table(session, game, signal);
+        current = gameView(session, game, signal);
         show(screen, current.element);
       }
       current.render();
@@ -147,7 +140,7 @@ export function tableScreen({ session, signal, name }, given) {
   }
 
   session.addEventListener("change", render, { signal });
-  session.addEventListener("news", ({ detail }) => current?.hear(detail), { signal });
-  arrive();
+  session.addEventListener("news", ({ detail }) => current?.onEvent(detail), { signal });
+  enter();
   return screen;
 }

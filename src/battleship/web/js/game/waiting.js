@@ -1,25 +1,22 @@
+import { showError } from "../components/messages.js";
+import { copyLink, player } from "../components/widgets.js";
 import { button, h, showOnChange } from "../dom.js";
-import { complain } from "../parts/messages.js";
-import { copyLink, player } from "../parts/widgets.js";
 import { absolute, to } from "../routes.js";
 // biome-ignore lint/correctness/noUnresolvedImports: the server writes this module
 import terminal from "../terminal.js";
 
 function invitation(code) {
+  const fragment = () => to("game", code);
   const link = h("input", {
     readonly: true,
-    value: absolute(to("game", code)),
+    value: absolute(fragment()),
     "aria-label": "Invitation link",
     onfocus: () => link.select(),
   });
   const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
   const server = `${terminal.tls ? "tls://" : ""}${location.hostname}:${terminal.port}`;
   return [
-    h(
-      "div.joined",
-      link,
-      copyLink(".primary", "Copy link", () => to("game", code)),
-    ),
+    h("div.joined", link, copyLink(".primary", "Copy link", fragment)),
     terminal.port &&
       h(
         "p.hint",
@@ -39,14 +36,14 @@ function invitation(code) {
 export function waitingView(session, game) {
   const seats = h("ul.seats");
   const showSeats = showOnChange(seats);
-  const rematch = session.wayIn === "REMATCH";
-  const queued = session.wayIn?.startsWith("PLAY");
+  const rematch = session.entryCommand === "REMATCH";
+  const queued = session.entryCommand?.startsWith("PLAY");
   const title = rematch
     ? "Waiting for an answer"
     : queued
       ? "Scanning for an opponent"
       : "Send this link to a friend";
-  const cancel = () => session.leave().then(() => location.replace(to()), complain);
+  const cancel = () => session.leave().then(() => location.replace(to()), showError);
   const element = h(
     "section.card.waiting",
     h("div.sonar", { "aria-hidden": "true" }),

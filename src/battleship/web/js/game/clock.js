@@ -1,16 +1,16 @@
+import { announce } from "../components/messages.js";
 import { h } from "../dom.js";
-import { announce } from "../parts/messages.js";
-import { play } from "../sound.js";
+import { playSound } from "../sound.js";
 
 const LOW = 10;
 
-function written(seconds) {
+function formatSeconds(seconds) {
   if (seconds < 100) return String(seconds);
   if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h`;
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-export function clockDial(session, game, signal) {
+export function countdown(session, game, signal) {
   const element = h("div.clock", { role: "timer", "aria-label": "Time left" });
   let shown = null;
 
@@ -23,10 +23,10 @@ export function clockDial(session, game, signal) {
     if (seconds === shown) return;
     if ((game.myTurn || game.mustPlace) && seconds < shown) {
       if (seconds === LOW) announce(`${LOW} seconds left.`);
-      if (seconds <= LOW / 2) play("tick");
+      if (seconds <= LOW / 2) playSound("tick");
     }
     shown = seconds;
-    element.textContent = written(seconds);
+    element.textContent = formatSeconds(seconds);
     element.classList.toggle("low", seconds <= LOW);
   }
 

@@ -4,34 +4,29 @@ import { flag } from "../art/flags.js";
 import { icon } from "../art/icons.js";
 import { button, h, show, showOnChange } from "../dom.js";
 import { sentence } from "../model/wording.js";
-import * as keyring from "../net/keyring.js";
+import * as savedNames from "../net/saved-names.js";
 import { currentRoute, to } from "../routes.js";
 import { isMuted, toggleMute } from "../sound.js";
 import { isDark, SYSTEM_DARK, toggleTheme } from "../theme.js";
 import { openNameDialog } from "./name-dialog.js";
+import { iconButton } from "./widgets.js";
 
 function toggle(label, isOn, flip, [off, on]) {
-  const element = h("button.button.square.quiet", {
-    type: "button",
-    "aria-label": label,
-    title: label,
-  });
+  const element = iconButton(off, label, flip, ".quiet");
   const render = () => {
     element.setAttribute("aria-pressed", isOn());
     show(element, icon(isOn() ? on : off));
   };
-  element.addEventListener("click", () => {
-    flip();
-    render();
-  });
+  element.addEventListener("click", render);
   SYSTEM_DARK.addEventListener("change", render);
   addEventListener("storage", render);
   render();
   return element;
 }
 
-function warning({ state, farewell, paused }) {
-  if (state === "offline") return `${sentence(farewell || "the connection is lost")} Reconnecting…`;
+function warning({ state, closeReason, paused }) {
+  if (state === "offline")
+    return `${sentence(closeReason || "the connection is lost")} Reconnecting…`;
   return paused && "The server cannot store moves just now. Games and clocks are waiting.";
 }
 
@@ -47,7 +42,7 @@ export function startHeader(session) {
   );
 
   function render() {
-    const name = session.name ?? keyring.current()?.name;
+    const name = session.name ?? savedNames.current()?.name;
     who.setAttribute("aria-label", name ? `Your name: ${name}` : "Choose a name");
     showWho([name], () => [name ? flag(name) : icon("person"), h("bdi", name ?? "Choose a name")]);
 

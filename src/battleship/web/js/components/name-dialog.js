@@ -1,8 +1,8 @@
 import { button, h } from "../dom.js";
-import * as keyring from "../net/keyring.js";
+import * as savedNames from "../net/saved-names.js";
 import { to } from "../routes.js";
-import { reasonFor, toast } from "./messages.js";
-import { copy, field, form, openDialog } from "./widgets.js";
+import { errorText, toast } from "./messages.js";
+import { closeButton, copy, field, form, openDialog } from "./widgets.js";
 
 const ONE_WORD = {
   pattern: "\\s*\\S+\\s*",
@@ -12,8 +12,8 @@ const ONE_WORD = {
 };
 
 export function openNameDialog(session) {
-  const known = keyring.current();
-  const named = known && !keyring.isGuest(known.name);
+  const known = savedNames.current();
+  const named = known && !savedNames.isGuest(known.name);
 
   const name = h("input", {
     ...ONE_WORD,
@@ -23,7 +23,7 @@ export function openNameDialog(session) {
   });
   const token = h("input", { ...ONE_WORD, autocomplete: "off", maxlength: 128 });
   const problem = h("p.problem", { role: "alert" });
-  const close = button("", () => dialog.close(), "Close");
+  const close = closeButton("Close");
 
   async function save() {
     // A finished game belongs to the old name.
@@ -37,7 +37,7 @@ export function openNameDialog(session) {
         "name-taken": "That name is taken. If it is yours, give its token too.",
         "bad-token": "That name and token do not go together. A new name needs no token.",
       };
-      problem.textContent = advice[error.code] ?? reasonFor(error);
+      problem.textContent = advice[error.code] ?? errorText(error);
     }
   }
 

@@ -2,19 +2,19 @@
 
 import { icon } from "../art/icons.js";
 import { shipArt } from "../art/ships.js";
-import { button, h, show } from "../dom.js";
+import { Board } from "../components/board.js";
+import { showError } from "../components/messages.js";
+import { button, h, hasModifier } from "../dom.js";
 import { Layout } from "../model/layout.js";
 import { counted } from "../model/wording.js";
-import { Board } from "../parts/board.js";
-import { complain } from "../parts/messages.js";
-import { play } from "../sound.js";
-import { forTab } from "../storage.js";
+import { playSound } from "../sound.js";
+import { tabStorage } from "../storage.js";
 import { followDrag, preventFling } from "./drag.js";
-import { Hand } from "./hand.js";
+import { LayoutEditor } from "./layout-editor.js";
 
 export function placingView(session, game) {
   const { rules, code } = game;
-  const draft = forTab.get("draft");
+  const draft = tabStorage.get("draft");
   const layout = new Layout(rules, draft?.code === code ? draft.ships : []);
   if (draft?.code !== code) layout.randomise();
 
@@ -23,23 +23,23 @@ export function placingView(session, game) {
     { role: "status" },
     "Drag a ship to move it. Tap it twice to turn it.",
   );
-  const hand = new Hand(layout, (text, fine) => {
+  const editor = new LayoutEditor(layout, (text, succeeded = true) => {
     advice.textContent = text;
-    advice.classList.toggle("problem", !fine);
-    if (fine) play("place");
+    advice.classList.toggle("problem", !succeeded);
+    if (succeeded) playSound("place");
   });
   let pointed = null;
   let dragging = false;
   let sending = false;
 
   /** An event handler that shows what `action` did. */
-  const doing = (action) => (argument) => {
+  const withRender = (action) => (argument) => {
     action(argument);
     render();
   };
   const board = new Board(rules, "Your waters", {
-    onpick: doing((cell) => hand.pick(cell)),
-    onpoint: doing((cell) => {
+    onpick: withRender((cell) => editor.pick(cell)),
+    onpoint: withRender((cell) => {
       if (!dragging) pointed = cell;
     }),
   });
@@ -49,19 +49,19 @@ export function placingView(session, game) {
     followDrag(press, {
       begin() {
         dragging = true;
-        if (cell || hand.held?.index !== index) hand.take(index, cell);
+        if (cell || editor.selected?.index !== index) editor.select(index, cell);
         document.body.append(floating);
       },
-      move: doing((event) => {
+      move: withRender((event) => {
         pointed = board.cellAt(event);
-        floating.hidden = Boolean(pointed) || !hand.held;
+        floating.hidden = Boolean(pointed) || !editor.selected;
         floating.style.translate = `${event.clientX}px ${event.clientY}px`;
       }),
-      drop: doing((event) => {
+      drop: withRender((event) => {
         floating.remove();
-        if (event && hand.held && pointed) hand.drop(pointed);
-        else if (event) hand.putAway();
-        [dragging, pointed, hand.held] = [false, null, null];
+        if (event && editor.selected && pointed) editor.drop(pointed);
+        else if (event) editor.remove();
+        [dragging, pointed, editor.selected] = [false, null, null];
       }),
     });
   }
@@ -72,23 +72,21 @@ export function placingView(session, game) {
     if (ship) drag(press, ship.index, cell);
   });
 
-  board.element.addEventListener("touchmove", (event) => dragging && preventFling(event), {
-    passive: false,
-  });
+  preventFling(board.element, () => dragging);
 
-  const berths = rules.fleet.map((ship, index) => {
-    const onclick = doing(() => {
-      hand.take(index);
-      hand.tell(`${ship.name} in hand: pick a cell for it.`, true);
+  const dockShips = rules.fleet.map((ship, index) => {
+    const onclick = withRender(() => {
+      editor.select(index);
+      editor.report(`${ship.name} in hand: pick a cell for it.`);
       board.focus();
       // On a phone the dock is below the board, and may have pushed it out of sight.
       board.element.scrollIntoView({ block: "nearest" });
     });
     // Only the picture: a swipe from the ship's name scrolls the page.
     const picture = shipArt(ship);
-    picture.addEventListener("touchmove", preventFling, { passive: false });
+    preventFling(picture);
     return h(
-      "button.berth",
+      "button.dock-ship",
       { type: "button", onclick, onpointerdown: (press) => drag(press, index, null) },
       picture,
       h("span.name", h("bdi", ship.name), h("small", counted(ship.length, "cell"))),
@@ -98,67 +96,65 @@ export function placingView(session, game) {
   async function send() {
     if (sending) return;
     sending = true;
-    await session.place(String(layout)).catch(complain);
+    await session.place(String(layout)).catch(showError);
     sending = false;
   }
   const ready = button(".primary.ready", send);
 
   function render() {
-    const { held } = hand;
-    const aimed = held && pointed && layout.aim(held, pointed);
+    const { selected } = editor;
+    const aimed = selected && pointed && layout.aim(selected, pointed);
     const overAnother = !dragging && pointed && layout.at(pointed);
-    const ghost = aimed && !overAnother && { ...aimed, key: `ghost ${held.index}` };
+    const ghost = aimed && !overAnother && { ...aimed, key: `ghost ${selected.index}` };
     if (ghost) ghost.look = layout.fits(ghost) ? "ghost" : "ghost refused";
-    const look = (ship) => (ship.index !== held?.index ? "" : dragging ? "lifted" : "held");
-    board.moor([
+    const look = (ship) => (ship.index !== selected?.index ? "" : dragging ? "lifted" : "selected");
+    board.showShips([
       ...layout.ships.map((ship) => ({ ...ship, look: look(ship) })),
       ...(ghost ? [ghost] : []),
     ]);
-    board.paint((cell) => {
+    board.showCells((cell) => {
       const ship = layout.at(cell);
-      return { looks: [ship && "manned"], words: [ship ? rules.fleet[ship.index].name : "water"] };
+      if (!ship) return { looks: [], words: ["water"] };
+      return { looks: ["occupied"], words: [rules.fleet[ship.index].name] };
     });
-    for (const [index, berth] of berths.entries()) {
-      berth.setAttribute("aria-pressed", index === held?.index);
-      berth.classList.toggle("ashore", !layout.get(index));
+    for (const [index, dockShip] of dockShips.entries()) {
+      dockShip.setAttribute("aria-pressed", index === selected?.index);
+      dockShip.classList.toggle("unplaced", !layout.get(index));
     }
     ready.textContent = layout.missing < 0 ? "Ready" : "Ready: hide the rest for me";
-    forTab.set("draft", { code, ships: layout.ships });
+    tabStorage.set("draft", { code, ships: layout.ships });
   }
 
   const onkeydown = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (hasModifier(event)) return;
     const key = event.key.toLowerCase();
     if (!["r", "delete", "backspace", "escape"].includes(key)) return;
-    const under = !hand.held && pointed && layout.at(pointed);
-    if (under) hand.take(under.index, pointed);
-    if (key === "r") hand.rotate();
-    else if (key !== "escape") hand.putAway();
-    if (key === "escape" || under) hand.held = null;
+    const under = !editor.selected && pointed && layout.at(pointed);
+    if (under) editor.select(under.index, pointed);
+    if (key === "r") editor.rotate();
+    else if (key !== "escape") editor.remove();
+    if (key === "escape" || under) editor.selected = null;
     render();
   };
 
-  const tool = (picture, label, action) => button("", doing(action), icon(picture), label);
-  const dock = h("section.card.dock");
-  show(
-    dock,
+  const does = (key, what) => [h("kbd", key), ` ${what}`];
+  const tool = (picture, label, action) => button("", withRender(action), icon(picture), label);
+  const dock = h(
+    "section.card.dock",
     h(
       "div.tools",
-      tool("rotate", "Rotate", () => hand.rotate()),
-      tool("dice", "Randomise", () => hand.randomise()),
-      tool("cross", "Clear", () => hand.clear()),
+      tool("rotate", "Rotate", () => editor.rotate()),
+      tool("dice", "Randomise", () => editor.randomise()),
+      tool("cross", "Clear", () => editor.clear()),
     ),
     ready,
     advice,
-    h("div.berths", { role: "group", "aria-label": "Your ships" }, berths),
+    h("div.dock-ships", { role: "group", "aria-label": "Your ships" }, dockShips),
     h(
       "p.hint.keys",
-      h("kbd", "Arrows"),
-      " aim, ",
-      h("kbd", "Enter"),
-      " takes and drops, ",
-      h("kbd", "R"),
-      " turns",
+      does("Arrows", "aim, "),
+      does("Enter", "takes and drops, "),
+      does("R", "turns"),
     ),
   );
   return {

@@ -4,9 +4,9 @@ import { icon } from "../art/icons.js";
 import { shipArt } from "../art/ships.js";
 import { button, h, show } from "../dom.js";
 import { isShotCount, writeRules } from "../model/rules.js";
-import { capital, describeRules } from "../model/wording.js";
-import { reasonFor } from "./messages.js";
-import { field, form, iconButton, openDialog } from "./widgets.js";
+import { capitalise, describeRules } from "../model/wording.js";
+import { errorText } from "./messages.js";
+import { closeButton, field, form, iconButton, openDialog } from "./widgets.js";
 
 const TYPES = ["Dinghy", "Scoutship", "Transport", "Submarine", "Battleship", "Carrier"];
 const CHECK_AFTER = 250;
@@ -18,9 +18,9 @@ const number = (value, min, max, more = {}) =>
 function shotRuleSelect(shotRules, chosen) {
   const labels = new Map([["", "A fixed number a turn"]]);
   for (const { name, description } of shotRules)
-    labels.set(name, `${capital(name)}: ${description}`);
+    labels.set(name, `${capitalise(name)}: ${description}`);
   // Saved rules may name one that the server has dropped. It stays chosen, and the server says so.
-  if (!labels.has(chosen)) labels.set(chosen, capital(chosen));
+  if (!labels.has(chosen)) labels.set(chosen, capitalise(chosen));
   const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
   return h("select", [...labels].map(option));
 }
@@ -112,12 +112,12 @@ export function openRulesDialog(session, rules, onchoose) {
       clock: clock.value ? Number(clock.value) : null,
     });
     try {
-      const checked = (await session.look(`RULES ${words}`, "RULES")).at(-1).rules;
+      const checked = (await session.query(`RULES ${words}`, "RULES")).at(-1).rules;
       verdict.textContent = describeRules(checked, session.options);
       verdict.classList.remove("problem");
       return checked;
     } catch (error) {
-      verdict.textContent = reasonFor(error);
+      verdict.textContent = errorText(error);
       verdict.classList.add("problem");
       return null;
     }
@@ -150,11 +150,7 @@ export function openRulesDialog(session, rules, onchoose) {
       h(
         "div.dialog-foot",
         verdict,
-        h(
-          "div.actions",
-          button("", () => dialog.close(), "Cancel"),
-          h("button.button.primary", "Use these rules"),
-        ),
+        h("div.actions", closeButton("Cancel"), h("button.button.primary", "Use these rules")),
       ),
     ),
   );

@@ -1,4 +1,4 @@
-// One WebSocket that mends itself, and pairs each command with its answer.
+// One WebSocket that reconnects by itself, and pairs each command with its answer.
 
 import { parseLine } from "./protocol.js";
 
@@ -20,17 +20,17 @@ export const isKind =
   (message) =>
     kinds.includes(message.kind);
 
-export class Link {
+export class Connection {
   #url;
   #listener;
   #socket = null;
   #greetedAt = null;
-  #asked = [];
+  #requests = [];
   #inReplay = false;
   #delay = RETRY.first;
   #timer;
 
-  /** `listener` has `opened()`, `heard(message)` and `closed()`. */
+  /** `listener` has `onOpen()`, `onMessage(message)` and `onClose()`. */
   constructor(url, listener) {
     this.#url = url;
     this.#listener = listener;
@@ -40,47 +40,47 @@ export class Link {
   }
 
   /** The lines up to the one that `ends` the answer. Rejects with a `Refusal`. */
-  ask(line, ends) {
+  request(line, ends) {
     if (!this.#greetedAt) return Promise.reject(offline());
     return new Promise((resolve, reject) => {
-      if (this.#asked.push({ line, ends, resolve, reject, answer: [] }) === 1) this.#sendNext();
+      if (this.#requests.push({ line, ends, resolve, reject, answer: [] }) === 1) this.#sendNext();
     });
   }
 
   /** Resolves once everything that the server had to say has come. */
   ping() {
-    return this.ask("PING", isKind("PONG"));
+    return this.request("PING", isKind("PONG"));
   }
 
-  /** Hang up, and dial again shortly. */
-  drop() {
+  /** Close the socket, and open another shortly. */
+  reconnect() {
     const socket = this.#socket;
     if (!socket) return;
     socket.onmessage = null;
     socket.onclose = null;
     socket.close();
     this.#socket = null;
-    // Only a connection that has lasted earns a quick return.
+    // Only a connection that has lasted is retried at once.
     if (this.#greetedAt && Date.now() - this.#greetedAt > RETRY.longest) this.#delay = RETRY.first;
     this.#greetedAt = null;
     this.#inReplay = false;
-    for (const request of this.#asked.splice(0)) request.reject(offline());
+    for (const request of this.#requests.splice(0)) request.reject(offline());
     // The spread keeps a whole class from coming back in the same instant.
     this.#after(this.#delay * (0.5 + Math.random()), () => this.#connect());
     this.#delay = Math.min(this.#delay * 2, RETRY.longest);
-    this.#listener.closed();
+    this.#listener.onClose();
   }
 
   #connect() {
     this.#socket = new WebSocket(this.#url);
     this.#socket.onmessage = ({ data }) => data.startsWith("#") || this.#receive(parseLine(data));
-    this.#socket.onclose = () => this.drop();
-    this.#after(DEAD_AFTER, () => this.drop());
+    this.#socket.onclose = () => this.reconnect();
+    this.#after(DEAD_AFTER, () => this.reconnect());
   }
 
   #check() {
     if (!this.#socket) this.#connect();
-    else if (this.#greetedAt && !this.#asked.length) this.ping().catch(() => {});
+    else if (this.#greetedAt && !this.#requests.length) this.ping().catch(() => {});
   }
 
   #after(delay, action) {
@@ -90,9 +90,9 @@ export class Link {
 
   // One command is out at a time, so that an ERROR can only be about that one.
   #sendNext() {
-    if (this.#asked.length) {
-      if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(this.#asked[0].line);
-      this.#after(DEAD_AFTER, () => this.drop());
+    if (this.#requests.length) {
+      if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(this.#requests[0].line);
+      this.#after(DEAD_AFTER, () => this.reconnect());
     } else {
       this.#after(PING_AFTER, () => this.#check());
     }
@@ -101,14 +101,14 @@ export class Link {
   #receive(message) {
     if (message.kind === "BATTLESHIP") {
       this.#greetedAt = Date.now();
-      this.#listener.opened();
+      this.#listener.onOpen();
       return;
     }
-    // A replay is told in the same words as the game under way, and must not be taken for it.
+    // A replay has the same kinds of line as the game under way, and must not be taken for it.
     if (message.kind === "BEGIN") this.#inReplay = true;
-    if (!this.#inReplay) this.#listener.heard(message);
+    if (!this.#inReplay) this.#listener.onMessage(message);
     if (message.kind === "END") this.#inReplay = false;
-    if (this.#asked.length) this.#answer(this.#asked[0], message);
+    if (this.#requests.length) this.#answer(this.#requests[0], message);
   }
 
   #answer(request, message) {
@@ -124,10 +124,10 @@ export class Link {
     } else if (request.ends(message)) {
       request.resolve(request.answer);
     } else {
-      if (!request.delayed) this.#after(DEAD_AFTER, () => this.drop());
+      if (!request.delayed) this.#after(DEAD_AFTER, () => this.reconnect());
       return;
     }
-    this.#asked.shift();
+    this.#requests.shift();
     this.#sendNext();
   }
 }

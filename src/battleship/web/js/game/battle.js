@@ -1,21 +1,21 @@
-// Every player's waters, and firing into them.
+// Every player's board, and firing at them.
 
 import { icon } from "../art/icons.js";
-import { button, h, show } from "../dom.js";
+import { announce, showError, toast } from "../components/messages.js";
+import { PlayerBoard } from "../components/player-board.js";
+import { button, h, hasModifier, show } from "../dom.js";
 import { cellName } from "../model/cells.js";
-import { announce, complain, toast } from "../parts/messages.js";
-import { Waters } from "../parts/waters.js";
-import { play } from "../sound.js";
+import { playSound } from "../sound.js";
 
 export function battleView(session, game, status) {
   // Opponents come first, in the order that they fire after the viewer.
   const names = game.sides.map((side) => side.name);
   const first = names.indexOf(game.viewer) + 1;
-  const sides = [...names.slice(first), ...names.slice(0, first)].map(
-    (name) => new Waters(game, name, (cell) => pick(name, cellName(cell))),
+  const boards = [...names.slice(first), ...names.slice(0, first)].map(
+    (name) => new PlayerBoard(game, name, (cell) => pick(name, cellName(cell))),
   );
   const label = h("span");
-  const trigger = button(".primary.trigger", fireSalvo, icon("target"), label);
+  const fireButton = button(".primary.fire", fireSalvo, icon("target"), label);
   let target = null;
   let aimed = [];
   let firing = false;
@@ -26,7 +26,7 @@ export function battleView(session, game, status) {
   function pick(name, cell) {
     if (game.side(name).marks.has(cell)) return announce(`${cell} has been shot already.`);
     if (firing) return;
-    session.hurry();
+    session.skipDelay();
     if (!isTarget(name) || game.side(name).marks.has(cell)) return;
     if (!game.myTurn) return toast("It is not your turn yet.");
     if (name !== target) [target, aimed] = [name, []];
@@ -37,7 +37,7 @@ export function battleView(session, game, status) {
     if (aimed.includes(cell)) aimed = aimed.filter((other) => other !== cell);
     else if (aimed.length < wanted()) aimed.push(cell);
     else return toast("Every shot is marked. Fire, or pick a mark to take it back.");
-    play("tick");
+    playSound("tick");
     announce(
       `${aimed.length} of ${wanted()} marked.${aimed.length === wanted() ? " Press F to fire." : ""}`,
     );
@@ -51,15 +51,15 @@ export function battleView(session, game, status) {
   }
 
   async function fire() {
-    const board = sides.find(({ name }) => name === target).board;
-    if (document.activeElement === trigger) board.focus();
+    const board = boards.find(({ name }) => name === target).board;
+    if (document.activeElement === fireButton) board.focus();
     firing = true;
     render();
     try {
       await session.fire(target, aimed);
     } catch (error) {
       if (aimed.length === 1) aimed = [];
-      complain(error);
+      showError(error);
     }
     firing = false;
     render();
@@ -69,33 +69,32 @@ export function battleView(session, game, status) {
     // Marks outlast a break in the connection, but not the turn or the target.
     if (target && (!isTarget(target) || (game.turn && !game.myTurn))) [target, aimed] = [null, []];
     aimed = aimed.filter((cell) => !game.side(target).marks.has(cell));
-    for (const waters of sides) {
-      waters.render(game, waters.name === target ? aimed : []);
-      waters.element.classList.toggle("target", game.myTurn && isTarget(waters.name));
+    for (const board of boards) {
+      board.render(game, board.name === target ? aimed : []);
+      board.element.classList.toggle("target", game.myTurn && isTarget(board.name));
     }
-    trigger.hidden = !game.myTurn || game.turn.shots === 1;
-    if (trigger.hidden) return;
+    fireButton.hidden = !game.myTurn || game.turn.shots === 1;
+    if (fireButton.hidden) return;
     aimed = aimed.slice(0, wanted());
     label.textContent = `Fire ${aimed.length}/${wanted()}`;
-    trigger.setAttribute("aria-disabled", aimed.length < wanted());
+    fireButton.setAttribute("aria-disabled", aimed.length < wanted());
   }
 
   const onkeydown = (event) => {
-    if (event.key.toLowerCase() === "f" && !(event.ctrlKey || event.metaKey || event.altKey))
-      fireSalvo();
+    if (event.key.toLowerCase() === "f" && !hasModifier(event)) fireSalvo();
   };
-  show(status.slot, trigger);
+  show(status.slot, fireButton);
   return {
     element: h(
-      game.me ? "div.sides" : "div.sides.onlooker",
-      { "data-count": sides.length, "--cols": game.rules.cols, onkeydown },
-      sides.map((waters) => waters.element),
+      game.me ? "div.boards" : "div.boards.spectating",
+      { "data-count": boards.length, "--cols": game.rules.cols, onkeydown },
+      boards.map((board) => board.element),
     ),
     render,
-    focus: () => game.playing && sides[0].board.focus(),
-    hear(message) {
+    focus: () => game.playing && boards[0].board.focus(),
+    onEvent(message) {
       if (message.kind === "SHOT")
-        sides.find(({ name }) => name === message.target).strike(message);
+        boards.find(({ name }) => name === message.target).animateShot(message);
     },
   };
 }

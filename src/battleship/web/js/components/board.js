@@ -1,7 +1,7 @@
 // A grid of sea with ships on it. It knows how to look and be pointed at, and no rules.
 
 import { shipArt } from "../art/ships.js";
-import { h } from "../dom.js";
+import { h, hasModifier } from "../dom.js";
 import { allCells, cellName, columnName } from "../model/cells.js";
 
 const STEPS = new Map([
@@ -15,7 +15,7 @@ const STEPS = new Map([
   ["End", [0, 99]],
 ]);
 const PARTICLES = 9;
-const MOST_BURSTS = 40;
+const MOST_EFFECTS = 40;
 const clamp = (value, size) => Math.max(0, Math.min(value, size - 1));
 
 export class Board {
@@ -77,13 +77,11 @@ export class Board {
     const { left, top, width, height } = this.#grid.getBoundingClientRect();
     const row = Math.floor(((clientY - top) / height) * this.#rules.rows);
     const col = Math.floor(((clientX - left) / width) * this.#rules.cols);
-    return (
-      (col >= 0 && col < this.#rules.cols && this.#cells.get(cellName({ row, col }))?.cell) || null
-    );
+    return this.#cells.get(cellName({ row, col }))?.cell ?? null;
   }
 
   /** `describe(cell, name)` gives each cell's `looks`, as classes, and `words`, to be read out. */
-  paint(describe) {
+  showCells(describe) {
     for (const [name, { cell, element }] of this.#cells) {
       const { looks, words } = describe(cell, name);
       const className = ["cell", ...looks].filter(Boolean).join(" ");
@@ -94,7 +92,7 @@ export class Board {
   }
 
   /** Ships with a `look`. One that keeps its `key` glides to its new place. */
-  moor(ships) {
+  showShips(ships) {
     const kept = new Map();
     for (const { index, row, col, length, vertical, look = "", key = index } of ships) {
       const element = this.#ships.get(key) ?? h("div", shipArt(this.#rules.fleet[index]));
@@ -110,8 +108,8 @@ export class Board {
   }
 
   /** A `splash` or a `blast` on a cell, after `delay` milliseconds. */
-  burst(kind, { row, col }, delay = 0) {
-    if (this.#effectLayer.childElementCount >= MOST_BURSTS) return;
+  showEffect(kind, { row, col }, delay = 0) {
+    if (this.#effectLayer.childElementCount >= MOST_EFFECTS) return;
     const particles = Array.from({ length: PARTICLES }, (_, n) =>
       h("i", {
         "--angle": `${(n + Math.random()) / PARTICLES}turn`,
@@ -131,7 +129,7 @@ export class Board {
   }
 
   #key(event, cell, onpick) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (hasModifier(event)) return;
     const step = STEPS.get(event.key);
     if (step) {
       const row = clamp(cell.row + step[0], this.#rules.rows);
