@@ -100,3 +100,17 @@ async def test_a_restart_is_told_in_words_and_the_game_goes_on(server):
     await server.start()
     await read_until(process, "Connected again.")
     assert "You fire at B4" in await finish(process, ["B4", "resign"])
+
+
+async def test_the_host_is_told_how_others_join_and_when_they_come_and_go(server):
+    process = await start("--server", server.address, "--private")
+    await read_until(process, f"battleship play --server {server.address} --join ")
+    code = (await read_until(process, "\n")).strip()
+    bob = await server.talker("bob")
+    await bob.ask(f"JOIN {code}", "PLACING")
+    await read_until(process, "random fleet")
+    bob.close()
+    await read_until(process, "bob is away.")
+    await server.client("bob", bob.token)
+    await read_until(process, "bob is back.")
+    assert max(map(len, (await finish(process, ["help"])).splitlines())) <= 80

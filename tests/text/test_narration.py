@@ -34,6 +34,12 @@ def test_a_turn_has_boards_for_those_who_need_them(viewer, catching_up, drawn, s
     assert lines == [*boards(view, NAMES) * drawn, sentence]
 
 
+def test_a_turn_can_give_its_seconds_and_an_example_with_no_verb():
+    view = started().view(0)
+    *_, prompt = narrate(view.turn, view, NAMES, seconds=59.7, verb="")
+    assert prompt == "Your turn: 1 shot in 60 s, like A0"
+
+
 def test_old_shots_are_not_told_to_one_who_is_catching_up():
     game = started()
     shot, _ = game.fire(0, cells("C2"))

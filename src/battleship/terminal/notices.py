@@ -9,4 +9,4 @@ def presence(message: messages.Away | messages.Back, game: GameState) -> list[st
         return []
     if isinstance(message, messages.Back):
         return [f"{message.player} is back."]
-    return [f"{message.player} has {'left' if game.phase == 'over' else 'lost the connection'}."]
+    return [f"{message.player} {'has left' if game.phase == 'over' else 'is away'}."]

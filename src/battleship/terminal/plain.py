@@ -19,10 +19,10 @@ from battleship.text import narration, wording
 from battleship.text.grids import draw_board
 
 _HELP = """\
-Placing:  B2 h  or  B2 v  puts the ship's first cell there, across or down; undo takes it back.
-          random, or just Enter, places the rest for you.
-Firing:   B4, or B4 C5 D6 for a salvo, or @name B4 where there are several opponents.
-Any time: show, say TEXT, resign, rematch, help, quit (a game under way waits for you)."""
+Placing:  B2 h or B2 v puts the ship's first cell there, across or down.
+          undo takes it back. random, or just Enter, places the rest for you.
+Firing:   B4, or B4 C5 D6 for a salvo, or @name B4 among several opponents.
+Any time: show, say TEXT, resign, rematch, help, quit (your seat is kept)."""
 
 
 class _Quit(Exception):
@@ -112,7 +112,7 @@ class PlainClient:
         game = self._game
         if game is not self._told and game.phase != "waiting":
             self._told, self._shots_told, self._ships = game, len(game.shots), []
-            self._say(["", f"Game {game.code}, {wording.describe_game(game.players, game.rules)}"])
+            self._say(["", f"Game {game.code}", wording.describe_game(game.players, game.rules)])
         if game is self._told:
             for shot in game.shots[self._shots_told :]:
                 self._narrate(shot)
@@ -147,7 +147,7 @@ class PlainClient:
         view = game.view
         if game.phase == "waiting":
             waiting = wording.describe_wait(game.players, game.rules)
-            self._say([f"{waiting}. To join: {join_command(self._plan.venue, game.code)}"])
+            self._say([f"{waiting}. To join:", join_command(self._plan.venue, game.code)])
         elif view.outcome and isinstance(cause, messages.Over | None):
             await self._tell_end(view.outcome)
         elif view.must_place and isinstance(cause, messages.Placing | None):
@@ -175,7 +175,7 @@ class PlainClient:
         rules, ship_id = self._game.rules, self._next_ship()
         ship = f"{rules.fleet[ship_id - 1].name} ({counted(rules.lengths[ship_id], 'cell')})"
         self._say(draw_board(Board(rules.rows, rules.cols, tuple(self._ships))))
-        self._say([f"Place your {ship}, like B2 h or B2 v, or press Enter for a random fleet."])
+        self._say([f"Place your {ship}, like B2 h or B2 v,", "or press Enter for a random fleet."])
         self._wants_input.set()
 
     def _next_ship(self) -> int:
