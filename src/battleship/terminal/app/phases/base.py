@@ -1,6 +1,6 @@
 """What every phase has."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from rich.text import Text
@@ -9,6 +9,7 @@ from battleship.client import GameState
 from battleship.core.cells import Cell
 from battleship.terminal.app.board_model import BoardModel, model_of
 from battleship.terminal.app.keys import Key
+from battleship.terminal.app.pending import Job, Pending
 
 HOVER, LEFT_BUTTON = 0, 1
 
@@ -16,7 +17,7 @@ HOVER, LEFT_BUTTON = 0, 1
 class PageActions(Protocol):
     def show_error(self, reason: object) -> None: ...
 
-    def request(self, job: Callable[[], Awaitable[object]]) -> None: ...
+    def request(self, job: Job) -> None: ...
 
 
 class Notes(NamedTuple):
@@ -31,6 +32,7 @@ class Phase:
     def __init__(self, page: PageActions, game: GameState) -> None:
         self.page = page
         self.game = game
+        self._pending = Pending(page.request)
         self.focus = next((seat for seat in self.seats() if seat != game.view.seat), 0)
         """The board that is shown when not all can be."""
 

@@ -77,11 +77,10 @@ class Firing(Watching):
         self._typed = ""
         self._salvos: defaultdict[int, list[Cell]] = defaultdict(list)
         """The cells marked so far, for each opponent."""
-        self._sending = False
 
     @property
     def urgent(self) -> bool:
-        return self.game.view.my_turn and not self._sending
+        return self.game.view.my_turn and not self._pending.busy
 
     @property
     def _salvo(self) -> list[Cell]:
@@ -97,7 +96,7 @@ class Firing(Watching):
         return Cell.parse(self._typed) if self._typed[1:] else self.cursor
 
     def headline(self) -> Text:
-        if self._sending:
+        if self._pending.busy:
             return Text("Firing…")
         if not self.urgent:
             return super().headline()
@@ -210,7 +209,7 @@ class Firing(Watching):
     def _fire(self, cells: list[Cell]) -> None:
         view, target = self.game.view, self.focus
         assert view.seat is not None
-        if self._sending:
+        if self._pending.busy:
             return None
         try:
             view.check_fire(view.seat, cells, target)
@@ -218,11 +217,7 @@ class Firing(Watching):
             return self.page.show_error(error)
 
         async def send() -> None:
-            try:
-                await self._client.fire(*cells, at=self.game.players[target])
-                self._salvos.clear()
-            finally:
-                self._sending = False
+            await self._client.fire(*cells, at=self.game.players[target])
+            self._salvos.clear()
 
-        self._sending = True
-        return self.page.request(send)
+        return self._pending.start(send)

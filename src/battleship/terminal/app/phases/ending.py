@@ -1,13 +1,13 @@
 """The outcome, and the offer of another game."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Iterable
 
 from rich.text import Text
 
 from battleship.client import GameState
-from battleship.core.errors import BattleshipError
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
+from battleship.terminal.app.pending import Job
 from battleship.terminal.app.phases.base import PageActions
 from battleship.terminal.app.phases.battle import Watching
 from battleship.text import wording
@@ -18,13 +18,12 @@ class Ending(Watching):
         self,
         page: PageActions,
         game: GameState,
-        rematch: Callable[[], Awaitable[object]],
+        rematch: Job,
         replay: Callable[[], object],
     ) -> None:
         super().__init__(page, game)
         self._rematch = rematch
         self._replay = replay
-        self._asking = False
 
     def headline(self) -> Text:
         view = self.game.view
@@ -40,18 +39,6 @@ class Ending(Watching):
 
     def keys(self) -> Iterable[Key]:
         if self.game.view.seat is not None:
-            yield Key("r R", self._ask_for_rematch, "r", "rematch")
+            yield Key("r R", lambda: self._pending.start(self._rematch), "r", "rematch")
         yield Key("v V", self._replay, "v", "replay")
         yield from super().keys()
-
-    def _ask_for_rematch(self) -> None:
-        async def ask() -> None:
-            try:
-                await self._rematch()
-            except BattleshipError:
-                self._asking = False
-                raise
-
-        if not self._asking:
-            self._asking = True
-            self.page.request(ask)

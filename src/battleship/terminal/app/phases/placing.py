@@ -31,7 +31,7 @@ class Placing(Phase):
         super().__init__(page, game)
         self.draft = draft
         self._send = send
-        self._sending = self._auto_placed = self._mouse_used = False
+        self._auto_placed = self._mouse_used = False
 
     @property
     def urgent(self) -> bool:
@@ -56,7 +56,7 @@ class Placing(Phase):
 
     def keys(self) -> Iterable[Key]:
         draft = self.draft
-        if self._sending:
+        if self._pending.busy:
             return
         yield from arrows(draft.move)
         if draft.held:
@@ -102,7 +102,7 @@ class Placing(Phase):
         return Notes("Ships", [*lines, Text("► Confirm this fleet")], len(lines))
 
     def pick(self, line: int) -> None:
-        if self._sending:
+        if self._pending.busy:
             return
         if line < len(self.draft.order):
             self.draft.take(self.draft.order[line])
@@ -111,7 +111,7 @@ class Placing(Phase):
 
     def point(self, seat: int, cell: Cell, button: int) -> None:
         draft, self._mouse_used = self.draft, True
-        if self._sending:
+        if self._pending.busy:
             return
         if draft.held is None:
             if button != HOVER and (ship := draft.ship_at(cell)):
@@ -125,7 +125,11 @@ class Placing(Phase):
 
     def update(self) -> None:
         left = self.game.seconds_left
-        if left is not None and left <= _LAST_SECONDS and not (self._sending or self._auto_placed):
+        if (
+            left is not None
+            and left <= _LAST_SECONDS
+            and not (self._pending.busy or self._auto_placed)
+        ):
             self._auto_placed = True
             for _ in range(2):  # around the ships that are down if possible, or else afresh
                 if self.draft.held and not self._fill_at_random():
@@ -142,11 +146,4 @@ class Placing(Phase):
         return True
 
     def _confirm(self) -> None:
-        async def send() -> None:
-            try:
-                await self._send(self.draft.board)
-            finally:
-                self._sending = False
-
-        self._sending = True
-        self.page.request(send)
+        self._pending.start(lambda: self._send(self.draft.board))

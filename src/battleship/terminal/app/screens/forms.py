@@ -37,7 +37,6 @@ class Form(Page):
         self._labels = {field: Static(label, classes="label") for label, field in fields.items()}
         self._advice = advice
         self._footnote = Static(classes="footnote")
-        self._busy = False
 
     async def submit(self) -> None:
         raise NotImplementedError
@@ -53,12 +52,14 @@ class Form(Page):
 
     def hint(self) -> Text:
         label = next((label for label, field in self._fields.items() if field is self.focused), "")
-        return Text("One moment…" if self._busy else self._advice.get(label, ""), theme.QUIET)
+        return Text(
+            "One moment…" if self.pending.busy else self._advice.get(label, ""), theme.QUIET
+        )
 
     def keys(self) -> Iterable[Key]:
         choice = self.focused if isinstance(self.focused, Choice) else None
         # In a text field, Enter must queue up behind what was typed before it.
-        yield Key("enter" if choice else "", self._submit, "Enter", self.verb)
+        yield Key("enter" if choice else "", self.on_input_submitted, "Enter", self.verb)
         if len(self._fields) > 1:
             yield Key("down tab", self.focus_next, "↑↓", "field")
             yield Key("up shift+tab", self.focus_previous)
@@ -76,19 +77,8 @@ class Form(Page):
         self._footnote.update(footnote)
 
     def on_input_submitted(self) -> None:
-        self._submit()
-
-    def _submit(self) -> None:
-        async def submit() -> None:
-            try:
-                await self.submit()
-            finally:
-                self._busy = False
-
-        if not self._busy:
-            self._busy = True
-            self.clear_error()
-            self.request(submit)
+        self.clear_error()
+        self.pending.start(self.submit)
 
 
 class ConnectForm(Form):

@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from battleship.terminal.app import bookmarks, theme
 from battleship.terminal.app.keys import Key, key_hint
+from battleship.terminal.app.pending import Job
 from battleship.terminal.app.screens.dialogs import help_key
 from battleship.terminal.app.screens.forms import ConnectForm, Visit
 from battleship.terminal.app.screens.new_game import GameKind, open_rules_form
@@ -32,7 +33,7 @@ class HomePage(Page):
     ) -> None:
         super().__init__(None)
         self._player, self._visit, self._private_session = name, visit, private_session
-        self._busy = ""
+        self._waiting_for = ""
         self._menu = Menu(
             Entry("p", "Play the computer", self._play),
             Entry("c", "Connect to a server", self._connect),
@@ -50,10 +51,10 @@ class HomePage(Page):
         yield Center(self._menu)
 
     def hint(self) -> Text:
-        return Text(self._busy, theme.QUIET)
+        return Text(self._waiting_for * self.pending.busy, theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
-        if self._busy:
+        if self.pending.busy:
             yield Key("escape", lambda: self.workers.cancel_node(self), "Esc", "cancel")
             return
         yield from self._menu.shortcuts()
@@ -61,18 +62,10 @@ class HomePage(Page):
         yield key_hint("Enter", "go", self._menu.action_select)
         yield help_key(self)
 
-    def wait_for(self, what: str, job: Callable[[], Awaitable[object]]) -> None:
-        async def run() -> None:
-            try:
-                await job()
-            finally:
-                self._busy = ""
-                self.changed()
-
-        if not self._busy:
-            self._busy = what
-            self.changed()
-            self.request(run)
+    def wait_for(self, what: str, job: Job) -> None:
+        if not self.pending.busy:
+            self._waiting_for = what
+            self.pending.start(job)
 
     def _play(self) -> None:
         async def show() -> None:
@@ -87,5 +80,5 @@ class HomePage(Page):
         self.wait_for("One moment…", show)
 
     def _connect(self) -> None:
-        if not self._busy:
+        if not self.pending.busy:
             self.open(ConnectForm(bookmarks.read().server, self._player or "", self._visit))

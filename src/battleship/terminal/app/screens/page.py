@@ -1,6 +1,6 @@
 """What every page has: a title, a line for what went wrong, and its keys."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 
 from rich.text import Text
 from textual import events
@@ -12,6 +12,7 @@ from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
+from battleship.terminal.app.pending import Job, Pending
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.bars import Bar, KeyBar, StatusLine
 
@@ -32,6 +33,7 @@ class Page(Screen[None]):
         """The title bar shows how the `session` is doing."""
         super().__init__()
         self.session = session
+        self.pending = Pending(self.request)
         self._title_bar = Bar("title")
         self._status = StatusLine()
         self._key_bar = KeyBar("keys")
@@ -87,7 +89,7 @@ class Page(Screen[None]):
         self._error = ""
         self.changed()
 
-    def request(self, job: Callable[[], Awaitable[object]]) -> None:
+    def request(self, job: Job) -> None:
         """Ask the server without holding up the keyboard. It is dropped if the page closes."""
 
         async def run() -> None:
@@ -95,8 +97,10 @@ class Page(Screen[None]):
                 await job()
             except BattleshipError as error:
                 self.show_error(error)
-            self.changed()
+            finally:
+                self.changed()
 
+        self.changed()
         self.run_worker(run)  # type: ignore[arg-type]  # a coroutine might never be started
 
     def changed(self) -> None:

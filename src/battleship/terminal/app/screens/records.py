@@ -72,7 +72,6 @@ class HistoryPage(Page):
         self._table = Table("Ended", "Players", "Winner", "Shots", "Rules")
         self._games: dict[str, messages.Past] = {}
         self._more = True
-        self._fetching = False
 
     def body(self) -> ComposeResult:
         yield self._table
@@ -82,18 +81,14 @@ class HistoryPage(Page):
 
     def _fetch_more(self) -> None:
         async def fetch() -> None:
-            try:
-                last = next(reversed(self._games), None)
-                games = await self.session.client.history(self._showing, before=last, limit=PAGE)
-            finally:
-                self._fetching = False
+            last = next(reversed(self._games), None)
+            games = await self.session.client.history(self._showing, before=last, limit=PAGE)
             self._more = len(games) == PAGE
             self._games |= {game.game: game for game in games}
             self._table.show({code: _past_row(game) for code, game in self._games.items()})
 
-        if self._more and not self._fetching:
-            self._fetching = True
-            self.request(fetch)
+        if self._more:
+            self.pending.start(fetch)
 
     def redraw(self) -> None:
         self.heading = f"History of {self._showing}" if self._showing else "History"
@@ -103,7 +98,7 @@ class HistoryPage(Page):
         if game := self._games.get(self._table.chosen or ""):
             rated = ", rated" * game.rated
             return Text(f"{game.game}: {wording.describe_rules(game.rules)}{rated}.", theme.QUIET)
-        return Text("" if self._fetching else "No finished games yet.", theme.QUIET)
+        return Text("" if self.pending.busy else "No finished games yet.", theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
         yield key_hint("↑↓", "choose")
@@ -113,7 +108,7 @@ class HistoryPage(Page):
         yield from super().keys()
 
     def _switch(self) -> None:
-        if not self._fetching:
+        if not self.pending.busy:
             self._showing = None if self._showing else self._player
             self._games, self._more = {}, True
             self._table.show({})
