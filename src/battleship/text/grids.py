@@ -201,13 +201,17 @@ def draw_view(view: View, names: Sequence[str]) -> list[str]:
             id_ if mark == UNSHOT else mark for mark, id_ in zip(side.marks, ships, strict=True)
         ]
         caption = captions[seat].ljust(width)  # so that the boards stand in even columns
-        pictures.append(Picture(titles[seat], view.rules.cols, grid, _GAME_GLYPHS, caption))
+        pictures.append(_picture(titles[seat], view.rules.cols, grid, caption))
     return list(_GAME_SCREEN.draw(pictures))
 
 
 def draw_board(board: Board) -> list[str]:
-    return list(_GAME_SCREEN.draw([Picture("", board.cols, _ship_ids(board), _GAME_GLYPHS, "")]))
+    return list(_GAME_SCREEN.draw([_picture("", board.cols, _ship_ids(board), "")]))
+
+
+def _picture(title: str, cols: int, grid: Sequence[int], caption: str) -> Picture:
+    return Picture(title, cols, grid, {key: _GAME_GLYPHS[key] for key in set(grid)}, caption)
 
 
 def _ship_ids(board: Board) -> list[int]:
-    return [SYMBOLS.index(symbol) for symbol in str(board)]
+    return list(map(SYMBOLS.index, str(board)))
