@@ -6,7 +6,9 @@ BIN := .venv/bin
 run: .venv/.run
 	$(BIN)/battleship serve $(ARGS)
 
+# Compiled first, or each server that a test starts might have to do that again.
 test: .venv/.dev
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
 
 lint: .venv/.dev
