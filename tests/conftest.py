@@ -5,6 +5,8 @@ from contextlib import AsyncExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+# Before NumPy loads: on arrays this small, more threads only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.clock import FakeClock  # noqa: E402

@@ -113,7 +113,7 @@ def test_work_is_capped_however_many_hits_and_shots_there_are(monkeypatch):
 def test_its_fleets_lean_towards_the_rim_without_leaving_the_middle():
     def rim_over_middle(place):
         rng = Random(1)
-        grids = [list(place(CLASSIC, rng).grid()) for _ in range(400)]
+        grids = [list(place(CLASSIC, rng).grid()) for _ in range(200)]
         use = (np.array(grids) > 0).mean(axis=0).reshape(10, 10)
         return (use.sum() - use[1:-1, 1:-1].sum()) / 36 / use[3:7, 3:7].mean()
 

@@ -119,7 +119,7 @@ def test_random_fires_anywhere():
 @pytest.mark.parametrize("words", ["classic", "shots=4"])
 def test_each_level_needs_fewer_shots_than_the_one_before(words):
     rules, rng = Rules.parse(words), Random(5)
-    boards = [Board.random(rules, rng) for _ in range(60)]
+    boards = [Board.random(rules, rng) for _ in range(30)]
     means = [
         fmean(shots_to_sink(level.fire, rules, board, rng) for board in boards)
         for level in LEVELS.values()

@@ -28,7 +28,9 @@ def only_fault(command, *options):
         ("hang-up", "left", "closed the connection before GameOver", "[bold]"),
     ],
 )
-def test_a_bot_that_goes_in_mid_game(misfit, quirk, kind, what, last_line):
+def test_a_bot_that_goes_in_mid_game(misfit, waits, quirk, kind, what, last_line):
+    if quirk == "hang-up":
+        waits(grace=0.1)
     fault = only_fault(misfit(quirk, "children"))
     assert (fault["kind"], fault["what"], fault["forfeit"]) == (kind, what, True)
     assert fault["sent"][2:] == "0" * 98
@@ -36,7 +38,8 @@ def test_a_bot_that_goes_in_mid_game(misfit, quirk, kind, what, last_line):
     assert fault["stderr"].endswith(last_line)
 
 
-def test_a_hang_shows_where_the_bot_was_stuck(misfit):
+def test_a_hang_shows_where_the_bot_was_stuck(misfit, waits):
+    waits(grace=0.1)
     fault = only_fault(misfit("hang", "children"), "--clock", 1)
     assert (fault["kind"], fault["forfeit"]) == ("hang", True)
     assert "time.sleep(150)" in fault["stderr"]
@@ -47,7 +50,8 @@ def test_a_late_answer_is_a_timeout_and_not_a_hang(misfit):
     assert (fault["kind"], fault["answered"], fault["forfeit"]) == ("timeout", "2", True)
 
 
-def test_a_bot_that_never_connects_is_told_how_to(misfit):
+def test_a_bot_that_never_connects_is_told_how_to(misfit, waits):
+    waits(start=0, stop=0.1)
     fault = only_fault(misfit("absent", "stubborn"), "--clock", 1)
     assert (fault["kind"], fault["sent"]) == ("hang", None)
     assert "{port} or BATTLESHIP_PORT" in fault["what"]

@@ -27,7 +27,9 @@ from tests.harness.players import RawBot
     ],
     ids=str,
 )
-def test_habits_that_are_no_fault(misfit, quirks, processes):
+def test_habits_that_are_no_fault(misfit, waits, quirks, processes):
+    if "linger" in quirks:
+        waits(grace=0.1, stop=0.1)
     results = arena(misfit(*quirks), "easy", games=3)
     assert results["faults"] == results["saved"] == []
     assert sum(bot["wins"] for bot in results["bots"]) == 3
@@ -120,3 +122,12 @@ def test_there_is_no_shell_and_the_port_is_filled_in(tmp_path, monkeypatch):
     command = f'{sys.executable} -c "{tell}" --port={{port}} $HOME > out'
     port, *words = arena(command, "easy")["faults"][0]["stderr"].split()
     assert words == [f"--port={port}", "$HOME", ">", "out"]
+
+
+def test_a_worker_that_is_killed_ends_the_run_with_a_message():
+    with started("arena", f"listen:{free_port()}", "easy") as process:
+        assert "Waiting" in process.stderr.readline()
+        [worker] = psutil.Process(process.pid).children()
+        worker.kill()
+        assert process.stderr.read() == "Error: one of the arena's own processes was ended\n"
+        assert process.wait() == 1

@@ -1,11 +1,19 @@
 import math
 import statistics
+from functools import cache
 from random import Random
 
 import pytest
 
 from battleship.arena.contests import stats
 from tests.arena.simulation import covers, simulate
+
+
+@pytest.fixture(autouse=True)
+def remembered(monkeypatch):
+    """Simulated matches reach the same scores again and again."""
+    for name in ("exact_interval", "anytime_interval", "is_surely_stronger"):
+        monkeypatch.setattr(stats, name, cache(getattr(stats, name)))
 
 
 @pytest.mark.parametrize("games", [1, 4, 10, 57])

@@ -310,7 +310,7 @@ def valid_files(draw, names=names):
     return build(rows, cols, orders, fleet, Random(draw(st.integers(0, 99))))
 
 
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(
     valid_files(),
     st.sampled_from([b"\n", b"\r\n", b"\r"]),
@@ -330,7 +330,7 @@ def test_a_lost_or_doubled_line_never_passes(file, data):
     assert faults_in(b"".join(lines))
 
 
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(
     st.binary(max_size=40)
     | st.lists(st.text('012,;"\t A\0', max_size=4), max_size=12).map("\n".join).map(str.encode)

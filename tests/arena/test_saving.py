@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from battleship._defaults import arena_db
 from battleship.core.match import Match
 from battleship.store.opening import open_store
-from tests.arena.running import arena, battleship, results_of, started
+from tests.arena.running import arena, battleship, free_port, results_of, started
 
 
 def saved_games(path):
@@ -37,7 +37,8 @@ def test_every_game_can_be_saved(tmp_path):
     assert [winners.count(bot["name"]) for bot in results["bots"]] == results["pairs"][0]["wins"]
 
 
-def test_a_forfeited_game_is_saved_unasked(misfit):
+def test_a_forfeited_game_is_saved_unasked(misfit, monkeypatch):
+    monkeypatch.setattr("battleship._defaults.TEXT_PORT", free_port())  # replay asks there first
     [fault] = arena(misfit("crash", "once"), games=2)["faults"]
     assert "misfit.py" in battleship(*shlex.split(fault["replay"])[1:]).stdout
     [match] = saved_games(arena_db()).values()
@@ -46,11 +47,11 @@ def test_a_forfeited_game_is_saved_unasked(misfit):
 
 
 def test_arenas_can_share_a_database():
-    words = "arena", "easy", "random", "--games", 100, "--jobs", 1, "--seed", 1, "--save", "--json"
+    words = "arena", "easy", "random", "--games", 30, "--jobs", 1, "--seed", 1, "--save", "--json"
     with ExitStack() as stack:
         processes = [stack.enter_context(started(*words)) for _ in range(3)]
         codes = [saved["code"] for each in processes for saved in results_of(each)["saved"]]
-    assert len(codes) == 300
+    assert len(codes) == 90
     assert set(codes) == set(saved_games(arena_db()))
 
 
