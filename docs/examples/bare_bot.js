@@ -34,7 +34,7 @@ function fire(board) {
   return choices[below(choices.length)];
 }
 
-const [port = 4000, host = "127.0.0.1"] = process.argv.slice(2);
+const [port = process.env.BATTLESHIP_PORT ?? 4000, host = "127.0.0.1"] = process.argv.slice(2);
 const server = net.connect(Number(port), host);
 readline.createInterface({ input: server }).on("line", (request) => {
   if (request === "GameOver") server.end();

@@ -1,5 +1,6 @@
 """A bot on a bare socket: python3 bare_bot.py [PORT [HOST]]. It plays one game."""
 
+import os
 import random
 import socket
 import sys
@@ -33,7 +34,7 @@ def distance(a, b):
     return abs(a // 10 - b // 10) + abs(a % 10 - b % 10)
 
 
-port = int(sys.argv[1]) if len(sys.argv) > 1 else 4000
+port = int(sys.argv[1] if len(sys.argv) > 1 else os.environ.get("BATTLESHIP_PORT", 4000))
 host = sys.argv[2] if len(sys.argv) > 2 else "127.0.0.1"
 with socket.create_connection((host, port)) as server:
     for line in server.makefile():

@@ -48,6 +48,11 @@ def test_each_of_two_mistakes_is_explained_once_with_its_own_rule(misfit):
     assert [rule.split()[1] for rule in rules] == ["Answer", "GameOver"]
 
 
+def test_a_command_without_its_quotes():
+    error = battleship("check", "python3", "bot.py", status=2).stderr
+    assert 'whole command in quotes: "python3 bot.py"' in error
+
+
 def test_firing_out_of_turn(misfit):
     output = battleship("check", misfit("eager"), status=1).stdout
     assert SECOND in failed_cases(output)

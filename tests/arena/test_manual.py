@@ -66,7 +66,11 @@ async def test_the_bare_bots_play_a_server_to_the_end(serve, command):
 
 
 def test_the_javascript_bot_passes_the_check():
-    assert "Passed" in run_briefly('battleship check "node bare_bot.js {port}"')
+    assert "Passed" in run_briefly('battleship check "node bare_bot.js"')
+
+
+def test_the_bare_bot_finds_its_port_in_the_environment():
+    assert arena("python3 bare_bot.py", "easy")["faults"] == []
 
 
 async def test_a_raw_bot_can_be_rated(server):

@@ -7,9 +7,10 @@ import click
 
 from battleship.cli.shared.bots import INTERRUPTED, clock_option, db_option
 from battleship.cli.shared.output import say
+from battleship.core.text import printable
 
 
-@click.command("check")
+@click.command("check", context_settings={"allow_extra_args": True})
 @click.argument("bot")
 @clock_option
 @db_option
@@ -19,6 +20,10 @@ def command(bot: str, clock: float | None, db: Path | None) -> None:
     Says what it got wrong, and then exits 1. BOT is as for `battleship arena`: a command in quotes
     like "python3 bot.py {port}", or listen:4000 for a bot that you start by hand.
     """
+    if more := click.get_current_context().args:
+        whole = printable(" ".join([bot, *more]))
+        raise click.UsageError(f'give one bot, with its whole command in quotes: "{whole}"')
+
     import asyncio
 
     from battleship.arena.bots.specs import parse_bots

@@ -36,7 +36,7 @@ def command(game: str, step: bool, source: Source, as_json: bool) -> None:
 def _tell(opening: messages.Game, story: Sequence[messages.Message], *, step: bool) -> None:
     game = GameState(opening.game, opening.players, opening.rules, None)
     view, names = game.view, game.players
-    _say([f"Game {game.code}: {wording.describe_game(names, game.rules)}"])
+    _say([f"Game {game.code}: {' v '.join(names)}. {wording.describe_rules(game.rules)}."])
     # The fleets come first, so that every step shows what a shot just missed.
     for line in sorted(story, key=lambda line: not isinstance(line, messages.Fleet)):
         game.apply(line)
