@@ -3,9 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
-from typing import Any
+from typing import Any, TypeVar
 
 logger = logging.getLogger(__name__)
+
+_Result = TypeVar("_Result")
 
 
 class Tasks:
@@ -31,3 +33,9 @@ class Tasks:
         error = None if task.cancelled() else task.exception()
         if error and not isinstance(error, self._expected):
             logger.error("fault in a background task", exc_info=error)
+
+
+def settle(future: asyncio.Future[_Result], result: _Result) -> None:
+    """Give a future its result, unless whoever was waiting for it has been cancelled."""
+    if not future.done():
+        future.set_result(result)

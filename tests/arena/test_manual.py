@@ -62,7 +62,7 @@ async def test_the_bare_bots_play_a_server_to_the_end(serve, command):
     await run_example(f"{command} {server.ports['raw']}")
     async with Client(server.address) as client:
         assert [game.reason for game in await client.history()] == ["sunk"]
-    assert not server.services.stats.refusals
+    assert not server.stats.refusals
 
 
 def test_the_javascript_bot_passes_the_check():

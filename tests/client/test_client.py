@@ -73,7 +73,7 @@ async def test_a_shot_into_a_silent_link_is_fired_exactly_once(
     await firing
     await alice.until(lambda: alice.game.view.my_turn)
     assert own_shots(alice) == ["B4"]
-    assert not server.services.stats.refusals
+    assert not server.stats.refusals
 
 
 async def test_listeners_hear_each_shot_once_across_a_reconnect(network, alice):
@@ -111,7 +111,7 @@ async def test_a_place_in_the_queue_and_a_spectators_view_come_back(server, netw
     first_code = (await bob.play()).code
     network.refusing = True
     network.cut()
-    await eventually(lambda: server.services.tables.get(first_code).match.ended)
+    await eventually(lambda: server.games.get(first_code).ended)
     await carol.resign()
     network.refusing = False
     await bob.until(lambda: bob.connected and bob.game.code != first_code)

@@ -54,7 +54,9 @@ class LocalServer(_Doors):
         """After `stop`, on the same ports and database."""
         server = Server(Settings(**self.settings), self.clock)
         await self._running.enter_async_context(server)
-        self.ports, self.services = server.ports, server.services
+        self.ports, self.stats, self.store = server.ports, server.stats, server.store
+        self.games, self.connections = server.games, server.connections
+        self.cluster, self.thinkers = server.cluster, server.thinkers
         self.settings |= {f"{name}_port": port for name, port in self.ports.items()}
         return self
 

@@ -1,8 +1,8 @@
 import pytest
 
-from battleship.server import lobby
+from battleship.server.games import actions
 
 
 @pytest.fixture
 def first_seat_starts(monkeypatch):
-    monkeypatch.setattr(lobby, "_anybody", lambda names: 0)
+    monkeypatch.setattr(actions, "_anybody", lambda names: 0)

@@ -41,7 +41,7 @@ async def follow(server, steps, rules, rng):
         players[seat] = await server.talker(players[seat].name, players[seat].token)
 
     for step in steps:
-        match = (await server.services.tables.find(code)).match
+        match = (await server.games.find(code))._match
         if match.ended:
             break
         if step == "fire":
@@ -57,9 +57,9 @@ async def follow(server, steps, rules, rng):
             await server.start()
             for seat in range(3):
                 await reconnect(seat)
-        live = (await server.services.tables.find(code)).match
-        await server.services.store._load()
-        stored, _ = Match.replay(await server.services.store.read(code))
+        live = (await server.games.find(code))._match
+        await server.store._load()
+        stored, _ = Match.replay(await server.store.read(code))
         fired = sum(side.shots_fired for side in stored.game.public.sides)
         for seat, talker in enumerate(players):
             await talker.drain()

@@ -82,7 +82,7 @@ async def fail_each_in_turn(server, wire):
 @pytest.mark.parametrize("after_commit", [False, True])
 async def test_each_commit_fails_in_turn(serve, after_commit):
     server = await serve(commands_per_second=100_000)
-    store, wire = server.services.store, Tripwire()
+    store, wire = server.store, Tripwire()
     commit = store._commit
 
     async def failing_commit(batch):
@@ -98,7 +98,7 @@ async def test_each_commit_fails_in_turn(serve, after_commit):
 
 async def test_each_sqlite_write_fails_in_turn(serve):
     server = await serve(commands_per_second=100_000)
-    store, wire = server.services.store, Tripwire()
+    store, wire = server.store, Tripwire()
 
     class FailingConnection:
         def __init__(self, real):
@@ -126,7 +126,7 @@ async def test_each_sqlite_write_fails_in_turn(serve):
 
 
 def forbid_writes(server, forbidden):
-    server.services.store._connection.db.execute(f"PRAGMA query_only = {forbidden}")
+    server.store._connection.db.execute(f"PRAGMA query_only = {forbidden}")
 
 
 async def test_while_writes_fail_nobody_hears_the_move_and_nobody_forfeits(serve, clock, caplog):
@@ -154,7 +154,7 @@ async def test_a_raw_bot_is_asked_again_when_writes_work(serve, opened):
     request = await bot.request()
     forbid_writes(server, True)
     bot.send(0)
-    await eventually(lambda: not server.services.store.healthy)
+    await eventually(lambda: not server.store.healthy)
     forbid_writes(server, False)
     assert await bot.request() == request
     bot.send(0)

@@ -7,8 +7,8 @@ import pytest
 import trustme
 
 from battleship.client import Client, Unreachable
-from battleship.server import link, text_session
 from battleship.server.limits import origin_of
+from battleship.server.sessions import connection, text
 from battleship.server.settings import BadSetting
 from tests.harness import eventually
 from tests.harness.players import RawBot, Talker, play_out, seat_at_one_game
@@ -16,7 +16,7 @@ from tests.harness.players import RawBot, Talker, play_out, seat_at_one_game
 
 @pytest.fixture
 def as_if_remote(monkeypatch):
-    monkeypatch.setattr(link, "origin_of", lambda address: address)
+    monkeypatch.setattr(connection, "origin_of", lambda address: address)
 
 
 async def first_line(server):
@@ -43,7 +43,7 @@ def test_what_counts_as_one_address(address, origin):
 
 async def test_connections_send_at_once_and_notice_a_vanished_peer(server):
     await server.talker()
-    [accepted] = [link._transport.get_extra_info("socket") for link in server.services.links]
+    [accepted] = [link._transport.get_extra_info("socket") for link in server.connections]
     assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
     assert accepted.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
 
@@ -68,7 +68,7 @@ async def test_legal_moves_are_never_throttled(serve):
     alice = await server.client("alice")
     await alice.play("size=20x20", vs="random")
     assert len((await play_out(alice)).shots) > 400
-    assert not server.services.stats.refusals
+    assert not server.stats.refusals
 
 
 async def test_chat_is_limited(serve):
@@ -94,7 +94,7 @@ async def test_a_full_server_says_so_and_makes_room_again(serve):
     with pytest.raises(Unreachable, match="turned us away: the server is full"):
         await server.client()
     leaver.close()
-    await eventually(lambda: len(server.services.links) == 1)
+    await eventually(lambda: len(server.connections) == 1)
     assert await first_line(server) == "BATTLESHIP 1"
 
 
@@ -132,9 +132,9 @@ async def test_a_slow_reader_is_dropped_and_the_game_goes_on(serve):
     await sleeper.ask(f"WATCH {(await alice.play(vs='easy')).code}", "PLACING")
     sleeper.writer.transport.pause_reading()
     sleeper.writer.write(b"HELP\n" * 10_000)
-    await eventually(lambda: server.services.stats.refusals["slow-reader"])
+    await eventually(lambda: server.stats.refusals["slow-reader"])
     assert (await play_out(alice)).view.outcome.reason == "sunk"
-    assert len(server.services.links) == 1
+    assert len(server.connections) == 1
 
 
 @pytest.fixture
@@ -175,7 +175,7 @@ async def test_bad_tls_files_are_named(serve, tmp_path):
 async def test_searches_for_a_layout_that_fail_are_rate_limited(server, monkeypatch):
     alice = await server.talker("alice")
     await alice.ask("PLAY size=2x3 fleet=2,3 vs=random", "PLACING")
-    monkeypatch.setattr(text_session, "_CPU_A_COMMAND", 1e-12)
+    monkeypatch.setattr(text, "_CPU_A_COMMAND", 1e-12)
     answers = [await alice.refusal("PLACE 1:B0:V RANDOM") for _ in range(2)]
     assert answers[0] != answers[1] == "rate-limit"
     await alice.ask("PLACE 1:A0:H 2:A1:H", "PLACED")

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from battleship.core.log import Joined, Left, Role, Started
-from battleship.server import clocks
-from tests.harness import PATIENCE, eventually, on_both_stores
+from battleship.core.log import Joined, Role
+from battleship.server.games import actions, deadlines
+from tests.harness import PATIENCE, on_both_stores
 from tests.harness.players import FLEET, open_fire, seat_at_one_game, take_turn
 
 pytestmark = on_both_stores
@@ -150,19 +150,19 @@ async def test_a_rematch_is_called_off_when_whoever_asked_leaves(server, way_out
     assert await carol.refusal("REMATCH") == "no-rematch"
 
 
-async def test_a_fleet_goes_to_the_seat_that_its_player_has_by_then(server):
+async def test_a_fleet_sent_while_seats_shift_never_goes_to_the_wrong_one(server):
     alice, bob = await people(server)
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     await bob.ask(f"JOIN {code}", "SEATED")
-    table = server.services.tables.get(code)
+    table = server.games.get(code)
     table.busy = True  # as while it reads what another server has stored
     newcomers = [Joined(name, Role.GUEST, "elsewhere") for name in ("carol", "dan")]
-    for entries in ([Left(0)], [*newcomers, Started(0)]):
-        table.submit(lambda _, entries=entries: entries)
-    bob.send(f"PLACE {FLEET}")
-    await eventually(lambda: len(table._backlog) == 3)
-    table._go_on()
-    assert await bob.expect("PLACED", "READY") == f"PLACED {FLEET}"
+    table.submit(actions.StandUp("alice"))
+    table.submit(actions.Sit(newcomers))
+    assert await bob.refusal(f"PLACE {FLEET}") == "wrong-phase"
+    table._work()
+    await bob.expect("PLACING")
+    assert await bob.ask(f"PLACE {FLEET}", "PLACED", "READY") == f"PLACED {FLEET}"
 
 
 async def test_a_named_bot_that_has_hung_up_is_never_paired(server):
@@ -174,7 +174,7 @@ async def test_a_named_bot_that_has_hung_up_is_never_paired(server):
 
 
 async def test_a_waiting_game_is_called_off_before_its_log_grows_long(server, monkeypatch):
-    monkeypatch.setattr(clocks, "_MOST_SEAT_CHANGES_WAITING", 5)
+    monkeypatch.setattr(deadlines, "_MOST_SEAT_CHANGES_WAITING", 5)
     alice, bob = await people(server)
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     for _ in range(2):

@@ -5,9 +5,9 @@ import gc
 
 import pytest
 
-from battleship.server.link import Link
-from battleship.server.session import Session
-from battleship.server.table import Table
+from battleship.server.games.table import Table
+from battleship.server.sessions.connection import Connection
+from battleship.server.sessions.session import Session
 from tests.harness import eventually
 from tests.harness.players import RawBot, open_fire, seat_at_one_game, sink_fleet
 
@@ -15,7 +15,9 @@ from tests.harness.players import RawBot, open_fire, seat_at_one_game, sink_flee
 @pytest.fixture
 def left_behind():
     def count():
-        return sum(issubclass(type(thing), Link | Session | Table) for thing in gc.get_objects())
+        return sum(
+            issubclass(type(thing), Connection | Session | Table) for thing in gc.get_objects()
+        )
 
     gc.collect()
     gc.freeze()

@@ -48,7 +48,7 @@ async def test_the_manuals_bot_plays_itself(server, tmp_path):
     command = [sys.executable, "-c", source, str(server.ports["raw"])]
     bots = [await asyncio.create_subprocess_exec(*command, stdout=-1) for _ in range(2)]
     assert [(await bot.communicate())[0] for bot in bots] == [b"GameOver\n"] * 2
-    assert server.services.stats.games_finished == {"sunk": 1}
+    assert server.stats.games_finished == {"sunk": 1}
 
 
 @on_both_stores
@@ -58,8 +58,8 @@ async def test_many_bots_play_at_once_whatever_ends_their_replies(server, connec
     for heard in await asyncio.gather(*map(RawBot.play, bots, endings)):
         assert [heard[0], *heard[-2:]] == ["Board request", "GameOver", ""]
         assert all(len(line) == 100 and set(line) <= set("0-XS") for line in heard[1:-2])
-    assert server.services.stats.games_finished == {"sunk": 12}
-    assert not server.services.stats.refusals
+    assert server.stats.games_finished == {"sunk": 12}
+    assert not server.stats.refusals
 
 
 async def test_a_sunk_ship_turns_from_x_to_s(duel):
@@ -139,7 +139,7 @@ async def test_a_lone_bot_is_reported_and_is_not_paired_once_it_has_left(server,
     bot = await connect(server)
     await eventually(lambda: "is waiting for an opponent" in caplog.text)
     bot.close()
-    await eventually(lambda: all(table.match.ended for table in server.services.tables))
+    await eventually(lambda: all(table.ended for table in server.games))
     alice = await server.talker("alice")
     assert (await alice.ask("PLAY", "SEATED", "GAME")).split()[2] == "alice"
 

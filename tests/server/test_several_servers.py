@@ -5,7 +5,7 @@ from random import Random
 import aiohttp
 import pytest
 
-from battleship.server import tables
+from battleship.server.games import registry
 from battleship.store import cluster
 from battleship.store.postgres import cluster as postgres_cluster
 from battleship.store.postgres import connection
@@ -26,7 +26,7 @@ async def processes(spawn, opened):
 
 @pytest.fixture
 async def two(serve, monkeypatch):
-    monkeypatch.setattr(tables, "SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr(registry, "SWEEP_SECONDS", 0.05)
     monkeypatch.setattr(cluster, "BEAT_SECONDS", 0.05)
     return await asyncio.gather(serve(), serve())
 
@@ -187,7 +187,7 @@ async def test_a_game_goes_on_from_where_a_lagging_replica_has_it(two):
     players = [await server.talker("alice"), await server.talker("bob")]
     code = await seat_at_one_game(players)
     first, second = await open_fire(players)
-    store = other.services.store
+    store = other.store
     [before] = await store.query("SELECT log, seq FROM live WHERE game = $1", code)
     await take_turn(first, [second], "A0")
     await store.query("UPDATE live SET log = $2, seq = $3 WHERE game = $1", code, *before)
@@ -199,7 +199,7 @@ async def test_a_game_goes_on_from_where_a_lagging_replica_has_it(two):
 
 async def test_missed_notifications_are_caught_up(two, monkeypatch):
     for server in two:
-        monkeypatch.setattr(server.services.cluster, "on_append", lambda game: None)
+        monkeypatch.setattr(server.cluster, "on_append", lambda game: None)
     alice, bob = await two[0].client("alice"), await two[1].client("bob")
     await bob.join((await alice.create("size=2x3 fleet=2")).code)
     games = await asyncio.gather(play_out(alice), play_out(bob))
@@ -212,14 +212,14 @@ async def test_clocks_run_out_where_no_server_was_following_the_game(two):
     await seat_at_one_game(players, "clock=1")
     await players[0].ask("PLACE RANDOM", "PLACED")
     await gone.stop()
-    await eventually(lambda: other.services.stats.games_finished)
+    await eventually(lambda: other.stats.games_finished)
     [game] = await (await other.client()).history()
     assert (game.winner, game.reason) == ("alice", "timeout")
 
 
 async def test_the_computer_moves_when_its_server_is_gone(two, monkeypatch):
     gone, other = two
-    monkeypatch.setattr(gone.services.tables.computers, "think", lambda *_: asyncio.Future())
+    monkeypatch.setattr(gone.thinkers, "think", lambda *_: asyncio.Future())
     alice = await gone.client("alice")
     await alice.play("quick", vs="hard")
     await alice.place()

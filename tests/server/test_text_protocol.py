@@ -6,7 +6,7 @@ import pytest
 from battleship.core import Rules
 from battleship.protocol.commands import VERBS
 from battleship.protocol.messages import KINDS
-from battleship.server import text_commands
+from battleship.server.sessions import game_commands
 from tests.docs_examples import ROOT, code_blocks
 from tests.harness.players import FLEET, Talker, open_fire, play_out, seat_at_one_game, take_turn
 
@@ -190,7 +190,7 @@ async def test_a_fault_in_one_game_touches_no_other(server, pair, monkeypatch, c
     carol = await server.talker("carol")
     await carol.ask("PLAY vs=easy", "PLACING")
     with monkeypatch.context() as broken:
-        broken.setattr(text_commands, "Laid", None)
+        broken.setattr(game_commands, "Laid", None)
         assert await carol.refusal("PLACE RANDOM") == "internal"
         assert (await take_turn(first, [second], "A0"))[0].endswith("HIT")
     await carol.ask("PLACE RANDOM", "PLACED")

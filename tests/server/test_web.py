@@ -3,7 +3,7 @@ from ipaddress import ip_network
 import aiohttp
 import pytest
 
-from battleship.server.web import client_address
+from battleship.server.ports.proxies import client_address
 from tests.harness import eventually
 from tests.harness.players import play_out
 
@@ -105,7 +105,7 @@ async def test_metrics_count_play_and_name_nobody(server, http):
 
 
 async def test_health_follows_the_database(server, http):
-    store = server.services.store
+    store = server.store
     assert await (await http.get(f"{server.url}/healthz")).text() == "ok\n"
     store._connection.db.execute("PRAGMA query_only = true")
     assert await (await server.talker()).refusal("HELLO alice") == "unavailable"

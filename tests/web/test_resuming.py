@@ -138,7 +138,7 @@ async def test_a_strict_rate_limit_only_slows_the_page(serve, browse):
     await tab.link("Play").click()
     await expect(tab.button("Quick match")).to_be_visible()
     await expect(tab.toast).to_be_empty()
-    assert server.services.stats.refusals["rate-limit"]
+    assert server.stats.refusals["rate-limit"]
 
 
 async def test_playing_with_storage_forbidden(server, browse):

@@ -55,7 +55,7 @@ def _say_how_to_connect(server: Server) -> None:
     if "raw" in ports:
         against = f", against {settings.raw_opponent}" if settings.raw_opponent else ""
         lines.append(f"  raw bots  {in_url}:{ports['raw']}{against}")
-    lines.append(f"  database  {server.services.store.label}")
+    lines.append(f"  database  {server.store.label}")
     if settings.host in _EVERYWHERE:
         lines.append("Other machines use this machine's name or address in place of localhost.")
     say("\n".join(map(printable, lines)))

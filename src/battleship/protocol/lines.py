@@ -7,10 +7,10 @@ from battleship.protocol.errors import LineTooLong
 class LineReader:
     """Never keeps more than `limit` bytes of an unfinished line."""
 
-    __slots__ = ("_limit", "_skipping", "unread")
+    __slots__ = ("_skipping", "limit", "unread")
 
     def __init__(self, limit: int) -> None:
-        self._limit = limit
+        self.limit = limit
         self._skipping = False
         self.unread = bytearray()
 
@@ -26,7 +26,7 @@ class LineReader:
             if self._skipping:
                 self._skipping = False
                 continue
-            if len(line) > self._limit:
+            if len(line) > self.limit:
                 raise self._too_long()
             try:
                 return line.decode().removeprefix("\ufeff")
@@ -34,11 +34,11 @@ class LineReader:
                 raise Malformed("that line is not UTF-8") from None
         if self._skipping:
             buffer.clear()
-        elif len(buffer) > self._limit + len(b"\r"):
+        elif len(buffer) > self.limit + len(b"\r"):
             buffer.clear()
             self._skipping = True
             raise self._too_long()
         return None
 
     def _too_long(self) -> LineTooLong:
-        return LineTooLong(f"a line may have at most {self._limit} bytes")
+        return LineTooLong(f"a line may have at most {self.limit} bytes")

@@ -38,22 +38,21 @@ async def _serve(settings: Settings, started: Callable[[Server], None]) -> None:
         with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
             for number in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(number, stop.set)
-        services = server.services
-        services.gate.in_all = max(min(services.gate.in_all, room), 1)
+        server.gate.in_all = max(min(server.gate.in_all, room), 1)
 
         def report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
             error = context.get("exception")
             if not isinstance(error, OSError):
                 loop.default_exception_handler(context)
-            elif services.complaints.take():  # such as no file descriptor left for an accept
-                logger.warning("%s: %s", context["message"], error)
+            else:  # such as no file descriptor left for an accept
+                server.connections.warn(f"{context['message']}: {error}")
 
         loop.set_exception_handler(report)
         gc.freeze()  # full collections pause every game, so spare them what start-up loaded
         gc.set_threshold(_YOUNG_OBJECTS)
         started(server)
         if room < settings.max_connections * 0.9:
-            logger.info("the open-file limit leaves room for %d connections", services.gate.in_all)
+            logger.info("the open-file limit leaves room for %d connections", server.gate.in_all)
         await stop.wait()
         logger.info("stopping")
 

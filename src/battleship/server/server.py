@@ -1,54 +1,72 @@
-"""Starting and stopping one server: its store, its games and its three ports."""
+"""Putting one server together, starting it and stopping it."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import Self
 
+from battleship._tasks import Tasks
 from battleship.protocol.messages import Bye
-from battleship.server.listener import Listener, tls_context
-from battleship.server.raw_session import RawSession
-from battleship.server.services import Services
+from battleship.server.games.recorder import Recorder
+from battleship.server.games.registry import Registry
+from battleship.server.games.thinking import Thinkers
+from battleship.server.limits import Gate
+from battleship.server.lobby.accounts import Accounts
+from battleship.server.lobby.matchmaking import Matchmaker
+from battleship.server.lobby.presence import Presence
+from battleship.server.lobby.queries import Queries
+from battleship.server.ports.listener import Listener, tls_context
+from battleship.server.ports.outbox import Outbox
+from battleship.server.ports.tcp import TcpConnection
+from battleship.server.sessions.connection import Connection, Connections, NewSession
+from battleship.server.sessions.game_commands import GameCommands
+from battleship.server.sessions.lobby_commands import LobbyCommands
+from battleship.server.sessions.query_commands import QueryCommands
+from battleship.server.sessions.raw import RawSession
+from battleship.server.sessions.text import TextSession, handlers_of
 from battleship.server.settings import BadSetting, Settings
-from battleship.server.tcp import TcpLink
-from battleship.server.text_session import TextSession
+from battleship.server.stats import Stats
 from battleship.store.clock import Clock
 from battleship.store.opening import cluster_of, open_store
+from battleship.store.records import Unavailable
 
-logger = logging.getLogger(__name__)
-
-_FAREWELL_SECONDS = 3.0
+_GOODBYE_SECONDS = 3.0
 
 
 class Server:
     """Serves for the length of an `async with`."""
 
-    services: Services
-
     def __init__(self, settings: Settings, clock: Clock | None = None) -> None:
         self.settings = settings
         self.ports: dict[str, int] = {}
         """By name: raw, text and web, unless switched off."""
+        self.stats = Stats()
+        self.gate = Gate(settings.max_connections, settings.max_per_address)
+        self.connections = Connections(self.gate, self.stats)
         self._clock = clock or Clock()
+        self._tasks = Tasks(Unavailable)
         self._listeners: dict[str, Listener] = {}
         self._exit = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:
-            await self._start(stack)
+            tls = tls_context(self.settings.tls_cert, self.settings.tls_key)
+            self._take_ports(stack)  # first: a second server started by mistake should hear of it
+            await self._start_games(stack)
+            protocols = await self._make_protocols(stack, *self._make_sessions())
+            stack.push_async_callback(self._say_goodbye)
+            for name, listener in self._listeners.items():
+                await listener.start(protocols[name], self.gate, None if name == "raw" else tls)
             self._exit = stack.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._exit.aclose()
 
-    async def _start(self, stack: AsyncExitStack) -> None:
+    def _take_ports(self, stack: AsyncExitStack) -> None:
         settings = self.settings
-        tls = tls_context(settings.tls_cert, settings.tls_key)
         wanted = {"raw": settings.raw_port, "text": settings.text_port, "web": settings.web_port}
-        # Ports come first: a second server started by mistake should hear about those.
         for name, port in wanted.items():
             if port is not None:
                 self._listeners[name] = listener = Listener(settings.host, port, name)
@@ -56,57 +74,104 @@ class Server:
                 self.ports[name] = listener.port
         if not self.ports:
             raise BadSetting("every port is switched off")
-        store = await open_store(
-            settings.database, serving=True, durability=settings.durability, clock=self._clock
+
+    async def _start_games(self, stack: AsyncExitStack) -> None:
+        settings, clock = self.settings, self._clock
+        self.thinkers = Thinkers(settings.thinkers)
+        stack.callback(self.thinkers.close)
+        self.store = store = await open_store(
+            settings.database, serving=True, durability=settings.durability, clock=clock
         )
-        cluster = cluster_of(store, self._clock)
-        self.services = services = Services(settings, store, cluster, self._clock)
-        stack.callback(services.tables.computers.close)
         stack.push_async_callback(store.close)
+        self.cluster = cluster = cluster_of(store, clock)
+        recorder = Recorder(store, self.stats, settings.rated_per_day)
+        self.games = games = Registry(store, cluster, clock, recorder, self.thinkers, self._tasks)
+        self._outbox = Outbox()
+        store.on_commit, store.on_health_change = self._committed, self._health_changed
+        cluster.on_append = games.catch_up
         stack.push_async_callback(cluster.leave)
         await cluster.join()
-        stack.push_async_callback(services.tasks.cancel)
-        await services.tables.sweep()
-        services.tasks.start(services.tables.keep_sweeping())
-        protocols: dict[str, Callable[[], asyncio.Protocol]] = {
-            "raw": partial(TcpLink, services, "raw", RawSession),
-            "text": partial(TcpLink, services, "text", TextSession),
-        }
-        if "web" in self.ports:
-            from battleship.server.web import REQUESTS_AT_ONCE, WebPort  # aiohttp is slow to load
+        stack.push_async_callback(self._tasks.cancel)
+        await games.sweep()
+        self._tasks.start(games.keep_sweeping())
 
-            web = WebPort(services, self.ports.get("text"))
+    def _make_sessions(self) -> tuple[NewSession, NewSession]:
+        """What makes a raw session, and what makes a text one."""
+        settings, store, games, tasks = self.settings, self.store, self.games, self._tasks
+        presence = Presence(games, store, self.cluster, tasks)
+        self.cluster.on_notice = presence.notice_arrived
+        accounts = Accounts(store, self._clock, settings)
+        matchmaker = Matchmaker(games, store, self.cluster.host, settings, tasks)
+
+        def raw(connection: Connection) -> RawSession:
+            return RawSession(connection, presence, matchmaker, settings, tasks)
+
+        def text(connection: Connection) -> TextSession:
+            return TextSession(connection, presence, handlers, settings, self._clock, tasks)
+
+        handlers = handlers_of(
+            LobbyCommands(accounts, presence, matchmaker, games, settings, raw),
+            GameCommands(presence, settings),
+            QueryCommands(Queries(store), settings),
+        )
+        return raw, text
+
+    async def _make_protocols(
+        self, stack: AsyncExitStack, raw: NewSession, text: NewSession
+    ) -> dict[str, Callable[[], asyncio.Protocol]]:
+        shared = self.connections, self._outbox, self.settings
+        protocols: dict[str, Callable[[], asyncio.Protocol]] = {
+            "raw": partial(TcpConnection, *shared, "raw", raw),
+            "text": partial(TcpConnection, *shared, "text", text),
+        }
+        if listener := self._listeners.get("web"):
+            # These libraries are slow to load, and a private server has no web port.
+            from battleship.server.ports.http import REQUESTS_AT_ONCE, WebPort
+            from battleship.server.ports.metrics import Metrics
+            from battleship.server.ports.websocket import WebSocketConnection
+
+            web = WebPort(
+                self.settings,
+                self.gate,
+                self.store,
+                Metrics(self.stats, self.games, self.store),
+                partial(WebSocketConnection, *shared, text),
+                self.ports.get("text"),
+            )
             protocols["web"] = await web.start()
             stack.push_async_callback(web.stop)
-            self._listeners["web"].origin_of = web.origin_of
-            self._listeners["web"].sockets_each = REQUESTS_AT_ONCE
-        stack.push_async_callback(self._say_goodbye)
-        for name, listener in self._listeners.items():
-            await listener.start(protocols[name], services.gate, None if name == "raw" else tls)
+            listener.origin_of, listener.sockets_each = web.origin_of, REQUESTS_AT_ONCE
+        return protocols
+
+    def _committed(self, seconds: float) -> None:
+        self.stats.count_commit(seconds)
+        self._outbox.flush()
+
+    def _health_changed(self) -> None:
+        self.connections.set_paused(not self.store.healthy)
+        if self.store.healthy:
+            self.games.resume()
 
     async def _say_goodbye(self) -> None:
-        services = self.services
         for listener in self._listeners.values():
             await listener.close()
-        services.tables.stop()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_FAREWELL_SECONDS):
-                await _until(lambda: not any(table.busy for table in services.tables))
+        self.games.stop()
+        await _until(lambda: not any(table.busy for table in self.games), _GOODBYE_SECONDS)
         bye = Bye("shutdown", "the server is stopping; games go on when it is back")
-        leaving = list(services.links)
-        for link in leaving:  # all at once, or some would first hear that others are away
-            link.session.notice(bye)
-            link.hang_up()
-        for link in leaving:
-            link.session.lost(cleanly=False)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_FAREWELL_SECONDS / 10):
-                await _until(lambda: not services.links)
-        for link in list(services.links):
-            link.abort()
+        leaving = list(self.connections)
+        for connection in leaving:  # all at once, or some would first hear that others are away
+            connection.session.notice(bye)
+            connection.hang_up()
+        for connection in leaving:
+            connection.session.lost(cleanly=False)
+        await _until(lambda: not self.connections, _GOODBYE_SECONDS / 10)
+        for connection in self.connections:
+            connection.abort()
         await asyncio.sleep(0)
 
 
-async def _until(condition: Callable[[], bool]) -> None:
-    while not condition():  # noqa: ASYNC110 - it is asked of many objects, once in a server's life
-        await asyncio.sleep(0.005)
+async def _until(condition: Callable[[], bool], at_most: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(at_most):
+            while not condition():  # noqa: ASYNC110 - asked of many objects, once in a server's life
+                await asyncio.sleep(0.005)

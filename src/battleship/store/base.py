@@ -10,14 +10,25 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import Any
 
-from battleship._tasks import Tasks
+from battleship._tasks import Tasks, settle
 from battleship.store import live
 from battleship.store.clock import Clock
 from battleship.store.history import History
 from battleship.store.players import Players
-from battleship.store.records import Append, Damaged, Listing, Sql, Unavailable, Verdict, cause_of
+from battleship.store.records import (
+    Append,
+    Damaged,
+    Ending,
+    Listing,
+    Sql,
+    Unavailable,
+    Unreadable,
+    Verdict,
+    cause_of,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -61,6 +72,12 @@ class Store(ABC):
         self._batch.append(append)
         if self._writer is None:
             self._writer = asyncio.create_task(self._write_batches())
+
+    async def file(self, game: str, ending: Ending | Unreadable) -> Verdict:
+        """Put a whole game into history at once."""
+        verdict: asyncio.Future[Verdict] = asyncio.Future()
+        self.append(Append(game, 0, "", 0, partial(settle, verdict), ending))
+        return await verdict
 
     async def holder(self, claim: str) -> str | None:
         """The live game that holds this claim."""

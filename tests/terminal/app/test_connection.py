@@ -39,7 +39,7 @@ async def test_a_server_that_cannot_store_moves_shows_a_banner(server, monkeypat
     async def fail():
         raise Unavailable
 
-    store = server.services.store
+    store = server.store
     async with duel(server) as (ui, _):
         with monkeypatch.context() as broken:
             broken.setattr(store, "_probe", fail)

@@ -17,7 +17,7 @@ from battleship.client.address import Address
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
 from battleship.protocol.errors import NotFound
-from battleship.server.library import Library
+from battleship.server.lobby.queries import Queries
 from battleship.store.opening import open_store
 
 
@@ -80,7 +80,7 @@ class Source:
             for location in [self.db] if self.db else found:
                 store = await open_store(location, serving=False)
                 stack.push_async_callback(store.close)
-                yield Library(store), store.label
+                yield Queries(store), store.label
 
 
 def source_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 from battleship.core import Board, NoLayout
 from battleship.core.log import Fired, Joined, Kind, Laid, Opened, Role, Started
 from battleship.core.match import Match
-from battleship.core.news import visible_news
 from battleship.protocol.events import write_update
-from battleship.server import hints
+from battleship.server.sessions import hints
 from tests.core.tables import any_rules, random_turn
 
 
@@ -20,10 +19,10 @@ def begin(rules, boards):
 
 def told(match, news):
     """Every byte for the spectators, and for each seat but the first."""
+    updates = {seat: match.update("G", news, seat) for seat in (None, *range(1, len(match.seats)))}
     return [
-        (write_update(match.update("G", news, seat)), list(hints.for_news("G", match, seen, seat)))
-        for seat in (None, *range(1, len(match.seats)))
-        for seen in [visible_news(news, seat)]
+        (write_update(update), list(hints.for_update(update, match.game and match.game.view(seat))))
+        for seat, update in updates.items()
     ]
 
 

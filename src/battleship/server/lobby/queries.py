@@ -18,7 +18,7 @@ from battleship.store.records import Damaged
 MOST_LISTED = 100
 
 
-class Library:
+class Queries:
     def __init__(self, store: Store) -> None:
         self._store = store
 

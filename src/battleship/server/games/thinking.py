@@ -15,7 +15,6 @@ from battleship.core.view import View
 
 logger = logging.getLogger(__name__)
 
-SYSTEM_RANDOM = SystemRandom()
 _AIM = Random()  # shots need no secrecy, and the system's randomness costs a call each
 
 
@@ -23,37 +22,37 @@ def choose(level_name: str, view: View) -> Laid | Fired:
     level = LEVELS[level_name]
     assert view.seat is not None
     if view.must_place:
-        return Laid(view.seat, level.place(view.rules, SYSTEM_RANDOM))
+        return Laid(view.seat, level.place(view.rules, SystemRandom()))
     target, cells = level.fire(view, _AIM)
     return Fired(view.seat, target if len(view.sides) > 2 else None, cells)
 
 
-class Computers:
+def move_now(level: str, view: View) -> Laid | Fired:
+    try:
+        return choose(level, view)
+    except Exception:
+        logger.exception("the %s opponent failed, and moves at random", level)
+        return choose("random", view)
+
+
+class Thinkers:
     def __init__(self, processes: int | None) -> None:
         self._processes = (
             min(max((os.cpu_count() or 1) - 1, 1), 8) if processes is None else processes
         )
         self._pool: Executor | None = None
 
-    def move(self, level: str, view: View) -> Laid | Fired:
-        try:
-            return choose(level, view)
-        except Exception:
-            return self._make_do(level, view)
-
     async def think(self, level: str, view: View) -> Laid | Fired:
         pool = self._pool
         try:
             pool = self._pool = pool or self._new_pool()
-            return await asyncio.get_running_loop().run_in_executor(pool, choose, level, view)
+            return await asyncio.get_running_loop().run_in_executor(pool, move_now, level, view)
         except (BrokenExecutor, OSError) as error:
             if pool and pool is self._pool:
                 logger.warning("the %s opponent lost its process: %s", level, error)
                 self._pool = None
                 pool.shutdown(wait=False)
-            return await asyncio.to_thread(self.move, level, view)
-        except Exception:
-            return self._make_do(level, view)
+            return await asyncio.to_thread(move_now, level, view)
 
     def close(self) -> None:
         if self._pool:
@@ -65,10 +64,6 @@ class Computers:
             return ThreadPoolExecutor(1)
         spawn = multiprocessing.get_context("spawn")
         return ProcessPoolExecutor(self._processes, spawn, initializer=_become_thinker)
-
-    def _make_do(self, level: str, view: View) -> Laid | Fired:
-        logger.exception("the %s opponent failed, and moves at random", level)
-        return choose("random", view)
 
 
 def _become_thinker() -> None:

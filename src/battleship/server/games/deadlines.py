@@ -4,7 +4,7 @@ Where no clock runs, a seat is a lease: the server that its player is connected 
 a `Present` entry, and any server may end it once it has lapsed.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from battleship.core.events import Reason
 from battleship.core.log import Entry, Present, Role
@@ -13,6 +13,8 @@ from battleship.core.match import Match
 NEVER = 1 << 62
 COMPUTER_GRACE = 3000
 """Milliseconds after which any server may take a computer's turn."""
+LOOK_AGAIN = 250
+"""Milliseconds, for what is due and cannot be done yet."""
 _DEPARTURES_AN_ABSENCE = 60
 # Every newcomer replays the log, so what is not a move must not make it grow for ever.
 _MOST_SEAT_CHANGES_WAITING, _MOST_SEAT_CHANGES = 1000, 5000
@@ -29,6 +31,13 @@ def next_due(match: Match, resumed: int) -> int:
         if deadline < due:
             due = deadline
     return due
+
+
+def wake_time(match: Match, due: int, now: int) -> int:
+    if due <= now:
+        return now + LOOK_AGAIN
+    # Waking within a quarter of the absence is what renews leases in time.
+    return NEVER if due == NEVER else min(due, now + match.opened.absence // 4)
 
 
 def overdue(match: Match, now: int, resumed: int, here: Collection[int], host: str) -> list[Entry]:
@@ -56,9 +65,7 @@ def _has_moved(match: Match, seat: int, host: str) -> bool:
     return match.game is None and match.seats[seat].host != host
 
 
-def leaving(
-    match: Match, name: str, host: str, *, now: Callable[[], int], for_good: bool
-) -> list[Entry]:
+def leaving(match: Match, name: str, host: str, now: int, *, for_good: bool) -> list[Entry]:
     """The entries for a player whose connection has gone."""
     seat = match.seat_of(name)
     if seat is None or seat not in match.seats_in():
@@ -66,7 +73,7 @@ def leaving(
     if for_good or match.is_tied(seat):
         return match.giving_up([seat], Reason.LEFT)
     # Their absence counts from now, unless the last renewal was recent enough to stand for that.
-    recent = now() - match.since[seat] < match.opened.absence / _DEPARTURES_AN_ABSENCE
+    recent = now - match.since[seat] < match.opened.absence / _DEPARTURES_AN_ABSENCE
     leased = seat in match.awaited() and not match.clock(seat)
     return [Present(seat, host)] if leased and not recent else []
 

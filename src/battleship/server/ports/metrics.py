@@ -12,13 +12,14 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
-from battleship.server.services import Services
-from battleship.server.stats import COMMIT_BOUNDS
+from battleship.server.games.registry import Registry
+from battleship.server.stats import COMMIT_BOUNDS, Stats
+from battleship.store.base import Store
 
 
 class Metrics(Collector):
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, stats: Stats, games: Registry, store: Store) -> None:
+        self.stats, self._games, self._store = stats, games, store
         self._registry = CollectorRegistry()
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
@@ -27,10 +28,9 @@ class Metrics(Collector):
         return generate_latest(self._registry)
 
     def collect(self) -> Iterator[Metric]:
-        services = self._services
-        stats = services.stats
-        live = [table.match for table in services.tables if not table.match.ended]
-        playing = sum(match.game is not None for match in live)
+        stats = self.stats
+        live = [table for table in self._games if not table.ended]
+        playing = sum(table.begun for table in live)
         games = {"waiting": len(live) - playing, "playing": playing}
         gauge, counter = GaugeMetricFamily, CounterMetricFamily
         yield _by(gauge, "connections", "Open connections.", "port", stats.connections)
@@ -39,7 +39,7 @@ class Metrics(Collector):
         yield _by(counter, "refusals", "Refused commands and connections.", "code", stats.refusals)
         yield counter("battleship_games_started", "Games begun here.", stats.games_started)
         yield counter("battleship_moves", "Turns fired and stored.", stats.moves)
-        yield gauge("battleship_store_up", "Whether moves can be stored.", services.store.healthy)
+        yield gauge("battleship_store_up", "Whether moves can be stored.", self._store.healthy)
         bounds = [*map(str, COMMIT_BOUNDS), "+Inf"]
         yield HistogramMetricFamily(
             "battleship_commit_seconds",

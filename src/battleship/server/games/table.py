@@ -1,0 +1,308 @@
+"""One game on one server: check an action, store its entries, and only then tell the viewers.
+
+A table does one action at a time. While an append is under way its match is ahead of its log, and
+if the append fails the match is made again from the log. No server owns a game: if another has
+appended first, the table catches up and tries the action again.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Protocol, assert_never
+
+from battleship._tasks import Tasks, settle
+from battleship.core.errors import BattleshipError
+from battleship.core.log import Entry, Fired, Forfeited, Joined, Laid, Opened
+from battleship.core.match import Match
+from battleship.core.news import News, Update
+from battleship.core.view import View
+from battleship.protocol.errors import InternalFault
+from battleship.protocol.messages import Message
+from battleship.server.games import actions, deadlines, recovery
+from battleship.server.games.actions import Action
+from battleship.server.games.recorder import Recorder
+from battleship.store.base import Store
+from battleship.store.clock import Clock, Timer
+from battleship.store.records import Unavailable, Verdict
+
+logger = logging.getLogger(__name__)
+
+Done = Callable[[BattleshipError | None], None]
+
+
+class Viewer(Protocol):
+    name: str | None
+    seat: int | None
+    """Kept up to date by the table."""
+
+    def hear(self, update: Update) -> None:
+        """Stored news, as this viewer may know it."""
+
+    def notice(self, message: Message) -> None:
+        """Something that is in no log: chat, and who comes and goes."""
+
+    def drop(self) -> None:
+        """End a viewer that can no longer be told the truth."""
+
+
+class Table:
+    def __init__(
+        self,
+        code: str,
+        log: str,
+        match: Match,
+        *,
+        host: str,
+        store: Store,
+        recorder: Recorder,
+        clock: Clock,
+        tasks: Tasks,
+    ) -> None:
+        self.code = code
+        self.seq = log.count("\n")
+        self.viewers: list[Viewer] = []
+        self.away: tuple[str, ...] = ()
+        self.busy = False
+        self.wrote_last = False
+        self.on_idle: Callable[[Match], None] | None = None
+        self._log, self._match = log, match
+        self._host, self._store, self._recorder = host, store, recorder
+        self._clock, self._tasks = clock, tasks
+        self._queue: list[tuple[Action, Done | None]] = []
+        """The first is the one under way."""
+        self._postponed: tuple[Action, ...] = ()
+        self._ahead = self._stopped = False
+        self._timer: Timer | None = None
+        self._wakes = deadlines.NEVER
+
+    @property
+    def opened(self) -> Opened:
+        return self._match.opened
+
+    @property
+    def seats(self) -> Sequence[Joined]:
+        return self._match.seats
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self._match.names
+
+    @property
+    def first(self) -> int:
+        return self._match.first
+
+    @property
+    def begun(self) -> bool:
+        return self._match.game is not None
+
+    @property
+    def ended(self) -> bool:
+        return self._match.ended
+
+    def is_in(self, seat: int | None) -> bool:
+        return seat in self._match.seats_in()
+
+    def view_for(self, viewer: Viewer) -> View | None:
+        """All that this viewer has been told, once the game has begun."""
+        match = Match.replay(self._log)[0] if self._ahead else self._match
+        return match.game.view(match.seat_of(viewer.name)) if match.game else None
+
+    def attach(self, viewer: Viewer) -> None:
+        """Tell a viewer the story so far, and from now on whatever follows."""
+        self.viewers = [*self.viewers, viewer]
+        match, story = Match.replay(self._log)
+        viewer.seat = match.seat_of(viewer.name)
+        self._tell(match, story, [viewer])
+
+    def detach(self, viewer: Viewer) -> None:
+        self.viewers = [other for other in self.viewers if other is not viewer]
+
+    def submit(self, action: Action, done: Done | None = None) -> None:
+        """`done` is called once the viewers have been told, or with the refusal.
+
+        With no `done` there is nobody to try again, so the table does that if the store fails.
+        """
+        if done or not (self._stopped or (action, None) in self._queue[1:]):
+            self._queue.append((action, done))
+            if not self.busy:
+                self._work()
+
+    async def ask(self, action: Action) -> None:
+        """`submit`, for callers that can wait. Raises the refusal."""
+        answer: asyncio.Future[BattleshipError | None] = asyncio.Future()
+        self.submit(action, partial(settle, answer))
+        if error := await answer:
+            raise error
+
+    def wake(self) -> None:
+        """Do whatever is due, and set the timer for what is not."""
+        self._cancel_timer()
+        postponed, self._postponed = self._postponed, ()
+        for action in (*postponed, actions.CheckClocks()):
+            self.submit(action)
+
+    def stop(self) -> None:
+        """From now on, do nothing that nobody is waiting for."""
+        self._cancel_timer()
+        self._stopped, self.on_idle = True, None
+
+    def _work(self) -> None:
+        self.busy = True
+        while self._queue:
+            try:
+                if self._begin(self._queue[0][0]):
+                    return
+            except Exception as error:
+                self._answer(error)
+            else:
+                self._answer(None)
+        self.busy = False
+        if self._wakes == deadlines.NEVER or self._postponed:
+            self._set_timer()
+        if self.on_idle and self._store.healthy:
+            self.on_idle(self._match)
+
+    def _begin(self, action: Action) -> bool:
+        """Whether the action has to wait for the store."""
+        match, clock = self._match, self._clock
+        entries: Sequence[Entry] = ()
+        match action:
+            case Fired() | Laid() | Forfeited():
+                entries = (action,)
+            case actions.Sit():
+                entries = actions.joining(match, action, self.code)
+            case actions.StandUp(name):
+                entries = actions.standing_up(match, name)
+            case actions.CallOff():
+                entries = actions.calling_off(match)
+            case actions.Disconnected(name, for_good):
+                entries = deadlines.leaving(match, name, self._host, clock.now(), for_good=for_good)
+            case actions.ServersGone(hosts):
+                entries = deadlines.orphaned(match, hosts)
+            case actions.CheckClocks():
+                here = [viewer.seat for viewer in self.viewers if viewer.seat is not None]
+                entries = deadlines.overdue(match, clock.now(), clock.resumed(), here, self._host)
+            case actions.Remind():
+                self._tell(match, match.prompt(), self.viewers)
+            case actions.CatchUp():
+                self._tasks.start(self._recover(None, ""))
+                return True
+            case actions.Wait():
+                pass
+            case _:
+                assert_never(action)
+        if entries:
+            self._append(entries)
+        return bool(entries)
+
+    def _append(self, entries: Sequence[Entry]) -> None:
+        if not self._store.healthy:
+            raise Unavailable
+        match = self._match
+        try:
+            lines, news = match.record(entries, self._clock.now())
+            log, due = self._log + lines, deadlines.next_due(match, self._clock.resumed())
+            done = partial(self._appended, log, news, due)
+            self._recorder.append(
+                self.code, match, news, seq=self.seq, lines=lines, log=log, due=due, done=done
+            )
+        except Exception as error:
+            # A single entry that is refused has changed nothing.
+            if len(entries) > 1 or not isinstance(error, BattleshipError):
+                self._reset(self._log)
+            raise
+        self._ahead = True
+
+    def _appended(self, log: str, news: Sequence[News], due: int, verdict: Verdict) -> None:
+        lines, self._ahead = log[len(self._log) :], False
+        if verdict is not Verdict.STORED:
+            self._reset(self._log)
+            self._tasks.start(self._recover(verdict, lines))
+            return
+        self._log, self.seq, self.wrote_last = log, self.seq + lines.count("\n"), True
+        if due < self._wakes:
+            self._cancel_timer()
+        self._tell(self._match, news, self.viewers)
+        self._answer(None)
+        self._work()
+
+    async def _recover(self, verdict: Verdict | None, tried: str) -> None:
+        """Catch up with the stored log, and then finish the action that was under way."""
+        try:
+            read = self._store.read_when_possible if verdict else self._store.read
+            added = self._catch_up(await read(self.code))
+        except Exception as error:
+            self._answer(error)
+        else:
+            if not (
+                verdict is Verdict.CONFLICT and (added or self.ended)
+            ):  # else it is tried again
+                self._answer(verdict and recovery.failure(verdict, tried, added, self._match))
+        self._work()
+
+    def _catch_up(self, stored: str | None) -> str:
+        """Returns the lines that were new."""
+        known = self._log
+        self._cancel_timer()
+        try:
+            for line, news in recovery.catch_up(self._match, known, stored):
+                self._log, self.seq, self.wrote_last = self._log + line, self.seq + 1, False
+                self._tell(self._match, news, self.viewers)
+        except recovery.Diverged:
+            logger.error("game %s: the database has lost some of its moves", self.code)
+            self._reset(recovery.start_over(known, stored))
+            for viewer in self.viewers:
+                viewer.drop()
+            return ""
+        return self._log.removeprefix(known)
+
+    def _reset(self, log: str) -> None:
+        self._log, self.seq, self._match = log, log.count("\n"), Match.replay(log)[0]
+
+    def _tell(self, match: Match, news: Sequence[News], viewers: Sequence[Viewer]) -> None:
+        now, resumed = self._clock.now(), self._clock.resumed()
+        shared = match.update(self.code, news, None, now, resumed)
+        # While fleets are placed, each player has secrets and a clock of their own.
+        same_for_all = shared.public and shared.public.turn and shared.news == news
+        for viewer in viewers:
+            if match.game is None:  # seats shift as players leave
+                viewer.seat = match.seat_of(viewer.name)
+            try:
+                if same_for_all or viewer.seat is None:
+                    viewer.hear(shared)
+                else:
+                    viewer.hear(match.update(self.code, news, viewer.seat, now, resumed))
+            except Exception:
+                logger.exception("game %s: fault in telling %s", self.code, viewer.name)
+                self.detach(viewer)
+                viewer.drop()
+
+    def _answer(self, error: Exception | None) -> None:
+        """Finish the action that is under way."""
+        action, done = self._queue[0]
+        refusal = error if error is None or isinstance(error, BattleshipError) else InternalFault()
+        if refusal is not error:
+            logger.error("game %s: fault in an action", self.code, exc_info=error)
+        try:
+            if done:
+                done(refusal)
+            elif isinstance(error, Unavailable) and action not in self._postponed:
+                self._postponed += (action,)
+        except Exception:
+            logger.exception("game %s: fault in answering an action", self.code)
+        del self._queue[0]
+
+    def _set_timer(self) -> None:
+        """A move does not touch the timer: it wakes early, and is set again."""
+        now = self._clock.now()
+        due = now if self._postponed else deadlines.next_due(self._match, self._clock.resumed())
+        wakes = deadlines.wake_time(self._match, due, now)
+        if wakes < self._wakes and not self._stopped:
+            self._cancel_timer()
+            self._timer, self._wakes = self._clock.call_at(wakes, self.wake), wakes
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer, self._wakes = None, deadlines.NEVER

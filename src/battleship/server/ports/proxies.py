@@ -1,0 +1,26 @@
+"""Whose request it is, when it may have come through a reverse proxy."""
+
+import ipaddress
+from collections.abc import Sequence
+
+Networks = Sequence[ipaddress.IPv4Network | ipaddress.IPv6Network]
+
+
+def is_trusted(address: str, proxies: Networks) -> bool:
+    try:
+        parsed = ipaddress.ip_address(address)
+    except ValueError:
+        return False
+    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
+    return any(parsed in network for network in proxies)
+
+
+def client_address(peer: str, forwarded_for: Sequence[str], proxies: Networks) -> str:
+    """The nearest address that is not one of our proxies. What lies beyond it could be forged."""
+    hops = [hop.strip() for header in forwarded_for for hop in header.split(",")]
+    while hops and is_trusted(peer, proxies):
+        try:
+            peer = str(ipaddress.ip_address(hops.pop().partition("%")[0]))
+        except ValueError:
+            return "unknown"
+    return peer

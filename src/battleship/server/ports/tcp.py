@@ -1,0 +1,159 @@
+"""The raw and text ports, and the buffering that a WebSocket shares with them."""
+
+import asyncio
+from contextlib import suppress
+from typing import cast
+
+from battleship._sockets import acknowledge_now
+from battleship.server.ports.outbox import Outbox
+from battleship.server.sessions.connection import Connection, Connections, NewSession
+from battleship.server.settings import Settings
+
+_LINGER_SECONDS = 2.0
+_STALLED_SECONDS = 3.0
+_WORTH_SENDING = 32 << 10
+
+
+def peer_address(transport: asyncio.BaseTransport) -> str:
+    peer = transport.get_extra_info("peername")
+    return str(peer[0]) if peer else "unknown"
+
+
+class TcpConnection(Connection, asyncio.Protocol):
+    __slots__ = (
+        "_closing",
+        "_in_outbox",
+        "_max_output",
+        "_most_queued",
+        "_new_session",
+        "_outbox",
+        "_peer_done",
+        "_picture",
+        "_timer",
+        "_transport",
+        "_unsent",
+    )
+
+    def __init__(
+        self,
+        connections: Connections,
+        outbox: Outbox,
+        settings: Settings,
+        port: str,
+        new_session: NewSession,
+    ) -> None:
+        super().__init__(connections, port)
+        self._outbox, self._new_session = outbox, new_session
+        self._max_output = self._most_queued = settings.max_output
+        self._timer: asyncio.TimerHandle | None = None
+        self._closing = self._peer_done = self._in_outbox = False
+        self._unsent = self._picture = b""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.open(cast("asyncio.Transport", transport), peer_address(transport))
+
+    def open(self, transport: asyncio.Transport, address: str) -> None:
+        self._transport = transport
+        transport.set_write_buffer_limits(self._max_output)
+        self.all.add(self, address, self._new_session)
+
+    data_received = Connection.deliver
+
+    def eof_received(self) -> bool:
+        # `echo LIST | nc` says no more, and still wants its answer.
+        self._peer_done = True
+        if self._closing:
+            return False
+        self.session.input_ended()
+        return self._transport.can_write_eof()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._cancel_timer()
+        self._closing = True
+        self.all.remove(self, cleanly=self._peer_done)
+
+    def write(self, data: bytes) -> None:
+        if self._picture:
+            data, self._picture = self._picture + data, b""
+        self._unsent += data
+        if len(self._unsent) > _WORTH_SENDING:
+            self.flush()
+        elif not self._in_outbox:
+            self._in_outbox = True
+            self._outbox.add(self)
+
+    def write_to_spectator(self, data: bytes, picture: bytes) -> None:
+        if not (self._unsent or self._picture):
+            self._outbox.add_spectator(self)
+        self._unsent += data if picture else self._picture + data
+        self._picture = picture
+        if len(self._unsent) > _WORTH_SENDING:
+            self.flush()
+
+    def flush(self) -> None:
+        data = self._unsent + self._picture
+        self._unsent, self._picture, self._in_outbox = b"", b"", False
+        if not data or self._closing or self._transport.is_closing():
+            return
+        if self.congested and self._transport.get_write_buffer_size() > self._most_queued:
+            self.all.drop_slow_reader(self)
+        else:
+            self._transport.write(data)
+
+    def pause_writing(self) -> None:
+        """One answer may be longer than the limit, so the reader is judged by what it does next."""
+        self.congested = True
+        queued = self._transport.get_write_buffer_size()
+        self._most_queued = queued + self._max_output
+        self._expect_progress(queued + 1)
+
+    def resume_writing(self) -> None:
+        self.congested = False
+        if not self._closing:
+            self._cancel_timer()
+            self.session.output_drained()
+
+    def _expect_progress(self, before: int) -> None:
+        if self._closing:
+            return
+        if (queued := self._transport.get_write_buffer_size()) >= before:
+            self.all.drop_slow_reader(self)
+        else:
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(_STALLED_SECONDS, self._expect_progress, queued)
+
+    def hang_up(self) -> None:
+        self.flush()
+        transport = self._transport
+        if self._closing or transport.is_closing():
+            return
+        self._closing = True
+        self._cancel_timer()
+        linger = _LINGER_SECONDS if self in self.all else 0.1
+        self._timer = asyncio.get_running_loop().call_later(linger, transport.abort)
+        if self._peer_done or not transport.can_write_eof():
+            transport.close()
+            return
+        # Closing with input unread would reset the connection, and could lose our last words.
+        transport.resume_reading()
+        with suppress(OSError):
+            transport.write_eof()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def acknowledge(self) -> None:
+        acknowledge_now(self._transport)
+
+    def set_reading(self, reading: bool) -> None:
+        if self._closing or self._peer_done or self._transport.is_closing():
+            return
+        if reading:
+            self._transport.resume_reading()
+        else:
+            self._transport.pause_reading()
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None

@@ -1,0 +1,93 @@
+"""The text protocol over WebSocket: one line a message, on our own transport and with no task."""
+
+import asyncio
+import logging
+from functools import lru_cache
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import Protocol, Side, State
+
+from battleship.server.ports.outbox import Outbox
+from battleship.server.ports.tcp import TcpConnection
+from battleship.server.sessions.connection import Connections, NewSession
+from battleship.server.settings import Settings
+
+logger = logging.getLogger(__name__)
+logger.setLevel(logging.WARNING)  # the library would log every frame, and tokens with them
+
+_HEARTBEAT_SECONDS = 25.0
+_LINES_A_MESSAGE = 16
+"""A message this many times as long as a line may be ends the connection."""
+_DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
+
+
+@lru_cache(maxsize=4)
+def _frames(lines: bytes) -> bytes:
+    """Once, however many viewers get these lines."""
+    return b"".join([Frame(Opcode.TEXT, line).serialize(mask=False) for line in lines.splitlines()])
+
+
+class WebSocketConnection(TcpConnection):
+    """`open` it once the handshake is over."""
+
+    __slots__ = ("_heartbeat", "_silences", "_websocket")
+
+    def __init__(
+        self, connections: Connections, outbox: Outbox, settings: Settings, new_session: NewSession
+    ) -> None:
+        super().__init__(connections, outbox, settings, "web", new_session)
+        longest = settings.max_line * _LINES_A_MESSAGE
+        self._websocket = Protocol(Side.SERVER, state=State.OPEN, max_size=longest, logger=logger)
+        self._silences = -1
+
+    def open(self, transport: asyncio.Transport, address: str) -> None:
+        self._beat()
+        super().open(transport, address)
+
+    def data_received(self, data: bytes) -> None:
+        self._silences = 0
+        websocket = self._websocket
+        websocket.receive_data(data)
+        for frame in websocket.events_received():
+            if isinstance(frame, Frame) and frame.opcode in _DATA:
+                # A line break inside a message must not make a second command.
+                text = bytes(frame.data).replace(b"\n", b" ")
+                self.deliver(text + b"\n" if frame.fin else text)
+        if websocket.writes:  # a pong, or its answer to a close or to a broken frame
+            self._write_control_frames()
+            if websocket.state is not State.OPEN:
+                self.hang_up()
+                self.session.lost(cleanly=websocket.close_rcvd is not None)
+
+    def eof_received(self) -> bool:
+        return False
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._heartbeat.cancel()
+        self._websocket.parser.close()  # or it and the protocol would keep each other
+        super().connection_lost(exc)
+
+    def write(self, data: bytes) -> None:
+        super().write(_frames(data))
+
+    def write_to_spectator(self, data: bytes, picture: bytes) -> None:
+        super().write_to_spectator(_frames(data), picture and _frames(picture))
+
+    def hang_up(self) -> None:
+        if self._websocket.state is State.OPEN:
+            self._websocket.send_close(CloseCode.NORMAL_CLOSURE)
+            self._write_control_frames()
+        super().hang_up()
+
+    def _write_control_frames(self) -> None:
+        super().write(b"".join(self._websocket.data_to_send()))
+
+    def _beat(self) -> None:
+        """Pings keep a proxy from closing a quiet connection, and show when a phone has gone."""
+        self._heartbeat = asyncio.get_running_loop().call_later(_HEARTBEAT_SECONDS, self._beat)
+        self._silences += 1
+        if self._silences > 2 and self._transport.is_reading():
+            self.abort()
+        elif self._silences and self._websocket.state is State.OPEN:
+            self._websocket.send_ping(b"")
+            self._write_control_frames()

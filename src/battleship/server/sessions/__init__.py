@@ -1,0 +1,1 @@
+"""The state of one connection, and what its commands do."""

@@ -1,0 +1,62 @@
+"""The `#` lines that make the text protocol playable by hand."""
+
+from collections.abc import Iterator
+
+from battleship.core import events
+from battleship.core.news import Begun, Placing, Seating, Update
+from battleship.core.shot_rules import SHOT_RULES
+from battleship.core.text import counted
+from battleship.core.view import View
+from battleship.protocol.commands import VERBS
+from battleship.text import wording
+from battleship.text.narration import narrate
+
+GREETING = [
+    "Welcome! Type HELLO <your name>, or just HELLO to be a guest. HELP lists the commands."
+]
+WHAT_NEXT = [
+    "PLAY finds an opponent, and PLAY vs=easy plays the computer.",
+    "CREATE private opens a game for a friend, and LIST shows the public ones.",
+]
+
+
+def help_text() -> list[str]:
+    width = max(len(verb.usage) for verb in VERBS.values())
+    return [
+        *(f"{verb.usage:<{width}}  {verb.purpose}" for verb in VERBS.values()),
+        "Rules are presets and key=value words, as in: PLAY russian clock=30",
+        f"  size=10x10 fleet=2,3,3,4,5 shots=1|{'|'.join(SHOT_RULES)} touch=yes|no players=2"
+        " clock=60|off",
+    ]
+
+
+def welcome(name: str) -> list[str]:
+    return [f"To be {name} again later, write HELLO {name} and the token above."]
+
+
+def for_update(update: Update, view: View | None) -> Iterator[str]:
+    """`view` is the viewer's own, once the game has begun."""
+    names, catching_up = update.names, Begun() in update.news
+    if view is None:
+        if Seating() in update.news:
+            missing = counted(update.rules.players - len(names), "more player")
+            yield f"Waiting for {missing}, who can use JOIN {update.code}. CANCEL stops waiting."
+        return
+    for item in update.news:
+        match item:
+            case Begun():
+                yield f"{' v '.join(names)}: {wording.describe_rules(update.rules)}."
+                if view.must_place:
+                    yield from _how_to_place(view)
+            case Seating() | Placing() | events.Placed(board=None):
+                pass  # their lines say it all
+            case _:
+                yield from narrate(item, view, names, catching_up=catching_up)
+                if isinstance(item, events.Over) and view.seat is not None:
+                    yield "REMATCH plays again, PLAY finds another game, and QUIT hangs up."
+
+
+def _how_to_place(view: View) -> Iterator[str]:
+    yield from (f"  {line}" for line in wording.describe_fleet(view.rules))
+    yield "Type PLACE RANDOM, or give each ship's id, first cell and H (across) or V (down):"
+    yield "PLACE 1:A0:H 2:B2:V ...  With RANDOM at the end, the rest are placed for you."

@@ -1,0 +1,61 @@
+"""The commands that only ask something, or concern the connection itself."""
+
+from battleship.ai import LEVELS
+from battleship.core.rules import Rules
+from battleship.core.shot_rules import SHOT_RULES
+from battleship.protocol import commands, messages
+from battleship.server.lobby.queries import Queries, retell
+from battleship.server.sessions import hints
+from battleship.server.sessions.text import TextSession
+from battleship.server.settings import Settings
+
+
+class QueryCommands:
+    def __init__(self, queries: Queries, settings: Settings) -> None:
+        self._queries, self._presets = queries, settings.all_presets
+
+    async def list_games(self, session: TextSession, command: commands.ListGames) -> None:
+        games = await self._queries.games()
+        session.send_list("LIST", games, "No public games just now. CREATE opens one.")
+
+    async def history(self, session: TextSession, command: commands.History) -> None:
+        games = await self._queries.history(
+            command.player, before=command.before, limit=command.limit
+        )
+        session.send_list("HISTORY", games, "No finished games.")
+
+    async def replay(self, session: TextSession, command: commands.Replay) -> None:
+        log = await self._queries.finished_log(command.game)
+        with session.metered():
+            session.send_list("REPLAY", [messages.Begin("REPLAY"), *retell(command.game, log)])
+
+    async def top(self, session: TextSession, command: commands.Top) -> None:
+        session.send_list("TOP", await self._queries.top(command.limit), "No rated games yet.")
+
+    async def record(self, session: TextSession, command: commands.Record) -> None:
+        session.send([await self._queries.record(command.player or session.signed_in().name)])
+
+    def options(self, session: TextSession, command: commands.Options) -> None:
+        rows = [
+            *(messages.Preset(name, Rules.parse(name, self._presets)) for name in self._presets),
+            *(messages.Level(name, level.description) for name, level in LEVELS.items()),
+            *(messages.ShotRule(name, rule.description) for name, rule in SHOT_RULES.items()),
+        ]
+        session.send_list("OPTIONS", rows)
+
+    def check_rules(self, session: TextSession, command: commands.CheckRules) -> None:
+        with session.metered():
+            session.send([messages.FullRules(Rules.parse(command.rules, self._presets))])
+
+    def switch_hints(self, session: TextSession, command: commands.Hints) -> None:
+        session.hints = command.on
+        session.send([messages.Hints("ON" if command.on else "OFF")])
+
+    def ping(self, session: TextSession, command: commands.Ping) -> None:
+        session.send([messages.Pong(command.word or "")])
+
+    def help(self, session: TextSession, command: commands.Help) -> None:
+        session.show(hints.help_text())
+
+    def quit(self, session: TextSession, command: commands.Quit) -> None:
+        session.end(messages.Bye("quit"))

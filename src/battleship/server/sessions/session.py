@@ -1,0 +1,105 @@
+"""What a connection is to the lobby, in either protocol: a name, and a place at one table."""
+
+from abc import ABC, abstractmethod
+
+from battleship.core.news import Update
+from battleship.protocol.errors import HelloFirst, InternalFault
+from battleship.protocol.messages import Away, Bye, Message
+from battleship.server.games.actions import Disconnected
+from battleship.server.games.table import Table
+from battleship.server.lobby.accounts import Identity
+from battleship.server.lobby.presence import Presence
+from battleship.server.sessions.connection import Connection
+
+
+class Session(ABC):
+    __slots__ = ("_presence", "connection", "gone", "identity", "name", "replaced", "seat", "table")
+
+    forfeits_on_leaving = False
+
+    def __init__(self, connection: Connection, presence: Presence) -> None:
+        self.connection = connection
+        self._presence = presence
+        self.identity: Identity | None = None
+        self.name: str | None = None
+        self.table: Table | None = None
+        self.seat: int | None = None
+        self.gone = False
+        self.replaced = False
+
+    @property
+    def own_clock(self) -> int | None:
+        """Milliseconds a turn, if they are not what the rules say."""
+        return None
+
+    @abstractmethod
+    def hear(self, update: Update) -> None: ...
+
+    @abstractmethod
+    def notice(self, message: Message) -> None: ...
+
+    def input_ended(self) -> None:
+        self.end()
+
+    def output_drained(self) -> None:  # noqa: B027 - a raw bot is asked one thing at a time
+        pass
+
+    def take_name(self, identity: Identity) -> None:
+        self.identity, self.name = identity, identity.name
+        self._presence.hold(identity, self)
+
+    def signed_in(self) -> Identity:
+        if self.identity is None:
+            raise HelloFirst("say HELLO <name> first, or HELLO alone to be a guest")
+        return self.identity
+
+    def go_to(self, table: Table) -> None:
+        """Leave any other table, and hear this one's story."""
+        if self.gone:  # while its seat was being stored
+            self._report_gone(table)
+            return
+        if table is self.table:
+            table.detach(self)
+        else:
+            self.leave_table()
+        self.table = table
+        table.attach(self)
+        if self.seat is not None:
+            table.wake()
+
+    def leave_table(self, *, quietly: bool = False) -> None:
+        table, seat = self.table, self.seat
+        self.table = self.seat = None
+        if table:
+            table.detach(self)
+            if self.name and seat is not None and not quietly:
+                self._presence.tell_room(table.code, Away(self.name))
+
+    def end(self, bye: Bye | None = None) -> None:
+        if bye and not self.gone:
+            self.notice(bye)
+        self.lost(cleanly=bye is None or bye.reason == "quit")
+        self.connection.hang_up()
+
+    def replace(self) -> None:
+        self.replaced = True
+        self.end(Bye("replaced", "your name has connected from somewhere else"))
+
+    def drop(self) -> None:
+        self.end(Bye(InternalFault.code, str(InternalFault())))
+
+    def lost(self, *, cleanly: bool) -> None:
+        """The connection is over, one way or another."""
+        if self.gone:
+            return
+        self.gone = True
+        if self.identity:
+            self._presence.release(self.identity, self)
+        table, seated = self.table, self.seat is not None
+        self.leave_table(quietly=self.replaced or self.forfeits_on_leaving)
+        if table and seated:
+            self._report_gone(table)
+
+    def _report_gone(self, table: Table) -> None:
+        if self.name and not self.replaced:
+            table.submit(Disconnected(self.name, for_good=self.forfeits_on_leaving))
