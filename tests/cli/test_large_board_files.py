@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from battleship.cli import play
-from battleship.core.errors import BattleshipError
+from tests.cli.boardfiles import run
 from tests.harness.servers import BATTLESHIP
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS to be enforced")
@@ -19,8 +19,9 @@ def refusal(*args, stdin=b"", memory=512 * MIB):
         input=stdin,
         capture_output=True,
     )
-    assert (done.returncode, done.stderr) == (1, b"")
-    return done.stdout.decode()
+    assert done.returncode == 1
+    [message] = (done.stdout + done.stderr).decode().splitlines()
+    return message
 
 
 def test_millions_of_players():
@@ -54,5 +55,4 @@ def test_playing_with_a_file_too_large_for_the_machine(monkeypatch):
         raise MemoryError
 
     monkeypatch.setattr(play, "read_bytes", run_out)
-    with pytest.raises(BattleshipError, match="not enough memory"):
-        play.load_layout("big.txt", None)
+    assert "not enough memory" in run("play", "--board", "big.txt", "--vs", "easy").stderr

@@ -38,7 +38,11 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BattleshipError as error:
-            raise click.ClickException(str(error)) from None
+            message = str(error)
+        except MemoryError:
+            message = "there is not enough memory for this"
+        # Raised out here, where the failed work's memory has been freed.
+        raise click.ClickException(message)
 
 
 @click.group("battleship", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

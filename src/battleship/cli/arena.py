@@ -1,10 +1,17 @@
 """`battleship arena`."""
 
+import asyncio
+import secrets
 import sys
 from pathlib import Path
 
 import click
 
+from battleship.arena.bots.specs import parse_bots
+from battleship.arena.contests.practice import Practice
+from battleship.arena.contests.round_robin import RoundRobin
+from battleship.arena.reports.results import report
+from battleship.arena.run import Options, Run
 from battleship.cli.shared.bots import INTERRUPTED, clock_option, db_option
 from battleship.cli.shared.output import print_json, say
 
@@ -57,15 +64,6 @@ def command(
     """
     if sequential and len(given) == 1:
         raise click.UsageError("--sequential needs two bots or more")
-
-    import asyncio
-    import secrets
-
-    from battleship.arena.bots.specs import parse_bots
-    from battleship.arena.contests.practice import Practice
-    from battleship.arena.contests.round_robin import RoundRobin
-    from battleship.arena.reports.results import report
-    from battleship.arena.run import Options, Run
 
     bots = parse_bots(given)
     games = games or (_MOST_SEQUENTIAL_GAMES if sequential else _GAMES)

@@ -1,10 +1,13 @@
 """`battleship check`."""
 
+import asyncio
 import sys
 from pathlib import Path
 
 import click
 
+from battleship.arena.bots.specs import parse_bots
+from battleship.arena.check import CASES, Check
 from battleship.cli.shared.bots import INTERRUPTED, clock_option, db_option
 from battleship.cli.shared.output import say
 from battleship.core.text import printable
@@ -23,11 +26,6 @@ def command(bot: str, clock: float | None, db: Path | None) -> None:
     if more := click.get_current_context().args:
         whole = printable(" ".join([bot, *more]))
         raise click.UsageError(f'give one bot, with its whole command in quotes: "{whole}"')
-
-    import asyncio
-
-    from battleship.arena.bots.specs import parse_bots
-    from battleship.arena.check import CASES, Check
 
     check = Check(parse_bots([bot])[0], clock, db, say)
     asyncio.run(check.run())

@@ -12,7 +12,7 @@ from random import Random
 import click
 
 from battleship._files import write_atomically
-from battleship.cli.shared.boardfiles import describe, reports_lack_of_memory
+from battleship.cli.shared.boardfiles import describe
 from battleship.cli.shared.output import say, verdict
 from battleship.cli.shared.player_options import split_players
 from battleship.core.boardfile.builder import Misplaced, PlayerSpec, about, build
@@ -94,7 +94,7 @@ def command(
     """
     piped = file == "-"
     try:
-        boards = reports_lack_of_memory(build)(rows, cols, specs, fleet, Random(seed))
+        boards = build(rows, cols, specs, fleet, Random(seed))
         if piped:
             for line in boards.encode():
                 say(line)

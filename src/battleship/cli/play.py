@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 
 from battleship import _defaults
-from battleship.cli.shared.boardfiles import describe, read_bytes, reports_lack_of_memory
+from battleship.cli.shared.boardfiles import describe, read_bytes
 from battleship.cli.shared.output import say
 from battleship.cli.shared.servers import server_options
 from battleship.client.address import Address
@@ -98,7 +98,6 @@ def command(
         asyncio.run(_play_plain(plan) if plain or not _has_screen() else _play_full_screen(plan))
 
 
-@reports_lack_of_memory
 def load_layout(path: str, player: str | None) -> Layout:
     return read_layout(read_bytes(path), describe(path), player)
 

@@ -4,14 +4,7 @@ import sys
 
 import click
 
-from battleship.cli.shared.boardfiles import (
-    file_or_raw,
-    need_one_source,
-    read_board_string,
-    read_bytes,
-    report_faults,
-    reports_lack_of_memory,
-)
+from battleship.cli.shared.boardfiles import file_or_raw, read_bytes, read_raw, report_faults
 from battleship.cli.shared.output import verdict
 from battleship.core.boardfile.reader import Unparsable, read_board_file
 from battleship.core.errors import BattleshipError, Malformed
@@ -19,22 +12,20 @@ from battleship.core.errors import BattleshipError, Malformed
 
 @click.command("verify")
 @file_or_raw
-def command(file: str | None, raw: str | None) -> None:
+def command(file: str | None, raw: str) -> None:
     """Check a board file, or a bot's board.
 
     Prints `Passed:` and a summary, or `Failed:` and every fault with its line and player, and
     then exits 1. A FILE of - reads standard input.
     """
-    need_one_source(file, raw)
     try:
-        passed = _verify_raw(raw or "") if file is None else _verify_file(file)
+        passed = _verify_raw(raw) if file is None else _verify_file(file)
     except BattleshipError as error:
         report_faults("Failed", [error])
         passed = False
     sys.exit(0 if passed else 1)
 
 
-@reports_lack_of_memory
 def _verify_file(path: str) -> bool:
     try:
         boards = read_board_file(read_bytes(path))
@@ -50,7 +41,7 @@ def _verify_file(path: str) -> bool:
 def _verify_raw(argument: str) -> bool:
     from battleship.core.boardfile import board_string  # which loads pydantic
 
-    text = read_board_string(argument)
+    text = read_raw(argument)
     if board_string.has_shots(text):
         raise Malformed("this shows shots, not ships: `battleship display --raw` draws it")
     _, faults = board_string.survey(text)

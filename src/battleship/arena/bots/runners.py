@@ -22,6 +22,10 @@ async def _any_of(*futures: asyncio.Future[Any], seconds: float | None) -> bool:
     return bool(done)
 
 
+def _exit_fault(status: int, when: str) -> Fault:
+    return Fault(FaultKind.CRASH if status else FaultKind.LEFT, f"{describe_exit(status)} {when}")
+
+
 class ManualRunner:
     """A bot that somebody else starts. It is waited for without limit."""
 
@@ -54,56 +58,55 @@ class ManualRunner:
 
 
 class CommandRunner:
+    _process: BotProcess
+    _listener: Listener
+
     def __init__(self, bot: Command, tracker: ProcessTracker, waits: Waits) -> None:
         self._bot, self._tracker, self.waits = bot, tracker, waits
-        self._running: tuple[BotProcess, Listener] | None = None
+        self._started = False
         self._lingers = False
         """Whether it has been seen neither to exit nor to come back after a game."""
 
     @property
     def stderr(self) -> str:
-        return self._running[0].stderr if self._running else ""
+        return self._process.stderr if self._started else ""
 
     async def connection(self, seconds: float | None) -> BotConnection:
         """Raises `Forfeit` if a new process does not connect in that time."""
-        if self._running:
-            process, listener = self._running
+        if self._started:
             self._lingers = self._lingers or not await self._exits_or_reconnects()
-            if listener.pending.done() and not process.status.done():
-                process.forget_stderr()
-                return listener.take()
+            if self._listener.pending.done() and not self._process.status.done():
+                self._process.forget_stderr()
+                return self._listener.take()
             await self.stop()
-        listener = await Listener().open()
-        process = BotProcess(self._bot, listener.port, self._tracker)
-        self._running = process, listener
+        self._listener = await Listener().open()
+        self._process = BotProcess(self._bot, self._listener.port, self._tracker)
+        self._started = True
         seconds = seconds and max(seconds, self.waits.start)
-        await _any_of(listener.pending, process.status, seconds=seconds)
-        if listener.pending.done():
-            return listener.take()
+        await _any_of(self._listener.pending, self._process.status, seconds=seconds)
+        if self._listener.pending.done():
+            return self._listener.take()
         advice = f"it must connect to {HOST} on the port given by {{port}} or {PORT_VARIABLE}"
-        if not process.status.done():
+        if not self._process.status.done():
             what = f"timed out: it had not connected after {seconds:g} s; {advice}"
             raise Forfeit(Reason.TIMEOUT, Fault(FaultKind.HANG, what))
-        status = process.status.result()
-        what = f"{describe_exit(status)} before the game began"
-        if status == 0 or "refused" in process.stderr.lower():
-            what += f"; {advice}"
-        raise Forfeit(Reason.LEFT, Fault(FaultKind.CRASH if status else FaultKind.LEFT, what))
+        status = self._process.status.result()
+        when = "before the game began"
+        if status == 0 or "refused" in self._process.stderr.lower():
+            when += f"; {advice}"
+        raise Forfeit(Reason.LEFT, _exit_fault(status, when))
 
     async def reconnects(self, attempts: int) -> bool:
         """After a connection that closed without a word: was the bot only trying the port?"""
-        assert self._running is not None
         await self._exits_or_reconnects()
-        return self._running[1].pending.done() and attempts == 1
+        return self._listener.pending.done() and attempts == 1
 
     async def explain_disconnect(self) -> Fault:
         await self._exits_or_reconnects()
         status = self._status()
         if status is None:
             return Fault(FaultKind.LEFT, _HUNG_UP)
-        return Fault(
-            FaultKind.CRASH if status else FaultKind.LEFT, f"{describe_exit(status)} in mid-game"
-        )
+        return _exit_fault(status, "in mid-game")
 
     async def check_exit(self, connection: BotConnection) -> Fault | None:
         if not await self._exits_or_reconnects():
@@ -112,35 +115,29 @@ class CommandRunner:
         # Its last bytes may arrive after the news of its exit.
         await _any_of(connection.closed, seconds=0.1)
         if status := self._status():
-            return Fault(FaultKind.CRASH, f"{describe_exit(status)} after GameOver")
+            return _exit_fault(status, "after GameOver")
         return None
 
     async def stop(self, *, stuck: bool = False) -> None:
         """End the process, if there is one. Its `stderr` can still be read."""
-        if self._running:
-            process, listener = self._running
+        if self._started:
             if stuck:
-                await process.interrupt(patience=self.waits.stop)
-            await process.stop()
-            listener.close()
+                await self._process.interrupt(patience=self.waits.stop)
+            await self._process.stop()
+            self._listener.close()
 
     async def close(self) -> None:
         """There are no more games. The bot gets a moment to notice, and to write its files."""
-        if self._running:
-            process, listener = self._running
-            listener.close()
-            await _any_of(process.status, seconds=self.waits.stop)
-            await process.stop()
+        if self._started:
+            self._listener.close()
+            await _any_of(self._process.status, seconds=self.waits.stop)
+            await self._process.stop()
 
     async def _exits_or_reconnects(self) -> bool:
-        assert self._running is not None
-        process, listener = self._running
-        return await _any_of(listener.pending, process.status, seconds=self.waits.grace)
+        return await _any_of(self._listener.pending, self._process.status, seconds=self.waits.grace)
 
     def _status(self) -> int | None:
-        assert self._running is not None
-        status = self._running[0].status
-        return status.result() if status.done() else None
+        return self._process.status.result() if self._process.status.done() else None
 
 
 Runner = ManualRunner | CommandRunner

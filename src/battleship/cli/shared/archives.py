@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Protocol
+from typing import Any
 
 import click
 
@@ -20,17 +20,8 @@ from battleship.protocol.errors import NotFound
 from battleship.server.lobby.queries import Queries
 from battleship.store.opening import open_store
 
-
-class Archive(Protocol):
-    async def history(
-        self, player: str | None, *, before: str | None, limit: int
-    ) -> list[messages.Past]: ...
-
-    async def replay(self, code: str) -> list[messages.Message]: ...
-
-    async def top(self, limit: int) -> list[messages.Rank]: ...
-
-    async def record(self, player: str) -> messages.Rank: ...
+Archive = Client | Library
+"""Both have `history`, `replay`, `top` and `record`."""
 
 
 @dataclass(frozen=True, slots=True)

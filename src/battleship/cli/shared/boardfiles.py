@@ -4,12 +4,12 @@ import errno
 import string
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import wraps
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, ParamSpec, TextIO, TypeVar
+from typing import BinaryIO, TextIO
 
 import click
 
@@ -19,41 +19,27 @@ from battleship.core.boardfile.spelling import NotText, decode
 from battleship.core.errors import BattleshipError, Malformed
 from battleship.core.text import counted, quote
 
+_RAW_HELP = "A bot's 100-character board instead of a file; - reads standard input."
 _MOST_STRING_BYTES = 4096
 _MOST_LISTED = 200
 _MOST_COUNTED = 10_000  # a file can hold a fault for each of its millions of cells
 
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
+
+def file_or_raw(command: Callable[[str | None, str], None]) -> Callable[..., None]:
+    """Gives the command `file`, or None and the board string `raw`."""
+
+    @click.argument("file", required=False, type=click.Path(readable=False))
+    @click.option("--raw", metavar="STRING", help=_RAW_HELP)
+    @wraps(command)
+    def with_one_source(file: str | None, raw: str | None) -> None:
+        if (file is None) == (raw is None):
+            raise click.UsageError("give either a FILE or --raw STRING")
+        command(file, raw or "")
+
+    return with_one_source
 
 
-def reports_lack_of_memory(work: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Boards within the limits can still be too much for a small machine."""
-
-    @wraps(work)
-    def guarded(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        with suppress(MemoryError):
-            return work(*args, **kwargs)
-        # Raised out here, where the failed work's memory has been freed.
-        raise BattleshipError("there is not enough memory for boards this large")
-
-    return guarded
-
-
-def file_or_raw(command: Callable[..., None]) -> Callable[..., None]:
-    """The parameters of a command that takes a file or a board string. See `need_one_source`."""
-    raw_help = "A bot's 100-character board instead of a file; - reads standard input."
-    with_raw = click.option("--raw", metavar="STRING", help=raw_help)
-    with_file = click.argument("file", required=False, type=click.Path(readable=False))
-    return with_file(with_raw(command))
-
-
-def need_one_source(file: str | None, raw: str | None) -> None:
-    if (file is None) == (raw is None):
-        raise click.UsageError("give either a FILE or --raw STRING")
-
-
-def read_board_string(argument: str) -> str:
+def read_raw(argument: str) -> str:
     """The string given, or standard input for `-`, stripped as a server would."""
     if argument == "-":
         data = read_bytes("-", _MOST_STRING_BYTES)
