@@ -20,7 +20,7 @@ from battleship.protocol.errors import NotFound
 from battleship.server.lobby.queries import Queries
 from battleship.store.opening import open_store
 
-Archive = Client | Library
+Archive = Client | Queries
 """Both have `history`, `replay`, `top` and `record`."""
 
 
