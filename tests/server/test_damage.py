@@ -6,7 +6,7 @@ import pytest
 
 from battleship.store import transfer
 from battleship.store.opening import beside_any_server
-from tests.harness import eventually, on_both_stores
+from tests.harness import eventually, on_both_stores, on_postgres
 from tests.harness.players import open_fire, seat_at_one_game, take_turn
 from tests.store.databases import add_finished_games, rewrite_log, run_sql, spoil_page_of_game
 
@@ -51,6 +51,7 @@ async def assert_aborted(server, database, code, players):
     reader = await server.client()
     [past] = await reader.history("alice")
     assert (past.game, past.winner, past.reason) == (code, None, "aborted")
+    assert await (await server.talker()).refusal(f"REPLAY {code}") == "internal"
     async with beside_any_server(database) as store:
         return await store.history.log(code)
 
@@ -79,6 +80,18 @@ async def test_a_damaged_game_is_aborted_though_nobody_asks_for_it(serve, clock,
     await server.start()
     await eventually(lambda: f"game {code} is aborted" in caplog.text)
     assert await run_sql(database, "SELECT * FROM claims") == []
+
+
+@on_postgres
+async def test_a_log_that_is_damaged_while_two_servers_follow_it_is_aborted(serve, database):
+    east, west = await serve(), await serve()
+    players = [await east.talker("alice"), await west.talker("bob")]
+    code = await seat_at_one_game(players)
+    await open_fire(players)
+    await rewrite_log(database, code, DAMAGE["no such seat is here"])
+    for player in players:
+        await player.expect("BYE")
+    await assert_aborted(east, database, code, players)
 
 
 @pytest.mark.parametrize("length", [3, 7, 8, 12])

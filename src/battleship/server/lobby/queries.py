@@ -1,6 +1,7 @@
 """What anybody may look up, as messages. The CLI reads a database through this as well."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import astuple
 from datetime import UTC, datetime
 
@@ -88,8 +89,8 @@ def _can_be_shown(names: Sequence[str], rules: str) -> bool:
 
 def retell(game: str, log: str) -> list[Message]:
     """A finished game as a spectator would have heard it, without its turns."""
-    try:
+    with suppress(Malformed):
         match, story = Match.replay(log)
-    except Malformed:
-        raise Damaged(f"the record of game {game}") from None
-    return write_update(match.update(game, story, None))
+        if match.ended:
+            return write_update(match.update(game, story, None))
+    raise Damaged(f"the record of game {game}")
