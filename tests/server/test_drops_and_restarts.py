@@ -31,6 +31,16 @@ def test_the_stored_log_the_live_game_and_what_was_heard_always_agree(steps, sho
         asyncio.run(play(folder))
 
 
+async def stop(server, players):
+    """They hang up when the server does, so that it need not wait for them."""
+
+    async def hang_up(talker):
+        await talker.reader.read()
+        talker.close()
+
+    await asyncio.gather(server.stop(), *map(hang_up, players))
+
+
 async def follow(server, steps, rules, rng):
     players = [await server.talker(name) for name in "abc"]
     code = await seat_at_one_game(players, rules)
@@ -53,7 +63,7 @@ async def follow(server, steps, rules, rng):
         elif step == "wait":
             await server.clock.advance(rng.choice([1, 45]))
         else:
-            await server.stop()
+            await stop(server, players)
             await server.start()
             for seat in range(3):
                 await reconnect(seat)
@@ -65,3 +75,4 @@ async def follow(server, steps, rules, rng):
             await talker.drain()
             assert state(stored.game.view(seat)) == state(live.game.view(seat))
             assert sum(line.startswith("SHOT") for line in talker.heard) == fired
+    await stop(server, players)

@@ -12,6 +12,7 @@ from random import Random
 import psutil
 import pytest
 
+from battleship.client import reconnect
 from tests.harness import eventually
 from tests.harness.crowd import Crowd
 from tests.harness.players import RawBot, open_fire, play_out, seat_at_one_game, take_turn
@@ -28,7 +29,9 @@ def refusal(*options):
     return line
 
 
-async def test_no_seen_shot_is_lost_however_often_the_server_is_killed(spawn, opened):
+async def test_no_seen_shot_is_lost_however_often_the_server_is_killed(spawn, opened, monkeypatch):
+    monkeypatch.setattr("tests.harness.crowd.RULES", "size=5x5 fleet=2,3,4")
+    monkeypatch.setattr(reconnect, "_LONGEST_PAUSE", 0.4)  # or most of the test is clients waiting
     server, rng = spawn(opened=opened), Random(4)
     crowd = await Crowd.gather(50, lambda number: server.client(f"p{number}"))
     for _ in range(5):
