@@ -6,6 +6,8 @@ from importlib import import_module
 BENCHMARKS = (
     "moves",
     "capacity",
+    "pauses",
+    "fair_share",
     "archive",
     "thinking",
     "scaling",

@@ -7,7 +7,7 @@ from statistics import median, quantiles
 from time import perf_counter
 
 from tests.benchmarks import rig
-from tests.benchmarks.load import ORDERS, Load, RawBot
+from tests.benchmarks.load import ORDERS, BrowserBot, Load, RawBot
 from tests.harness.players import FLEET
 
 GAMES = 5000
@@ -126,6 +126,27 @@ async def open_games():
     rig.report("5,000 games, 99th percentile", rig.ratio(ours, floors), at_most=10, detail=detail)
 
 
+class SlowBrowserBot(BrowserBot):
+    """Stops in the middle of its game."""
+
+    play = b"PLAY clock=off\n"
+    turns = 25
+
+    def send(self, lines):
+        self.turns -= lines.startswith(b"FIRE")
+        if self.turns >= 0:
+            super().send(lines)
+
+
+async def browser_games():
+    with rig.battleship() as server:
+        empty = rig.resident(server.process.pid)
+        async with Load(SlowBrowserBot, 2 * GAMES, server.ports["web"]) as load:
+            await load.until(lambda: load.moves >= GAMES * (2 * SlowBrowserBot.turns + 1))
+            each = (rig.resident(server.process.pid) - empty) / GAMES / 1024
+    print(f"memory for each of 5,000 open browser games: {each:.1f} KiB")
+
+
 async def finished_games():
     with rig.battleship() as server:
         sizes = []
@@ -161,5 +182,6 @@ def burst():
 
 def main():
     rig.run(open_games())
+    rig.run(browser_games())
     rig.run(finished_games())
     burst()

@@ -2,8 +2,11 @@
 
 import asyncio
 import itertools
+from functools import lru_cache
 from random import Random
 from time import perf_counter
+
+from websockets.frames import Frame, Opcode
 
 from battleship.core import Board, Rules
 from tests.benchmarks.rig import cpu_seconds
@@ -15,6 +18,11 @@ ORDERS = [_RNG.sample(range(100), 100) for _ in range(103)]
 _MISSILES = itertools.cycle([[b"%d" % index for index in order] for order in ORDERS])
 _FIRES = itertools.cycle([[f"FIRE {_RULES.cells[i]}\n".encode() for i in o] for o in ORDERS])
 _NAMES = itertools.count()
+_HANDSHAKE = (
+    b"GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+_PING, _PONG = 0x89, Frame(Opcode.PONG, b"").serialize(mask=True)
 
 
 class Load:
@@ -87,8 +95,7 @@ class FloorBot(_Bot):
 class RawBot(_Bot):
     def data_received(self, data):
         if len(data) == 101:
-            self.load.moves += 1
-            self.transport.write(next(self.missiles))
+            self.fire()
         elif data == b"Board request\n":
             self.missiles = iter(next(_MISSILES))
             self.transport.write(next(FLEETS))
@@ -97,6 +104,10 @@ class RawBot(_Bot):
             self.transport.close()
             if self.load.running:
                 self.load.connect(self.port, self.number)
+
+    def fire(self):
+        self.load.moves += 1
+        self.transport.write(next(self.missiles))
 
 
 class TextBot(_Bot):
@@ -108,22 +119,74 @@ class TextBot(_Bot):
         super().connection_made(transport)
         name = b"bot%d" % next(_NAMES)
         self.my_turn, self.unread = b"TURN %s " % name, b""
-        transport.write(b"HINTS OFF\nHELLO %s\n%s" % (name, self.play))
+        self.greeting = b"HINTS OFF\nHELLO %s\n%s" % (name, self.play)
+        self.connected()
+
+    def connected(self):
+        self.send(self.greeting)
+
+    def send(self, lines):
+        self.transport.write(lines)
 
     def data_received(self, data):
         *lines, self.unread = (self.unread + data).split(b"\n")
+        self.heard(lines)
+
+    def heard(self, lines):
         for line in lines:
             if line.startswith(self.my_turn):
                 self.load.moves += 1
-                self.transport.write(next(self.fires))
+                self.send(next(self.fires))
             elif line.startswith(b"PLACING"):
                 self.fires = iter(next(_FIRES))
-                self.transport.write(b"PLACE %s\n" % next(FLEETS))
+                self.send(b"PLACE %s\n" % next(FLEETS))
             elif line.startswith(b"OVER"):
                 self.load.games += 0.5
-                self.transport.write(self.play)
+                self.send(self.play)
             else:
                 assert not line.startswith((b"ERROR", b"BYE")), line
+
+
+class OverWebSocket:
+    """Put before a text bot among the bases. It is lean, or the load would be the slower side."""
+
+    upgraded = False
+
+    def connected(self):
+        self.transport.write(_HANDSHAKE)
+
+    def send(self, lines):
+        self.transport.write(_masked_frames(lines))
+
+    def data_received(self, data):
+        data, at, lines = self.unread + data, 0, []
+        if not self.upgraded:
+            answer, _, data = data.partition(b"\r\n\r\n")
+            assert answer.startswith(b"HTTP/1.1 101"), answer
+            self.upgraded = True
+            self.send(self.greeting)
+        while at + 2 <= len(data):
+            start, length = at + 2, data[at + 1]
+            if length == 126:
+                start, length = at + 4, int.from_bytes(data[at + 2 : at + 4])
+            if start + length > len(data):
+                break
+            if data[at] == _PING:
+                self.transport.write(_PONG)
+            else:
+                lines.append(data[start : start + length])
+            at = start + length
+        self.unread = data[at:]
+        self.heard(lines)
+
+
+@lru_cache(maxsize=1024)
+def _masked_frames(lines):
+    return b"".join(Frame(Opcode.TEXT, line).serialize(mask=True) for line in lines.splitlines())
+
+
+class BrowserBot(OverWebSocket, TextBot):
+    pass
 
 
 async def measure(kind, games, moves, ports, pids):

@@ -39,10 +39,10 @@ def floor():
 
 
 @contextmanager
-def battleship(db=None):
+def battleship(db=None, *options):
     """`battleship serve` with its default settings."""
     with tempfile.TemporaryDirectory() as folder:
-        server = ServerProcess(db or f"{folder}/games.db", Path(folder, "log")).start()
+        server = ServerProcess(db or f"{folder}/games.db", Path(folder, "log"), *options).start()
         try:
             yield server
         finally:
@@ -54,6 +54,11 @@ def cpu_seconds(pid):
     """User and system time of a process, its threads and its children."""
     process = psutil.Process(pid)
     return sum(sum(p.cpu_times()[:4]) for p in (process, *process.children(recursive=True)))
+
+
+def precise_cpu_seconds(pid):
+    """Of its main thread, as Linux's scheduler counts it: `cpu_seconds` moves in steps of 10 ms."""
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 def resident(pid):

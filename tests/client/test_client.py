@@ -111,7 +111,7 @@ async def test_a_place_in_the_queue_and_a_spectators_view_come_back(server, netw
     first_code = (await bob.play()).code
     network.refusing = True
     network.cut()
-    await eventually(lambda: server.games.get(first_code).ended)
+    await eventually(lambda: not server.games.get(first_code))
     await carol.resign()
     network.refusing = False
     await bob.until(lambda: bob.connected and bob.game.code != first_code)

@@ -8,7 +8,7 @@ import trustme
 
 from battleship.client import Client, Unreachable
 from battleship.server.limits import origin_of
-from battleship.server.sessions import connection, text
+from battleship.server.sessions import connection
 from battleship.server.settings import BadSetting
 from tests.harness import eventually
 from tests.harness.players import RawBot, Talker, play_out, seat_at_one_game
@@ -170,12 +170,3 @@ async def test_bad_tls_files_are_named(serve, tmp_path):
         await serve(tls_cert=tmp_path / "cert.pem")
     with pytest.raises(BadSetting, match=r"cannot read .*none.pem: No such file"):
         await serve(tls_cert=tmp_path / "none.pem")
-
-
-async def test_searches_for_a_layout_that_fail_are_rate_limited(server, monkeypatch):
-    alice = await server.talker("alice")
-    await alice.ask("PLAY size=2x3 fleet=2,3 vs=random", "PLACING")
-    monkeypatch.setattr(text, "_CPU_A_COMMAND", 1e-12)
-    answers = [await alice.refusal("PLACE 1:B0:V RANDOM") for _ in range(2)]
-    assert answers[0] != answers[1] == "rate-limit"
-    await alice.ask("PLACE 1:A0:H 2:A1:H", "PLACED")

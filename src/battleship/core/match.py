@@ -211,10 +211,10 @@ class Match:
     ) -> Update:
         """The only way that news reaches a viewer: as the one in `seat` may know it."""
         public = self.game.public if self.game else None
-        seconds = self._seconds_left(seat, now, resumed)
+        seconds = self.seconds_left(seat, now, resumed)
         return Update(code, self.names, self.rules, visible_news(news, seat), public, seconds)
 
-    def _seconds_left(self, viewer: int | None, now: int, resumed: int) -> int | None:
+    def seconds_left(self, viewer: int | None, now: int, resumed: int) -> int | None:
         """On the viewer's own clock if that is running, and otherwise on the first that is."""
         if not (awaited := self.awaited()):
             return None

@@ -4,7 +4,7 @@ A line is its kind and then its fields in order, so each class below is also its
 Later releases may add kinds, and fields at the end.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar
 
@@ -56,8 +56,7 @@ class Message:
             KINDS[kind] = cls
 
     def __str__(self) -> str:
-        values = (write_field(getattr(self, field.name)) for field in fields(self))
-        return " ".join([self.kind, *values]).rstrip()
+        return " ".join([self.kind, *map(write_field, vars(self).values())]).rstrip()
 
 
 @dataclass

@@ -4,15 +4,16 @@ import ipaddress
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
+from typing import Generic, TypeVar
 
 from battleship.core.errors import BattleshipError
-from battleship.protocol.errors import TooFast
-from battleship.server.settings import Settings
 
-_ADDRESSES_REMEMBERED = 50_000
+_KEYS_REMEMBERED = 50_000
 _ALWAYS_PENDING = 8  # a full server must still be able to say so, and to answer /healthz
 
 Drop = Callable[[], object]
+_Value = TypeVar("_Value")
 
 
 class Bucket:
@@ -26,17 +27,39 @@ class Bucket:
         self._at = time.monotonic()
 
     def take(self, tokens: float = 1) -> bool:
-        now = time.monotonic()
-        self._level = min(self._level + (now - self._at) * self._rate, self._capacity)
-        self._at = now
+        self._refill()
         if self._level < tokens:
             return False
         self._level -= tokens
         return True
 
-    def adjust(self, tokens: float) -> None:
-        """A reward, or a debt that must be waited off."""
+    def spend(self, tokens: float) -> None:
+        """Take them even if that makes a debt."""
+        self._refill()
+        self._level -= tokens
+
+    def give(self, tokens: float) -> None:
         self._level += tokens
+
+    def debt(self) -> float:
+        """The seconds until nothing is owed."""
+        self._refill()
+        return max(-self._level / self._rate, 0)
+
+    def _refill(self) -> None:
+        now = time.monotonic()
+        self._level = min(self._level + (now - self._at) * self._rate, self._capacity)
+        self._at = now
+
+
+class Recent(Generic[_Value]):
+    """A value for each key, made on first use. Only the most recently used are remembered."""
+
+    def __init__(self, make: Callable[[], _Value]) -> None:
+        self._get = lru_cache(_KEYS_REMEMBERED)(lambda key: make())
+
+    def __getitem__(self, key: str) -> _Value:
+        return self._get(key)
 
 
 class NoRoom(BattleshipError):
@@ -115,19 +138,3 @@ class Gate:
     def _drop(self, drop: Drop) -> None:
         self.remove_pending(drop)
         drop()
-
-
-class NewNames:
-    def __init__(self, settings: Settings) -> None:
-        self._per_hour = settings.names_per_hour
-        self._buckets: dict[str, Bucket] = {}
-
-    def spend(self, origin: str | None) -> None:
-        if origin is None:
-            return
-        bucket = self._buckets.pop(origin, None) or Bucket(self._per_hour / 3600, self._per_hour)
-        self._buckets[origin] = bucket
-        if len(self._buckets) > _ADDRESSES_REMEMBERED:
-            del self._buckets[next(iter(self._buckets))]
-        if not bucket.take():
-            raise TooFast(f"one address may take {self._per_hour} new names an hour")

@@ -8,6 +8,7 @@ from typing import Self
 
 from battleship._tasks import Tasks
 from battleship.protocol.messages import Bye
+from battleship.server.fair_share import Shares
 from battleship.server.games.recorder import Recorder
 from battleship.server.games.registry import Registry
 from battleship.server.games.thinking import Thinkers
@@ -44,6 +45,7 @@ class Server:
         self.stats = Stats()
         self.gate = Gate(settings.max_connections, settings.max_per_address)
         self.connections = Connections(self.gate, self.stats)
+        self._shares = Shares(settings.commands_per_second)
         self._clock = clock or Clock()
         self._tasks = Tasks(Unavailable)
         self._listeners: dict[str, Listener] = {}
@@ -85,7 +87,9 @@ class Server:
         stack.push_async_callback(store.close)
         self.cluster = cluster = cluster_of(store, clock)
         recorder = Recorder(store, self.stats, settings.rated_per_day)
-        self.games = games = Registry(store, cluster, clock, recorder, self.thinkers, self._tasks)
+        self.games = games = Registry(
+            store, cluster, clock, recorder, self.thinkers, self._shares, self._tasks
+        )
         self._outbox = Outbox()
         store.on_commit, store.on_health_change = self._committed, self._health_changed
         cluster.on_append = games.catch_up
@@ -104,10 +108,12 @@ class Server:
         matchmaker = Matchmaker(games, store, self.cluster.host, settings, tasks)
 
         def raw(connection: Connection) -> RawSession:
-            return RawSession(connection, presence, matchmaker, settings, tasks)
+            share = self._shares.of_address(connection.origin or connection.address)
+            return RawSession(connection, share, presence, matchmaker, settings, tasks)
 
         def text(connection: Connection) -> TextSession:
-            return TextSession(connection, presence, handlers, settings, self._clock, tasks)
+            share = self._shares.of_new_connection(connection.origin or connection.address)
+            return TextSession(connection, share, presence, handlers, settings, self._clock, tasks)
 
         handlers = handlers_of(
             LobbyCommands(accounts, presence, matchmaker, games, settings, raw),

@@ -78,7 +78,7 @@ class Settings(BaseSettings):
     max_per_address: _Count = _setting(200, "N", "Connections from one address.")
     names_per_hour: _Count = _setting(120, "N", "New names and guests from one address.")
     commands_per_second: _Count = _setting(20, "N", "For each connection; legal moves are free.")
-    chat_per_minute: _Count = _setting(30, "N", "For each connection.")
+    chat_per_minute: _Count = _setting(30, "N", "For each name.")
     max_line: Annotated[int, Field(ge=128)] = _setting(4096, "BYTES", "The longest command.")
     max_output: Annotated[int, Field(ge=1024)] = _setting(
         1 << 20, "BYTES", "Output queued for a slow reader before it is dropped."

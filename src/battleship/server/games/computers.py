@@ -1,5 +1,7 @@
 """The computer's turns at one table. It is given its own seat's view, like any player."""
 
+import asyncio
+
 from battleship._tasks import Tasks
 from battleship.ai import LEVELS
 from battleship.core.errors import BattleshipError
@@ -7,6 +9,8 @@ from battleship.core.events import Reason
 from battleship.core.log import Forfeited
 from battleship.core.match import Match
 from battleship.core.view import View
+from battleship.server.fair_share import SECONDS_A_MOVE, Share
+from battleship.server.games.actions import Move
 from battleship.server.games.deadlines import COMPUTER_GRACE, LOOK_AGAIN
 from battleship.server.games.table import Table
 from battleship.server.games.thinking import Thinkers, move_now
@@ -14,36 +18,61 @@ from battleship.store.clock import Clock
 
 
 class ComputerSeats:
-    def __init__(self, table: Table, thinkers: Thinkers, clock: Clock, tasks: Tasks) -> None:
+    def __init__(
+        self, table: Table, thinkers: Thinkers, nobody: Share, clock: Clock, tasks: Tasks
+    ) -> None:
+        """`nobody` pays for a game whose players have not been seen at this server."""
+        self._nobody = nobody
         self._table, self._thinkers, self._clock, self._tasks = table, thinkers, clock, tasks
-        self._moving = False
+        self._payer: Share | None = None
+        """Whoever has been at the table longest, or was there last."""
+        self._choosing: asyncio.Task[object] | None = None
+        self._refused = False
 
     def play(self, match: Match) -> None:
         """Move, if a computer is to. Called whenever the table has nothing else to do."""
         table = self._table
+        if table.viewers:
+            self._payer = table.viewers[0].share
         seat = next((seat for seat in match.awaited() if match.seats[seat].level), None)
-        if self._moving or seat is None or match.game is None:
+        unwanted = not table.viewers and all(match.seats[each].level for each in match.seats_in())
+        if self._choosing and (seat is None or unwanted):
+            self._choosing.cancel()
+            self._choosing = None
+        if self._choosing or self._refused or seat is None or match.game is None:
             return
-        if not table.wrote_last and self._clock.now() < match.since[seat] + COMPUTER_GRACE:
-            return  # the server that stored the last move is probably at it
-        self._moving = True
+        ours = table.wrote_last and self._payer
+        if not ours and self._clock.now() < match.since[seat] + COMPUTER_GRACE:
+            return  # its player is about to sit down here, or is at another server
         level, view = match.seats[seat].level or "", match.game.view(seat)
-        if not table.viewers and all(match.seats[other].level for other in view.opponents):
-            table.submit(Forfeited(view.opponents, Reason.RESIGNED), self._moved)  # nobody cares
-        elif LEVELS[level].thinks:
-            self._tasks.start(self._think(level, view))
+        payer = self._payer or self._nobody
+        if unwanted:
+            self._submit(Forfeited(view.opponents, Reason.RESIGNED))
+        elif LEVELS[level].thinks or payer.used_up:
+            self._choosing = self._tasks.start(self._choose_later(level, view, payer))
         else:
-            table.submit(move_now(level, view), self._moved)
+            self._choose_now(level, view, payer)
 
-    async def _think(self, level: str, view: View) -> None:
-        self._table.submit(await self._thinkers.think(level, view), self._moved)
+    def _choose_now(self, level: str, view: View, payer: Share) -> None:
+        with payer.measuring(free=SECONDS_A_MOVE):
+            self._submit(move_now(level, view))
 
-    def _moved(self, error: BattleshipError | None) -> None:
+    async def _choose_later(self, level: str, view: View, payer: Share) -> None:
+        if LEVELS[level].thinks:
+            self._submit(await self._thinkers.think(level, view, payer))
+        else:
+            await payer.wait()
+            self._choose_now(level, view, payer)
+
+    def _submit(self, move: Move) -> None:
+        self._choosing = None
+        self._table.submit(move, self._answered)
+
+    def _answered(self, error: BattleshipError | None) -> None:
         if error:  # the game moved on meanwhile, or the store is away
+            self._refused = True
             self._clock.call_at(self._clock.now() + LOOK_AGAIN, self._try_again)
-        else:
-            self._moving = False
 
     def _try_again(self) -> None:
-        self._moving = False
+        self._refused = False
         self._table.wake()

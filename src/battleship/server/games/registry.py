@@ -11,6 +11,7 @@ from battleship._tasks import Tasks, settle
 from battleship.core.log import Opened, write_entry
 from battleship.core.match import Match
 from battleship.protocol.errors import NotFound
+from battleship.server.fair_share import Shares
 from battleship.server.games import actions, recovery
 from battleship.server.games.computers import ComputerSeats
 from battleship.server.games.deadlines import next_due
@@ -36,10 +37,12 @@ class Registry:
         clock: Clock,
         recorder: Recorder,
         thinkers: Thinkers,
+        shares: Shares,
         tasks: Tasks,
     ) -> None:
         self._store, self._cluster, self._clock = store, cluster, clock
         self._recorder, self._thinkers, self._tasks = recorder, thinkers, tasks
+        self._nobody = shares.of_address("nobody")
         self._tables: dict[str, Table] = {}
         self._stopped = False
 
@@ -144,7 +147,8 @@ class Registry:
         )
         table.wrote_last = wrote_last
         if any(seat.level for seat in match.seats):
-            table.on_idle = ComputerSeats(table, self._thinkers, self._clock, self._tasks).play
+            computers = ComputerSeats(table, self._thinkers, self._nobody, self._clock, self._tasks)
+            table.on_idle = computers.play
         if self._stopped:
             table.stop()
         table.submit(actions.Wait())

@@ -8,7 +8,8 @@ appended first, the table catches up and tries the action again.
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Protocol, assert_never
 
 from battleship._tasks import Tasks, settle
@@ -19,6 +20,7 @@ from battleship.core.news import News, Update
 from battleship.core.view import View
 from battleship.protocol.errors import InternalFault
 from battleship.protocol.messages import Message
+from battleship.server.fair_share import Share
 from battleship.server.games import actions, deadlines, recovery
 from battleship.server.games.actions import Action
 from battleship.server.games.recorder import Recorder
@@ -35,15 +37,26 @@ class Viewer(Protocol):
     name: str | None
     seat: int | None
     """Kept up to date by the table."""
+    share: Share
 
     def hear(self, update: Update) -> None:
         """Stored news, as this viewer may know it."""
 
-    def notice(self, message: Message) -> None:
+    def hear_room(self, message: Message, line: bytes) -> None:
         """Something that is in no log: chat, and who comes and goes."""
 
     def drop(self) -> None:
         """End a viewer that can no longer be told the truth."""
+
+
+# A crowd that arrives together shares one replay. Treat the results as read-only.
+_replay = lru_cache(maxsize=4)(Match.replay)
+
+
+@lru_cache(maxsize=4)
+def _spectators_story(code: str, log: str, seconds: int | None) -> Update:
+    match, story = _replay(log)
+    return replace(match.update(code, story, None), seconds=seconds)
 
 
 class Table:
@@ -105,18 +118,25 @@ class Table:
 
     def view_for(self, viewer: Viewer) -> View | None:
         """All that this viewer has been told, once the game has begun."""
-        match = Match.replay(self._log)[0] if self._ahead else self._match
+        match = _replay(self._log)[0] if self._ahead else self._match
         return match.game.view(match.seat_of(viewer.name)) if match.game else None
 
     def attach(self, viewer: Viewer) -> None:
         """Tell a viewer the story so far, and from now on whatever follows."""
         self.viewers = [*self.viewers, viewer]
-        match, story = Match.replay(self._log)
+        match, story = _replay(self._log)
         viewer.seat = match.seat_of(viewer.name)
-        self._tell(match, story, [viewer])
+        now, resumed = self._clock.now(), self._clock.resumed()
+        if viewer.seat is None:
+            seconds = match.seconds_left(None, now, resumed)
+            self._tell_one(viewer, _spectators_story(self.code, self._log, seconds))
+        else:
+            self._tell_one(viewer, match.update(self.code, story, viewer.seat, now, resumed))
 
     def detach(self, viewer: Viewer) -> None:
         self.viewers = [other for other in self.viewers if other is not viewer]
+        if self.on_idle and not self.viewers:
+            self.submit(actions.Wait())  # the computer may be thinking for nobody
 
     def submit(self, action: Action, done: Done | None = None) -> None:
         """`done` is called once the viewers have been told, or with the refusal.
@@ -184,7 +204,7 @@ class Table:
                 here = [viewer.seat for viewer in self.viewers if viewer.seat is not None]
                 entries = deadlines.overdue(match, clock.now(), clock.resumed(), here, self._host)
             case actions.Remind():
-                self._tell(match, match.prompt(), self.viewers)
+                self._tell(match.prompt())
             case actions.CatchUp():
                 self._tasks.start(self._recover(None, ""))
                 return True
@@ -223,7 +243,7 @@ class Table:
         self._log, self.seq, self.wrote_last = log, self.seq + lines.count("\n"), True
         if due < self._wakes:
             self._cancel_timer()
-        self._tell(self._match, news, self.viewers)
+        self._tell(news)
         self._answer(None)
         self._work()
 
@@ -248,7 +268,7 @@ class Table:
         try:
             for line, news in recovery.catch_up(self._match, known, stored):
                 self._log, self.seq, self.wrote_last = self._log + line, self.seq + 1, False
-                self._tell(self._match, news, self.viewers)
+                self._tell(news)
         except recovery.Diverged:
             logger.error("game %s: the database has lost some of its moves", self.code)
             self._reset(recovery.start_over(known, stored))
@@ -260,23 +280,26 @@ class Table:
     def _reset(self, log: str) -> None:
         self._log, self.seq, self._match = log, log.count("\n"), Match.replay(log)[0]
 
-    def _tell(self, match: Match, news: Sequence[News], viewers: Sequence[Viewer]) -> None:
-        now, resumed = self._clock.now(), self._clock.resumed()
+    def _tell(self, news: Sequence[News]) -> None:
+        match, now, resumed = self._match, self._clock.now(), self._clock.resumed()
         shared = match.update(self.code, news, None, now, resumed)
         # While fleets are placed, each player has secrets and a clock of their own.
         same_for_all = shared.public and shared.public.turn and shared.news == news
-        for viewer in viewers:
+        for viewer in self.viewers:
             if match.game is None:  # seats shift as players leave
                 viewer.seat = match.seat_of(viewer.name)
-            try:
-                if same_for_all or viewer.seat is None:
-                    viewer.hear(shared)
-                else:
-                    viewer.hear(match.update(self.code, news, viewer.seat, now, resumed))
-            except Exception:
-                logger.exception("game %s: fault in telling %s", self.code, viewer.name)
-                self.detach(viewer)
-                viewer.drop()
+            if same_for_all or viewer.seat is None:
+                self._tell_one(viewer, shared)
+            else:
+                self._tell_one(viewer, match.update(self.code, news, viewer.seat, now, resumed))
+
+    def _tell_one(self, viewer: Viewer, update: Update) -> None:
+        try:
+            viewer.hear(update)
+        except Exception:
+            logger.exception("game %s: fault in telling %s", self.code, viewer.name)
+            self.detach(viewer)
+            viewer.drop()
 
     def _answer(self, error: Exception | None) -> None:
         """Finish the action that is under way."""

@@ -8,10 +8,12 @@ import signal
 import threading
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from random import Random, SystemRandom
+from weakref import WeakValueDictionary
 
 from battleship.ai import LEVELS
 from battleship.core.log import Fired, Laid
 from battleship.core.view import View
+from battleship.server.fair_share import Share
 
 logger = logging.getLogger(__name__)
 
@@ -41,8 +43,17 @@ class Thinkers:
             min(max((os.cpu_count() or 1) - 1, 1), 8) if processes is None else processes
         )
         self._pool: Executor | None = None
+        self._turns = WeakValueDictionary[Share, asyncio.Semaphore]()
 
-    async def think(self, level: str, view: View) -> Laid | Fired:
+    async def think(self, level: str, view: View, payer: Share) -> Laid | Fired:
+        """Addresses take turns: each has only enough moves in the pool to keep it busy."""
+        turns = self._turns.setdefault(
+            payer.address or payer, asyncio.Semaphore(self._processes + 1)
+        )
+        async with turns:
+            return await self._think(level, view)
+
+    async def _think(self, level: str, view: View) -> Laid | Fired:
         pool = self._pool
         try:
             pool = self._pool = pool or self._new_pool()

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from battleship.core.log import Role
-from battleship.protocol.errors import BadName, BadToken, NameTaken
+from battleship.protocol.errors import BadName, BadToken, NameTaken, TooFast
 from battleship.protocol.names import GUEST, is_reserved, name_key
-from battleship.server.limits import NewNames
+from battleship.server.limits import Bucket, Recent
 from battleship.server.settings import Settings
 from battleship.store.base import Store
 from battleship.store.clock import Clock
@@ -39,7 +39,8 @@ def anonymous_bot() -> Identity:
 class Accounts:
     def __init__(self, store: Store, clock: Clock, settings: Settings) -> None:
         self._store, self._clock = store, clock
-        self._new_names = NewNames(settings)
+        self._per_hour = per_hour = settings.names_per_hour
+        self._new_names = Recent(lambda: Bucket(per_hour / 3600, per_hour))
 
     async def sign_in(self, name: str | None, token: str | None, origin: str | None) -> Arrival:
         if name is None:
@@ -63,19 +64,23 @@ class Accounts:
         taken = NameTaken(f"{name} is taken: if it is yours, write HELLO {name} <token>")
         if await self._store.players.exists(name_key(name)):
             raise taken
-        self._new_names.spend(origin)
+        self._count_new_name(origin)
         if arrival := await self._claim(name, Role.NAMED):
             return arrival
         raise taken
 
     async def _new_guest(self, origin: str | None) -> Arrival:
-        self._new_names.spend(origin)
+        self._count_new_name(origin)
         length = 4
         while not (
             guest := await self._claim(f"{GUEST}-{random_code(length).lower()}", Role.GUEST)
         ):
             length += 1
         return guest
+
+    def _count_new_name(self, origin: str | None) -> None:
+        if origin is not None and not self._new_names[origin].take():
+            raise TooFast(f"one address may take {self._per_hour} new names an hour")
 
     async def _claim(self, name: str, role: Role) -> Arrival | None:
         identity = Identity(name, role, self._clock.now())

@@ -83,5 +83,6 @@ class Presence:
             if message.player not in table.away:
                 return
             table.away = tuple(name for name in table.away if name != message.player)
+        line = f"{message}\n".encode()
         for viewer in table.viewers:
-            viewer.notice(message)
+            viewer.hear_room(message, line)

@@ -12,6 +12,7 @@ from battleship.protocol import commands, messages
 from battleship.protocol.errors import TooFast
 from battleship.protocol.names import name_key
 from battleship.server.games.table import Table
+from battleship.server.limits import Bucket, Recent
 from battleship.server.lobby.presence import Presence
 from battleship.server.sessions.text import TextSession
 from battleship.server.settings import Settings
@@ -20,7 +21,9 @@ from battleship.text.narration import boards
 
 class GameCommands:
     def __init__(self, presence: Presence, settings: Settings) -> None:
-        self._presence, self._settings = presence, settings
+        self._presence = presence
+        self._chat_per_minute = limit = settings.chat_per_minute
+        self._chat = Recent(lambda: Bucket(limit / 60, max(limit / 6, 1)))
 
     def fire(self, session: TextSession, command: commands.Fire) -> None:
         table, seat = session.seated()
@@ -35,10 +38,7 @@ class GameCommands:
         view.check_place(seat)
         if command.fill_at_random:
             kept = [parse_ship(word, view.rules) for word in command.layout.split()]
-            if kept:  # a search that fails can be asked for again and again
-                session.check_credit()
-            with session.metered():
-                board = Board.random(view.rules, SystemRandom(), kept)
+            board = Board.random(view.rules, SystemRandom(), kept)
         else:
             board = Board.parse(command.layout, view.rules)
         session.play(table, Laid(seat, board))
@@ -57,9 +57,10 @@ class GameCommands:
 
     def say(self, session: TextSession, command: commands.Say) -> None:
         name, table = session.signed_in().name, session.at_table()
-        if not session.chat.take():
-            limit = self._settings.chat_per_minute
-            raise TooFast(f"say at most {limit} lines a minute, and not all at once")
+        if not self._chat[name].take():
+            raise TooFast(
+                f"say at most {self._chat_per_minute} lines a minute, and not all at once"
+            )
         self._presence.tell_room(table.code, messages.Chat(name, command.text))
 
 

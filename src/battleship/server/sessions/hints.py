@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from battleship.core import events
 from battleship.core.news import Begun, Placing, Seating, Update
 from battleship.core.shot_rules import SHOT_RULES
-from battleship.core.text import counted
 from battleship.core.view import View
 from battleship.protocol.commands import VERBS
 from battleship.text import wording
@@ -39,13 +38,13 @@ def for_update(update: Update, view: View | None) -> Iterator[str]:
     names, catching_up = update.names, Begun() in update.news
     if view is None:
         if Seating() in update.news:
-            missing = counted(update.rules.players - len(names), "more player")
-            yield f"Waiting for {missing}, who can use JOIN {update.code}. CANCEL stops waiting."
+            wait = wording.describe_wait(names, update.rules)
+            yield f"{wait}, who can use JOIN {update.code}. CANCEL stops waiting."
         return
     for item in update.news:
         match item:
             case Begun():
-                yield f"{' v '.join(names)}: {wording.describe_rules(update.rules)}."
+                yield wording.describe_game(names, update.rules)
                 if view.must_place:
                     yield from _how_to_place(view)
             case Seating() | Placing() | events.Placed(board=None):

@@ -123,8 +123,7 @@ class LobbyCommands:
     def _rules_of_new_game(self, session: TextSession, words: str) -> Rules:
         session.signed_in()
         _check_free(session)
-        with session.metered():
-            return Rules.parse(words, self._presets)
+        return Rules.parse(words, self._presets)
 
     def _return_to(self, session: TextSession, table: Table) -> None:
         """Go to a table at which one may have a seat already."""

@@ -26,8 +26,7 @@ class QueryCommands:
 
     async def replay(self, session: TextSession, command: commands.Replay) -> None:
         log = await self._queries.finished_log(command.game)
-        with session.metered():
-            session.send_list("REPLAY", [messages.Begin("REPLAY"), *retell(command.game, log)])
+        session.send_list("REPLAY", [messages.Begin("REPLAY"), *retell(command.game, log)])
 
     async def top(self, session: TextSession, command: commands.Top) -> None:
         session.send_list("TOP", await self._queries.top(command.limit), "No rated games yet.")
@@ -44,8 +43,7 @@ class QueryCommands:
         session.send_list("OPTIONS", rows)
 
     def check_rules(self, session: TextSession, command: commands.CheckRules) -> None:
-        with session.metered():
-            session.send([messages.FullRules(Rules.parse(command.rules, self._presets))])
+        session.send([messages.FullRules(Rules.parse(command.rules, self._presets))])
 
     def switch_hints(self, session: TextSession, command: commands.Hints) -> None:
         session.hints = command.on

@@ -12,6 +12,7 @@ from battleship.core.news import Update
 from battleship.core.rules import CLASSIC
 from battleship.protocol.messages import Message
 from battleship.protocol.raw import GAME_OVER, SILENCE, RawConnection
+from battleship.server.fair_share import Share
 from battleship.server.limits import Bucket
 from battleship.server.lobby.accounts import anonymous_bot
 from battleship.server.lobby.matchmaking import Matchmaker
@@ -33,12 +34,13 @@ class RawSession(Session):
     def __init__(
         self,
         connection: Connection,
+        share: Share,
         presence: Presence,
         matchmaker: Matchmaker,
         settings: Settings,
         tasks: Tasks,
     ) -> None:
-        super().__init__(connection, presence)
+        super().__init__(connection, share, presence)
         self._matchmaker, self._settings, self._tasks = matchmaker, settings, tasks
         self._raw = RawConnection()
         self._silence: asyncio.TimerHandle | None = None
@@ -121,8 +123,11 @@ class RawSession(Session):
             if request := self._raw.ask(public, seat):
                 self.connection.write(request)
 
+    def hear_room(self, message: Message, line: bytes) -> None:
+        """The raw protocol has no words for this."""
+
     def notice(self, message: Message) -> None:
-        """The raw protocol has no words for these."""
+        """Nor for this."""
 
     def _answered(self, error: BattleshipError | None) -> None:
         if error is None or self.table is None or self.seat is None:

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from battleship.core.news import Update
 from battleship.protocol.errors import HelloFirst, InternalFault
 from battleship.protocol.messages import Away, Bye, Message
+from battleship.server.fair_share import Share
 from battleship.server.games.actions import Disconnected
 from battleship.server.games.table import Table
 from battleship.server.lobby.accounts import Identity
@@ -13,11 +14,22 @@ from battleship.server.sessions.connection import Connection
 
 
 class Session(ABC):
-    __slots__ = ("_presence", "connection", "gone", "identity", "name", "replaced", "seat", "table")
+    __slots__ = (
+        "_presence",
+        "connection",
+        "gone",
+        "identity",
+        "name",
+        "replaced",
+        "seat",
+        "share",
+        "table",
+    )
 
     forfeits_on_leaving = False
 
-    def __init__(self, connection: Connection, presence: Presence) -> None:
+    def __init__(self, connection: Connection, share: Share, presence: Presence) -> None:
+        self.share = share
         self.connection = connection
         self._presence = presence
         self.identity: Identity | None = None
@@ -34,6 +46,9 @@ class Session(ABC):
 
     @abstractmethod
     def hear(self, update: Update) -> None: ...
+
+    @abstractmethod
+    def hear_room(self, message: Message, line: bytes) -> None: ...
 
     @abstractmethod
     def notice(self, message: Message) -> None: ...

@@ -2,9 +2,7 @@
 
 import inspect
 import logging
-import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from typing import Any
 
 from battleship._tasks import Tasks
@@ -12,9 +10,10 @@ from battleship.core.errors import BattleshipError, Malformed
 from battleship.core.news import Begun, Update
 from battleship.protocol import messages
 from battleship.protocol.commands import Command, Fire, Place, parse_command
-from battleship.protocol.errors import InternalFault, NotInGame, TooFast
+from battleship.protocol.errors import InternalFault, NotFound, NotInGame, TooFast
 from battleship.protocol.lines import LineReader
 from battleship.protocol.messages import Message
+from battleship.server.fair_share import SECONDS_A_GUESS, SECONDS_A_MOVE, Share
 from battleship.server.games.actions import Move
 from battleship.server.games.table import Table
 from battleship.server.limits import Bucket
@@ -31,10 +30,10 @@ _BURST_SECONDS = 5
 _FLOOD = 1000
 """This many commands over the limit end the connection."""
 _READ_AHEAD = 64 << 10
-_CPU_A_COMMAND = 0.005
-"""Seconds. Work that takes longer counts as several commands."""
+_SHORT_LINE = 48
+"""A FIRE this long has too few shots to be worth measuring."""
 
-Handlers = Mapping[type[Command], Callable[["TextSession", Any], Awaitable[None] | None]]
+Handlers = Mapping[type[Command], Callable[["TextSession", Any], Coroutine[Any, Any, None] | None]]
 
 
 def handlers_of(*groups: object) -> Handlers:
@@ -51,18 +50,18 @@ class TextSession(Session):
     def __init__(
         self,
         connection: Connection,
+        share: Share,
         presence: Presence,
         handlers: Handlers,
         settings: Settings,
         clock: Clock,
         tasks: Tasks,
     ) -> None:
-        super().__init__(connection, presence)
+        super().__init__(connection, share, presence)
         self._handlers, self._settings, self._clock, self._tasks = handlers, settings, clock, tasks
         rate = settings.commands_per_second
         self.hints = True
         self.game_begun = False
-        self.chat = Bucket(settings.chat_per_minute / 60, max(settings.chat_per_minute / 6, 1))
         self._allowance = Bucket(rate, rate * _BURST_SECONDS)
         self._excess = Bucket(rate, _FLOOD)
         self._lines = LineReader(settings.max_line)
@@ -89,9 +88,14 @@ class TextSession(Session):
         self.connection.write(output.hint_lines(hint))
 
     def notice(self, message: Message) -> None:
-        if isinstance(message, messages.Rematch):
-            self._rematch_offered = True
         self.send([message])
+
+    def hear_room(self, message: Message, line: bytes) -> None:
+        if self.seat is None:
+            self.connection.write_to_spectator(line, b"")
+        else:
+            self._rematch_offered |= isinstance(message, messages.Rematch)
+            self.connection.write(line)
 
     def hear(self, update: Update) -> None:
         table, public = self.table, update.public
@@ -101,16 +105,18 @@ class TextSession(Session):
             self.send([messages.Cancelled(update.code)], hints.WHAT_NEXT)
             return
         self.game_begun = public is not None
-        if self.seat is None and Begun() not in update.news:
+        if self.seat is None:
             self.connection.write_to_spectator(*output.for_spectators(update, self.hints))
-            return
-        self.connection.write(output.news(update))
+        else:
+            self.connection.write(output.news(update))
         if table.away and Begun() in update.news:
             self.send(messages.Away(n) for n in table.away if n in update.names and n != self.name)
-        if self.hints:
-            self.show(hints.for_update(update, table.view_for(self)))
-        if public and public.outcome and self.seat is not None:
-            self._seen_end = update.code
+        if self.seat is not None:
+            if self.hints:
+                with self.share.measuring(free=SECONDS_A_MOVE):
+                    self.show(hints.for_update(update, table.view_for(self)))
+            if public and public.outcome:
+                self._seen_end = update.code
 
     def at_table(self) -> Table:
         if self.table is None:
@@ -124,8 +130,7 @@ class TextSession(Session):
         return self.table, self.seat
 
     def go_to(self, table: Table) -> None:
-        with self.metered():
-            super().go_to(table)
+        super().go_to(table)
         self._had_seat = self.seat is not None
 
     def leave_table(self, *, quietly: bool = False) -> None:
@@ -162,19 +167,6 @@ class TextSession(Session):
         """Submit a move, and read no further command until it is answered."""
         self._waiting = True
         table.submit(move, self._played)
-
-    @contextmanager
-    def metered(self) -> Iterator[None]:
-        began = time.thread_time()
-        try:
-            yield
-        finally:
-            self._allowance.adjust((began - time.thread_time()) / _CPU_A_COMMAND)
-
-    def check_credit(self) -> None:
-        """Raise unless the metered work so far has been waited off."""
-        if not self._allowance.take(0):
-            raise self._too_fast()
 
     def hand_over(self) -> None:
         """Stop, and leave the connection to another session."""
@@ -216,39 +208,51 @@ class TextSession(Session):
     def _obey_next_line(self) -> bool:
         try:
             line = self._lines.next_line()
-            if line is None:
-                return False
-            command = parse_command(line)
         except Malformed as error:
             self._refuse_and_count(error)
             return True
-        if command is None:
-            self._count_command()
-        elif isinstance(command, (Fire, Place)):  # a move counts only if it is refused
-            try:
-                self._handlers[type(command)](self, command)
-            except Exception as error:
-                self._refuse_and_count(error)
-        elif self._count_command():
-            self._obey(command)
+        if line is None:
+            return False
+        firing = self.seat is not None and line[:5].upper() == "FIRE "
+        if firing and len(line) < _SHORT_LINE:
+            self._obey(line)
+        elif firing or not self.share.used_up:
+            with self.share.measuring():
+                self._obey(line)
         else:
-            self._refuse(self._too_fast())
+            self._waiting = True
+            self._tasks.start(self._obey_after_waiting(line))
         return True
 
-    def _obey(self, command: Command) -> None:
-        self._acknowledge_end()
+    async def _obey_after_waiting(self, line: str) -> None:
+        await self.share.wait()
+        self._waiting, self._obeying = False, True
+        if not self.gone:
+            with self.share.measuring():
+                self._obey(line)
+        self._obeying = False
+        self._obey_lines()
+
+    def _obey(self, line: str) -> None:
+        counted = False
         try:
-            rest = self._handlers[type(command)](self, command)
-        except Exception as error:
-            self._refuse(error)
-        else:
-            if rest is not None:
+            command = parse_command(line)
+            if not isinstance(command, (Fire, Place)):  # a move counts only if it is refused
+                counted = True
+                if not self._count_command() and command:
+                    raise self._too_fast()
+                self._acknowledge_end()
+            if command and (rest := self._handlers[type(command)](self, command)):
                 self._waiting = True
                 self._tasks.start(self._finish(rest))
+        except Exception as error:
+            self._refuse(error)
+            if not counted:
+                self._count_command()
 
-    async def _finish(self, rest: Awaitable[None]) -> None:
+    async def _finish(self, rest: Coroutine[Any, Any, None]) -> None:
         try:
-            await rest
+            await self.share.measure(rest)
         except Exception as error:
             self._refuse(error)
         self._waiting = False
@@ -258,7 +262,7 @@ class TextSession(Session):
         if error:
             self._refuse_and_count(error)
         else:
-            self._allowance.adjust(1)
+            self._allowance.give(1)
         self._waiting = False
         if self._lines.unread or self._input_ended or not self._reading:
             self._obey_lines()
@@ -268,6 +272,8 @@ class TextSession(Session):
             who = self.name or self.connection.address
             logger.error("fault in a command from %s", who, exc_info=error)
             error = InternalFault()
+        elif isinstance(error, NotFound):
+            self.share.charge(SECONDS_A_GUESS)
         self.connection.all.count_refusal(error.code)
         if not self.gone:
             self.send([messages.Error(error.code, str(error))])
