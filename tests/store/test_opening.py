@@ -47,6 +47,15 @@ async def test_a_newer_version_that_is_only_in_the_log_is_seen_through_a_link(da
         assert "written by a newer battleship" in await refusal(str(link))
 
 
+async def test_a_file_whose_live_games_cannot_be_read_is_refused(database):
+    await (await open_store(database, serving=True)).close()
+    [(page,)] = await run_sql(database, "SELECT rootpage FROM sqlite_schema WHERE name = 'live'")
+    with Path(database).open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    assert await refusal(database) == f"cannot open {database}: database disk image is malformed"
+
+
 async def test_an_old_sqlite_is_refused_before_any_file_is_made(database, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
