@@ -8,6 +8,7 @@ import trustme
 
 from battleship.client import Client, Unreachable
 from battleship.server.limits import origin_of
+from battleship.server.ports import tcp
 from battleship.server.sessions import connection
 from battleship.server.settings import BadSetting
 from tests.harness import eventually
@@ -126,7 +127,8 @@ async def test_a_silent_stranger_is_sent_away_but_not_a_player_or_spectator(serv
     assert await alice.drain() == await watcher.drain() == []
 
 
-async def test_a_slow_reader_is_dropped_and_the_game_goes_on(serve):
+async def test_a_slow_reader_is_dropped_and_the_game_goes_on(serve, monkeypatch):
+    monkeypatch.setattr(tcp, "_STALLED_SECONDS", 0.05)
     server = await serve(max_output=4096, commands_per_second=100_000)
     alice, sleeper = await server.client("alice"), await server.talker()
     await sleeper.ask(f"WATCH {(await alice.play(vs='easy')).code}", "PLACING")
@@ -135,6 +137,16 @@ async def test_a_slow_reader_is_dropped_and_the_game_goes_on(serve):
     await eventually(lambda: server.stats.refusals["slow-reader"])
     assert (await play_out(alice)).view.outcome.reason == "sunk"
     assert len(server.connections) == 1
+
+
+async def test_a_reader_is_dropped_at_once_when_news_piles_up(serve, monkeypatch):
+    monkeypatch.setattr(tcp, "_STALLED_SECONDS", 1e6)
+    server = await serve(max_output=4096)
+    (await server.talker()).writer.transport.pause_reading()
+    [sleeper] = server.connections
+    for _ in range(2000):
+        sleeper.write(b"#" * 10_000 + b"\n")
+    assert server.stats.refusals == {"slow-reader": 1}
 
 
 @pytest.fixture

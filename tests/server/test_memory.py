@@ -3,6 +3,7 @@
 import asyncio
 import gc
 
+import aiohttp
 import pytest
 
 from battleship.server.games.table import Table
@@ -41,4 +42,15 @@ async def test_a_text_game_leaves_nothing(server, left_behind):
     await sink_fleet(*await open_fire(players))
     for player in players:
         player.close()
+    await eventually(lambda: left_behind() == 0)
+
+
+async def test_a_game_in_the_browser_against_the_computer_leaves_nothing(serve, left_behind):
+    server = await serve(web_port=0)
+    async with aiohttp.ClientSession() as http, http.ws_connect(f"{server.url}/ws") as socket:
+        for line in ("HELLO", "PLAY vs=easy", "RESIGN"):
+            await socket.send_str(line)
+        while not (await socket.receive_str()).startswith("OVER"):
+            pass
+        assert left_behind() == 3
     await eventually(lambda: left_behind() == 0)

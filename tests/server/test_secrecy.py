@@ -1,9 +1,11 @@
+import gc
 from random import Random
 
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from battleship.core import Board, NoLayout
+from battleship.core import Board, Game, NoLayout, Rules
 from battleship.core.log import Fired, Joined, Kind, Laid, Opened, Role, Started
 from battleship.core.match import Match
 from battleship.protocol.events import write_update
@@ -54,3 +56,31 @@ def test_where_unhit_ships_lie_changes_no_byte_for_the_others(rules, seed):
     twin, opening = begin(rules, [moved, *boards[1:]])
     same_play = opening + entries[len(opening) :]
     assert [told(twin, twin.apply(entry, 0)) for entry in same_play] == story
+
+
+def reachable(root):
+    """Every object that can be got at from this one, short of classes and functions."""
+    found, unvisited = {}, [root]
+    while unvisited:
+        thing = unvisited.pop()
+        if id(thing) not in found and not callable(thing):
+            found[id(thing)] = thing
+            unvisited += gc.get_referents(thing)
+    return found.values()
+
+
+@pytest.mark.parametrize("seat", [None, 0, 1])
+def test_an_update_leads_to_no_fleet_but_the_viewers_own(seat):
+    boards = [Board.random(Rules(), Random(seed)) for seed in range(2)]
+    match, entries = begin(Rules(), boards)
+    _, news = match.record(entries, 0)
+    things = reachable(match.update("G", news, seat))
+    assert [thing for thing in things if isinstance(thing, Board | Match | Game)] == (
+        [] if seat is None else [boards[seat]]
+    )
+
+
+def test_an_event_with_no_projection_is_never_passed_on():
+    match, _ = begin(Rules(), [])
+    with pytest.raises(AssertionError):
+        match.update("G", [Laid(0, Board.random(Rules(), Random(0)))], None)

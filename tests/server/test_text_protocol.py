@@ -4,6 +4,7 @@ import re
 import pytest
 
 from battleship.core import Rules
+from battleship.protocol import commands
 from battleship.protocol.commands import VERBS
 from battleship.protocol.messages import KINDS
 from battleship.server.sessions import game_commands
@@ -196,3 +197,10 @@ async def test_a_fault_in_one_game_touches_no_other(server, pair, monkeypatch, c
     await carol.ask("PLACE RANDOM", "PLACED")
     assert "fault in a command" in caplog.text
     caplog.clear()
+
+
+async def test_every_command_has_a_handler(server):
+    await server.talker()
+    [connection] = server.connections
+    kinds = {kind for kind in vars(commands).values() if kind in commands.Command.__subclasses__()}
+    assert kinds == set(connection.session._handlers)

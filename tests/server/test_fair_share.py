@@ -1,0 +1,188 @@
+"""Work is done once for all who share it, is charged to its cause, and stops when unwanted."""
+
+import asyncio
+import itertools
+from types import SimpleNamespace
+
+import pytest
+
+from battleship.core import Rules, View
+from battleship.core.match import Match
+from battleship.server import fair_share
+from battleship.server.fair_share import Shares
+from battleship.server.games import computers
+from battleship.server.games.thinking import Thinkers
+from battleship.server.sessions import text
+from battleship.text import narration
+from tests.harness import eventually
+from tests.harness.players import FLEET, Talker, open_fire, seat_at_one_game, take_turn
+
+AN_AGE = 1e6
+
+
+@pytest.fixture
+def cpu(monkeypatch):
+    """The thread's CPU time, which passes only when a test adds to `spent`."""
+    meter = SimpleNamespace(spent=0.0)
+    monkeypatch.setattr(fair_share, "time", SimpleNamespace(thread_time=lambda: meter.spent))
+    return meter
+
+
+def make_costly(monkeypatch, cpu, owner, name):
+    real = getattr(owner, name)
+
+    def costly(*arguments):
+        cpu.spent += AN_AGE
+        return real(*arguments)
+
+    monkeypatch.setattr(owner, name, costly)
+
+
+@pytest.fixture
+async def neighbour(server, opened):
+    """A connection from another address."""
+    talker = await Talker.connect(server.ports["text"], local_addr=("127.0.0.2", 0))
+    opened.callback(talker.close)
+    return talker
+
+
+async def is_kept_waiting(talker, neighbour):
+    talker.send("PING")
+    answer = asyncio.create_task(talker.expect("PONG"))
+    for _ in range(5):
+        await neighbour.drain()
+    return answer.cancel()
+
+
+async def test_a_costly_command_delays_its_address_but_no_shot(server, neighbour, cpu, monkeypatch):
+    players = [await server.talker(name) for name in ("alice", "bob")]
+    await seat_at_one_game(players)
+    first, second = await open_fire(players)
+    reader = await server.talker()
+    await reader.ask("HISTORY", "END")
+    assert not await is_kept_waiting(reader, neighbour)
+    make_costly(monkeypatch, cpu, server.store.history, "page")
+    await reader.ask("HISTORY", "END")
+    assert await is_kept_waiting(reader, neighbour)
+    assert await is_kept_waiting(await server.talker(hints=True), neighbour)
+    assert (await take_turn(first, [second], "A0"))[0].endswith("HIT")
+
+
+@pytest.mark.parametrize("guess", ["WATCH", "REPLAY"])
+async def test_a_wrong_code_has_a_price(server, neighbour, monkeypatch, guess):
+    monkeypatch.setattr(text, "SECONDS_A_GUESS", AN_AGE)
+    guesser = await server.talker()
+    assert await guesser.refusal(f"{guess} QQQQQQ") == "not-found"
+    guesser.close()
+    assert await is_kept_waiting(await server.talker(hints=True), neighbour)
+
+
+async def test_the_computers_work_is_charged_to_its_opponent(server, neighbour, cpu, monkeypatch):
+    make_costly(monkeypatch, cpu, computers, "move_now")
+    alice = await server.talker("alice")
+    await alice.ask("PLAY vs=easy players=8", "READY")
+    assert await is_kept_waiting(alice, neighbour)
+    assert sum(line.startswith("READY") for line in alice.heard) == 1
+
+
+async def test_a_debt_is_waited_off_in_the_order_of_arrival():
+    shares, served = Shares(commands_per_second=100_000), []
+    connections = [shares.of_new_connection("192.0.2.1") for _ in range(3)]
+    shares.of_address("192.0.2.1").charge(50)
+    assert not shares.of_new_connection("192.0.2.2").used_up
+
+    async def ask(share):
+        await share.wait()
+        served.append(share)
+
+    await asyncio.gather(*map(ask, connections))
+    assert served == connections
+    assert not connections[0].used_up
+
+
+async def test_a_command_is_not_charged_for_what_others_do_while_it_waits(cpu):
+    share, go_on = Shares(20).of_new_connection("192.0.2.1"), asyncio.Event()
+
+    async def command():
+        await share.measure(go_on.wait())
+
+    waiting = asyncio.create_task(command())
+    await asyncio.sleep(0)
+    cpu.spent += AN_AGE
+    go_on.set()
+    await waiting
+    assert not share.used_up
+
+
+async def test_reconnecting_buys_no_more_chat(serve):
+    server = await serve(chat_per_minute=1)
+    alice = await server.talker("alice")
+    await alice.ask("CREATE", "SEATED")
+    await alice.ask("SAY one", "CHAT")
+    again = await server.talker("alice", alice.token)
+    assert await again.refusal("SAY two") == "rate-limit"
+
+
+@pytest.mark.parametrize(("players", "leaving"), [(2, []), (8, ["CANCEL"])])
+async def test_thinking_stops_when_nobody_wants_it(server, monkeypatch, players, leaving):
+    thought = asyncio.Future()
+    monkeypatch.setattr(server.thinkers, "think", lambda *_: thought)
+    alice = await server.talker("alice")
+    await alice.ask(f"PLAY vs=hard players={players}", "PLACING")
+    for line in ("RESIGN", *leaving):
+        assert not thought.cancelled()
+        await alice.ask(line, "OVER", "OUT", "CANCELLED")
+    await eventually(lambda: thought.cancelled() and server.stats.games_finished)
+
+
+async def test_addresses_take_turns_at_thinking(monkeypatch):
+    thinkers, shares, asked = Thinkers(1), Shares(20), []
+
+    async def think(level, view):
+        asked.append(level)
+        await asyncio.sleep(0)
+
+    monkeypatch.setattr(thinkers, "_think", think)
+    addresses = [*["192.0.2.1"] * 45, "192.0.2.2"]
+    await asyncio.gather(
+        *(thinkers.think(each, View(Rules()), shares.of_new_connection(each)) for each in addresses)
+    )
+    assert asked.index("192.0.2.2") == 2
+
+
+def count_calls(monkeypatch, owner, name):
+    real, calls = getattr(owner, name), itertools.count()
+    monkeypatch.setattr(owner, name, lambda *given: (next(calls), real(*given))[1])
+    return calls
+
+
+async def test_spectators_share_one_replay_and_one_drawing(server, monkeypatch):
+    players = [await server.talker(name) for name in ("alice", "bob")]
+    code = await seat_at_one_game(players, "clock=off")
+    first, second = await open_fire(players)
+    drawings = count_calls(monkeypatch, narration, "draw_view")
+    entries = count_calls(monkeypatch, Match, "apply_stored")
+    crowd = [await server.talker(hints=True) for _ in range(12)]
+    for spectator in crowd:
+        await spectator.ask(f"WATCH {code}", f"# {first.name} to fire")
+    await take_turn(first, [second], "A0")
+    heard = [await spectator.until(f"# {second.name} to fire") for spectator in crowd]
+    assert heard == [heard[0]] * len(crowd)
+    assert (next(drawings), next(entries)) == (2, len(["join", "join", "start", "place", "place"]))
+
+
+async def test_a_spectator_who_is_behind_gets_every_line_and_the_newest_boards(server, monkeypatch):
+    players = [await server.talker(name) for name in ("alice", "bob")]
+    code = await seat_at_one_game(players)
+    first, second = await open_fire(players, FLEET)
+    spectator = await server.talker(hints=True)
+    await spectator.ask(f"WATCH {code}", f"# {first.name} to fire")
+    outbox = next(iter(server.connections))._outbox
+    monkeypatch.setattr(outbox, "add_spectator", lambda connection: None)
+    await take_turn(first, [second], "A0")
+    await take_turn(second, [first], "J9")
+    lines = await spectator.drain()
+    assert [line.split()[0] for line in lines if line[0] != "#"] == ["SHOT", "TURN"] * 2
+    assert sum("fires at" in line for line in lines) == 2
+    assert sum("not shot" in line for line in lines) == 1
+    assert lines[-1] == f"# {first.name} to fire."
