@@ -20,8 +20,8 @@ _DEPARTURES_AN_ABSENCE = 60
 _MOST_SEAT_CHANGES_WAITING, _MOST_SEAT_CHANGES = 1000, 5000
 
 
-def next_due(match: Match, resumed: int) -> int:
-    """When some server must look at this match, if nothing else happens."""
+def next_due(match: Match, resumed: int = 0) -> int:
+    """When some server must look at this match, if nothing else happens. Early does no harm."""
     due = NEVER
     for seat in match.awaited():
         if match.seats[seat].level:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 
-from battleship.core.events import Over, Shot
+from battleship.core.events import Over, Shot, Turn
 from battleship.core.match import Match
 from battleship.core.news import Begun, News
 from battleship.server.stats import Stats
@@ -25,7 +25,6 @@ class Recorder:
         code: str,
         match: Match,
         news: Sequence[News],
-        *,
         seq: int,
         lines: str,
         log: str,
@@ -36,17 +35,14 @@ class Recorder:
         filing = None
         if needs_filing(match, news):
             filing = filing_for(match, news, log, self._rated_per_day)
+        self._store.append(Append(code, seq, lines, due, done, filing, log))
 
-        def written(verdict: Verdict) -> None:
-            if verdict is Verdict.STORED:
-                self._stats.moves += bool(news) and isinstance(news[0], Shot)
-                if filing:
-                    self._count_milestones(code, match, news)
-            done(verdict)
-
-        self._store.append(Append(code, seq, lines, due, written, filing, log))
-
-    def _count_milestones(self, code: str, match: Match, news: Sequence[News]) -> None:
+    def count(self, code: str, match: Match, news: Sequence[News]) -> None:
+        """Log and count what has been stored."""
+        if news and isinstance(news[0], Shot):
+            self._stats.moves += 1
+            if isinstance(news[-1], Turn):
+                return
         for item in news:
             if isinstance(item, Begun):
                 self._stats.games_started += 1

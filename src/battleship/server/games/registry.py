@@ -73,10 +73,10 @@ class Registry:
         for length in count(CODE_LENGTH):  # a code that is taken means that longer ones are wanted
             if not self._store.healthy:
                 raise Unavailable
-            code, due = random_code(length), next_due(match, self._clock.resumed())
+            code, due = random_code(length), next_due(match)
             verdict: asyncio.Future[Verdict] = asyncio.Future()
             done = partial(settle, verdict)
-            self._recorder.append(code, match, news, seq=0, lines=log, log=log, due=due, done=done)
+            self._recorder.append(code, match, news, 0, log, log, due, done)
             if await verdict is Verdict.STORED:
                 break
             found = await self._store.read_when_possible(code)
@@ -85,6 +85,7 @@ class Registry:
             if error := recovery.failure(verdict.result(), log, found or "", match):
                 raise error
             break
+        self._recorder.count(code, match, news)
         return self._follow(code, log, match, wrote_last=True)
 
     def catch_up(self, code: str) -> None:

@@ -222,11 +222,9 @@ class Table:
         match = self._match
         try:
             lines, news = match.record(entries, self._clock.now())
-            log, due = self._log + lines, deadlines.next_due(match, self._clock.resumed())
+            log, due = self._log + lines, deadlines.next_due(match)
             done = partial(self._appended, log, news, due)
-            self._recorder.append(
-                self.code, match, news, seq=self.seq, lines=lines, log=log, due=due, done=done
-            )
+            self._recorder.append(self.code, match, news, self.seq, lines, log, due, done)
         except Exception as error:
             # A single entry that is refused has changed nothing.
             if len(entries) > 1 or not isinstance(error, BattleshipError):
@@ -241,6 +239,7 @@ class Table:
             self._tasks.start(self._recover(verdict, lines))
             return
         self._log, self.seq, self.wrote_last = log, self.seq + lines.count("\n"), True
+        self._recorder.count(self.code, self._match, news)
         if due < self._wakes:
             self._cancel_timer()
         self._tell(news)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
+from websockets.utils import apply_mask
 
 from battleship.server.ports.outbox import Outbox
 from battleship.server.ports.tcp import TcpConnection
@@ -19,18 +20,32 @@ _HEARTBEAT_SECONDS = 25.0
 _LINES_A_MESSAGE = 16
 """A message this many times as long as a line may be ends the connection."""
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
+# Nearly every frame is a short, whole text, whose header is two bytes: its kind and its length.
+# The library's general code for those would add half to the cost of a move.
+_WHOLE_TEXT, _MASKED, _SHORT = 0x81, 0x80, 126
 
 
 @lru_cache(maxsize=4)
 def _frames(lines: bytes) -> bytes:
     """Once, however many viewers get these lines."""
-    return b"".join([Frame(Opcode.TEXT, line).serialize(mask=False) for line in lines.splitlines()])
+    frames = [
+        b"%c%c%b" % (_WHOLE_TEXT, len(line), line)
+        if len(line) < _SHORT
+        else Frame(Opcode.TEXT, line).serialize(mask=False)
+        for line in lines.splitlines()
+    ]
+    return b"".join(frames)
+
+
+def _size_as_sent(frame: Frame) -> int:
+    length = len(frame.data)
+    return length + (6 if length < _SHORT else 8 if length < 1 << 16 else 14)
 
 
 class WebSocketConnection(TcpConnection):
     """`open` it once the handshake is over."""
 
-    __slots__ = ("_heartbeat", "_silences", "_websocket")
+    __slots__ = ("_between_messages", "_heartbeat", "_silences", "_unparsed", "_websocket")
 
     def __init__(
         self, connections: Connections, outbox: Outbox, settings: Settings, new_session: NewSession
@@ -39,6 +54,7 @@ class WebSocketConnection(TcpConnection):
         longest = settings.max_line * _LINES_A_MESSAGE
         self._websocket = Protocol(Side.SERVER, state=State.OPEN, max_size=longest, logger=logger)
         self._silences = -1
+        self._unparsed, self._between_messages = 0, True
 
     def open(self, transport: asyncio.Transport, address: str) -> None:
         self._beat()
@@ -46,13 +62,31 @@ class WebSocketConnection(TcpConnection):
 
     def data_received(self, data: bytes) -> None:
         self._silences = 0
+        length = len(data) - 6  # after the header and the mask
+        if (
+            0 <= length < _SHORT
+            and data[0] == _WHOLE_TEXT
+            and data[1] == _MASKED + length
+            and self._between_messages
+        ):
+            self._deliver_text(apply_mask(data[6:], data[2:6]), whole=True)
+        else:
+            self._parse(data)
+
+    def _deliver_text(self, text: bytes, *, whole: bool) -> None:
+        text = text.replace(b"\n", b" ")  # a line break must not make a second command
+        self.deliver(text + b"\n" if whole else text)
+
+    def _parse(self, data: bytes) -> None:
         websocket = self._websocket
         websocket.receive_data(data)
+        self._unparsed += len(data)
         for frame in websocket.events_received():
-            if isinstance(frame, Frame) and frame.opcode in _DATA:
-                # A line break inside a message must not make a second command.
-                text = bytes(frame.data).replace(b"\n", b" ")
-                self.deliver(text + b"\n" if frame.fin else text)
+            assert isinstance(frame, Frame)
+            self._unparsed -= _size_as_sent(frame)
+            if frame.opcode in _DATA:
+                self._deliver_text(bytes(frame.data), whole=frame.fin)
+        self._between_messages = not self._unparsed and websocket.current_size is None
         if websocket.writes:  # a pong, or its answer to a close or to a broken frame
             self._write_control_frames()
             if websocket.state is not State.OPEN:
