@@ -46,7 +46,7 @@ def begun(*entries, **options):
 def test_seats_fill_empty_and_start():
     match = opened()
     assert match.apply(player("cy"), 1) == match.prompt() == [Seating()]
-    assert (match.ended, match.awaited()) == (False, [0])
+    assert (match.ended, match.awaited) == (False, [0])
     assert match.apply(Left(0), 2) == [Seating()]
     assert match.ended
     match.apply(player("al"), 3)
@@ -78,14 +78,14 @@ def test_a_refused_entry_changes_nothing(entries, refused, error):
 def test_placing_gets_three_clocks_and_each_turn_one():
     match = begun(words="clock=10 shots=chain")
     match.apply(Laid(0, BOARD), 1_000)
-    assert (match.awaited(), match.deadline(1)) == ([1], 30_000)
+    assert (match.awaited, match.deadline(1)) == ([1], 30_000)
     match.apply(Laid(1, BOARD), 2_000)
-    assert (match.awaited(), match.deadline(0), match.prompt()) == ([0], 12_000, [Turn(0, 1)])
+    assert (match.awaited, match.deadline(0), match.prompt()) == ([0], 12_000, [Turn(0, 1)])
     match.apply(Fired(0, None, cells("A0")), 3_000)
-    assert (match.awaited(), match.deadline(0)) == ([0], 13_000)
+    assert (match.awaited, match.deadline(0)) == ([0], 13_000)
     assert match.deadline(0, resumed=50_000) == 60_000
     match.apply(Forfeited([0], "timeout"), 13_000)
-    assert (match.ended, match.awaited(), match.prompt()) == (True, [], [])
+    assert (match.ended, match.awaited, match.prompt()) == (True, [], [])
 
 
 def test_another_players_leaving_does_not_restart_the_clock():
@@ -97,12 +97,12 @@ def test_another_players_leaving_does_not_restart_the_clock():
 
 def test_a_seat_may_have_a_clock_of_its_own():
     match = opened(player("bot", clock=10), player("bo"), Started(0))
-    assert [match.clock(seat) for seat in (0, 1)] == [30, 180_000]
+    assert [match.clocks[seat] for seat in (0, 1)] == [30, 180_000]
 
 
 def test_with_no_clock_only_a_long_absence_counts():
     for match in (opened(player("al")), begun(words="clock=off")):
-        assert (match.clock(0), match.deadline(0)) == (None, ABSENCE)
+        assert (match.clocks[0], match.deadline(0)) == (None, ABSENCE)
         assert match.apply(Present(0, "host"), 7) == []
         assert match.deadline(0) == ABSENCE + 7
 
@@ -138,7 +138,7 @@ def test_recording_gives_the_lines_and_time_never_runs_backwards():
 
 def everything(match):
     views = match.game and [state(match.game.view(n)) for n in (None, *range(len(match.seats)))]
-    deadlines = {seat: match.deadline(seat) for seat in match.awaited()}
+    deadlines = {seat: match.deadline(seat) for seat in match.awaited}
     return match.opened, match.at, match.seats, match.names, match.first, deadlines, views
 
 
@@ -155,7 +155,7 @@ def next_entry(match, rng):
     if not match.game:
         return Started(rng.randrange(match.rules.players))
     if not match.game.public.turn:
-        return Laid(rng.choice(match.awaited()), Board.random(match.rules, rng))
+        return Laid(rng.choice(match.awaited), Board.random(match.rules, rng))
     seat, aimed, target = random_turn(match.game.public, rng)
     return Fired(seat, target if len(match.seats_in()) > 2 else None, aimed)
 

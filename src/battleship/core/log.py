@@ -99,9 +99,11 @@ Entry = Opened | Joined | Left | Present | Started | Laid | Fired | Forfeited
 
 def write_entry(entry: Entry, delay: int, cols: int) -> str:
     if isinstance(entry, Fired):
-        cells = ",".join([str(row * cols + col) for row, col in entry.cells])
+        cells = ""
+        for row, col in entry.cells:
+            cells += f",{row * cols + col}"
         target = "" if entry.target is None else f" {entry.target}"
-        return f"{delay} f {entry.seat} {cells}{target}\n"
+        return f"{delay} f {entry.seat} {cells[1:]}{target}\n"
     fields: tuple[object, ...]
     match entry:
         case Opened(kind, public, absence, origin, rules):

@@ -24,7 +24,15 @@ from battleship.core.log import (
     read_entries,
     write_entry,
 )
-from battleship.core.news import Begun, News, Placing, Seating, Update, visible_news
+from battleship.core.news import (
+    Begun,
+    News,
+    Placing,
+    Seating,
+    Update,
+    is_ordinary_turn,
+    visible_news,
+)
 from battleship.core.text import quote
 
 PLACING_CLOCKS = 3
@@ -33,6 +41,8 @@ PLACING_CLOCKS = 3
 class Match:
     __slots__ = (
         "at",
+        "awaited",
+        "clocks",
         "first",
         "game",
         "names",
@@ -52,6 +62,10 @@ class Match:
         self.names: list[str] = []
         self.since: list[int] = []
         """For each seat, when its present clock began."""
+        self.awaited: list[int] = []
+        """The seats whose time is running."""
+        self.clocks: list[int | None] = []
+        """For each seat, the time it has for what it must do in this phase, if that is limited."""
         self.game: Game | None = None
         self.first = 0
         self.seat_changes = 0
@@ -96,16 +110,17 @@ class Match:
     def apply(self, entry: Entry, at: int) -> Sequence[News]:
         """Check an entry and carry it out."""
         news: Sequence[News]
-        if self.game is None:
-            news = self._seat(entry, at)
-        elif type(entry) is Fired:
+        if self.game and isinstance(entry, Fired):
             news = self.game.fire(entry.seat, entry.cells, entry.target)
         else:
-            news = self._play(self.game, entry, at)
-        if news and type(turn := news[-1]) is Turn:
-            self.since[turn.seat] = at
+            news = self._play(self.game, entry, at) if self.game else self._seat(entry, at)
+            self.seat_changes += isinstance(entry, Joined | Left | Present)
+            self.clocks = [self._clock_of(seat) for seat in self.seats]
+        if news and isinstance(turn := news[-1], Turn):
+            self.since[turn.seat], self.awaited = at, [turn.seat]
+        elif not (self.game and self.game.public.turn):
+            self.awaited = [seat for seat in self.seats_in() if not self._has_placed(seat)]
         self.at = at
-        self.seat_changes += type(entry) in (Joined, Left, Present)
         return news
 
     def _seat(self, entry: Entry, at: int) -> Sequence[News]:
@@ -173,26 +188,19 @@ class Match:
         public = self.game.public
         return [] if public.outcome else public.opponents
 
-    def awaited(self) -> list[int]:
-        """The seats whose time is running."""
-        if self.game is None:
-            return self.seats_in()
-        public = self.game.public
-        if public.turn:
-            return [public.turn.seat]
-        return [seat for seat in self.seats_in() if not public.sides[seat].placed]
+    def _has_placed(self, seat: int) -> bool:
+        return self.game is not None and self.game.public.sides[seat].placed
 
-    def clock(self, seat: int) -> int | None:
-        """The time this seat has for what it must do now, if that is limited."""
+    def _clock_of(self, seat: Joined) -> int | None:
         if self.game is None:
             return None
-        clock = self.seats[seat].clock or (self.rules.clock or 0) * 1000
+        clock = seat.clock or (self.rules.clock or 0) * 1000
         return (clock if self.game.public.turn else clock * PLACING_CLOCKS) or None
 
     def deadline(self, seat: int, resumed: int = 0) -> int:
         """When an awaited seat is lost. Time starts afresh if play `resumed` after a pause."""
         since = self.since[seat]
-        return (since if since > resumed else resumed) + (self.clock(seat) or self.opened.absence)
+        return (since if since > resumed else resumed) + (self.clocks[seat] or self.opened.absence)
 
     def is_tied(self, seat: int) -> bool:
         """Whether this seat is given up as soon as its connection goes."""
@@ -209,17 +217,26 @@ class Match:
     def update(
         self, code: str, news: Sequence[News], seat: int | None, now: int = 0, resumed: int = 0
     ) -> Update:
-        """The only way that news reaches a viewer: as the one in `seat` may know it."""
+        """The news as the viewer in `seat` may know it."""
         public = self.game.public if self.game else None
         seconds = self.seconds_left(seat, now, resumed)
         return Update(code, self.names, self.rules, visible_news(news, seat), public, seconds)
 
+    def update_for_all(self, code: str, news: Sequence[News]) -> Update | None:
+        """The same for every viewer, if the news is an ordinary turn that has only just begun."""
+        if not (self.game and is_ordinary_turn(news)):
+            return None
+        clock = self.clocks[self.awaited[0]]
+        return Update(
+            code, self.names, self.rules, news, self.game.public, clock and (clock + 999) // 1000
+        )
+
     def seconds_left(self, viewer: int | None, now: int, resumed: int) -> int | None:
         """On the viewer's own clock if that is running, and otherwise on the first that is."""
-        if not (awaited := self.awaited()):
+        if not (awaited := self.awaited):
             return None
         seat = viewer if viewer is not None and viewer in awaited else awaited[0]
-        if (clock := self.clock(seat)) is None:
+        if (clock := self.clocks[seat]) is None:
             return None
-        left = min(max(self.deadline(seat, resumed) - now, 0), clock)
-        return (left + 999) // 1000
+        left = self.deadline(seat, resumed) - now
+        return ((left if left < clock else clock) + 999) // 1000 if left > 0 else 0

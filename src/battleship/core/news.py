@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from battleship.core.events import Event
+from battleship.core.events import Event, Shot, Turn
 from battleship.core.rules import Rules
 from battleship.core.view import View, visible
 
@@ -24,6 +24,13 @@ class Placing:
 
 
 News = Event | Seating | Begun | Placing
+
+_ORDINARY_TURN = {Shot, Turn}
+
+
+def is_ordinary_turn(news: Sequence[News]) -> bool:
+    """Shots and the next turn, and no more. Nearly all news is, and it holds no secret."""
+    return set(map(type, news)) == _ORDINARY_TURN
 
 
 def visible_news(news: Sequence[News], seat: int | None) -> list[News]:

@@ -18,15 +18,15 @@ def write_update(update: Update) -> list[Message]:
 
 def _write(item: News, update: Update) -> Message | None:
     names = update.names
+    if isinstance(item, events.Turn):
+        return messages.Turn(names[item.seat], item.shots, update.seconds)
+    if isinstance(item, events.Shot):
+        shot = messages.Shot(names[item.seat], names[item.target], item.cell, item.result)
+        if item.ship:
+            shot.ship = update.rules.fleet[item.ship.id - 1].name
+            shot.ship_cells = tuple(item.ship.cells)
+        return shot
     match item:
-        case events.Shot():
-            shot = messages.Shot(names[item.seat], names[item.target], item.cell, item.result)
-            if item.ship:
-                shot.ship = update.rules.fleet[item.ship.id - 1].name
-                shot.ship_cells = tuple(item.ship.cells)
-            return shot
-        case events.Turn():
-            return messages.Turn(names[item.seat], item.shots, update.seconds)
         case Seating():
             return messages.Seated(update.code, tuple(names), update.rules)
         case Begun():

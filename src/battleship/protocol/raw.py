@@ -26,14 +26,18 @@ USUAL_CLOCK = 10
 _BOARD_LENGTH = len(CLASSIC.cells)
 _LONGEST_REPLY = 1024
 _BREAK = re.compile(rb"[\r\n]")
-_MISSILES = {str(index).encode(): cell for index, cell in enumerate(CLASSIC.cells)}
+# Nearly every reply is one of these, so they are read ahead of time. Treat them as read-only.
+_SHOTS = [
+    {b"%d" % index: Fired(seat, None, (cell,)) for index, cell in enumerate(CLASSIC.cells)}
+    for seat in range(CLASSIC.players)
+]
 
 
 class RawConnection:
     """The whole state of the asking side of one conversation. It does no I/O and keeps no time.
 
     `ask` returns a request to send. `receive` returns its reply, once that is whole; if part of it
-    has `begun` and `SILENCE` passes, call `fall_silent`. Then `accept` the reply, or `refuse` it.
+    has `begun` and `SILENCE` passes, call `fall_silent`. Then play its `move`, or `refuse` it.
     Bytes that answer no request are dropped.
     """
 
@@ -41,7 +45,7 @@ class RawConnection:
 
     def __init__(self) -> None:
         self.request = b""
-        """From `ask` until a reply to it is accepted."""
+        """From `ask` until the game has moved on."""
         self.listening = False
         self.begun = b""
         self._answered = self._by_lines = False
@@ -49,23 +53,25 @@ class RawConnection:
 
     def ask(self, view: View, seat: int) -> bytes:
         """What the game now wants of `seat`. Empty if that is nothing, or has been asked."""
-        if self.request or view.outcome:
+        if turn := view.turn:
+            request = b"".join((view.sides[1 - seat].marks, b"\n")) if turn.seat == seat else b""
+        else:
+            request = b"" if view.outcome or view.sides[seat].placed else BOARD_REQUEST
+        if request == self.request:
             return b""
-        if not view.sides[seat].placed:
-            self.request = BOARD_REQUEST
-        elif view.turn and view.turn.seat == seat:
-            self.request = b"".join((view.sides[1 - seat].marks, b"\n"))
-        self.listening, self._refusals = bool(self.request), 0
-        return self.request
+        self.request = request
+        self.listening = request != b""
+        self._refusals = 0
+        return request
 
     def move(self, reply: bytes, seat: int) -> Laid | Fired:
         """What a reply means. Raises `Malformed` or `Illegal`."""
         if self.request is BOARD_REQUEST:
             return Laid(seat, parse_board(reply))
-        return Fired(seat, None, (parse_missile(reply),))
+        return _SHOTS[seat].get(reply) or Fired(seat, None, (parse_missile(reply),))
 
-    def accept(self) -> None:
-        """Be done with the request, so that `ask` can make the next."""
+    def withdraw(self) -> None:
+        """Take no reply to the request. If the game still wants it, `ask` makes it again."""
         self.request, self.listening, self.begun = b"", False, b""
 
     def refuse(self) -> bytes:
@@ -113,8 +119,6 @@ def parse_board(reply: bytes) -> Board:
 
 
 def parse_missile(reply: bytes) -> Cell:
-    if (cell := _MISSILES.get(reply)) is not None:
-        return cell
     text = reply.decode(errors="replace")
     index = whole_number(text)
     if index is None:

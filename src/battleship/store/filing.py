@@ -19,10 +19,7 @@ _RELISTING = frozenset({Begun, Out, Over})
 
 def needs_filing(match: Match, news: Sequence[News]) -> bool:
     """Whether this news changes who is in the game, or how far it has come."""
-    for item in news:
-        if type(item) in _RELISTING:
-            return True
-    return match.game is None
+    return match.game is None or not _RELISTING.isdisjoint(map(type, news))
 
 
 def waiting_claim(opened: Opened) -> str | None:

@@ -46,9 +46,6 @@ class BotConnection(asyncio.Protocol):
     def parse(self, reply: bytes, seat: int) -> Laid | Fired:
         return self._raw.move(reply, seat)
 
-    def accept(self) -> None:
-        self._raw.accept()
-
     def refuse(self) -> bool:
         """Send the request again. False if that was one refusal too many."""
         self._write(request := self._raw.refuse())
@@ -56,7 +53,7 @@ class BotConnection(asyncio.Protocol):
 
     def say_game_over(self) -> None:
         """To the bot the connection is closed, but what it sends next is kept in `unasked`."""
-        self._raw.accept()
+        self._raw.withdraw()
         self.unasked = b""
         self._write(GAME_OVER)
         with suppress(OSError):

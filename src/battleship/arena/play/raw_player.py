@@ -88,7 +88,6 @@ class RawPlayer:
             async with asyncio.timeout(clock):
                 while (reply := await connection.reply()) is not None:
                     if self._submit(connection, reply):
-                        connection.accept()
                         return True
                     if not connection.refuse():
                         what = f"was refused {MAX_REFUSALS:,} times in a row"

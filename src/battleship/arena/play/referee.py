@@ -123,5 +123,5 @@ class _RefereedGame:
         self._entries.append(entry)
 
     def _clock(self, seat: int) -> float | None:
-        allowed = self._match.seats[seat].clock and self._match.clock(seat)
+        allowed = self._match.seats[seat].clock and self._match.clocks[seat]
         return allowed / 1000 if allowed else None

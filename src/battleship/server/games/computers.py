@@ -34,7 +34,7 @@ class ComputerSeats:
         table = self._table
         if table.viewers:
             self._payer = table.viewers[0].share
-        seat = next((seat for seat in match.awaited() if match.seats[seat].level), None)
+        seat = next((seat for seat in match.awaited if match.seats[seat].level), None)
         unwanted = not table.viewers and all(match.seats[each].level for each in match.seats_in())
         if self._choosing and (seat is None or unwanted):
             self._choosing.cancel()

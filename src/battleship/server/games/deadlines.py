@@ -23,7 +23,7 @@ _MOST_SEAT_CHANGES_WAITING, _MOST_SEAT_CHANGES = 1000, 5000
 def next_due(match: Match, resumed: int = 0) -> int:
     """When some server must look at this match, if nothing else happens. Early does no harm."""
     due = NEVER
-    for seat in match.awaited():
+    for seat in match.awaited:
         if match.seats[seat].level:
             deadline = match.since[seat] + COMPUTER_GRACE
         else:
@@ -46,11 +46,11 @@ def overdue(match: Match, now: int, resumed: int, here: Collection[int], host: s
         return match.giving_up(match.seats_in(), Reason.ABORTED)
     renewals: list[Entry] = []
     timed_out, absent = [], []
-    for seat in match.awaited():
+    for seat in match.awaited:
         if match.seats[seat].role is Role.COMPUTER:
             continue
         late = now >= match.deadline(seat, resumed)
-        if match.clock(seat):
+        if match.clocks[seat]:
             timed_out += [seat] * late
         elif seat not in here:
             absent += [seat] * late
@@ -74,7 +74,7 @@ def leaving(match: Match, name: str, host: str, now: int, *, for_good: bool) -> 
         return match.giving_up([seat], Reason.LEFT)
     # Their absence counts from now, unless the last renewal was recent enough to stand for that.
     recent = now - match.since[seat] < match.opened.absence / _DEPARTURES_AN_ABSENCE
-    leased = seat in match.awaited() and not match.clock(seat)
+    leased = seat in match.awaited and not match.clocks[seat]
     return [Present(seat, host)] if leased and not recent else []
 
 

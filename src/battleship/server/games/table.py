@@ -7,6 +7,7 @@ appended first, the table catches up and tries the action again.
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -129,9 +130,9 @@ class Table:
         now, resumed = self._clock.now(), self._clock.resumed()
         if viewer.seat is None:
             seconds = match.seconds_left(None, now, resumed)
-            self._tell_one(viewer, _spectators_story(self.code, self._log, seconds))
+            self._deliver(_spectators_story(self.code, self._log, seconds), [viewer])
         else:
-            self._tell_one(viewer, match.update(self.code, story, viewer.seat, now, resumed))
+            self._deliver(match.update(self.code, story, viewer.seat, now, resumed), [viewer])
 
     def detach(self, viewer: Viewer) -> None:
         self.viewers = [other for other in self.viewers if other is not viewer]
@@ -174,7 +175,7 @@ class Table:
                 if self._begin(self._queue[0][0]):
                     return
             except Exception as error:
-                self._answer(error)
+                self._answer(self._as_refusal(error))
             else:
                 self._answer(None)
         self.busy = False
@@ -185,11 +186,12 @@ class Table:
 
     def _begin(self, action: Action) -> bool:
         """Whether the action has to wait for the store."""
+        if isinstance(action, (Fired, Laid, Forfeited)):
+            self._append((action,))
+            return True
         match, clock = self._match, self._clock
         entries: Sequence[Entry] = ()
         match action:
-            case Fired() | Laid() | Forfeited():
-                entries = (action,)
             case actions.Sit():
                 entries = actions.joining(match, action, self.code)
             case actions.StandUp(name):
@@ -223,7 +225,7 @@ class Table:
         try:
             lines, news = match.record(entries, self._clock.now())
             log, due = self._log + lines, deadlines.next_due(match)
-            done = partial(self._appended, log, news, due)
+            done = partial(self._appended, log, lines, news)
             self._recorder.append(self.code, match, news, self.seq, lines, log, due, done)
         except Exception as error:
             # A single entry that is refused has changed nothing.
@@ -231,18 +233,22 @@ class Table:
                 self._reset(self._log)
             raise
         self._ahead = True
+        if due < self._wakes:
+            self._cancel_timer()
 
-    def _appended(self, log: str, news: Sequence[News], due: int, verdict: Verdict) -> None:
-        lines, self._ahead = log[len(self._log) :], False
+    def _appended(self, log: str, lines: str, news: Sequence[News], verdict: Verdict) -> None:
+        self._ahead = False
         if verdict is not Verdict.STORED:
             self._reset(self._log)
             self._tasks.start(self._recover(verdict, lines))
             return
-        self._log, self.seq, self.wrote_last = log, self.seq + lines.count("\n"), True
+        self._log, self.wrote_last = log, True
+        self.seq += lines.count("\n")
         self._recorder.count(self.code, self._match, news)
-        if due < self._wakes:
-            self._cancel_timer()
-        self._tell(news)
+        if update := self._match.update_for_all(self.code, news):
+            self._deliver(update, self.viewers)
+        else:
+            self._tell(news)
         self._answer(None)
         self._work()
 
@@ -252,7 +258,7 @@ class Table:
             read = self._store.read_when_possible if verdict else self._store.read
             added = self._catch_up(await read(self.code))
         except Exception as error:
-            self._answer(error)
+            self._answer(self._as_refusal(error))
         else:
             if not (
                 verdict is Verdict.CONFLICT and (added or self.ended)
@@ -280,40 +286,41 @@ class Table:
         self._log, self.seq, self._match = log, log.count("\n"), Match.replay(log)[0]
 
     def _tell(self, news: Sequence[News]) -> None:
+        """Each player gets an update of their own, and the spectators share one."""
         match, now, resumed = self._match, self._clock.now(), self._clock.resumed()
-        shared = match.update(self.code, news, None, now, resumed)
-        # While fleets are placed, each player has secrets and a clock of their own.
-        same_for_all = shared.public and shared.public.turn and shared.news == news
+        by_seat = defaultdict(list)
         for viewer in self.viewers:
-            if match.game is None:  # seats shift as players leave
-                viewer.seat = match.seat_of(viewer.name)
-            if same_for_all or viewer.seat is None:
-                self._tell_one(viewer, shared)
-            else:
-                self._tell_one(viewer, match.update(self.code, news, viewer.seat, now, resumed))
+            viewer.seat = match.seat_of(viewer.name)  # seats shift until the game begins
+            by_seat[viewer.seat].append(viewer)
+        for seat, viewers in by_seat.items():
+            self._deliver(match.update(self.code, news, seat, now, resumed), viewers)
 
-    def _tell_one(self, viewer: Viewer, update: Update) -> None:
-        try:
-            viewer.hear(update)
-        except Exception:
-            logger.exception("game %s: fault in telling %s", self.code, viewer.name)
-            self.detach(viewer)
-            viewer.drop()
+    def _deliver(self, update: Update, viewers: Sequence[Viewer]) -> None:
+        for viewer in viewers:
+            try:
+                viewer.hear(update)
+            except Exception:
+                logger.exception("game %s: fault in telling %s", self.code, viewer.name)
+                self.detach(viewer)
+                viewer.drop()
 
-    def _answer(self, error: Exception | None) -> None:
+    def _answer(self, refusal: BattleshipError | None) -> None:
         """Finish the action that is under way."""
         action, done = self._queue[0]
-        refusal = error if error is None or isinstance(error, BattleshipError) else InternalFault()
-        if refusal is not error:
-            logger.error("game %s: fault in an action", self.code, exc_info=error)
         try:
             if done:
                 done(refusal)
-            elif isinstance(error, Unavailable) and action not in self._postponed:
+            elif isinstance(refusal, Unavailable) and action not in self._postponed:
                 self._postponed += (action,)
         except Exception:
             logger.exception("game %s: fault in answering an action", self.code)
         del self._queue[0]
+
+    def _as_refusal(self, error: Exception) -> BattleshipError:
+        if isinstance(error, BattleshipError):
+            return error
+        logger.error("game %s: fault in an action", self.code, exc_info=error)
+        return InternalFault()
 
     def _set_timer(self) -> None:
         """A move does not touch the timer: it wakes early, and is set again."""

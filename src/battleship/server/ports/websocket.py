@@ -4,9 +4,8 @@ import asyncio
 import logging
 from functools import lru_cache
 
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import Protocol, Side, State
-from websockets.utils import apply_mask
 
 from battleship.server.ports.outbox import Outbox
 from battleship.server.ports.tcp import TcpConnection

@@ -12,7 +12,7 @@ from battleship.server.sessions import hints
 
 
 def lines(messages: Iterable[Message]) -> bytes:
-    return "".join([f"{message}\n" for message in messages]).encode()
+    return "".join([message.__str__() + "\n" for message in messages]).encode()  # str() is slower
 
 
 def hint_lines(hint: Iterable[str]) -> bytes:

@@ -6,7 +6,7 @@ import logging
 from battleship._tasks import Tasks
 from battleship.ai import Level, find_level
 from battleship.core.errors import BattleshipError
-from battleship.core.events import Placed, Reason, Shot
+from battleship.core.events import Reason
 from battleship.core.log import Forfeited
 from battleship.core.news import Update
 from battleship.core.rules import CLASSIC
@@ -108,7 +108,7 @@ class RawSession(Session):
             self.table.submit(move, self._answered)
 
     def hear(self, update: Update) -> None:
-        public, seat, news = update.public, self.seat, update.news
+        public, seat = update.public, self.seat
         if seat is None:  # its place in the queue was lost with the database
             self.leave_table()
             self.find_game(None)
@@ -117,11 +117,8 @@ class RawSession(Session):
             self.leave_table(quietly=True)
             self.connection.write(GAME_OVER)
             self.end()
-        elif public:
-            if news and isinstance(move := news[0], (Shot, Placed)) and move.seat == seat:
-                self._raw.accept()
-            if request := self._raw.ask(public, seat):
-                self.connection.write(request)
+        elif public and (request := self._raw.ask(public, seat)):
+            self.connection.write(request)
 
     def hear_room(self, message: Message, line: bytes) -> None:
         """The raw protocol has no words for this."""
@@ -133,7 +130,7 @@ class RawSession(Session):
         if error is None or self.table is None or self.seat is None:
             return
         if isinstance(error, Unavailable):
-            self._raw.accept()  # it is asked again when the store is back
+            self._raw.withdraw()  # it is asked again when the store is back
             return
         self.connection.all.count_refusal(error.code)
         self._warnings = self._warnings or Bucket(per_second=0.2, capacity=3)
@@ -147,5 +144,5 @@ class RawSession(Session):
             self.table.submit(Forfeited([self.seat], Reason.REFUSALS))
 
     def lost(self, *, cleanly: bool) -> None:
-        self._raw.accept()
+        self._raw.withdraw()
         super().lost(cleanly=cleanly)

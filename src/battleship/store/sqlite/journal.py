@@ -8,7 +8,7 @@ pause: each live log is written again whole, a few at a commit, and then the old
 import logging
 import sqlite3
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from battleship.store.records import damage_note
 
@@ -22,7 +22,8 @@ _LOGS_A_COMMIT = 16
 _ROWS_A_COMMIT = 64
 
 
-class LiveLog(NamedTuple):
+@dataclass(slots=True)
+class LiveLog:
     text: str
     seq: int
     due: int = 0

@@ -24,8 +24,6 @@ from battleship.store.sqlite import file, journal
 from battleship.store.sqlite.connection import Connection
 from battleship.store.sqlite.journal import JournalWriter, LiveLog
 
-_NO_LOG = LiveLog("", 0)
-
 
 class SqliteStore(Store):
     def __init__(self, path: Path, serving: bool, durability: Durability, clock: Clock) -> None:
@@ -121,41 +119,44 @@ class SqliteStore(Store):
 
     async def _commit_together(self, batch: list[Append]) -> Sequence[Verdict]:
         verdicts, entries = [], []
-        changed: dict[str, LiveLog] = {}
         async with self._connection.transaction():
             if (writer := self._journal) is None:  # a commit failed while this waited for the lock
                 raise Unavailable
-            for append in batch:
-                game = append.game
-                log = changed.get(game) or self._live.get(game, _NO_LOG)
-                if not _follows(append, log) or (
-                    append.change and not await self._file(append, log)
-                ):
-                    verdicts.append(Verdict.CONFLICT)
-                    continue
-                verdicts.append(Verdict.STORED)
-                if append.change is None or isinstance(append.change, Listing):
-                    text = append.whole or log.text + append.lines
-                    changed[game] = LiveLog(text, log.seq + append.lines.count("\n"), append.due)
-                    entries.append(journal.entry(game, append.seq, append.lines))
-                else:
-                    changed[game] = _NO_LOG
+            filed: dict[str, Append] = {}
+            for append in [append for append in batch if append.change]:
+                if append.game not in filed and await self._file(append):
+                    filed[append.game] = append
             self._journal = None  # from here, memory is ahead of the disk
-            for game, log in changed.items():
-                if log is _NO_LOG:
-                    self._live.pop(game, None)
+            for game, append in filed.items():
+                if isinstance(append.change, Listing):
+                    self._live.setdefault(game, LiveLog("", 0))
                 else:
-                    self._live[game] = log
+                    self._live.pop(game, None)
+            for append in batch:
+                game, seq = append.game, append.seq
+                log = self._live.get(game)
+                if game in filed:
+                    stored = filed[game] is append
+                else:
+                    stored = log is not None and log.seq == seq and not append.change
+                if stored and log:
+                    lines = append.lines
+                    log.text, log.due = append.whole or log.text + lines, append.due
+                    log.seq += lines.count("\n")
+                    entries.append(journal.entry(game, seq, lines))
+                verdicts.append(Verdict.STORED if stored else Verdict.CONFLICT)
             writer.write(self._connection.db, entries, self._live)
         self._journal = writer
         return verdicts
 
-    async def _file(self, append: Append, log: LiveLog) -> bool:
+    async def _file(self, append: Append) -> bool:
         """Carry out an append's change. False, and nothing is written, if it has lost a race."""
+        if not _follows(append, log := self._live.get(append.game)):
+            return False
         sql, date = self._connection.query, self._clock.date()
         await sql("SAVEPOINT change")
         try:
-            if log is _NO_LOG:
+            if log is None:
                 await live.open_game(sql, append.game, date)
             await live.apply_change(sql, append, date)
         except live.LostRace:
@@ -166,7 +167,7 @@ class SqliteStore(Store):
         return True
 
 
-def _follows(append: Append, log: LiveLog) -> bool:
-    if log is _NO_LOG:
-        return append.seq == 0 and not isinstance(append.change, Unreadable | None)
+def _follows(append: Append, log: LiveLog | None) -> bool:
+    if log is None:
+        return append.seq == 0 and not isinstance(append.change, Unreadable)
     return append.seq == log.seq or isinstance(append.change, Unreadable)
