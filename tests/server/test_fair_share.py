@@ -12,7 +12,7 @@ from battleship.server import fair_share
 from battleship.server.fair_share import Shares
 from battleship.server.games import computers
 from battleship.server.games.thinking import Thinkers
-from battleship.server.sessions import text
+from battleship.server.settings import Settings
 from battleship.text import narration
 from tests.harness import eventually
 from tests.harness.players import FLEET, Talker, open_fire, seat_at_one_game, take_turn
@@ -46,6 +46,10 @@ async def neighbour(server, opened):
     return talker
 
 
+def share_of(server, name):
+    return next(each.session.share for each in server.connections if each.session.name == name)
+
+
 async def is_kept_waiting(talker, neighbour):
     talker.send("PING")
     answer = asyncio.create_task(talker.expect("PONG"))
@@ -69,12 +73,49 @@ async def test_a_costly_command_delays_its_address_but_no_shot(server, neighbour
 
 
 @pytest.mark.parametrize("guess", ["WATCH", "REPLAY"])
-async def test_a_wrong_code_has_a_price(server, neighbour, monkeypatch, guess):
-    monkeypatch.setattr(text, "SECONDS_A_GUESS", AN_AGE)
+async def test_wrong_codes_delay_the_next_code_and_nothing_else(server, neighbour, guess):
     guesser = await server.talker()
+    [wrong_codes] = {
+        c.session.share.of_address.wrong_codes
+        for c in server.connections
+        if c.address == "127.0.0.1"
+    }
+    wrong_codes._rate, wrong_codes._level = 1 / AN_AGE, 0
     assert await guesser.refusal(f"{guess} QQQQQQ") == "not-found"
     guesser.close()
-    assert await is_kept_waiting(await server.talker(hints=True), neighbour)
+    again = await server.talker()
+    assert not await is_kept_waiting(again, neighbour)
+    again.send(f"{guess} WWWWWW")
+    assert await is_kept_waiting(again, neighbour)
+
+
+async def test_commands_that_arrive_together_do_not_all_slip_in(
+    server, neighbour, cpu, monkeypatch
+):
+    crowd = [await server.talker() for _ in range(30)]
+    make_costly(monkeypatch, cpu, server.store.history, "page")
+    for talker in crowd:
+        talker.send("HISTORY")
+    assert await is_kept_waiting(crowd[-1], neighbour)
+    assert cpu.spent == AN_AGE
+
+
+async def test_a_refused_shot_makes_the_next_one_wait_its_turn(server, neighbour):
+    alice = await server.talker("alice")
+    share_of(server, "alice").charge(AN_AGE)
+    assert await alice.refusal("FIRE A0") == "no-game"
+    alice.send("FIRE A0")
+    assert await is_kept_waiting(alice, neighbour)
+    assert server.stats.refusals == {"no-game": 1}
+
+
+async def test_a_large_game_is_not_drawn_for_a_player_whose_share_is_used_up(server):
+    players = [await server.talker("alice", hints=True), await server.talker("bob", hints=True)]
+    await seat_at_one_game(players, "size=26x26 fleet=2")
+    first, second = await open_fire(players, "1:Y25:H")
+    share_of(server, second.name).charge(AN_AGE)
+    await take_turn(first, [second], "A0")
+    assert "SHOW draws it" in await second.line()
 
 
 async def test_the_computers_work_is_charged_to_its_opponent(server, neighbour, cpu, monkeypatch):
@@ -85,26 +126,25 @@ async def test_the_computers_work_is_charged_to_its_opponent(server, neighbour, 
     assert sum(line.startswith("READY") for line in alice.heard) == 1
 
 
-async def test_a_debt_is_waited_off_in_the_order_of_arrival():
-    shares, served = Shares(commands_per_second=100_000), []
-    connections = [shares.of_new_connection("192.0.2.1") for _ in range(3)]
-    shares.of_address("192.0.2.1").charge(50)
-    assert not shares.of_new_connection("192.0.2.2").used_up
+async def test_a_debt_is_waited_off_in_the_order_of_arrival_but_urgent_work_goes_ahead():
+    shares, served = Shares(Settings(commands_per_second=100_000)), []
+    shares.new("192.0.2.1").charge(50)
+    assert not shares.new("192.0.2.2").used_up
 
-    async def ask(share):
-        await share.wait()
-        served.append(share)
+    async def ask(number, *, urgent):
+        async with shares.new("192.0.2.1").turn(urgent=urgent):
+            served.append(number)
 
-    await asyncio.gather(*map(ask, connections))
-    assert served == connections
-    assert not connections[0].used_up
+    await asyncio.gather(*(ask(number, urgent=number == 99) for number in range(100)))
+    assert served == [*range(8), 99, *range(8, 99)]
+    assert not shares.new("192.0.2.1").used_up
 
 
 async def test_a_command_is_not_charged_for_what_others_do_while_it_waits(cpu):
-    share, go_on = Shares(20).of_new_connection("192.0.2.1"), asyncio.Event()
+    share, go_on = Shares(Settings()).new("192.0.2.1"), asyncio.Event()
 
     async def command():
-        await share.measure(go_on.wait())
+        await share.run_charged(go_on.wait())
 
     waiting = asyncio.create_task(command())
     await asyncio.sleep(0)
@@ -136,7 +176,7 @@ async def test_thinking_stops_when_nobody_wants_it(server, monkeypatch, players,
 
 
 async def test_addresses_take_turns_at_thinking(monkeypatch):
-    thinkers, shares, asked = Thinkers(1), Shares(20), []
+    thinkers, shares, asked = Thinkers(1), Shares(Settings()), []
 
     async def think(level, view):
         asked.append(level)
@@ -145,7 +185,7 @@ async def test_addresses_take_turns_at_thinking(monkeypatch):
     monkeypatch.setattr(thinkers, "_think", think)
     addresses = [*["192.0.2.1"] * 45, "192.0.2.2"]
     await asyncio.gather(
-        *(thinkers.think(each, View(Rules()), shares.of_new_connection(each)) for each in addresses)
+        *(thinkers.think(each, View(Rules()), shares.new(each)) for each in addresses)
     )
     assert asked.index("192.0.2.2") == 2
 

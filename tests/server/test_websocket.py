@@ -22,7 +22,8 @@ class Browser:
         opened.callback(self.writer.close)
         self.protocol, self.frames = ClientProtocol(parse_uri("ws://localhost/ws?from=test")), []
         self.protocol.send_request(self.protocol.connect())
-        self.writer.writelines(self.protocol.data_to_send())
+        request = b"".join(self.protocol.data_to_send())
+        self.writer.write(request[:-2] + "Cookie: of-another-site=é漢\r\n\r\n".encode())
         await self.ask("HINTS OFF", "HINTS", after="BATTLESHIP")
         return self
 
@@ -104,6 +105,12 @@ async def test_it_closes_with_the_right_code(server, browser, data, code):
     assert await browser.reader.read() == b""
     browser.writer.close()
     await eventually(lambda: not server.connections)
+
+
+@pytest.mark.parametrize("opcode", [Opcode.PING, Opcode.PONG, Opcode.TEXT])
+async def test_a_flood_of_frames_is_cut_off(browser, opcode):
+    browser.writer.write(Frame(opcode, b"").serialize(mask=True) * 10_000)
+    assert (await browser.until("BYE"))[-1].startswith("BYE flood")
 
 
 async def test_a_peer_that_answers_no_ping_is_let_go(server, opened, monkeypatch):

@@ -1,61 +1,84 @@
 """Every game shares one thread, so its time is charged to whoever asked for the work.
 
 Work is done first and measured. A client that has had more than its share then waits, before its
-next command, until the average is right again. Nothing is refused, and a shot never waits.
+next command, until the average is right again. Nothing is refused.
 """
 
 import asyncio
 import time
 import types
-from collections.abc import Callable, Coroutine, Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from typing import Any
 
-from battleship.server.limits import Bucket, Recent
+from battleship.server.limits import BURST_SECONDS, Bucket, Recent
+from battleship.server.settings import Settings
 
-SECONDS_A_COMMAND = 0.005
-"""With the usual 20 commands a second, a connection's share is a tenth of the thread."""
 SECONDS_A_MOVE = 0.0005
 """So much is free for each move, which covers an ordinary game however fast it is played."""
-SECONDS_A_GUESS = 0.015
-"""The price of a code that names no game."""
-_CONNECTIONS_AN_ADDRESS = 3
+_SECONDS_A_COMMAND = 0.005  # so at the usual 20 a second, a connection has a tenth of the thread
+_OVERHEAD_SECONDS = 0.00005  # of reading a command and starting its task, which are not measured
 _CONNECTION_BURST, _ADDRESS_BURST = 0.25, 1.0
+_COMMANDS_AT_ONCE = 8  # for one address: they may all be let in before the first is charged
+_SHORTEST_SLEEP = 0.002  # uvloop takes less for none, and would spin
+
+
+class Allowance(Bucket):
+    """A bucket whose debts are waited off, in the order of arrival."""
+
+    __slots__ = ("_queue",)
+
+    def __init__(self, per_second: float, capacity: float) -> None:
+        super().__init__(per_second, capacity)
+        self._queue = asyncio.Lock()
+
+    async def wait(self) -> None:
+        async with self._queue:
+            while seconds := self.debt():  # noqa: ASYNC110 - others may add to it meanwhile
+                await asyncio.sleep(max(seconds, _SHORTEST_SLEEP))
+
+
+class AddressShare:
+    """What all the connections from one address have between them. It outlives them."""
+
+    __slots__ = ("commands", "seconds", "wrong_codes")
+
+    def __init__(self, settings: Settings) -> None:
+        rate = settings.commands_per_second
+        connections_worth = max(3, 3 * settings.max_per_address // 200)
+        self.seconds = Allowance(rate * _SECONDS_A_COMMAND * connections_worth, _ADDRESS_BURST)
+        self.wrong_codes = Allowance(rate, rate * BURST_SECONDS)
+        self.commands = asyncio.Semaphore(_COMMANDS_AT_ONCE)
 
 
 class Share:
-    """A connection's share, which is part of its address's, or else an address's own."""
+    """One connection's part of its address's share."""
 
-    __slots__ = ("_line", "_seconds", "address")
+    __slots__ = ("_seconds", "of_address")
 
-    def __init__(self, fraction: float, burst: float, address: "Share | None" = None) -> None:
-        self.address = address
-        self._seconds = Bucket(fraction, burst)
-        self._line: asyncio.Lock | None = None
-
-    def charge(self, seconds: float) -> None:
-        self._seconds.spend(seconds)
-        if self.address:
-            self.address.charge(seconds)
+    def __init__(self, of_address: AddressShare, fraction: float) -> None:
+        self.of_address = of_address
+        self._seconds = Bucket(fraction, _CONNECTION_BURST)
 
     @property
     def used_up(self) -> bool:
-        others_wait = self._line is not None and self._line.locked()
-        return (
-            others_wait or self._seconds.debt() > 0 or bool(self.address and self.address.used_up)
-        )
+        return bool(self._seconds.debt() or self.of_address.seconds.debt())
 
-    async def wait(self) -> None:
-        """Until more may be done. Those who wait go in the order in which they came."""
-        self._line = self._line or asyncio.Lock()
-        async with self._line:
-            while seconds := self._seconds.debt():  # noqa: ASYNC110 - others may add to it
-                await asyncio.sleep(seconds)
-        if self.address:
-            await self.address.wait()
+    def charge(self, seconds: float) -> None:
+        self._seconds.spend(seconds)
+        self.of_address.seconds.spend(seconds)
+
+    @asynccontextmanager
+    async def turn(self, *, urgent: bool) -> AsyncIterator[None]:
+        """Wait until more may be done. Urgent work goes ahead of the address's other commands."""
+        if seconds := self._seconds.debt():
+            await asyncio.sleep(seconds)
+        async with nullcontext() if urgent else self.of_address.commands:
+            await self.of_address.seconds.wait()
+            yield
 
     @contextmanager
-    def measuring(self, free: float = 0) -> Iterator[None]:
+    def charging(self, *, free: float = 0) -> Iterator[None]:
         began = time.thread_time()
         try:
             yield
@@ -63,12 +86,13 @@ class Share:
             self.charge(max(time.thread_time() - began - free, 0))
 
     @types.coroutine
-    def measure(self, work: Coroutine[Any, Any, None]) -> Generator[Any, Any, None]:
+    def run_charged(self, work: Coroutine[Any, Any, None]) -> Generator[Any, Any, None]:
         """Await `work`, and charge its own steps: not what others do while it waits."""
         step: Callable[[Any], Any] = work.send
         value: Any = None
+        self.charge(_OVERHEAD_SECONDS)
         while True:
-            with self.measuring():
+            with self.charging():
                 try:
                     awaited = step(value)
                 except StopIteration:
@@ -80,15 +104,9 @@ class Share:
 
 
 class Shares:
-    def __init__(self, commands_per_second: int) -> None:
-        self._fraction = commands_per_second * SECONDS_A_COMMAND
-        self._by_address = Recent(
-            lambda: Share(self._fraction * _CONNECTIONS_AN_ADDRESS, _ADDRESS_BURST)
-        )
+    def __init__(self, settings: Settings) -> None:
+        self._fraction = settings.commands_per_second * _SECONDS_A_COMMAND
+        self._by_address = Recent(lambda: AddressShare(settings))
 
-    def of_address(self, origin: str) -> Share:
-        """It outlives its connections, so reconnecting buys nothing."""
-        return self._by_address[origin]
-
-    def of_new_connection(self, origin: str) -> Share:
-        return Share(self._fraction, _CONNECTION_BURST, self.of_address(origin))
+    def new(self, origin: str) -> Share:
+        return Share(self._by_address[origin], self._fraction)

@@ -9,6 +9,8 @@ from typing import Generic, TypeVar
 
 from battleship.core.errors import BattleshipError
 
+BURST_SECONDS = 5
+"""A rate of commands may be saved up for so long."""
 _KEYS_REMEMBERED = 50_000
 _ALWAYS_PENDING = 8  # a full server must still be able to say so, and to answer /healthz
 

@@ -22,10 +22,11 @@ from battleship.server.ports.outbox import Outbox
 from battleship.server.ports.tcp import TcpConnection
 from battleship.server.sessions.connection import Connection, Connections, NewSession
 from battleship.server.sessions.game_commands import GameCommands
+from battleship.server.sessions.handlers import handlers_of
 from battleship.server.sessions.lobby_commands import LobbyCommands
 from battleship.server.sessions.query_commands import QueryCommands
 from battleship.server.sessions.raw import RawSession
-from battleship.server.sessions.text import TextSession, handlers_of
+from battleship.server.sessions.text import TextSession
 from battleship.server.settings import BadSetting, Settings
 from battleship.server.stats import Stats
 from battleship.store.clock import Clock
@@ -45,7 +46,7 @@ class Server:
         self.stats = Stats()
         self.gate = Gate(settings.max_connections, settings.max_per_address)
         self.connections = Connections(self.gate, self.stats)
-        self._shares = Shares(settings.commands_per_second)
+        self._shares = Shares(settings)
         self._clock = clock or Clock()
         self._tasks = Tasks(Unavailable)
         self._listeners: dict[str, Listener] = {}
@@ -108,11 +109,11 @@ class Server:
         matchmaker = Matchmaker(games, store, self.cluster.host, settings, tasks)
 
         def raw(connection: Connection) -> RawSession:
-            share = self._shares.of_address(connection.origin or connection.address)
+            share = self._shares.new(connection.origin or connection.address)
             return RawSession(connection, share, presence, matchmaker, settings, tasks)
 
         def text(connection: Connection) -> TextSession:
-            share = self._shares.of_new_connection(connection.origin or connection.address)
+            share = self._shares.new(connection.origin or connection.address)
             return TextSession(connection, share, presence, handlers, settings, self._clock, tasks)
 
         handlers = handlers_of(

@@ -25,15 +25,16 @@ class ComputerSeats:
         self._nobody = nobody
         self._table, self._thinkers, self._clock, self._tasks = table, thinkers, clock, tasks
         self._payer: Share | None = None
-        """Whoever has been at the table longest, or was there last."""
+        """The share of the player who was last seen at the table."""
         self._choosing: asyncio.Task[object] | None = None
         self._refused = False
 
     def play(self, match: Match) -> None:
         """Move, if a computer is to. Called whenever the table has nothing else to do."""
         table = self._table
-        if table.viewers:
-            self._payer = table.viewers[0].share
+        players = (viewer for viewer in table.viewers if viewer.seat is not None)
+        if player := next(players, None):
+            self._payer = player.share
         seat = next((seat for seat in match.awaited if match.seats[seat].level), None)
         unwanted = not table.viewers and all(match.seats[each].level for each in match.seats_in())
         if self._choosing and (seat is None or unwanted):
@@ -45,7 +46,7 @@ class ComputerSeats:
         if not ours and self._clock.now() < match.since[seat] + COMPUTER_GRACE:
             return  # its player is about to sit down here, or is at another server
         level, view = match.seats[seat].level or "", match.game.view(seat)
-        payer = self._payer or self._nobody
+        payer = self._payer = self._payer or self._nobody
         if unwanted:
             self._submit(Forfeited(view.opponents, Reason.RESIGNED))
         elif LEVELS[level].thinks or payer.used_up:
@@ -54,15 +55,15 @@ class ComputerSeats:
             self._choose_now(level, view, payer)
 
     def _choose_now(self, level: str, view: View, payer: Share) -> None:
-        with payer.measuring(free=SECONDS_A_MOVE):
+        with payer.charging(free=SECONDS_A_MOVE):
             self._submit(move_now(level, view))
 
     async def _choose_later(self, level: str, view: View, payer: Share) -> None:
         if LEVELS[level].thinks:
             self._submit(await self._thinkers.think(level, view, payer))
         else:
-            await payer.wait()
-            self._choose_now(level, view, payer)
+            async with payer.turn(urgent=True):
+                self._choose_now(level, view, payer)
 
     def _submit(self, move: Move) -> None:
         self._choosing = None

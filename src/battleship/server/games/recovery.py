@@ -47,7 +47,7 @@ async def load(store: Store, code: str) -> tuple[str, Match]:
 def catch_up(match: Match, known: str, stored: str | None) -> Iterator[tuple[str, Sequence[News]]]:
     """Apply each stored line that `known` lacks, and yield it with its news. Raises `Diverged`."""
     if stored is None and (match.game is None or match.ended):  # deserted, or pruned
-        while match.game is None and match.seats:
+        while match.game is None and match.seats:  # its log is gone, so we make up the end
             yield "0 leave 0\n", match.apply(Left(0), match.at)
         return
     if stored is None or not _begins_with(stored, known):

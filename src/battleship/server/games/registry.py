@@ -42,7 +42,7 @@ class Registry:
     ) -> None:
         self._store, self._cluster, self._clock = store, cluster, clock
         self._recorder, self._thinkers, self._tasks = recorder, thinkers, tasks
-        self._nobody = shares.of_address("nobody")
+        self._nobody = shares.new("nobody")
         self._tables: dict[str, Table] = {}
         self._stopped = False
 
@@ -59,7 +59,7 @@ class Registry:
         if table := self.get(code):
             if not table.ended and await self._cluster.behind([(code, table.seq)]):
                 table.submit(actions.CatchUp())
-            await table.ask(actions.Wait())
+            await table.settled()
             if table.seats:
                 return self._tables.setdefault(code, table)
         return self._follow(code, *await recovery.load(self._store, code))
@@ -152,5 +152,5 @@ class Registry:
             table.on_idle = computers.play
         if self._stopped:
             table.stop()
-        table.submit(actions.Wait())
+        table.check_idle()
         return table

@@ -137,12 +137,13 @@ class Table:
     def detach(self, viewer: Viewer) -> None:
         self.viewers = [other for other in self.viewers if other is not viewer]
         if self.on_idle and not self.viewers:
-            self.submit(actions.Wait())  # the computer may be thinking for nobody
+            self.check_idle()  # the computer may be thinking for nobody
 
     def submit(self, action: Action, done: Done | None = None) -> None:
         """`done` is called once the viewers have been told, or with the refusal.
 
         With no `done` there is nobody to try again, so the table does that if the store fails.
+        Such an action is dropped if the same one is waiting already.
         """
         if done or not (self._stopped or (action, None) in self._queue[1:]):
             self._queue.append((action, done))
@@ -155,6 +156,15 @@ class Table:
         self.submit(action, partial(settle, answer))
         if error := await answer:
             raise error
+
+    async def settled(self) -> None:
+        """Wait for all that has been submitted so far."""
+        await self.ask(actions.Wait())
+
+    def check_idle(self) -> None:
+        """Set the timer and call `on_idle`, as happens after every action."""
+        if not self.busy:
+            self._work()
 
     def wake(self) -> None:
         """Do whatever is due, and set the timer for what is not."""
@@ -260,10 +270,11 @@ class Table:
         except Exception as error:
             self._answer(self._as_refusal(error))
         else:
-            if not (
-                verdict is Verdict.CONFLICT and (added or self.ended)
-            ):  # else it is tried again
-                self._answer(verdict and recovery.failure(verdict, tried, added, self._match))
+            try_again = verdict is Verdict.CONFLICT and (added or self.ended)
+            if verdict is None:
+                self._answer(None)
+            elif not try_again:
+                self._answer(recovery.failure(verdict, tried, added, self._match))
         self._work()
 
     def _catch_up(self, stored: str | None) -> str:

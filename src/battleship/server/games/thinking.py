@@ -6,14 +6,14 @@ import multiprocessing
 import os
 import signal
 import threading
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from random import Random, SystemRandom
 from weakref import WeakValueDictionary
 
 from battleship.ai import LEVELS
 from battleship.core.log import Fired, Laid
 from battleship.core.view import View
-from battleship.server.fair_share import Share
+from battleship.server.fair_share import AddressShare, Share
 
 logger = logging.getLogger(__name__)
 
@@ -43,13 +43,11 @@ class Thinkers:
             min(max((os.cpu_count() or 1) - 1, 1), 8) if processes is None else processes
         )
         self._pool: Executor | None = None
-        self._turns = WeakValueDictionary[Share, asyncio.Semaphore]()
+        self._turns = WeakValueDictionary[AddressShare, asyncio.Semaphore]()
 
     async def think(self, level: str, view: View, payer: Share) -> Laid | Fired:
         """Addresses take turns: each has only enough moves in the pool to keep it busy."""
-        turns = self._turns.setdefault(
-            payer.address or payer, asyncio.Semaphore(self._processes + 1)
-        )
+        turns = self._turns.setdefault(payer.of_address, asyncio.Semaphore(self._processes + 1))
         async with turns:
             return await self._think(level, view)
 
@@ -58,7 +56,7 @@ class Thinkers:
         try:
             pool = self._pool = pool or self._new_pool()
             return await asyncio.get_running_loop().run_in_executor(pool, move_now, level, view)
-        except (BrokenExecutor, OSError) as error:
+        except Exception as error:
             if pool and pool is self._pool:
                 logger.warning("the %s opponent lost its process: %s", level, error)
                 self._pool = None

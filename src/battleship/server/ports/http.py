@@ -10,14 +10,13 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST
-from websockets import Headers, Request, ServerProtocol
 
 import battleship
 from battleship.server.limits import Gate, origin_of
 from battleship.server.ports.metrics import Metrics
 from battleship.server.ports.proxies import Networks, client_address, is_trusted
 from battleship.server.ports.tcp import peer_address
-from battleship.server.ports.websocket import WebSocketConnection
+from battleship.server.ports.websocket import WebSocketConnection, accept_handshake
 from battleship.server.settings import Settings
 from battleship.store.base import Store
 
@@ -103,17 +102,14 @@ class WebPort:
         if not self._is_own_page(request, peer):
             self._metrics.stats.refusals["origin"] += 1
             return web.Response(status=403, text="Only this server's own pages may connect.\n")
-        handshake = ServerProtocol(logger=_http_logger)
-        answer = handshake.accept(Request(request.path, Headers(request.headers.items())))
-        handshake.parser.close()  # or the two would keep each other until a full collection
-        if answer.status_code != 101:
+        if not (answer := accept_handshake(request.headers)):
             return web.Response(status=400, text="This address is for WebSocket connections.\n")
         address = client_address(peer, request.headers.getall("X-Forwarded-For", []), self._proxies)
         # To aiohttp the client has hung up, so it neither answers nor closes the socket.
         request.protocol.transport = None
         transport.get_protocol().connection_lost(None)
         transport.set_protocol(connection := self._new_websocket())
-        transport.write(answer.serialize())
+        transport.write(answer)
         connection.open(transport, address)
         return web.Response()
 

@@ -11,6 +11,7 @@ from battleship.server.settings import Settings
 
 _LINGER_SECONDS = 2.0
 _STALLED_SECONDS = 3.0
+_STALLED_SECONDS_WITH_TLS = 30.0  # its transport shows progress only a whole write at a time
 _WORTH_SENDING = 32 << 10
 
 
@@ -57,7 +58,7 @@ class TcpConnection(Connection, asyncio.Protocol):
     def open(self, transport: asyncio.Transport, address: str) -> None:
         self._transport = transport
         transport.set_write_buffer_limits(self._max_output)
-        self.all.add(self, address, self._new_session)
+        self.connections.add(self, address, self._new_session)
 
     data_received = Connection.deliver
 
@@ -72,7 +73,7 @@ class TcpConnection(Connection, asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._cancel_timer()
         self._closing = True
-        self.all.remove(self, cleanly=self._peer_done)
+        self.connections.remove(self, cleanly=self._peer_done)
 
     def write(self, data: bytes) -> None:
         self._unsent += data
@@ -98,7 +99,7 @@ class TcpConnection(Connection, asyncio.Protocol):
         if not data or self._closing or self._transport.is_closing():
             return
         if self.congested and self._transport.get_write_buffer_size() > self._most_queued:
-            self.all.drop_slow_reader(self)
+            self.connections.drop_slow_reader(self)
         else:
             self._transport.write(data)
 
@@ -119,10 +120,11 @@ class TcpConnection(Connection, asyncio.Protocol):
         if self._closing:
             return
         if (queued := self._transport.get_write_buffer_size()) >= before:
-            self.all.drop_slow_reader(self)
+            self.connections.drop_slow_reader(self)
         else:
-            loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(_STALLED_SECONDS, self._expect_progress, queued)
+            tls = self._transport.get_extra_info("ssl_object")
+            wait = _STALLED_SECONDS_WITH_TLS if tls else _STALLED_SECONDS
+            self._timer = asyncio.get_running_loop().call_later(wait, self._expect_progress, queued)
 
     def hang_up(self) -> None:
         self.flush()
@@ -131,7 +133,7 @@ class TcpConnection(Connection, asyncio.Protocol):
             return
         self._closing = True
         self._cancel_timer()
-        linger = _LINGER_SECONDS if self in self.all else 0.1
+        linger = _LINGER_SECONDS if self in self.connections else 0.1
         self._timer = asyncio.get_running_loop().call_later(linger, transport.abort)
         if self._peer_done or not transport.can_write_eof():
             transport.close()

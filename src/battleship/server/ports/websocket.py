@@ -2,11 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Mapping
 from functools import lru_cache
+from http import HTTPStatus
+from typing import cast
 
+from websockets import Headers, Request, ServerProtocol
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import Protocol, Side, State
 
+from battleship.protocol.messages import Bye
+from battleship.server.limits import Bucket
 from battleship.server.ports.outbox import Outbox
 from battleship.server.ports.tcp import TcpConnection
 from battleship.server.sessions.connection import Connections, NewSession
@@ -18,10 +24,23 @@ logger.setLevel(logging.WARNING)  # the library would log every frame, and token
 _HEARTBEAT_SECONDS = 25.0
 _LINES_A_MESSAGE = 16
 """A message this many times as long as a line may be ends the connection."""
+_PARSED_AT_ONCE = 2048
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 # Nearly every frame is a short, whole text, whose header is two bytes: its kind and its length.
 # The library's general code for those would add half to the cost of a move.
 _WHOLE_TEXT, _MASKED, _SHORT = 0x81, 0x80, 126
+
+
+def accept_handshake(headers: Mapping[str, str]) -> bytes | None:
+    """The answer to a request for a WebSocket, or None if it is no such request."""
+    names = ("Connection", "Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version")
+    wanted = {name: headers.get(name, "") for name in names}  # it would refuse an odd cookie
+    if not all(value.isascii() and value.isprintable() for value in wanted.values()):
+        return None
+    handshake = ServerProtocol(logger=logger)
+    answer = handshake.accept(Request("/ws", Headers(wanted)))
+    handshake.parser.close()  # or the two would keep each other until a full collection
+    return answer.serialize() if answer.status_code == HTTPStatus.SWITCHING_PROTOCOLS else None
 
 
 @lru_cache(maxsize=4)
@@ -44,7 +63,14 @@ def _size_as_sent(frame: Frame) -> int:
 class WebSocketConnection(TcpConnection):
     """`open` it once the handshake is over."""
 
-    __slots__ = ("_between_messages", "_heartbeat", "_silences", "_unparsed", "_websocket")
+    __slots__ = (
+        "_between_messages",
+        "_frames_allowed",
+        "_heartbeat",
+        "_silences",
+        "_unparsed",
+        "_websocket",
+    )
 
     def __init__(
         self, connections: Connections, outbox: Outbox, settings: Settings, new_session: NewSession
@@ -53,6 +79,7 @@ class WebSocketConnection(TcpConnection):
         longest = settings.max_line * _LINES_A_MESSAGE
         self._websocket = Protocol(Side.SERVER, state=State.OPEN, max_size=longest, logger=logger)
         self._silences = -1
+        self._frames_allowed = Bucket(per_second=200, capacity=1200)
         self._unparsed, self._between_messages = 0, True
 
     def open(self, transport: asyncio.Transport, address: str) -> None:
@@ -60,6 +87,8 @@ class WebSocketConnection(TcpConnection):
         super().open(transport, address)
 
     def data_received(self, data: bytes) -> None:
+        if self._closing:
+            return
         self._silences = 0
         length = len(data) - 6  # after the header and the mask
         if (
@@ -78,13 +107,18 @@ class WebSocketConnection(TcpConnection):
 
     def _parse(self, data: bytes) -> None:
         websocket = self._websocket
-        websocket.receive_data(data)
+        self._frames_allowed.give(1)  # one for each read is no flood
         self._unparsed += len(data)
-        for frame in websocket.events_received():
-            assert isinstance(frame, Frame)
-            self._unparsed -= _size_as_sent(frame)
-            if frame.opcode in _DATA:
-                self._deliver_text(bytes(frame.data), whole=frame.fin)
+        for start in range(0, len(data), _PARSED_AT_ONCE):
+            websocket.receive_data(data[start : start + _PARSED_AT_ONCE])
+            frames = cast("list[Frame]", websocket.events_received())
+            if not self._frames_allowed.take(len(frames)):
+                self.session.end(Bye("flood", "that is too many WebSocket frames"))
+                return
+            for frame in frames:
+                self._unparsed -= _size_as_sent(frame)
+                if frame.opcode in _DATA:
+                    self._deliver_text(bytes(frame.data), whole=frame.fin)
         self._between_messages = not self._unparsed and websocket.current_size is None
         if websocket.writes:  # a pong, or its answer to a close or to a broken frame
             self._write_control_frames()

@@ -35,7 +35,7 @@ class Receiver(Protocol):
 
 
 class Connection(ABC):
-    __slots__ = ("address", "all", "congested", "origin", "port", "session")
+    __slots__ = ("address", "congested", "connections", "origin", "port", "session")
 
     address: str
     origin: str | None
@@ -44,7 +44,7 @@ class Connection(ABC):
     """Replaced when a player goes over to the raw protocol, and gone once the connection is."""
 
     def __init__(self, connections: "Connections", port: str) -> None:
-        self.all = connections
+        self.connections = connections
         self.port = port
         self.congested = False
         """So much output is queued that no more should be asked for."""

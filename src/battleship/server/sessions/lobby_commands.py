@@ -10,7 +10,7 @@ from battleship.core.log import Kind
 from battleship.core.rules import CLASSIC, Rules
 from battleship.protocol import commands, messages
 from battleship.protocol.errors import AlreadyInGame, NoRematch, NotFound
-from battleship.server.games.actions import StandUp, Wait
+from battleship.server.games.actions import StandUp
 from battleship.server.games.registry import Registry
 from battleship.server.games.table import Table
 from battleship.server.lobby.accounts import Accounts
@@ -95,7 +95,7 @@ class LobbyCommands:
 
     async def rematch(self, session: TextSession, command: commands.Rematch) -> None:
         old, _ = session.seated()
-        await old.ask(Wait())
+        await old.settled()
         if not old.ended:
             raise NoRematch("this game is not over")
         table = await self._matchmaker.rematch(session, old)
@@ -112,8 +112,7 @@ class LobbyCommands:
             raise AlreadyInGame(f"you are in game {table.code}, and RAW plays only classic rules")
         if table is None:
             session.leave_table()
-        session.hand_over()
-        session.connection.session = bot = self._new_raw_session(session.connection)
+        session.hand_over(bot := self._new_raw_session(session.connection))
         bot.take_name(identity)
         if table:
             bot.go_to(table)

@@ -132,10 +132,10 @@ class RawSession(Session):
         if isinstance(error, Unavailable):
             self._raw.withdraw()  # it is asked again when the store is back
             return
-        self.connection.all.count_refusal(error.code)
+        self.connection.connections.count_refusal(error.code)
         self._warnings = self._warnings or Bucket(per_second=0.2, capacity=3)
         if self._warnings.take():
-            self.connection.all.warn(
+            self.connection.connections.warn(
                 f"game {self.table.code}: refused a reply of {self.name}: {error}"
             )
         if again := self._raw.refuse():

@@ -1,49 +1,46 @@
 """A connection on the text protocol: its lines in, strictly in order, and its lines out."""
 
-import inspect
+import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from typing import Any
 
 from battleship._tasks import Tasks
 from battleship.core.errors import BattleshipError, Malformed
-from battleship.core.news import Begun, Update
+from battleship.core.news import Begun, Update, is_ordinary_turn
 from battleship.protocol import messages
 from battleship.protocol.commands import Command, Fire, Place, parse_command
 from battleship.protocol.errors import InternalFault, NotFound, NotInGame, TooFast
 from battleship.protocol.lines import LineReader
 from battleship.protocol.messages import Message
-from battleship.server.fair_share import SECONDS_A_GUESS, SECONDS_A_MOVE, Share
+from battleship.server.fair_share import SECONDS_A_MOVE, Share
 from battleship.server.games.actions import Move
 from battleship.server.games.table import Table
-from battleship.server.limits import Bucket
+from battleship.server.limits import BURST_SECONDS, Bucket
 from battleship.server.lobby.presence import Presence
 from battleship.server.sessions import hints, output
-from battleship.server.sessions.connection import Connection
+from battleship.server.sessions.connection import Connection, Receiver
 from battleship.server.sessions.session import Session
 from battleship.server.settings import Settings
 from battleship.store.clock import Clock, Timer
 
 logger = logging.getLogger(__name__)
 
-_BURST_SECONDS = 5
 _FLOOD = 1000
 """This many commands over the limit end the connection."""
 _READ_AHEAD = 64 << 10
 _SHORT_LINE = 48
 """A FIRE this long has too few shots to be worth measuring."""
+_LARGE_GAME = 1000
+"""Cells, on all the boards together."""
 
 Handlers = Mapping[type[Command], Callable[["TextSession", Any], Coroutine[Any, Any, None] | None]]
 
 
-def handlers_of(*groups: object) -> Handlers:
-    """Each public method of these objects, by the type of its `command` argument."""
-    return {
-        method.__annotations__["command"]: method
-        for group in groups
-        for name, method in inspect.getmembers(group, inspect.ismethod)
-        if not name.startswith("_")
-    }
+def _is_urgent(words: Sequence[str]) -> bool:
+    """Whether a clock may be running out, or the client giving the connection up."""
+    coming_back = words[:1] == ["HELLO"] and len(words) == 3
+    return coming_back or words[:1] in (["FIRE"], ["PLACE"], ["RESIGN"], ["SAY"], ["PING"])
 
 
 class TextSession(Session):
@@ -62,12 +59,13 @@ class TextSession(Session):
         rate = settings.commands_per_second
         self.hints = True
         self.game_begun = False
-        self._allowance = Bucket(rate, rate * _BURST_SECONDS)
+        self._allowance = Bucket(rate, rate * BURST_SECONDS)
         self._excess = Bucket(rate, _FLOOD)
         self._lines = LineReader(settings.max_line)
         self._rematch_offered = self._had_seat = False
-        self._waiting = self._obeying = self._input_ended = False
+        self._waiting = self._playing = self._obeying = self._input_ended = False
         self._reading = True
+        self._refused_last = False
         self._hello_timer: Timer | None = None
         self._seen_end: str | None = None
 
@@ -113,10 +111,17 @@ class TextSession(Session):
             self.send(messages.Away(n) for n in table.away if n in update.names and n != self.name)
         if self.seat is not None:
             if self.hints:
-                with self.share.measuring(free=SECONDS_A_MOVE):
-                    self.show(hints.for_update(update, table.view_for(self)))
+                self._show_hints(table, update)
             if public and public.outcome:
                 self._seen_end = update.code
+
+    def _show_hints(self, table: Table, update: Update) -> None:
+        large = len(update.rules.cells) * update.rules.players > _LARGE_GAME
+        if large and self.share.used_up and is_ordinary_turn(update.news):
+            self.show(hints.TOO_FAST)
+        else:
+            with self.share.charging(free=SECONDS_A_MOVE):
+                self.show(hints.for_update(update, table.view_for(self)))
 
     def at_table(self) -> Table:
         if self.table is None:
@@ -165,14 +170,17 @@ class TextSession(Session):
 
     def play(self, table: Table, move: Move) -> None:
         """Submit a move, and read no further command until it is answered."""
-        self._waiting = True
+        self._playing = True
         table.submit(move, self._played)
 
-    def hand_over(self) -> None:
+    def hand_over(self, successor: Receiver) -> None:
         """Stop, and leave the connection to another session."""
         self.replaced = True
         self.lost(cleanly=True)
+        self.connection.session = successor
         self.connection.set_reading(True)
+        if self._input_ended:
+            asyncio.get_running_loop().call_soon(successor.input_ended)
 
     def lost(self, *, cleanly: bool) -> None:
         if cleanly:
@@ -186,26 +194,20 @@ class TextSession(Session):
             return
         connection, self._obeying = self.connection, True
         try:
-            while not (self._waiting or connection.congested or self.gone):
-                if not self._obey_next_line():
+            while not (held_up := self._waiting or self._playing or connection.congested):
+                if self.gone or not self._obey_next_line():
                     break
         finally:
             self._obeying = False
-        held_up = self._waiting or connection.congested
-        if self.gone:
-            if (
-                self._input_ended
-                and connection in connection.all
-                and connection.session is not self
-            ):
-                connection.session.input_ended()  # it was handed over
-        elif self._input_ended and not held_up:
+        reading = not held_up or len(self._lines.unread) < _READ_AHEAD
+        if self._input_ended and not (held_up or self.gone):
             self.end()
-        elif self._reading == (held_up and len(self._lines.unread) >= _READ_AHEAD):
-            self._reading = not self._reading
-            connection.set_reading(self._reading)
+        elif reading != self._reading and not self.gone:
+            self._reading = reading
+            connection.set_reading(reading)
 
     def _obey_next_line(self) -> bool:
+        """False if no whole line has arrived."""
         try:
             line = self._lines.next_line()
         except Malformed as error:
@@ -213,28 +215,33 @@ class TextSession(Session):
             return True
         if line is None:
             return False
-        firing = self.seat is not None and line[:5].upper() == "FIRE "
-        if firing and len(line) < _SHORT_LINE:
-            self._obey(line)
-        elif firing or not self.share.used_up:
-            with self.share.measuring():
-                self._obey(line)
+        if line.startswith("FIRE ") and len(line) < _SHORT_LINE and not self._refused_last:
+            self._obey(line)  # an ordinary shot never waits, and needs no task
         else:
             self._waiting = True
-            self._tasks.start(self._obey_after_waiting(line))
+            self._tasks.start(self._obey_in_turn(line))
         return True
 
-    async def _obey_after_waiting(self, line: str) -> None:
-        await self.share.wait()
-        self._waiting, self._obeying = False, True
-        if not self.gone:
-            with self.share.measuring():
-                self._obey(line)
-        self._obeying = False
+    async def _obey_in_turn(self, line: str) -> None:
+        words, wrong_codes = line.upper().split(maxsplit=3), self.share.of_address.wrong_codes
+        if by_code := words[:1] in (["JOIN"], ["WATCH"], ["REPLAY"]):
+            await wrong_codes.wait()
+        try:
+            async with self.share.turn(urgent=_is_urgent(words)):
+                await self.share.run_charged(self._obey_to_the_end(line))
+        except Exception as error:
+            wrong_codes.spend(by_code and isinstance(error, NotFound))
+            self._refuse(error)
+        self._waiting = False
         self._obey_lines()
 
-    def _obey(self, line: str) -> None:
-        counted = False
+    async def _obey_to_the_end(self, line: str) -> None:
+        if not self.gone and (rest := self._obey(line)):
+            await rest
+
+    def _obey(self, line: str) -> Coroutine[Any, Any, None] | None:
+        """Returns what is left to do, if the command has to wait for something."""
+        counted = self._refused_last = False
         try:
             command = parse_command(line)
             if not isinstance(command, (Fire, Place)):  # a move counts only if it is refused
@@ -242,28 +249,19 @@ class TextSession(Session):
                 if not self._count_command() and command:
                     raise self._too_fast()
                 self._acknowledge_end()
-            if command and (rest := self._handlers[type(command)](self, command)):
-                self._waiting = True
-                self._tasks.start(self._finish(rest))
+            return self._handlers[type(command)](self, command) if command else None
         except Exception as error:
             self._refuse(error)
             if not counted:
                 self._count_command()
-
-    async def _finish(self, rest: Coroutine[Any, Any, None]) -> None:
-        try:
-            await self.share.measure(rest)
-        except Exception as error:
-            self._refuse(error)
-        self._waiting = False
-        self._obey_lines()
+            return None
 
     def _played(self, error: BattleshipError | None) -> None:
         if error:
             self._refuse_and_count(error)
         else:
             self._allowance.give(1)
-        self._waiting = False
+        self._playing = False
         if self._lines.unread or self._input_ended or not self._reading:
             self._obey_lines()
 
@@ -272,9 +270,8 @@ class TextSession(Session):
             who = self.name or self.connection.address
             logger.error("fault in a command from %s", who, exc_info=error)
             error = InternalFault()
-        elif isinstance(error, NotFound):
-            self.share.charge(SECONDS_A_GUESS)
-        self.connection.all.count_refusal(error.code)
+        self._refused_last = True
+        self.connection.connections.count_refusal(error.code)
         if not self.gone:
             self.send([messages.Error(error.code, str(error))])
 

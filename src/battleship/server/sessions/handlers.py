@@ -1,0 +1,36 @@
+"""Which method carries out each command."""
+
+from battleship.protocol import commands
+from battleship.server.sessions.game_commands import GameCommands
+from battleship.server.sessions.lobby_commands import LobbyCommands
+from battleship.server.sessions.query_commands import QueryCommands
+from battleship.server.sessions.text import Handlers
+
+
+def handlers_of(lobby: LobbyCommands, game: GameCommands, query: QueryCommands) -> Handlers:
+    return {
+        commands.Hello: lobby.hello,
+        commands.Play: lobby.play,
+        commands.Create: lobby.create,
+        commands.Join: lobby.join,
+        commands.Watch: lobby.watch,
+        commands.Cancel: lobby.cancel,
+        commands.Rematch: lobby.rematch,
+        commands.Raw: lobby.raw,
+        commands.Place: game.place,
+        commands.Fire: game.fire,
+        commands.Resign: game.resign,
+        commands.Show: game.show,
+        commands.Say: game.say,
+        commands.ListGames: query.list_games,
+        commands.History: query.history,
+        commands.Replay: query.replay,
+        commands.Top: query.top,
+        commands.Record: query.record,
+        commands.Options: query.options,
+        commands.CheckRules: query.check_rules,
+        commands.Hints: query.switch_hints,
+        commands.Ping: query.ping,
+        commands.Help: query.help,
+        commands.Quit: query.quit,
+    }
