@@ -227,9 +227,8 @@ class Match:
         if not (self.game and is_ordinary_turn(news)):
             return None
         clock = self.clocks[self.awaited[0]]
-        return Update(
-            code, self.names, self.rules, news, self.game.public, clock and (clock + 999) // 1000
-        )
+        seconds = clock and (clock + 999) // 1000
+        return Update(code, self.names, self.rules, news, self.game.public, seconds, True)
 
     def seconds_left(self, viewer: int | None, now: int, resumed: int) -> int | None:
         """On the viewer's own clock if that is running, and otherwise on the first that is."""

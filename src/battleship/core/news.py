@@ -25,12 +25,10 @@ class Placing:
 
 News = Event | Seating | Begun | Placing
 
-_ORDINARY_TURN = {Shot, Turn}
-
 
 def is_ordinary_turn(news: Sequence[News]) -> bool:
-    """Shots and the next turn, and no more. Nearly all news is, and it holds no secret."""
-    return set(map(type, news)) == _ORDINARY_TURN
+    """One shot and the next turn. Nearly all news is, and it holds no secret."""
+    return len(news) == 2 and type(news[0]) is Shot and type(news[1]) is Turn
 
 
 def visible_news(news: Sequence[News], seat: int | None) -> list[News]:
@@ -53,3 +51,4 @@ class Update:
     """What a spectator knows just after the news. None until the game begins."""
     seconds: int | None = None
     """Left on the clock that the news speaks of."""
+    ordinary_turn: bool = False

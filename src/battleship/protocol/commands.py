@@ -319,16 +319,14 @@ VERBS = {
 }
 
 
-# Nearly every line is one of these, so they are read ahead of time.
-_SINGLE_SHOTS = {
-    f"FIRE {cell}": Fire(None, [cell]) for cell in Rules(rows=MAX_SIDE, cols=MAX_SIDE).cells
+SINGLE_SHOTS = {
+    f"FIRE {cell}\n".encode(): (cell,) for cell in Rules(rows=MAX_SIDE, cols=MAX_SIDE).cells
 }
+"""Nearly every line is one of these, so their cells are read ahead of time."""
 
 
 def parse_command(line: str) -> Command | None:
-    """None for a blank line. Treat the command as read-only: it may be shared."""
-    if shot := _SINGLE_SHOTS.get(line):
-        return shot
+    """None for a blank line."""
     words = line.split()
     if not words:
         return None
@@ -343,7 +341,7 @@ def parse_command(line: str) -> Command | None:
 
 
 def _suggestion(word: str) -> str:
-    if f"FIRE {word}" in _SINGLE_SHOTS:
+    if f"FIRE {word}\n".encode(errors="replace") in SINGLE_SHOTS:
         return f"to shoot there, write FIRE {word}"
     near = get_close_matches(word, VERBS, n=1)
     return f"did you mean {near[0]}?" if near else "HELP lists them"

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from battleship.core import events
 from battleship.core.board import Board
+from battleship.core.cells import cell_name
 from battleship.core.news import Begun, News, Placing, Seating, Update
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
@@ -16,17 +17,30 @@ def write_update(update: Update) -> list[Message]:
     return [message for item in update.news if (message := _write(item, update))]
 
 
+def update_as_text(update: Update) -> str:
+    """The lines of `write_update`. One shot that sinks nothing is spelled out, for speed."""
+    if len(update.news) == 2:
+        shot, turn = update.news
+        if type(shot) is events.Shot and type(turn) is events.Turn and shot.ship is None:
+            names, seconds = update.names, "-" if update.seconds is None else update.seconds
+            return (
+                f"SHOT {names[shot.seat]} {names[shot.target]} {cell_name(shot.cell)} "
+                + shot.result
+                + f"\nTURN {names[turn.seat]} {turn.shots} {seconds}\n"
+            )
+    return "".join([f"{message}\n" for message in write_update(update)])
+
+
 def _write(item: News, update: Update) -> Message | None:
     names = update.names
-    if isinstance(item, events.Turn):
-        return messages.Turn(names[item.seat], item.shots, update.seconds)
-    if isinstance(item, events.Shot):
-        shot = messages.Shot(names[item.seat], names[item.target], item.cell, item.result)
-        if item.ship:
-            shot.ship = update.rules.fleet[item.ship.id - 1].name
-            shot.ship_cells = tuple(item.ship.cells)
-        return shot
     match item:
+        case events.Shot(seat, target, cell, result, ship):
+            shot = messages.Shot(names[seat], names[target], cell, result)
+            if ship:
+                shot.ship, shot.ship_cells = update.rules.fleet[ship.id - 1].name, tuple(ship.cells)
+            return shot
+        case events.Turn(seat, shots):
+            return messages.Turn(names[seat], shots, update.seconds)
         case Seating():
             return messages.Seated(update.code, tuple(names), update.rules)
         case Begun():

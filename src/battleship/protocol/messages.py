@@ -120,9 +120,6 @@ class Turn(Message, kind="TURN"):
     shots: int
     seconds: int | None
 
-    def __str__(self) -> str:  # spelled out because every move sends it
-        return f"TURN {self.player} {self.shots} {'-' if self.seconds is None else self.seconds}"
-
 
 @dataclass
 class Shot(Message, kind="SHOT"):

@@ -19,7 +19,10 @@ _RELISTING = frozenset({Begun, Out, Over})
 
 def needs_filing(match: Match, news: Sequence[News]) -> bool:
     """Whether this news changes who is in the game, or how far it has come."""
-    return match.game is None or not _RELISTING.isdisjoint(map(type, news))
+    for item in news:
+        if type(item) in _RELISTING:
+            return True
+    return match.game is None
 
 
 def waiting_claim(opened: Opened) -> str | None:

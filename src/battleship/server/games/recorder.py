@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 
-from battleship.core.events import Over, Shot, Turn
+from battleship.core.events import Over, Shot
 from battleship.core.match import Match
 from battleship.core.news import Begun, News
 from battleship.server.stats import Stats
@@ -37,12 +37,13 @@ class Recorder:
             filing = filing_for(match, news, log, self._rated_per_day)
         self._store.append(Append(code, seq, lines, due, done, filing, log))
 
+    def count_move(self) -> None:
+        self._stats.moves += 1
+
     def count(self, code: str, match: Match, news: Sequence[News]) -> None:
         """Log and count what has been stored."""
         if news and isinstance(news[0], Shot):
-            self._stats.moves += 1
-            if isinstance(news[-1], Turn):
-                return
+            self.count_move()
         for item in news:
             if isinstance(item, Begun):
                 self._stats.games_started += 1

@@ -61,6 +61,29 @@ def _spectators_story(code: str, log: str, seconds: int | None) -> Update:
 
 
 class Table:
+    __slots__ = (
+        "_ahead",
+        "_clock",
+        "_host",
+        "_log",
+        "_match",
+        "_postponed",
+        "_queue",
+        "_recorder",
+        "_stopped",
+        "_store",
+        "_tasks",
+        "_timer",
+        "_wakes",
+        "away",
+        "busy",
+        "code",
+        "on_idle",
+        "seq",
+        "viewers",
+        "wrote_last",
+    )
+
     def __init__(
         self,
         code: str,
@@ -75,7 +98,7 @@ class Table:
     ) -> None:
         self.code = code
         self.seq = log.count("\n")
-        self.viewers: list[Viewer] = []
+        self.viewers: tuple[Viewer, ...] = ()
         self.away: tuple[str, ...] = ()
         self.busy = False
         self.wrote_last = False
@@ -124,7 +147,7 @@ class Table:
 
     def attach(self, viewer: Viewer) -> None:
         """Tell a viewer the story so far, and from now on whatever follows."""
-        self.viewers = [*self.viewers, viewer]
+        self.viewers += (viewer,)
         match, story = _replay(self._log)
         viewer.seat = match.seat_of(viewer.name)
         now, resumed = self._clock.now(), self._clock.resumed()
@@ -135,7 +158,7 @@ class Table:
             self._deliver(match.update(self.code, story, viewer.seat, now, resumed), [viewer])
 
     def detach(self, viewer: Viewer) -> None:
-        self.viewers = [other for other in self.viewers if other is not viewer]
+        self.viewers = tuple(other for other in self.viewers if other is not viewer)
         if self.on_idle and not self.viewers:
             self.check_idle()  # the computer may be thinking for nobody
 
@@ -254,10 +277,11 @@ class Table:
             return
         self._log, self.wrote_last = log, True
         self.seq += lines.count("\n")
-        self._recorder.count(self.code, self._match, news)
         if update := self._match.update_for_all(self.code, news):
+            self._recorder.count_move()
             self._deliver(update, self.viewers)
         else:
+            self._recorder.count(self.code, self._match, news)
             self._tell(news)
         self._answer(None)
         self._work()

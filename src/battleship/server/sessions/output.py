@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from battleship.core.events import Turn
 from battleship.core.news import Update
-from battleship.protocol.events import write_update
+from battleship.protocol.events import update_as_text
 from battleship.protocol.messages import Message
 from battleship.server.sessions import hints
 
 
 def lines(messages: Iterable[Message]) -> bytes:
-    return "".join([message.__str__() + "\n" for message in messages]).encode()  # str() is slower
+    return "".join([f"{message}\n" for message in messages]).encode()
 
 
 def hint_lines(hint: Iterable[str]) -> bytes:
@@ -21,7 +21,7 @@ def hint_lines(hint: Iterable[str]) -> bytes:
 
 @lru_cache(maxsize=2)
 def news(update: Update) -> bytes:
-    return lines(write_update(update))
+    return update_as_text(update).encode()
 
 
 @lru_cache(maxsize=2)

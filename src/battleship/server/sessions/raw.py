@@ -108,17 +108,18 @@ class RawSession(Session):
             self.table.submit(move, self._answered)
 
     def hear(self, update: Update) -> None:
-        public, seat = update.public, self.seat
-        if seat is None:  # its place in the queue was lost with the database
+        if self.seat is None:  # its place in the queue was lost with the database
             self.leave_table()
             self.find_game(None)
-        elif public and public.outcome:
+        elif (public := update.public) is None:
+            pass
+        elif request := self._raw.ask(public, self.seat):
+            self.connection.write(request)
+        elif public.outcome:
             self._presence.saw_end(self.signed_in(), update.code)
             self.leave_table(quietly=True)
             self.connection.write(GAME_OVER)
             self.end()
-        elif public and (request := self._raw.ask(public, seat)):
-            self.connection.write(request)
 
     def hear_room(self, message: Message, line: bytes) -> None:
         """The raw protocol has no words for this."""

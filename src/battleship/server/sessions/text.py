@@ -3,13 +3,15 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from battleship._tasks import Tasks
 from battleship.core.errors import BattleshipError, Malformed
-from battleship.core.news import Begun, Update, is_ordinary_turn
+from battleship.core.events import Turn
+from battleship.core.log import Fired
+from battleship.core.news import Begun, Update
 from battleship.protocol import messages
-from battleship.protocol.commands import Command, Fire, Place, parse_command
+from battleship.protocol.commands import SINGLE_SHOTS, Command, Fire, Place, parse_command
 from battleship.protocol.errors import InternalFault, NotFound, NotInGame, TooFast
 from battleship.protocol.lines import LineReader
 from battleship.protocol.messages import Message
@@ -96,6 +98,9 @@ class TextSession(Session):
             self.connection.write(line)
 
     def hear(self, update: Update) -> None:
+        if update.ordinary_turn and self.seat is not None and not self.hints:
+            self.connection.write(output.news(update))
+            return
         table, public = self.table, update.public
         assert table is not None
         if public is None and (not update.names or (self._had_seat and self.seat is None)):
@@ -117,7 +122,7 @@ class TextSession(Session):
 
     def _show_hints(self, table: Table, update: Update) -> None:
         large = len(update.rules.cells) * update.rules.players > _LARGE_GAME
-        if large and self.share.used_up and is_ordinary_turn(update.news):
+        if large and self.share.used_up and any(isinstance(item, Turn) for item in update.news):
             self.show(hints.TOO_FAST)
         else:
             with self.share.charging(free=SECONDS_A_MOVE):
@@ -150,6 +155,9 @@ class TextSession(Session):
         super().leave_table(quietly=quietly)
 
     def receive(self, data: bytes) -> None:
+        if self.table and (cells := SINGLE_SHOTS.get(data)) and self._may_fire_at_once():
+            self.play(self.table, Fired(cast("int", self.seat), None, cells))
+            return
         if self.gone:
             return
         if self._hello_timer:
@@ -158,6 +166,11 @@ class TextSession(Session):
             self._count_excess(len(data) / self._lines.limit)
         self._lines.feed(data)
         self._obey_lines()
+
+    def _may_fire_at_once(self) -> bool:
+        """Whether a shot can skip the reading and parsing, which cost a tenth of a move."""
+        held_up = self._waiting or self._playing or self._refused_last or self.connection.congested
+        return self.game_begun and self.seat is not None and self._lines.idle and not held_up
 
     def input_ended(self) -> None:
         self._input_ended = True
