@@ -29,9 +29,10 @@ class PacedBot(RawBot):
 
 async def keep_pace(load):
     """Each bot answers a second after it was asked, to the hundredth."""
-    began = time.perf_counter()
-    for tick in range(1, 1 << 30):
-        await asyncio.sleep(max(began + tick / 100 - time.perf_counter(), 0))
+    due_at = time.perf_counter()
+    for tick in range(1 << 30):
+        due_at = max(due_at + 0.01, time.perf_counter() - 0.5)  # it makes up only so much lost time
+        await asyncio.sleep(due_at - time.perf_counter())
         load.slot = tick % 100
         due, load.asked[load.slot] = load.asked[load.slot], []
         for bot in due:

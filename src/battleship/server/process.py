@@ -1,7 +1,6 @@
 """A server as a whole process: its event loop, open-file limit, log and signals."""
 
 import asyncio
-import gc
 import logging
 import signal
 import sys
@@ -9,14 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from battleship.server import garbage
 from battleship.server.server import Server
 from battleship.server.settings import Settings
 
 logger = logging.getLogger(__name__)
 
 _SPARE_FILES = 32
-# More than one tick's moves hold at once, so that they are gone before a collection could see them.
-_YOUNG_OBJECTS = 5000
 
 
 def serve(settings: Settings, started: Callable[[Server], None]) -> None:
@@ -48,12 +46,12 @@ async def _serve(settings: Settings, started: Callable[[Server], None]) -> None:
                 server.connections.warn(f"{context['message']}: {error}")
 
         loop.set_exception_handler(report)
-        gc.freeze()  # full collections pause every game, so spare them what start-up loaded
-        gc.set_threshold(_YOUNG_OBJECTS)
+        collecting = asyncio.create_task(garbage.keep_collecting(server.connections))
         started(server)
         if room < settings.max_connections * 0.9:
             logger.info("the open-file limit leaves room for %d connections", server.gate.in_all)
         await stop.wait()
+        collecting.cancel()
         logger.info("stopping")
 
 

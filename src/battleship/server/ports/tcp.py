@@ -29,7 +29,7 @@ class TcpConnection(Connection, asyncio.Protocol):
         "_new_session",
         "_outbox",
         "_peer_done",
-        "_picture_size",
+        "_picture",
         "_timer",
         "_transport",
         "_unsent",
@@ -49,8 +49,8 @@ class TcpConnection(Connection, asyncio.Protocol):
         self._timer: asyncio.TimerHandle | None = None
         self._closing = self._peer_done = self._in_outbox = False
         self._unsent = b""
-        self._picture_size = 0
-        """Of the picture at the end of what is unsent, if there is one."""
+        self._picture = b""
+        """It follows what is unsent, unless a newer one replaces it first."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.open(cast("asyncio.Transport", transport), peer_address(transport))
@@ -76,8 +76,8 @@ class TcpConnection(Connection, asyncio.Protocol):
         self.connections.remove(self, cleanly=self._peer_done)
 
     def write(self, data: bytes) -> None:
-        self._unsent += data
-        self._picture_size = 0
+        self._unsent += self._picture + data
+        self._picture = b""
         if len(self._unsent) > _WORTH_SENDING:
             self.flush()
         elif not self._in_outbox:
@@ -85,17 +85,16 @@ class TcpConnection(Connection, asyncio.Protocol):
             self._outbox.add(self)
 
     def write_to_spectator(self, data: bytes, picture: bytes) -> None:
-        if not self._unsent:
+        if not (self._unsent or self._picture):
             self._outbox.add_spectator(self)
-        elif picture and self._picture_size:
-            self._unsent = self._unsent[: -self._picture_size]
-        self._unsent += data + picture
-        self._picture_size = len(picture)
-        if len(self._unsent) - self._picture_size > _WORTH_SENDING:
+        self._unsent += data if picture else self._picture + data
+        self._picture = picture
+        if len(self._unsent) > _WORTH_SENDING:
             self.flush()
 
     def flush(self) -> None:
-        data, self._unsent, self._in_outbox = self._unsent, b"", False
+        data = self._unsent + self._picture
+        self._unsent, self._picture, self._in_outbox = b"", b"", False
         if not data or self._closing or self._transport.is_closing():
             return
         if self.congested and self._transport.get_write_buffer_size() > self._most_queued:

@@ -17,7 +17,6 @@ WHAT_NEXT = [
     "PLAY finds an opponent, and PLAY vs=easy plays the computer.",
     "CREATE private opens a game for a friend, and LIST shows the public ones.",
 ]
-TOO_FAST = ["This game is too large to draw at this speed. SHOW draws it."]
 
 
 def help_text() -> list[str]:

@@ -4,11 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from battleship.core.events import Turn
+from battleship.core.events import Shot, Turn
 from battleship.core.news import Update
+from battleship.core.view import View
 from battleship.protocol.events import update_as_text
 from battleship.protocol.messages import Message
+from battleship.server.fair_share import SECONDS_A_MOVE, Share
 from battleship.server.sessions import hints
+
+_NOT_DRAWN = b"# This game is too large to draw at this speed. SHOW draws it.\n"
+_LARGE_GAME = 1000
+"""Cells, on all the boards together."""
+_drawn: dict[Update, tuple[bytes, bytes]] = {}
 
 
 def lines(messages: Iterable[Message]) -> bytes:
@@ -24,14 +31,26 @@ def news(update: Update) -> bytes:
     return update_as_text(update).encode()
 
 
-@lru_cache(maxsize=2)
-def for_spectators(update: Update, with_hints: bool) -> tuple[bytes, bytes]:
-    """The lines, and then the picture of the boards, which the next turn's makes out of date."""
-    if not with_hints:
-        return news(update), b""
-    cut = len(update.news) - any(isinstance(item, Turn) for item in update.news[-1:])
-    said, drawn = (
-        hint_lines(hints.for_update(replace(update, news=part), update.public))
-        for part in (update.news[:cut], update.news[cut:])
-    )
-    return news(update) + said, drawn
+def draw(update: Update, view: View | None, payer: Share) -> bytes:
+    """The hints for an update. A large game's turn is left out if the payer cannot afford it."""
+    large = len(update.rules.cells) * update.rules.players > _LARGE_GAME
+    if large and {type(item) for item in update.news} <= {Shot, Turn} and payer.used_up:
+        return _NOT_DRAWN if any(isinstance(item, Turn) for item in update.news) else b""
+    with payer.charging(free=SECONDS_A_MOVE):
+        return hint_lines(hints.for_update(update, view))
+
+
+def for_spectators(update: Update, payer: Share) -> tuple[bytes, bytes]:
+    """The lines and hints, and then the picture of the boards, which the next turn's replaces.
+
+    The first spectator to ask pays for all.
+    """
+    if update not in _drawn:
+        cut = len(update.news) - any(isinstance(item, Turn) for item in update.news[-1:])
+        said, picture = (
+            draw(replace(update, news=part), update.public, payer)
+            for part in (update.news[:cut], update.news[cut:])
+        )
+        _drawn.clear()
+        _drawn[update] = news(update) + said, picture
+    return _drawn[update]

@@ -7,7 +7,6 @@ from typing import Any, cast
 
 from battleship._tasks import Tasks
 from battleship.core.errors import BattleshipError, Malformed
-from battleship.core.events import Turn
 from battleship.core.log import Fired
 from battleship.core.news import Begun, Update
 from battleship.protocol import messages
@@ -15,7 +14,7 @@ from battleship.protocol.commands import SINGLE_SHOTS, Command, Fire, Place, par
 from battleship.protocol.errors import InternalFault, NotFound, NotInGame, TooFast
 from battleship.protocol.lines import LineReader
 from battleship.protocol.messages import Message
-from battleship.server.fair_share import SECONDS_A_MOVE, Share
+from battleship.server.fair_share import Share
 from battleship.server.games.actions import Move
 from battleship.server.games.table import Table
 from battleship.server.limits import BURST_SECONDS, Bucket
@@ -33,8 +32,6 @@ _FLOOD = 1000
 _READ_AHEAD = 64 << 10
 _SHORT_LINE = 48
 """A FIRE this long has too few shots to be worth measuring."""
-_LARGE_GAME = 1000
-"""Cells, on all the boards together."""
 
 Handlers = Mapping[type[Command], Callable[["TextSession", Any], Coroutine[Any, Any, None] | None]]
 
@@ -108,25 +105,18 @@ class TextSession(Session):
             self.send([messages.Cancelled(update.code)], hints.WHAT_NEXT)
             return
         self.game_begun = public is not None
-        if self.seat is None:
-            self.connection.write_to_spectator(*output.for_spectators(update, self.hints))
+        if self.seat is None and self.hints:
+            self.connection.write_to_spectator(*output.for_spectators(update, self.share))
+        elif self.seat is None:
+            self.connection.write_to_spectator(output.news(update), b"")
         else:
             self.connection.write(output.news(update))
+            if self.hints:
+                self.connection.write(output.draw(update, table.view_for(self), self.share))
         if table.away and Begun() in update.news:
             self.send(messages.Away(n) for n in table.away if n in update.names and n != self.name)
-        if self.seat is not None:
-            if self.hints:
-                self._show_hints(table, update)
-            if public and public.outcome:
-                self._seen_end = update.code
-
-    def _show_hints(self, table: Table, update: Update) -> None:
-        large = len(update.rules.cells) * update.rules.players > _LARGE_GAME
-        if large and self.share.used_up and any(isinstance(item, Turn) for item in update.news):
-            self.show(hints.TOO_FAST)
-        else:
-            with self.share.charging(free=SECONDS_A_MOVE):
-                self.show(hints.for_update(update, table.view_for(self)))
+        if public and public.outcome and self.seat is not None:
+            self._seen_end = update.code
 
     def at_table(self) -> Table:
         if self.table is None:

@@ -1,0 +1,31 @@
+"""When Python's cycle collector runs. With 5,000 games a full pass stops them all for 0.2 s.
+
+Games and connections are freed without it, so a full pass is made only once memory has outgrown
+what the open connections explain.
+"""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Sized
+
+_SECONDS = 0.5
+# More than one tick's moves hold at once, so that they are gone before a collection could see them.
+_YOUNG_OBJECTS = 5000
+_NEVER = 1 << 30
+_BLOCKS_A_CONNECTION = 300  # about twice what a player in a browser takes
+_SPARE_BLOCKS = 200_000
+
+
+async def keep_collecting(connections: Sized) -> None:
+    gc.freeze()  # what start-up loaded stays for good
+    gc.set_threshold(_YOUNG_OBJECTS, 2, _NEVER)
+    usual = at_start = sys.getallocatedblocks()
+    while True:
+        await asyncio.sleep(_SECONDS)
+        # While as many games end as begin, Python counts no growth and lets young objects pile up.
+        gc.collect(1)
+        explained = _BLOCKS_A_CONNECTION * len(connections)
+        if sys.getallocatedblocks() > usual + explained + _SPARE_BLOCKS:
+            gc.collect()
+            usual = max(sys.getallocatedblocks() - explained, at_start)
