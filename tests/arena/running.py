@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -43,14 +42,6 @@ def results_of(process):
     output, errors = process.communicate(timeout=PATIENCE)
     assert "Traceback" not in errors, errors
     return json.loads(output)
-
-
-def free_port():
-    """Left in TIME_WAIT: it can be listened on, but is given to nobody who asks for any port."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        with socket.create_connection(listener.getsockname()):
-            listener.accept()[0].close()
-        return listener.getsockname()[1]
 
 
 class Misfits:

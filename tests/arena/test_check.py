@@ -3,8 +3,9 @@
 import pytest
 
 from battleship.arena.check import CASES
-from tests.arena.running import battleship, free_port, started
+from tests.arena.running import battleship, started
 from tests.harness.players import RawBot
+from tests.harness.postgres import free_port
 
 FIRST, SECOND, BOARD_AGAIN, SHOT_AGAIN, TOUCHING, EARLY_END = range(len(CASES))
 

@@ -8,9 +8,10 @@ import sys
 import psutil
 import pytest
 
-from tests.arena.running import arena, battleship, free_port, results_of, started
+from tests.arena.running import arena, battleship, results_of, started
 from tests.harness import eventually
 from tests.harness.players import RawBot
+from tests.harness.postgres import free_port
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from contextlib import ExitStack
 from battleship._defaults import arena_db
 from battleship.core.match import Match
 from battleship.store.opening import open_store
-from tests.arena.running import arena, battleship, free_port, results_of, started
+from tests.arena.running import arena, battleship, results_of, started
+from tests.harness.postgres import free_port
 
 
 def saved_games(path):

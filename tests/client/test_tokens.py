@@ -48,7 +48,12 @@ async def test_a_version_1_file_opens(server, private_home):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"{", "is damaged"), (b"\xff", "is damaged"), (b'{"version": 2}', "from a newer battleship")],
+    [
+        (b"{", "is damaged"),
+        (b"\xff", "is damaged"),
+        (b'{"version": 2}', "from a newer battleship"),
+        (b'{"version": "1"}', r"is damaged \(version: "),
+    ],
 )
 async def test_a_file_that_cannot_be_read_is_left_alone(server, private_home, content, cause):
     (private_home / "tokens.json").write_bytes(content)

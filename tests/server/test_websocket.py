@@ -107,6 +107,15 @@ async def test_it_closes_with_the_right_code(server, browser, data, code):
     await eventually(lambda: not server.connections)
 
 
+async def test_a_command_sent_just_before_the_close_is_carried_out(server, browser):
+    bob = await server.talker("bob")
+    code = (await bob.ask("CREATE", "WAITING")).split()[1]
+    await browser.ask("HELLO alice", "WELCOME")
+    await browser.ask(f"JOIN {code}", "PLACING")
+    browser.send(Frame(Opcode.TEXT, b"RESIGN"), Frame(Opcode.CLOSE, b""))
+    assert await bob.expect("OVER", "AWAY") == "OVER bob resigned"
+
+
 @pytest.mark.parametrize("opcode", [Opcode.PING, Opcode.PONG, Opcode.TEXT])
 async def test_a_flood_of_frames_is_cut_off(browser, opcode):
     browser.writer.write(Frame(opcode, b"").serialize(mask=True) * 10_000)

@@ -122,10 +122,12 @@ class TokenFile:
         except OSError as error:
             raise BattleshipError(f"cannot keep your tokens in {path}: {error.strerror}") from None
         except ValidationError as error:
-            newer = error.errors()[0]["loc"] == ("version",)
-            cause = (
-                "is from a newer battleship: upgrade" if newer else "is damaged: mend or move it"
-            )
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"]))
+            fault = printable(f"{where}: {first['msg']}" if where else first["msg"])
+            cause = f"is damaged ({fault}): mend or move it"
+            if where == "version" and isinstance(first["input"], int):
+                cause = "is from a newer battleship: upgrade"
             raise BattleshipError(f"{path} {cause}") from None
 
 

@@ -124,7 +124,10 @@ class WebSocketConnection(TcpConnection):
             self._write_control_frames()
             if websocket.state is not State.OPEN:
                 self.hang_up()
-                self.session.lost(cleanly=websocket.close_rcvd is not None)
+                if websocket.close_rcvd:
+                    self.session.input_ended()  # commands sent before the close still count
+                else:
+                    self.session.lost(cleanly=False)
 
     def eof_received(self) -> bool:
         return False

@@ -1,0 +1,182 @@
+"""Taking one text connection's commands: strictly in order, and within its limits."""
+
+import logging
+from collections.abc import Coroutine, Sequence
+from typing import Any, Protocol
+
+from battleship._tasks import Tasks
+from battleship.core.errors import BattleshipError, Malformed
+from battleship.protocol import messages
+from battleship.protocol.commands import Command, Fire, Place, parse_command
+from battleship.protocol.errors import InternalFault, NotFound, TooFast
+from battleship.protocol.lines import LineReader
+from battleship.server.fair_share import Share
+from battleship.server.limits import BURST_SECONDS, Bucket
+from battleship.server.sessions import output
+from battleship.server.sessions.connection import Connection
+from battleship.server.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_FLOOD = 1000
+"""This many commands over the limit end the connection."""
+_READ_AHEAD = 64 << 10
+_SHORT_LINE = 48
+"""A FIRE this long has too few shots to be worth measuring."""
+
+Rest = Coroutine[Any, Any, None] | None
+"""What is left of a command that has to wait for something."""
+
+
+class Obeyer(Protocol):
+    def obey(self, command: Command) -> Rest: ...
+
+    def end(self, bye: messages.Bye | None = None) -> None: ...
+
+
+def _is_urgent(words: Sequence[str]) -> bool:
+    """Whether a clock may be running out, or the client giving the connection up."""
+    coming_back = words[:1] == ["HELLO"] and len(words) == 3
+    return coming_back or words[:1] in (["FIRE"], ["PLACE"], ["RESIGN"], ["SAY"], ["PING"])
+
+
+class CommandReader:
+    def __init__(
+        self,
+        session: Obeyer,
+        connection: Connection,
+        share: Share,
+        settings: Settings,
+        tasks: Tasks,
+    ) -> None:
+        self.input_ended = False
+        self.in_command = False
+        self.in_move = False
+        """Set it on submitting a move, and call `move_answered`."""
+        self._session: Obeyer | None = session
+        self._connection, self._share, self._tasks = connection, share, tasks
+        self._rate = rate = settings.commands_per_second
+        self._allowed = Bucket(rate, rate * BURST_SECONDS)
+        self._excess = Bucket(rate, _FLOOD)
+        self._lines = LineReader(settings.max_line)
+        self._reading = True
+        self._looping = self._refused_last = False
+
+    def is_clear(self) -> bool:
+        """Whether a shot that arrives now may be played without coming through here."""
+        held_up = self.in_command or self.in_move or self._connection.congested
+        return self._lines.idle and not (held_up or self._refused_last)
+
+    def receive(self, data: bytes) -> None:
+        if self._session is None:
+            return
+        if len(data) > self._lines.limit and b"\n" not in data:  # an endless line is a flood too
+            self._count_excess(len(data) / self._lines.limit)
+        self._lines.feed(data)
+        self.go_on()
+
+    def end_input(self) -> None:
+        self.input_ended = True
+        self.receive(b"\n" if self._lines.unread else b"")
+
+    def stop(self) -> None:
+        self._session = None
+
+    def move_answered(self, error: BattleshipError | None) -> None:
+        if error:
+            self._refuse(error)
+            self._count_command()
+        else:
+            self._allowed.give(1)
+        self.in_move = False
+        if self._lines.unread or self.input_ended or not self._reading:
+            self.go_on()
+
+    def go_on(self) -> None:
+        """Take lines until one has to wait."""
+        if self._looping:  # a move can be refused before it has even been submitted
+            return
+        self._looping = True
+        while not (held_up := self.in_command or self.in_move or self._connection.congested):
+            if not (self._session and self._take_line()):
+                break
+        self._looping = False
+        reading = not held_up or len(self._lines.unread) < _READ_AHEAD
+        if self._session and self.input_ended and not held_up:
+            self._session.end()
+        elif self._session and reading != self._reading:
+            self._reading = reading
+            self._connection.set_reading(reading)
+
+    def _take_line(self) -> bool:
+        """False if no whole line has arrived."""
+        try:
+            line = self._lines.next_line()
+        except Malformed as error:
+            self._refuse(error)
+            self._count_command()
+            return True
+        if line is None:
+            return False
+        if line.startswith("FIRE ") and len(line) < _SHORT_LINE and not self._refused_last:
+            self._begin(line)  # an ordinary shot never waits, and needs no task
+        else:
+            self.in_command = True
+            self._tasks.start(self._run_in_turn(line))
+        return True
+
+    async def _run_in_turn(self, line: str) -> None:
+        words, wrong_codes = line.upper().split(maxsplit=3), self._share.of_address.wrong_codes
+        if by_code := words[:1] in (["JOIN"], ["WATCH"], ["REPLAY"]):
+            await wrong_codes.wait()
+        try:
+            async with self._share.turn(urgent=_is_urgent(words)):
+                await self._share.run_charged(self._run(line))
+        except Exception as error:
+            if by_code and isinstance(error, NotFound):
+                wrong_codes.spend(1)
+            self._refuse(error)
+        self.in_command = False
+        self.go_on()
+
+    async def _run(self, line: str) -> None:
+        if rest := self._begin(line):
+            await rest
+
+    def _begin(self, line: str) -> Rest:
+        counted = self._refused_last = False
+        try:
+            command = parse_command(line)
+            if not isinstance(command, (Fire, Place)):  # a move counts only if it is refused
+                counted = True
+                if not self._count_command() and command:
+                    raise self._too_fast()
+            return self._session.obey(command) if command and self._session else None
+        except Exception as error:
+            self._refuse(error)
+            if not counted:
+                self._count_command()
+            return None
+
+    def _refuse(self, error: Exception) -> None:
+        if not isinstance(error, BattleshipError):
+            logger.error("fault in a command from %s", self._connection.address, exc_info=error)
+            error = InternalFault()
+        self._refused_last = True
+        self._connection.connections.count_refusal(error.code)
+        if self._session:
+            self._connection.write(output.lines([messages.Error(error.code, str(error))]))
+
+    def _count_command(self) -> bool:
+        """Whether this command is within the limit."""
+        if self._allowed.take():
+            return True
+        self._count_excess(1)
+        return False
+
+    def _count_excess(self, commands: float) -> None:
+        if not self._excess.take(commands) and self._session:
+            self._session.end(messages.Bye("flood", str(self._too_fast())))
+
+    def _too_fast(self) -> TooFast:
+        return TooFast(f"send at most {self._rate} commands a second")
