@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# One more than the cores, since a test often waits for a browser or a server to start.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 .PHONY: run test lint lint-js bench
 
@@ -9,7 +11,7 @@ run: .venv/.run
 # Compiled first, or each server that a test starts might have to do that again.
 test: .venv/.dev
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

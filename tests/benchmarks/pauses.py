@@ -4,6 +4,7 @@ import asyncio
 import multiprocessing
 import socket
 import time
+from collections import deque
 
 from tests.benchmarks import rig
 from tests.benchmarks.capacity import GAMES
@@ -20,23 +21,24 @@ class PacedBot(RawBot):
             self.head_start -= 1
             super().fire()
         else:
-            self.load.asked[self.load.slot].append(self)
+            self.load.asked.append(self)
 
     def connection_made(self, transport):
         super().connection_made(transport)
-        self.head_start = 0 if self.load.full else self.number // 2 % 90
+        self.head_start = 0 if self.load.full else self.number // 2 % 70
 
 
 async def keep_pace(load):
-    """Each bot answers a second after it was asked, to the hundredth."""
-    due_at = time.perf_counter()
-    for tick in range(1 << 30):
-        due_at = max(due_at + 0.01, time.perf_counter() - 0.5)  # it makes up only so much lost time
-        await asyncio.sleep(due_at - time.perf_counter())
-        load.slot = tick % 100
-        due, load.asked[load.slot] = load.asked[load.slot], []
-        for bot in due:
-            RawBot.fire(bot)
+    """Answers in the order of the requests, evenly, so that the load makes no bursts of its own."""
+    last, owed = time.perf_counter(), 0
+    while True:
+        await asyncio.sleep(0.004)
+        before, last = last, time.perf_counter()
+        rate = GAMES if load.full else GAMES / 5  # at first, only so that no clock runs out
+        owed = min(owed + (last - before) * rate, GAMES / 100)
+        while owed >= 1 and load.asked:
+            owed -= 1
+            RawBot.fire(load.asked.popleft())
 
 
 def probe(port, pid, answer):
@@ -59,10 +61,14 @@ def probe(port, pid, answer):
 
 async def measure():
     with rig.battleship(None, "--commands-per-second=1000") as server:
-        load = Load(PacedBot, 2 * GAMES, server.ports["raw"])
-        load.asked, load.slot, load.full = [[] for _ in range(100)], 0, False
+        load = Load(PacedBot, 0, server.ports["raw"])
+        load.asked, load.full = deque(), False
         pacing = asyncio.create_task(keep_pace(load))
         async with load:
+            for first in range(0, 2 * GAMES, 200):
+                numbers = range(first, first + 200)
+                await asyncio.gather(*(load.connect(server.ports["raw"], n) for n in numbers))
+                await load.until(lambda games=numbers.stop / 2: len(load.asked) >= games - 5)
             load.full = True
             await asyncio.sleep(5)
             spawn, moves, games = multiprocessing.get_context("spawn"), load.moves, load.games

@@ -72,6 +72,8 @@ class ServerProcess(_Doors):
         self._command = [*BATTLESHIP, "serve", "--db", str(db), *map(str, options)]
         self._log_path = log_path
         self.ports = {"raw": 0, "text": 0, "web": 0}
+        if "--web-port=off" in options:  # it then starts in half the time
+            del self.ports["web"]
         self.process = None
 
     def start(self):
@@ -86,8 +88,9 @@ class ServerProcess(_Doors):
             line = self.process.stdout.readline()
             assert line, f"the server did not start: {self.log}"
             self.banner += line
-        for name, row in {"raw": "raw bots", "text": "terminal", "web": "browser"}.items():
-            self.ports[name] = int(re.search(rf"{row} .*:(\d+)", self.banner)[1])
+        rows = {"raw": "raw bots", "text": "terminal", "web": "browser"}
+        for name in self.ports:
+            self.ports[name] = int(re.search(rf"{rows[name]} .*:(\d+)", self.banner)[1])
         return self
 
     @property

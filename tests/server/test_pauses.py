@@ -99,7 +99,7 @@ async def test_a_game_goes_on_between_the_batches_of_a_prune(server, database, m
 @on_both_stores
 async def test_clocks_start_afresh_when_a_stopped_server_wakes(spawn, opened):
     seconds = SILENT_AFTER // 1000 + 1
-    server = spawn(opened=opened)
+    server = spawn("--web-port=off", opened=opened)
     first, second = await duel(server, f"clock={seconds}")
     server.process.send_signal(signal.SIGSTOP)
     await asyncio.sleep(seconds)  # a process's own clock cannot be set

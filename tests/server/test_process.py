@@ -32,7 +32,7 @@ def refusal(*options):
 async def test_no_seen_shot_is_lost_however_often_the_server_is_killed(spawn, opened, monkeypatch):
     monkeypatch.setattr("tests.harness.crowd.RULES", "size=5x5 fleet=2,3,4")
     monkeypatch.setattr(reconnect, "_LONGEST_PAUSE", 0.4)  # or most of the test is clients waiting
-    server, rng = spawn(opened=opened), Random(4)
+    server, rng = spawn("--web-port=off", opened=opened), Random(4)
     crowd = await Crowd.gather(50, lambda number: server.client(f"p{number}"))
     for _ in range(5):
         await crowd.see(rng.randrange(50, 900))
