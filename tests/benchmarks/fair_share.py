@@ -3,13 +3,13 @@
 import asyncio
 import multiprocessing
 import time
-from contextlib import suppress
 from itertools import count
 from statistics import median, quantiles
 
+from battleship.client import Client
 from tests.benchmarks import rig
 from tests.benchmarks.load import Load, OverWebSocket, RawBot, TextBot
-from tests.harness.players import Talker, open_fire, seat_at_one_game, take_turn
+from tests.harness.players import Talker, open_fire, play_out, seat_at_one_game, take_turn
 
 MOVES = 300
 LARGEST = "size=26x26 players=8 clock=off"
@@ -62,22 +62,14 @@ async def nothing(ports, ready):
 
 async def spectators_with_hints(ports, ready):
     """The player fires as soon as it may, and seven computers answer."""
-    player = await guest(ports)
-    while True:
-        game = await player.ask(f"PLAY vs=random {LARGEST} fleet=26,26,26", "GAME")
-        code, names = game.split()[1], game.split()[2].split(",")
-        async with audience(_Spectator, 190, ports["text"], f"WATCH {code}\n"):
-            player.send("PLACE RANDOM")
-            ready()
-            shots = (
-                f"FIRE @{n} {chr(65 + i % 25)}{i // 25}" for i in range(650) for n in names[1:]
-            )
-            with suppress(AssertionError):  # the computers have shot there already
-                while not (await player.expect(f"TURN {player.name}", "OVER")).startswith("OVER"):
-                    while (await player.ask(next(shots), "SHOT", "ERROR")).startswith("ERROR"):
-                        pass
-                    player.heard.clear()
-        await player.ask("RESIGN", "OUT", "OVER", "ERROR")
+    async with Client(f"127.0.0.1:{ports['text']}") as player:
+        await player.hello()
+        while True:
+            game = await player.play(LARGEST, vs="random")
+            async with audience(_Spectator, 190, ports["text"], f"WATCH {game.code}\n") as load:
+                await load.until(lambda load=load: len(load.watching) == 190)
+                ready()
+                await play_out(player)
 
 
 async def crowded_fleets(ports, ready):
