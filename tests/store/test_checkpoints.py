@@ -15,6 +15,11 @@ LONG_LINE = "x" * 50_000 + "\n"
 
 
 @pytest.fixture
+def looks_at_every_commit(monkeypatch):
+    monkeypatch.setattr("battleship.store.sqlite.connection._COMMITS_A_LOOK", 1)
+
+
+@pytest.fixture
 def checkpoints(database, monkeypatch):
     """For each checkpoint by any connection, whether another could have committed just then."""
     connect, found = sqlite3.connect, []
@@ -72,6 +77,7 @@ async def test_a_server_checkpoints_only_while_nobody_can_commit(store, database
     assert set(checkpoints) == {False}
 
 
+@pytest.mark.usefixtures("looks_at_every_commit")
 async def test_so_does_a_command_beside_it(store, database, checkpoints):
     await append(store, "G", 0, "a\n", Ending("a\n", ["al"], "r" * 4000, None, "aborted"))
     await add_finished_games(database, 700)
@@ -92,6 +98,7 @@ async def test_a_command_that_ends_beside_a_server_makes_no_checkpoint(store, da
     assert (after.st_size, after.st_mtime_ns) == (before.st_size, before.st_mtime_ns)
 
 
+@pytest.mark.usefixtures("looks_at_every_commit")
 async def test_the_log_that_a_long_reader_held_back_shrinks_afterwards(store, database):
     with closing(sqlite3.connect(database, isolation_level=None)) as reader:
         reader.executescript("BEGIN; SELECT * FROM live")

@@ -17,6 +17,7 @@ from battleship.store.records import Damaged, Durability, Unavailable
 from battleship.store.sqlite import file
 
 _WAL_BYTES = 2 << 20  # games wait for a checkpoint, and a small one is quick
+_COMMITS_A_LOOK = 16  # asking for the log's size would add a tenth to a small commit
 _LOCK_RETRY_SECONDS = 0.003
 # Seconds to wait for another process's write lock. A server then pauses its games' clocks.
 _SERVER_PATIENCE, _COMMAND_PATIENCE = 0.5, 10.0
@@ -39,6 +40,7 @@ class Connection:
 
     def __init__(self, path: Path, durability: Durability, *, serving: bool) -> None:
         self._wal = file.wal_of(path)
+        self._commits = 0
         self._patience = _SERVER_PATIENCE if serving else _COMMAND_PATIENCE
         with ExitStack() as stack:
             self.db = stack.enter_context(closing(file.connect(path, durability)))
@@ -81,7 +83,10 @@ class Connection:
             self._checkpoint_if_due()
 
     def _checkpoint_if_due(self) -> None:
-        # After a failure the next commit tries again, and a disk that fails here fails that too.
+        self._commits += 1
+        if self._commits % _COMMITS_A_LOOK:
+            return
+        # After a failure a later commit tries again, and a disk that fails here fails that too.
         with suppress(OSError, sqlite3.Error):
             if self._wal.stat().st_size > _WAL_BYTES:
                 with self.db:
