@@ -9,9 +9,10 @@ import time
 import types
 from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
+from functools import lru_cache
 from typing import Any
 
-from battleship.server.limits import BURST_SECONDS, Bucket, Recent
+from battleship.server.limits import BURST_SECONDS, KEYS_REMEMBERED, Bucket, Recent
 from battleship.server.settings import Settings
 
 SECONDS_A_MOVE = 0.0005
@@ -107,6 +108,8 @@ class Shares:
     def __init__(self, settings: Settings) -> None:
         self._fraction = settings.commands_per_second * _SECONDS_A_COMMAND
         self._by_address = Recent(lambda: AddressShare(settings))
+        self.of_raw_bots = lru_cache(KEYS_REMEMBERED)(self.new)
+        """They give no commands, so those of one address need only one between them."""
 
     def new(self, origin: str) -> Share:
         return Share(self._by_address[origin], self._fraction)

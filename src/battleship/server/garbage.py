@@ -1,4 +1,4 @@
-"""When Python's cycle collector runs. With 5,000 games a full pass stops them all for 0.2 s.
+"""When Python's cycle collector runs. With 5,000 games a full pass stops them all for 0.3 s.
 
 Games and connections are freed without it, so a full pass is made only once memory has outgrown
 what the open connections explain.

@@ -11,7 +11,7 @@ from battleship.core.errors import BattleshipError
 
 BURST_SECONDS = 5
 """A rate of commands may be saved up for so long."""
-_KEYS_REMEMBERED = 50_000
+KEYS_REMEMBERED = 50_000
 _ALWAYS_PENDING = 8  # a full server must still be able to say so, and to answer /healthz
 
 Drop = Callable[[], object]
@@ -58,7 +58,7 @@ class Recent(Generic[_Value]):
     """A value for each key, made on first use. Only the most recently used are remembered."""
 
     def __init__(self, make: Callable[[], _Value]) -> None:
-        self._get = lru_cache(_KEYS_REMEMBERED)(lambda key: make())
+        self._get = lru_cache(KEYS_REMEMBERED)(lambda key: make())
 
     def __getitem__(self, key: str) -> _Value:
         return self._get(key)

@@ -109,7 +109,7 @@ class Server:
         matchmaker = Matchmaker(games, store, self.cluster.host, settings, tasks)
 
         def raw(connection: Connection) -> RawSession:
-            share = self._shares.new(connection.origin or connection.address)
+            share = self._shares.of_raw_bots(connection.origin or connection.address)
             return RawSession(connection, share, presence, matchmaker, settings, tasks)
 
         def text(connection: Connection) -> TextSession:

@@ -1,6 +1,7 @@
 """The raw and text ports, and the buffering that a WebSocket shares with them."""
 
 import asyncio
+import sys
 from contextlib import suppress
 from typing import cast
 
@@ -17,7 +18,7 @@ _WORTH_SENDING = 32 << 10
 
 def peer_address(transport: asyncio.BaseTransport) -> str:
     peer = transport.get_extra_info("peername")
-    return str(peer[0]) if peer else "unknown"
+    return sys.intern(peer[0]) if peer else "unknown"
 
 
 class TcpConnection(Connection, asyncio.Protocol):

@@ -27,7 +27,7 @@ _LINES_A_MESSAGE = 16
 _PARSED_AT_ONCE = 2048
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 # Nearly every frame is a short, whole text, whose header is two bytes: its kind and its length.
-# The library's general code for those would add half to the cost of a move.
+# The library's general code for those would add a third to the cost of a move.
 _WHOLE_TEXT, _MASKED, _SHORT = 0x81, 0x80, 126
 
 
