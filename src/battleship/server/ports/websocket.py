@@ -64,9 +64,9 @@ class WebSocketConnection(TcpConnection):
     """`open` it once the handshake is over."""
 
     __slots__ = (
-        "_between_messages",
         "_frames_allowed",
         "_heartbeat",
+        "_mid_message",
         "_silences",
         "_unparsed",
         "_websocket",
@@ -80,7 +80,7 @@ class WebSocketConnection(TcpConnection):
         self._websocket = Protocol(Side.SERVER, state=State.OPEN, max_size=longest, logger=logger)
         self._silences = -1
         self._frames_allowed = Bucket(per_second=200, capacity=1200)
-        self._unparsed, self._between_messages = 0, True
+        self._unparsed, self._mid_message = 0, False
 
     def open(self, transport: asyncio.Transport, address: str) -> None:
         self._beat()
@@ -95,7 +95,7 @@ class WebSocketConnection(TcpConnection):
             0 <= length < _SHORT
             and data[0] == _WHOLE_TEXT
             and data[1] == _MASKED + length
-            and self._between_messages
+            and not (self._unparsed or self._mid_message)
         ):
             self._deliver_text(apply_mask(data[6:], data[2:6]), whole=True)
         else:
@@ -118,10 +118,10 @@ class WebSocketConnection(TcpConnection):
             for frame in frames:
                 self._unparsed -= _size_as_sent(frame)
                 if frame.opcode in _DATA:
+                    self._mid_message = not frame.fin
                     self._deliver_text(bytes(frame.data), whole=frame.fin)
-        self._between_messages = not self._unparsed and websocket.current_size is None
-        if websocket.writes:  # a pong, or its answer to a close or to a broken frame
-            self._write_control_frames()
+        if answers := websocket.data_to_send():  # to a ping, a close or a broken frame
+            super().write(b"".join(answers))
             if websocket.state is not State.OPEN:
                 self.hang_up()
                 if websocket.close_rcvd:
