@@ -20,7 +20,9 @@ def pytest_itemcollected(item):
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     if CHROMIUM is None:
-        advice = "Chromium is not on the PATH. On Debian: sudo apt-get install chromium"
+        advice = (
+            "Chromium is not on the PATH. On Debian: sudo apt-get install chromium-headless-shell"
+        )
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(advice)
     async with chromium() as running:
         yield running
