@@ -11,7 +11,7 @@ from battleship.core.errors import BattleshipError
 from battleship.store.base import Store
 from battleship.store.codes import random_code
 from battleship.store.opening import open_store
-from battleship.store.records import Append, Ending, Unavailable, Verdict
+from battleship.store.records import Ending, Unavailable, Verdict
 
 _LOCK_SECONDS = 30
 
@@ -64,9 +64,8 @@ class GameSaver:
     async def _save(self, store: Store, number: int) -> None:
         ending, verdict = self._waiting[number], Verdict.CONFLICT
         while verdict is Verdict.CONFLICT:  # the code was taken
-            code, answer = random_code(), asyncio.Queue[Verdict]()
-            store.append(Append(code, 0, "", 0, answer.put_nowait, ending))
-            verdict = await answer.get()
+            code = random_code()
+            verdict = await store.file(code, ending)
         if verdict is Verdict.FAILED:
             raise Unavailable(f"cannot write to {self.path}")
         self.codes[number] = code
