@@ -1,13 +1,17 @@
 """SQLite before 3.51.3 can corrupt a file if one connection checkpoints while another commits."""
 
+import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from battleship.store.opening import open_store
-from battleship.store.records import Ending
+from battleship.store.records import Ending, Verdict
+from battleship.store.sqlite.checkpoints import Checkpoints
+from tests.harness import eventually
 from tests.store.databases import add_finished_games, admin, append, listing, run_sql
 
 MIB = 1 << 20
@@ -16,7 +20,7 @@ LONG_LINE = "x" * 50_000 + "\n"
 
 @pytest.fixture
 def looks_at_every_commit(monkeypatch):
-    monkeypatch.setattr("battleship.store.sqlite.connection._COMMITS_A_LOOK", 1)
+    monkeypatch.setattr("battleship.store.sqlite.checkpoints._COMMITS_A_LOOK", 1)
 
 
 @pytest.fixture
@@ -64,16 +68,44 @@ def wal_size(database):
     return Path(f"{database}-wal").stat().st_size
 
 
+async def checkpointed(store):
+    if under_way := store._connection._checkpoints.under_way:
+        await under_way
+
+
+@pytest.fixture
+def slow_disk(monkeypatch):
+    """Holds one step of the next checkpoint. Gives events for its beginning and its release."""
+    begun, released = threading.Event(), threading.Event()
+
+    def hold(step):
+        real = getattr(Checkpoints, step)
+
+        def held(self):
+            begun.set()
+            released.wait(10)
+            real(self)
+
+        monkeypatch.setattr(Checkpoints, step, held)
+        monkeypatch.setattr("battleship.store.sqlite.checkpoints.WAL_BYTES", 0)
+        monkeypatch.setattr("battleship.store.sqlite.checkpoints._COMMITS_A_LOOK", 1)
+        return begun, released
+
+    yield hold
+    released.set()
+
+
 async def write(store, game, mebibytes):
     await append(store, game, 0, "a\n", listing())
     for seq in range(1, mebibytes * MIB // len(LONG_LINE)):
         await append(store, game, seq, LONG_LINE)
+        await checkpointed(store)
 
 
 async def test_a_server_checkpoints_only_while_nobody_can_commit(store, database, checkpoints):
     for game in "GHJKL":
         await write(store, game, 1)
-        assert wal_size(database) < 8 * MIB
+        assert wal_size(database) < 12 * MIB  # shortening the journal writes every log again
     assert set(checkpoints) == {False}
 
 
@@ -105,5 +137,40 @@ async def test_the_log_that_a_long_reader_held_back_shrinks_afterwards(store, da
         await write(store, "G", 3)
         assert wal_size(database) > 3 * MIB
     await append(store, "H", 0, "a\n", listing())
+    await checkpointed(store)
     await append(store, "H", 1, "b\n")
     assert wal_size(database) <= 2 * MIB
+
+
+async def test_commits_go_on_while_the_log_is_forced_to_the_disk(store, slow_disk):
+    begun, released = slow_disk("_sync_log")
+    await append(store, "G", 0, "a\n", listing())
+    await eventually(begun.is_set)
+    assert await append(store, "G", 1, "b\n") is Verdict.STORED
+    assert store._connection._checkpoints.under_way
+    released.set()
+
+
+async def test_while_it_is_copied_reads_go_on_and_commits_wait(store, slow_disk, monkeypatch):
+    monkeypatch.setattr(store._connection, "_patience", 0)  # for other processes' locks
+    begun, released = slow_disk("_copy_and_unlock")
+    await append(store, "G", 0, "a\n", listing("seat"))
+    await eventually(begun.is_set)
+    move = append(store, "G", 1, "b\n")
+    assert not (await asyncio.wait([move], timeout=0.02))[0]
+    assert (await store.holder("seat"), await store.read("G")) == ("G", "a\n")
+    released.set()
+    assert await move is Verdict.STORED
+
+
+async def test_a_disk_that_hangs_pauses_the_games(store, slow_disk, monkeypatch):
+    monkeypatch.setattr("battleship.store.sqlite.connection._CHECKPOINT_PATIENCE", 0.01)
+    begun, released = slow_disk("_copy_and_unlock")
+    await append(store, "G", 0, "a\n", listing())
+    await eventually(begun.is_set)
+    assert await append(store, "G", 1, "b\n") is Verdict.FAILED
+    assert not store.healthy
+    released.set()
+    await eventually(lambda: store.healthy)
+    assert await append(store, "G", 1, "c\n") is Verdict.STORED
+    assert await store.live_logs() == {"G": "a\nc\n"}

@@ -53,14 +53,16 @@ def lock(path: Path) -> FileLock:
     return held
 
 
-def connect(path: Path, durability: Durability = "process") -> sqlite3.Connection:
+def connect(
+    path: Path, durability: Durability = "process", *, any_thread: bool = False
+) -> sqlite3.Connection:
     """Every connection that can write is made here, so that none checkpoints by itself.
 
     SQLite still checkpoints as the last connection closes, under a lock that keeps all others out.
     """
     if not path.exists():
         path.touch(mode=0o600)  # it holds the fleets of games under way
-    db = sqlite3.connect(path, isolation_level=None)
+    db = sqlite3.connect(path, isolation_level=None, check_same_thread=not any_thread)
     db.text_factory = as_text
     power = durability == "power"
     try:

@@ -2,15 +2,15 @@
 
 A live game's log on disk is its `live.log` and then its appends in the journal. An append at
 sequence number 0 replaces all that came before. That is how the journal is kept short without a
-pause: each live log is written again whole, a few at a commit, and then the older rows are deleted.
+pause: each live log is written again whole, a few at a time, and then the older rows are deleted.
 """
 
 import logging
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from battleship.store.records import damage_note
+from battleship.store.records import Append, Sql, damage_note
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +20,10 @@ _AT_LEAST = 1 << 20
 _FOR_EACH_GAME = 2 << 10
 _LOGS_A_COMMIT = 16
 _ROWS_A_COMMIT = 64
+_INSERT = "INSERT INTO journal (appends) VALUES ($1)"
+_DELETE_SOME = (
+    "DELETE FROM journal WHERE id IN (SELECT id FROM journal WHERE id < $1 LIMIT $2) RETURNING 1"
+)
 
 
 @dataclass(slots=True)
@@ -65,39 +69,30 @@ def fold(db: sqlite3.Connection, logs: Mapping[str, LiveLog]) -> None:
     db.execute("DELETE FROM journal")
 
 
-def entry(game: str, seq: int, lines: str) -> str:
-    return f"{game} {seq} {lines}"
-
-
 class JournalWriter:
-    """Make a new one after a transaction that has failed."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, sql: Sql) -> None:
         [(self._grown,)] = db.execute("SELECT total(length(CAST(appends AS BLOB))) FROM journal")
+        self._sql = sql
         self._to_write_again: list[str] = []
         self._stale_below = 0
 
-    def write(
-        self, db: sqlite3.Connection, entries: list[str], logs: Mapping[str, LiveLog]
-    ) -> None:
-        """`logs` already have these entries in them."""
-        self._grown += sum(map(len, entries))
-        if self._to_write_again:
-            some = self._to_write_again[-_LOGS_A_COMMIT:]
-            del self._to_write_again[-_LOGS_A_COMMIT:]
-            entries = entries + [entry(game, 0, logs[game].text) for game in some if game in logs]
-        elif self._stale_below:
-            self._delete_stale_rows(db)
-        row = db.execute(
-            "INSERT INTO journal (appends) VALUES (?)", (_BETWEEN_APPENDS.join(entries),)
-        )
-        if not self._stale_below and self._grown > max(_AT_LEAST, _FOR_EACH_GAME * len(logs)):
-            self._to_write_again, self._stale_below, self._grown = list(logs), row.lastrowid or 0, 0
+    async def write(self, appends: Iterable[Append]) -> None:
+        row = _BETWEEN_APPENDS.join([f"{each.game} {each.seq} {each.lines}" for each in appends])
+        await self._sql(_INSERT, row)
+        self._grown += len(row)
 
-    def _delete_stale_rows(self, db: sqlite3.Connection) -> None:
-        deleted = db.execute(
-            "DELETE FROM journal WHERE id IN (SELECT id FROM journal WHERE id < ? LIMIT ?)",
-            (self._stale_below, _ROWS_A_COMMIT),
-        )
-        if deleted.rowcount < _ROWS_A_COMMIT:
-            self._stale_below = 0
+    async def shorten(self, logs: Mapping[str, LiveLog]) -> None:
+        """Take one small step, if the journal is long. No append may be under way."""
+        if self._to_write_again:
+            some = [game for game in self._to_write_again[-_LOGS_A_COMMIT:] if game in logs]
+            row = _BETWEEN_APPENDS.join([f"{game} 0 {logs[game].text}" for game in some])
+            await self._sql(_INSERT, row)
+            del self._to_write_again[-_LOGS_A_COMMIT:]
+        elif self._stale_below:
+            deleted = await self._sql(_DELETE_SOME, self._stale_below, _ROWS_A_COMMIT)
+            if len(deleted) < _ROWS_A_COMMIT:
+                self._stale_below = 0
+        elif self._grown > _AT_LEAST and self._grown > _FOR_EACH_GAME * len(logs):
+            # The last row stays, so that its number is not given out again.
+            [(self._stale_below,)] = await self._sql("SELECT max(id) FROM journal")
+            self._to_write_again, self._grown = list(logs), 0

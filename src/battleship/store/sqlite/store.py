@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,10 @@ from battleship.store.records import (
     Verdict,
 )
 from battleship.store.sqlite import file, journal
-from battleship.store.sqlite.connection import Connection
+from battleship.store.sqlite.connection import Connection, Locked
 from battleship.store.sqlite.journal import JournalWriter, LiveLog
+
+_CHANGE = attrgetter("change")
 
 
 class SqliteStore(Store):
@@ -94,60 +97,77 @@ class SqliteStore(Store):
             await self._load()
         return log.text if (log := self._live.get(game)) else None
 
-    async def _load(self) -> None:
+    async def _load(self) -> JournalWriter:
         try:
             async with self._connection.transaction("DEFERRED"):
                 self._live = journal.read_logs(self._connection.db)
-                self._journal = JournalWriter(self._connection.db)
+                self._journal = JournalWriter(self._connection.db, self._connection.query)
         except Damaged as error:  # no game can go on without these tables
             raise Unavailable from error.__cause__
+        return self._journal
 
     async def _probe(self) -> None:
-        if not self._journal:
-            await self._load()
-        await self._commit([])
+        await (self._journal or await self._load()).write([])
 
     async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
+        writer = self._journal or await self._load()
         try:
-            return await self._commit_together(batch)
-        except Damaged as error:
-            if not (self._journal and batch):
+            await writer.shorten(self._live)
+            if any(map(_CHANGE, batch)):
+                return await self._commit_with_changes(writer, batch)
+            stored = self._accepted(batch, {})
+            await writer.write(stored.values())  # one statement needs no transaction around it
+            return self._remember(batch, stored)
+        except Locked:
+            raise
+        except Exception as error:
+            self._journal = None
+            if isinstance(error, Damaged):  # no game can go on without the journal
                 raise Unavailable from error.__cause__
+            raise
+
+    async def _commit_with_changes(
+        self, writer: JournalWriter, batch: list[Append]
+    ) -> Sequence[Verdict]:
+        filed: dict[str, Append] = {}
+        try:
+            async with self._connection.transaction():
+                for append in filter(_CHANGE, batch):
+                    if append.game not in filed and await self._file(append):
+                        filed[append.game] = append
+                stored = self._accepted(batch, filed)
+                await writer.write(filter(_goes_on, stored.values()))
+        except Damaged as error:
             if len(batch) > 1:  # find the ones that touch the damage, and let the others through
                 return [verdict for append in batch for verdict in await self._commit([append])]
+            if filed:  # so it is the journal
+                raise
             return [self._cannot_file(batch[0].game, error)]
+        for game, append in filed.items():
+            if _goes_on(append):
+                self._live.setdefault(game, LiveLog("", 0))
+            else:
+                self._live.pop(game, None)
+        return self._remember(batch, stored)
 
-    async def _commit_together(self, batch: list[Append]) -> Sequence[Verdict]:
-        verdicts, entries = [], []
-        async with self._connection.transaction():
-            if (writer := self._journal) is None:  # a commit failed while this waited for the lock
-                raise Unavailable
-            filed: dict[str, Append] = {}
-            for append in [append for append in batch if append.change]:
-                if append.game not in filed and await self._file(append):
-                    filed[append.game] = append
-            self._journal = None  # from here, memory is ahead of the disk
-            for game, append in filed.items():
-                if isinstance(append.change, Listing):
-                    self._live.setdefault(game, LiveLog("", 0))
-                else:
-                    self._live.pop(game, None)
-            for append in batch:
-                game, seq = append.game, append.seq
-                log = self._live.get(game)
-                if game in filed:
-                    stored = filed[game] is append
-                else:
-                    stored = log is not None and log.seq == seq and not append.change
-                if stored and log:
-                    lines = append.lines
-                    log.text, log.due = append.whole or log.text + lines, append.due
-                    log.seq += lines.count("\n")
-                    entries.append(journal.entry(game, seq, lines))
-                verdicts.append(Verdict.STORED if stored else Verdict.CONFLICT)
-            writer.write(self._connection.db, entries, self._live)
-        self._journal = writer
-        return verdicts
+    def _accepted(self, batch: list[Append], filed: Mapping[str, Append]) -> dict[str, Append]:
+        """For each game, the append to store: the one that was filed, or the first that fits."""
+        accepted = dict(filed)
+        for append in batch:
+            log = self._live.get(append.game)
+            if log and log.seq == append.seq and not append.change:
+                accepted.setdefault(append.game, append)
+        return accepted
+
+    def _remember(self, batch: list[Append], stored: Mapping[str, Append]) -> Sequence[Verdict]:
+        """Bring the logs in memory up to what has been committed."""
+        for game, append in stored.items():
+            if log := self._live.get(game):
+                log.text, log.due = append.whole or log.text + append.lines, append.due
+                log.seq += append.lines.count("\n")
+        if len(stored) == len(batch):
+            return [Verdict.STORED] * len(batch)
+        return [Verdict.STORED if stored.get(a.game) is a else Verdict.CONFLICT for a in batch]
 
     async def _file(self, append: Append) -> bool:
         """Carry out an append's change. False, and nothing is written, if it has lost a race."""
@@ -165,6 +185,11 @@ class SqliteStore(Store):
             return False
         await sql("RELEASE change")
         return True
+
+
+def _goes_on(append: Append) -> bool:
+    """Whether its game is still live afterwards."""
+    return append.change is None or isinstance(append.change, Listing)
 
 
 def _follows(append: Append, log: LiveLog | None) -> bool:
