@@ -36,6 +36,7 @@ STORED = {
     "7 f 1 4": Fired(1, None, cells("B1")),
     "8 f 1 5,2 0": Fired(1, 0, cells("C1 C0")),
     "-9 out 0,1 timeout": Forfeited([0, 1], "timeout"),
+    "0 out 1 left bob exited with status 1": Forfeited([1], "left", "bob exited with status 1"),
 }
 LOG = "".join(f"{line}\n" for line in STORED)
 
@@ -74,3 +75,8 @@ def test_without_times_keeps_only_when_the_game_was_opened():
 def test_a_damaged_line_is_malformed(line):
     with pytest.raises(Malformed, match="is not a line of a game's log"):
         list(read_entries(line))
+
+
+def test_any_note_makes_one_readable_line():
+    line = write_entry(Forfeited([0], "left", "C:\\bot\n0 f 1 4\xa0\x1b \u200d"), 0, RULES.cols)
+    assert list(read_entries(line)) == [(0, Forfeited([0], "left", "C:/bot/n0 f 1 4 /x1b"))]

@@ -13,7 +13,7 @@ from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Illegal, Malformed
 from battleship.core.rules import CLASSIC, Rules, restore_rules
-from battleship.core.text import quote, whole_number
+from battleship.core.text import printable, quote, whole_number
 
 
 class Kind(StrEnum):
@@ -92,6 +92,8 @@ class Fired:
 class Forfeited:
     seats: Sequence[int]
     reason: str
+    note: str = ""
+    """How a bot failed, in a sentence. Backslashes and control characters are not kept exactly."""
 
 
 Entry = Opened | Joined | Left | Present | Started | Laid | Fired | Forfeited
@@ -118,8 +120,9 @@ def write_entry(entry: Entry, delay: int, cols: int) -> str:
             fields = ("start", first)
         case Laid(seat, board):
             fields = ("place", seat, board)
-        case Forfeited(seats, reason):
-            fields = ("out", ",".join(map(str, seats)), reason)
+        case Forfeited(seats, reason, note):
+            words = printable(note).replace("\\", "/").split()
+            fields = ("out", ",".join(map(str, seats)), reason, *filter(str.isprintable, words))
     return f"{delay} {' '.join(['-' if field is None else str(field) for field in fields])}\n"
 
 
@@ -161,8 +164,8 @@ def _read_entry(words: list[str], rules: Rules) -> Entry:
             return Started(_number(first))
         case ["place", seat, board]:
             return Laid(_number(seat), Board.parse(board, rules))
-        case ["out", seats, reason]:
-            return Forfeited([_number(seat) for seat in seats.split(",")], reason)
+        case ["out", seats, reason, *note]:
+            return Forfeited([_number(seat) for seat in seats.split(",")], reason, " ".join(note))
     raise ValueError(words)
 
 
