@@ -8,6 +8,8 @@ from platformdirs import user_data_path
 RAW_PORT, TEXT_PORT, WEB_PORT = 4000, 4001, 4080
 PORT_VARIABLE = "BATTLESHIP_PORT"
 """Tells a bot that the arena has started where to connect."""
+RULES_VARIABLE = "BATTLESHIP_RULES"
+"""Tells it the rules, in full."""
 
 
 def data_dir() -> Path:

@@ -9,9 +9,9 @@ import re
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
-from battleship.core.errors import Malformed, OffBoard
+from battleship.core.errors import BadRules, Malformed, OffBoard
 from battleship.core.log import Fired, Laid
-from battleship.core.rules import CLASSIC
+from battleship.core.rules import CLASSIC, Rules
 from battleship.core.text import quote, whole_number
 from battleship.core.view import View
 
@@ -23,7 +23,6 @@ MAX_REFUSALS = 1000
 USUAL_CLOCK = 10
 """Seconds a turn."""
 
-_BOARD_LENGTH = len(CLASSIC.cells)
 _LONGEST_REPLY = 1024
 _BREAK = re.compile(rb"[\r\n]")
 # Nearly every reply is one of these, so they are read ahead of time. Treat them as read-only.
@@ -41,9 +40,10 @@ class RawConnection:
     Bytes that answer no request are dropped.
     """
 
-    __slots__ = ("_answered", "_by_lines", "_refusals", "begun", "listening", "request")
+    __slots__ = ("_answered", "_by_lines", "_refusals", "begun", "listening", "request", "rules")
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules = CLASSIC) -> None:
+        self.rules = rules
         self.request = b""
         """From `ask` until the game has moved on."""
         self.listening = False
@@ -67,8 +67,10 @@ class RawConnection:
     def move(self, reply: bytes, seat: int) -> Laid | Fired:
         """What a reply means. Raises `Malformed` or `Illegal`."""
         if self.request is BOARD_REQUEST:
-            return Laid(seat, parse_board(reply))
-        return _SHOTS[seat].get(reply) or Fired(seat, None, (parse_missile(reply),))
+            return Laid(seat, parse_board(reply, self.rules))
+        if self.rules is CLASSIC and (shot := _SHOTS[seat].get(reply)):
+            return shot
+        return Fired(seat, None, (parse_missile(reply, self.rules),))
 
     def withdraw(self) -> None:
         """Take no reply to the request. If the game still wants it, `ask` makes it again."""
@@ -95,7 +97,7 @@ class RawConnection:
                 return None
         if found := _BREAK.search(data):
             return self._finish(data[: found.start()], by_line=True)
-        enough = _BOARD_LENGTH if self.request is BOARD_REQUEST else 1
+        enough = len(self.rules.cells) if self.request is BOARD_REQUEST else 1
         if len(data) >= (_LONGEST_REPLY if self._by_lines else enough):
             return self._finish(data, by_line=False)
         self.begun = data
@@ -111,18 +113,28 @@ class RawConnection:
         return reply.rstrip()
 
 
-def parse_board(reply: bytes) -> Board:
+def check_rules(rules: Rules) -> None:
+    """Raise `BadRules` unless the protocol can carry a game under these rules."""
+    if rules.players != 2:
+        raise BadRules("a raw bot plays games of two players only")
+    if rules.shots not in (1, "chain"):
+        raise BadRules("a raw bot fires one shot at a time: use shots=1 or shots=chain")
+
+
+def parse_board(reply: bytes, rules: Rules = CLASSIC) -> Board:
     text = reply.decode(errors="replace")
     if ":" in text:
-        raise Malformed(f"a board is a string of {_BOARD_LENGTH} digits, not a list of positions")
-    return Board.parse(text, CLASSIC)
+        raise Malformed(
+            f"a board is a string of {len(rules.cells)} digits, not a list of positions"
+        )
+    return Board.parse(text, rules)
 
 
-def parse_missile(reply: bytes) -> Cell:
+def parse_missile(reply: bytes, rules: Rules = CLASSIC) -> Cell:
     text = reply.decode(errors="replace")
-    index = whole_number(text)
+    index, last = whole_number(text), len(rules.cells) - 1
     if index is None:
-        raise Malformed(f"{quote(text)} is not an index: send a number from 0 to 99")
-    if index >= _BOARD_LENGTH:
-        raise OffBoard(f"index {index} is off the board, which runs from 0 to 99")
-    return CLASSIC.cells[index]
+        raise Malformed(f"{quote(text)} is not an index: send a number from 0 to {last}")
+    if index > last:
+        raise OffBoard(f"index {index} is off the board, which runs from 0 to {last}")
+    return rules.cells[index]
