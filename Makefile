@@ -21,6 +21,7 @@ lint: .venv/.dev
 
 lint-js:
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
+	npx --yes --package typescript@7.1.2 tsc --project jsconfig.json
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

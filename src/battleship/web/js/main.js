@@ -1,9 +1,11 @@
 // Starts the page, and shows the screen that the address names.
 
+/** @import { Child } from "./dom.js" */
+/** @import { Visit } from "./routes.js" */
 import { startHeader } from "./components/header.js";
 import { errorText, toast } from "./components/messages.js";
 import { notice, toLobby } from "./components/widgets.js";
-import { show } from "./dom.js";
+import { pageElement, show } from "./dom.js";
 import { Session } from "./net/session.js";
 import { currentRoute, to } from "./routes.js";
 import { gameScreen } from "./screens/game.js";
@@ -13,6 +15,7 @@ import { rankingScreen } from "./screens/ranking.js";
 import { replayScreen } from "./screens/replay.js";
 import { playSound } from "./sound.js";
 
+/** @type {Record<string, (visit: Visit, ...parts: string[]) => Child>} */
 const SCREENS = {
   "": lobbyScreen,
   game: gameScreen,
@@ -24,7 +27,8 @@ const SCREENS = {
 };
 
 const session = new Session(new URL("ws", location.href).href.replace(/^http/, "ws"));
-const main = document.querySelector("main");
+const main = pageElement("main");
+/** @type {AbortController | null} */
 let visit = null;
 
 function navigate() {
@@ -42,12 +46,12 @@ function navigate() {
   scrollTo(0, 0);
 }
 
-session.addEventListener("notice", ({ detail }) => toast(detail));
+session.on("notice", toast);
 // Whoever looks around while waiting for an opponent is called back when the game begins.
-session.addEventListener("news", ({ detail }) => {
-  if (detail.kind !== "GAME" || !session.game.me || currentRoute()?.[0] === "game") return;
+session.on("news", ({ kind, code }) => {
+  if (kind !== "GAME" || !session.game?.me || currentRoute()?.[0] === "game") return;
   playSound("begin");
-  location.hash = to("game", detail.code);
+  location.hash = to("game", code);
 });
 addEventListener("hashchange", navigate);
 startHeader(session);

@@ -3,7 +3,14 @@
 import { browserStorage } from "./storage.js";
 
 const quietUntil = new Map();
-let audio = null;
+/** @type {AudioContext} Made by the first touch. */
+let audio;
+
+/**
+ * Frequencies are in hertz, and times in seconds.
+ * @typedef {{from: number, to?: number, at?: number, lasts: number, level: number,
+ *   attack?: number}} Shape
+ */
 
 export const isMuted = () => browserStorage.get("muted") === true;
 
@@ -22,7 +29,13 @@ function startAudio() {
 addEventListener("click", startAudio, true);
 addEventListener("keydown", ({ key }) => (key === "Enter" || key === " ") && startAudio(), true);
 
-/** Fade `output` in and out while `pitch` glides between two frequencies. */
+/**
+ * Fade `output` in and out while `pitch` glides between two frequencies.
+ * @param {AudioScheduledSourceNode} source
+ * @param {AudioNode} output
+ * @param {AudioParam} pitch
+ * @param {Shape} shape
+ */
 function fade(source, output, pitch, { from, to = from, at = 0, lasts, level, attack = 0.008 }) {
   const start = audio.currentTime + at;
   const volume = new GainNode(audio, { gain: 0 });
@@ -36,11 +49,13 @@ function fade(source, output, pitch, { from, to = from, at = 0, lasts, level, at
   source.stop(start + lasts);
 }
 
+/** @type {(type: OscillatorType, shape: Shape) => void} */
 function tone(type, shape) {
   const source = new OscillatorNode(audio, { type });
   fade(source, source, source.frequency, shape);
 }
 
+/** @type {(type: BiquadFilterType, shape: Shape) => void} */
 function noise(type, shape) {
   const buffer = audio.createBuffer(1, audio.sampleRate * shape.lasts, audio.sampleRate);
   const samples = buffer.getChannelData(0);
@@ -50,6 +65,7 @@ function noise(type, shape) {
   fade(source, source.connect(filter), filter.frequency, shape);
 }
 
+/** @type {(notes: number[], step: number) => void} */
 function tune(notes, step) {
   for (const [index, from] of notes.entries()) {
     const lasts = index === notes.length - 1 ? 1.2 : 0.45;
@@ -57,6 +73,7 @@ function tune(notes, step) {
   }
 }
 
+/** @type {Record<string, () => void>} */
 const SOUNDS = {
   miss() {
     tone("sine", { from: 420, to: 130, lasts: 0.14, level: 0.16 });
@@ -86,6 +103,7 @@ const SOUNDS = {
   defeat: () => tune([392, 349, 311, 262], 0.28),
 };
 
+/** @param {string} name */
 export function playSound(name) {
   if (audio?.state !== "running" || isMuted()) return;
   // Bots fire hundreds of shots a second, which must not add up to one deafening bang.

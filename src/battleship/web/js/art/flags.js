@@ -2,8 +2,11 @@
 
 import { svg } from "../dom.js";
 
+/** @type {Record<string, string>} */
 const INKS = { w: "#fbf8f1", r: "#d8402f", b: "#1f5fb0", y: "#f6c432", k: "#1b2330" };
+/** @type {(x: number, y: number, width: number, height: number) => string} */
 const rect = (x, y, width, height) => `M${x} ${y}h${width}v${height}h${-width}Z`;
+/** @param {number} inset */
 const square = (inset) => rect(inset, inset, 30 - 2 * inset, 30 - 2 * inset);
 const CROSS = rect(12, 0, 6, 30) + rect(0, 12, 30, 6);
 const SALTIRE = "M0 0H4L30 26V30H26L0 4ZM30 0V4L4 30H0V26L26 0Z";
@@ -41,12 +44,16 @@ const FLAGS = [
   { k: square(0), y: "M0 0H30L15 15Z", b: "M30 0V30L15 15Z", r: "M0 30H30L15 15Z" },
 ];
 
-/** The shapes of the flag for a word's first letter. Other scripts get one by their number. */
+/**
+ * The shapes of the flag for a word's first letter. Other scripts get one by their number.
+ * @param {string} word
+ */
 export function flagShapes(word) {
-  const flag = FLAGS[(word.toUpperCase().codePointAt(0) + 13) % 26];
+  const flag = FLAGS[((word.toUpperCase().codePointAt(0) ?? 0) + 13) % 26];
   return Object.entries(flag).map(([ink, d]) => svg("path", { d, fill: INKS[ink] }));
 }
 
+/** @param {string} name */
 export function flag(name) {
   const word = name.replace(/^(guest-bot|guest|computer)-(?=.)/, "");
   return svg("svg.flag", { viewBox: "0 0 30 30", "aria-hidden": "true" }, flagShapes(word));

@@ -23,6 +23,8 @@ const STROKES = {
   sliders: "M4 7h8M16 7h4M4 17h4M12 17h8M14 4v6M10 14v6",
 };
 
+/** @typedef {keyof typeof STROKES} IconName */
+/** @param {IconName} name */
 export const icon = (name) =>
   svg(
     "svg.icon",

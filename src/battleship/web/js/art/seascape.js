@@ -3,7 +3,12 @@
 import { h, path, svg } from "../dom.js";
 import { flagShapes } from "./flags.js";
 
-/** Flags that spell `word`, hung along a line. */
+/**
+ * Flags that spell `word`, hung along a line.
+ * @param {string} word
+ * @param {number[]} from
+ * @param {number[]} to
+ */
 function flagLine(word, [x1, y1], [x2, y2]) {
   const slope = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
   const flags = [...word].map((letter, index) => {
@@ -39,6 +44,7 @@ function warship() {
   );
 }
 
+/** @param {string} layer */
 const wave = (layer) =>
   svg(
     `svg.wave.${layer}`,
@@ -57,6 +63,7 @@ export const seascape = () =>
     wave("near"),
   );
 
+/** @param {string} word */
 export const bunting = (word) =>
   h(
     "div.bunting",

@@ -1,12 +1,20 @@
 // Ships from above, for any length. A cell is 100 units, and the bow points right.
 
+/** @import { Child } from "../dom.js" */
+/** @import { ShipKind } from "../model/rules.js" */
 import { path, svg } from "../dom.js";
 
+/** @typedef {(size: number) => Child} Drawing */
+
+/** @type {(paint: string, x: number, width: number, height: number, ...more: number[]) => Child} */
 const box = (paint, x, width, height, radius = 3, y = 50) =>
   svg(`rect.${paint}`, { x: x - width / 2, y: y - height / 2, width, height, rx: radius });
+/** @type {(paint: string, cx: number, r: number, cy?: number) => Child} */
 const disc = (paint, cx, r, cy = 50) => svg(`circle.${paint}`, { cx, cy, r });
+/** @type {(count: number, from: number, step: number) => number[]} */
 const spread = (count, from, step) => Array.from({ length: count }, (_, n) => from + n * step);
 
+/** @type {(stern: number, bow: number, beam: number, taper: number) => string} */
 function outline(stern, bow, beam, taper) {
   const [port, starboard, shoulder] = [50 - beam, 50 + beam, bow - taper];
   const curve = bow - taper * 0.4;
@@ -15,11 +23,13 @@ function outline(stern, bow, beam, taper) {
     Q${stern} ${starboard} ${stern} 50Q${stern} ${port} ${stern + 26} ${port}Z`;
 }
 
+/** @type {(size: number, beam: number, taper: number, deck?: string) => Child} */
 const hull = (size, beam, taper, deck = "deck") => [
   path("hull", outline(7, size - 4, beam, taper)),
   path(deck, outline(13, size - 15, beam - 6, taper - 10)),
 ];
 
+/** @type {(x: number, facing: number, barrels?: number[], scale?: number) => Child} */
 function turret(x, facing, barrels = [-7, 0, 7], scale = 1) {
   return svg(
     "g",
@@ -30,12 +40,15 @@ function turret(x, facing, barrels = [-7, 0, 7], scale = 1) {
   );
 }
 
+/** @type {(x: number, beam: number) => Child} */
 const bridge = (x, beam) => [
   box("house", x, 36, beam, 8),
   box("roof", x - 3, 20, beam - 14, 4),
   path("glass", `M${x + 12} ${57 - beam / 2}V${43 + beam / 2}`),
 ];
+/** @param {number} x */
 const funnel = (x, y = 50) => [box("house", x, 24, 19, 9, y), box("soot", x, 15, 10, 5, y)];
+/** @type {(x: number, y: number, turn: number) => Child} */
 const jet = (x, y, turn) =>
   svg("path.jet", {
     d: "M15 0 4-3-5-13H-9L-6-3-11-3-14-7H-16L-14 0-16 7H-14L-11 3H-6L-9 13H-5L4 3Z",
@@ -44,6 +57,7 @@ const jet = (x, y, turn) =>
 
 const boat = () => [hull(100, 22, 46, "planks"), bridge(44, 26), disc("buoy", 70, 4)];
 
+/** @type {Drawing} */
 const scout = (size) => [
   hull(size, 26, 84),
   box("house", size / 2 - 20, size - 130, 26, 6),
@@ -53,6 +67,7 @@ const scout = (size) => [
   [43, 57].map((y) => disc("buoy", 28, 4.5, y)),
 ];
 
+/** @type {Drawing} */
 const transport = (size) => [
   hull(size, 33, 66),
   funnel(30),
@@ -63,6 +78,7 @@ const transport = (size) => [
   disc("house", size - 36, 6),
 ];
 
+/** @type {Drawing} */
 const submarine = (size) => [
   path("dark", `M12 26H24L44 50 24 74H12L18 50Z M${size - 74} 19h13l6 31-6 31h-13Z`),
   path(
@@ -77,6 +93,7 @@ const submarine = (size) => [
   disc("buoy", size * 0.6 - 8, 3),
 ];
 
+/** @type {Drawing} */
 function battleship(size) {
   const extra = Math.max(0, Math.floor((size - 300) / 100));
   const [aft, fore] = [66 + Math.floor(extra / 2) * 52, size - 88 - Math.ceil(extra / 2) * 52];
@@ -94,6 +111,7 @@ function battleship(size) {
   ];
 }
 
+/** @type {Drawing} */
 const carrier = (size) => [
   path("hull", outline(7, size - 4, 30, 70)),
   path(
@@ -111,6 +129,7 @@ const carrier = (size) => [
 ];
 
 // A ship is drawn as its name suggests if it is long enough for that, and otherwise by length.
+/** @type {[name: RegExp, shortest: number, draw: Drawing][]} */
 const BY_NAME = [
   [/^(sub|u-?boat)/i, 2, submarine],
   [/carrier/i, 3, carrier],
@@ -118,6 +137,7 @@ const BY_NAME = [
   [/^(scout|destroyer|patrol|frigate)/i, 2, scout],
 ];
 
+/** @param {ShipKind} ship */
 export function shipArt({ name, length }) {
   const named = BY_NAME.find(([pattern, shortest]) => length >= shortest && pattern.test(name));
   const draw = named?.[2] ?? [boat, scout][length - 1] ?? battleship;

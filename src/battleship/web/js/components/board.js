@@ -1,5 +1,7 @@
 // A grid of sea with ships on it. It knows how to look and be pointed at, and no rules.
 
+/** @import { Cell, Ship } from "../model/cells.js" */
+/** @import { Rules } from "../model/rules.js" */
 import { shipArt } from "../art/ships.js";
 import { h, hasModifier } from "../dom.js";
 import { allCells, cellName, columnName } from "../model/cells.js";
@@ -16,18 +18,25 @@ const STEPS = new Map([
 ]);
 const PARTICLES = 9;
 const MOST_EFFECTS = 40;
+/** @type {(value: number, size: number) => number} */
 const clamp = (value, size) => Math.max(0, Math.min(value, size - 1));
 
 export class Board {
   #rules;
   #cells = new Map();
   #ships = new Map();
+  /** @type {HTMLElement | undefined} */
   #cursor;
   #grid;
   #shipLayer = h("div.layer");
   #effectLayer = h("div.layer.effects");
 
-  /** `onpick(cell)` is a click, tap or Enter; `onpoint(cell)` follows the mouse and the keys. */
+  /**
+   * `onpick(cell)` is a click, tap or Enter; `onpoint(cell)` follows the mouse and the keys.
+   * @param {Rules} rules
+   * @param {string} label
+   * @param {{onpick?: (cell: Cell) => void, onpoint?: (cell: Cell | null) => void}} handlers
+   */
   constructor(rules, label, { onpick = () => {}, onpoint = () => {} } = {}) {
     this.#rules = rules;
     const rows = Array.from({ length: rules.rows }, () => h("div.row", { role: "row" }));
@@ -47,9 +56,10 @@ export class Board {
       this.#cells.set(cellName(cell), { cell, element });
       rows[cell.row].append(element);
     }
-    this.#moveCursor(rows[0].firstChild);
+    this.#moveCursor(this.#cells.get("A0").element);
     const onpointerleave = () => onpoint(null);
     this.#grid = h("div.grid", { role: "grid", "aria-label": label, onpointerleave }, rows);
+    /** @type {(classes: string, count: number, name: (at: number) => string) => HTMLElement} */
     const ruler = (classes, count, name) =>
       h(
         `div.ruler${classes}`,
@@ -69,10 +79,13 @@ export class Board {
   }
 
   focus() {
-    this.#cursor.focus({ preventScroll: true });
+    this.#cursor?.focus({ preventScroll: true });
   }
 
-  /** The cell under a pointer, or null. */
+  /**
+   * The cell under a pointer, or null.
+   * @param {MouseEvent} event
+   */
   cellAt({ clientX, clientY }) {
     const { left, top, width, height } = this.#grid.getBoundingClientRect();
     const row = Math.floor(((clientY - top) / height) * this.#rules.rows);
@@ -80,7 +93,10 @@ export class Board {
     return this.#cells.get(cellName({ row, col }))?.cell ?? null;
   }
 
-  /** `describe(cell, name)` gives each cell's `looks`, as classes, and `words`, to be read out. */
+  /**
+   * `describe(cell, name)` gives each cell's `looks`, as classes, and `words`, to be read out.
+   * @param {(cell: Cell, name: string) => {looks: unknown[], words: unknown[]}} describe
+   */
   showCells(describe) {
     for (const [name, { cell, element }] of this.#cells) {
       const { looks, words } = describe(cell, name);
@@ -91,7 +107,10 @@ export class Board {
     }
   }
 
-  /** Ships with a `look`. One that keeps its `key` glides to its new place. */
+  /**
+   * Ships with a `look`. One that keeps its `key` glides to its new place.
+   * @param {(Ship & {look?: string, key?: unknown})[]} ships
+   */
   showShips(ships) {
     const kept = new Map();
     for (const { index, row, col, length, vertical, look = "", key = index } of ships) {
@@ -107,7 +126,11 @@ export class Board {
     this.#ships = kept;
   }
 
-  /** A `splash` or a `blast` on a cell, after `delay` milliseconds. */
+  /**
+   * A `splash` or a `blast` on a cell, after `delay` milliseconds.
+   * @param {string} kind
+   * @param {Cell} cell
+   */
   showEffect(kind, { row, col }, delay = 0) {
     if (this.#effectLayer.childElementCount >= MOST_EFFECTS) return;
     const particles = Array.from({ length: PARTICLES }, (_, n) =>
@@ -122,12 +145,18 @@ export class Board {
     setTimeout(() => effect.remove(), delay + 1200);
   }
 
+  /** @param {HTMLElement} element */
   #moveCursor(element) {
     if (this.#cursor) this.#cursor.tabIndex = -1;
     this.#cursor = element;
     element.tabIndex = 0;
   }
 
+  /**
+   * @param {KeyboardEvent} event
+   * @param {Cell} cell
+   * @param {(cell: Cell) => void} onpick
+   */
   #key(event, cell, onpick) {
     if (hasModifier(event)) return;
     const step = STEPS.get(event.key);

@@ -1,8 +1,10 @@
 // What stays on every screen: the name, sound and theme buttons, and word of the connection.
 
+/** @import { IconName } from "../art/icons.js" */
+/** @import { Session } from "../net/session.js" */
 import { flag } from "../art/flags.js";
 import { icon } from "../art/icons.js";
-import { button, h, show, showOnChange } from "../dom.js";
+import { button, h, pageElement, show, showOnChange } from "../dom.js";
 import { sentence } from "../model/wording.js";
 import * as savedNames from "../net/saved-names.js";
 import { currentRoute, to } from "../routes.js";
@@ -11,10 +13,16 @@ import { isDark, SYSTEM_DARK, toggleTheme } from "../theme.js";
 import { openNameDialog } from "./name-dialog.js";
 import { iconButton } from "./widgets.js";
 
+/**
+ * @param {string} label
+ * @param {() => boolean} isOn
+ * @param {() => void} flip
+ * @param {[off: IconName, on: IconName]} icons
+ */
 function toggle(label, isOn, flip, [off, on]) {
   const element = iconButton(off, label, flip, ".quiet");
   const render = () => {
-    element.setAttribute("aria-pressed", isOn());
+    element.setAttribute("aria-pressed", String(isOn()));
     show(element, icon(isOn() ? on : off));
   };
   element.addEventListener("click", render);
@@ -24,18 +32,20 @@ function toggle(label, isOn, flip, [off, on]) {
   return element;
 }
 
+/** @param {Session} session */
 function warning({ state, closeReason, paused }) {
   if (state === "offline")
     return `${sentence(closeReason || "the connection is lost")} Reconnecting…`;
   return paused && "The server cannot store moves just now. Games and clocks are waiting.";
 }
 
+/** @param {Session} session */
 export function startHeader(session) {
   const who = button(".quiet.who", () => openNameDialog(session));
   const showWho = showOnChange(who);
-  const showBanner = showOnChange(document.getElementById("banner"));
+  const showBanner = showOnChange(pageElement("#banner"));
   show(
-    document.getElementById("tools"),
+    pageElement("#tools"),
     toggle("Mute", isMuted, toggleMute, ["sound", "muted"]),
     toggle("Dark theme", isDark, toggleTheme, ["moon", "sun"]),
     who,
@@ -48,7 +58,8 @@ export function startHeader(session) {
 
     const screen = currentRoute()?.[0];
     for (const link of document.querySelectorAll("nav a")) {
-      if (link.hash === to(screen)) link.setAttribute("aria-current", "page");
+      if (link.getAttribute("href") === to(screen ?? "lost"))
+        link.setAttribute("aria-current", "page");
       else link.removeAttribute("aria-current");
     }
 

@@ -1,25 +1,57 @@
 // Telling the player things: in a passing note, or only through a screen reader.
 
-import { h } from "../dom.js";
+/** @import { Child } from "../dom.js" */
+import { h, pageElement } from "../dom.js";
 import { sentence } from "../model/wording.js";
 import { Refusal } from "../net/connection.js";
 
+// A finger on its way to a note that has just faded must not press what lies under it.
+const CATCHES_TAPS_FOR = 600;
+
+/** @param {string} text */
 export function announce(text) {
-  const log = document.getElementById("announcer");
+  const log = pageElement("#announcer");
   log.append(h("p", text));
-  while (log.childElementCount > 20) log.firstChild.remove();
+  while (log.childElementCount > 20) log.firstChild?.remove();
 }
 
-export function toast(text) {
-  const note = h("p.toast", text);
-  document.getElementById("toasts").replaceChildren(note);
-  setTimeout(() => note.remove(), 3000 + 40 * text.length);
+/**
+ * A note that goes by itself, or when it is tapped.
+ * @param {Child} content
+ * @param {() => void} [ontap]
+ */
+export function toast(content, ontap) {
+  const note = h("p.toast", content);
+  const fade = () => {
+    note.classList.add("faded");
+    setTimeout(() => note.remove(), CATCHES_TAPS_FOR);
+  };
+  note.addEventListener("click", () => {
+    fade();
+    ontap?.();
+  });
+  setTimeout(fade, 3000 + 40 * note.textContent.length);
+  const toasts = pageElement("#toasts");
+  // Shown afresh, it comes above any dialog that has opened since.
+  toasts.togglePopover(false);
+  toasts.togglePopover(true);
+  toasts.replaceChildren(note);
 }
 
-/** The server's reason as a sentence. Any other error is a fault of ours, and is thrown on. */
+/**
+ * The server's reason as a sentence. Any other error is a fault of ours, and is thrown on.
+ * @param {unknown} error
+ */
 export function errorText(error) {
   if (error instanceof Refusal) return sentence(error.message);
   throw error;
 }
 
+/**
+ * The code of the server's refusal, or "" for any other error.
+ * @param {unknown} error
+ */
+export const errorCode = (error) => (error instanceof Refusal ? error.code : "");
+
+/** @param {unknown} error */
 export const showError = (error) => toast(errorText(error));

@@ -1,7 +1,8 @@
+/** @import { Session } from "../net/session.js" */
 import { button, h } from "../dom.js";
 import * as savedNames from "../net/saved-names.js";
 import { to } from "../routes.js";
-import { errorText, toast } from "./messages.js";
+import { errorCode, errorText, toast } from "./messages.js";
 import { closeButton, copy, field, form, openDialog } from "./widgets.js";
 
 const ONE_WORD = {
@@ -11,6 +12,7 @@ const ONE_WORD = {
   spellcheck: "false",
 };
 
+/** @param {Session} session */
 export function openNameDialog(session) {
   const known = savedNames.current();
   const named = known && !savedNames.isGuest(known.name);
@@ -33,11 +35,12 @@ export function openNameDialog(session) {
       dialog.close();
       toast(`You are ${session.name}.`);
     } catch (error) {
+      /** @type {Record<string, string>} */
       const advice = {
         "name-taken": "That name is taken. If it is yours, give its token too.",
         "bad-token": "That name and token do not go together. A new name needs no token.",
       };
-      problem.textContent = advice[error.code] ?? errorText(error);
+      problem.textContent = advice[errorCode(error)] ?? errorText(error);
     }
   }
 

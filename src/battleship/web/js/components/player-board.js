@@ -1,5 +1,8 @@
 // One player's part of a game or a replay: their name, their board and what is left afloat.
 
+/** @import { Cell, Ship } from "../model/cells.js" */
+/** @import { Game, Side } from "../model/game.js" */
+/** @import { Message } from "../net/protocol.js" */
 import { shipArt } from "../art/ships.js";
 import { h, showOnChange } from "../dom.js";
 import { cellsOf, covers, parseCell } from "../model/cells.js";
@@ -9,16 +12,23 @@ import { Board } from "./board.js";
 import { player } from "./widgets.js";
 
 export class PlayerBoard {
+  /** @type {Game} */
   #game;
   #showTags;
   #showFleet;
   #tally = h("p.tally");
 
+  /**
+   * @param {Game} game
+   * @param {string} name
+   * @param {(cell: Cell) => void} [onpick]
+   */
   constructor(game, name, onpick) {
     const mine = name === game.viewer;
     const label = mine ? "Your waters" : `${name}’s waters`;
     const [tags, fleet] = [h("span.tags"), h("ul.fleet", { "aria-label": "Fleet" })];
     this.name = name;
+    this.#game = game;
     this.board = new Board(game.rules, label, { onpick });
     this.#showTags = showOnChange(tags);
     this.#showFleet = showOnChange(fleet);
@@ -31,13 +41,19 @@ export class PlayerBoard {
     );
   }
 
-  /** `aimed` are the names of cells that are marked for a salvo. */
+  /**
+   * `aimed` are the names of cells that are marked for a salvo.
+   * @param {Game} game
+   * @param {string[]} aimed
+   */
   render(game, aimed = []) {
     this.#game = game;
     const { rules } = game;
     const side = game.side(this.name);
+    /** @param {number} index */
     const isSunk = (index) => side.sunk.some((ship) => ship.index === index);
     const ships = side.fleet ?? side.sunk;
+    /** @param {Ship} ship */
     const withLook = (ship) => ({ ...ship, look: isSunk(ship.index) ? "wreck" : "" });
     this.board.showShips(ships.map(withLook));
     this.board.showCells((cell, name) => {
@@ -77,12 +93,16 @@ export class PlayerBoard {
     this.element.classList.toggle("out", Boolean(side.out) && !game.outcome);
   }
 
-  /** The sight and sound of a shot that has just been rendered. */
+  /**
+   * The sight and sound of a shot that has just been rendered.
+   * @param {Message} shot
+   */
   animateShot({ cell, result }) {
     playSound(result.toLowerCase());
     this.board.showEffect(result === "MISS" ? "splash" : "blast", parseCell(cell));
     if (result !== "SUNK") return;
     const wreck = this.#game.side(this.name).sunk.at(-1);
+    if (!wreck) return;
     for (const [step, each] of cellsOf(wreck).entries()) {
       const delay = 120 + (step * 450) / wreck.length;
       this.board.showEffect("blast", each, delay);
@@ -91,6 +111,10 @@ export class PlayerBoard {
   }
 }
 
+/**
+ * @param {Game} game
+ * @param {Side} side
+ */
 function tagsFor(game, side) {
   const { name } = side;
   return [
@@ -100,5 +124,5 @@ function tagsFor(game, side) {
     game.phase === "placing" && !side.out && (side.placed ? [".good", "ready"] : ["", "placing"]),
     game.turn?.player === name && [".live", "to fire"],
     game.away.has(name) && !side.out && [".bad", "away"],
-  ].filter(Boolean);
+  ].filter((tag) => Array.isArray(tag));
 }

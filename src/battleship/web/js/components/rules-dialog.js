@@ -1,35 +1,51 @@
 // The rules form. The server checks it as it is filled in, and names the unnamed ships.
 
+/** @import { Attributes } from "../dom.js" */
+/** @import { Rules, ShipKind } from "../model/rules.js" */
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
 import { icon } from "../art/icons.js";
 import { shipArt } from "../art/ships.js";
 import { button, h, show } from "../dom.js";
 import { isShotCount, writeRules } from "../model/rules.js";
 import { capitalise, describeRules } from "../model/wording.js";
+import { ofKind } from "../net/protocol.js";
 import { errorText } from "./messages.js";
 import { closeButton, field, form, iconButton, openDialog } from "./widgets.js";
 
 const TYPES = ["Dinghy", "Scoutship", "Transport", "Submarine", "Battleship", "Carrier"];
 const CHECK_AFTER = 250;
 
+/** @type {(value: unknown, min: number, max: number, more?: Attributes) => HTMLInputElement} */
 const number = (value, min, max, more = {}) =>
   h("input", { type: "number", inputmode: "numeric", required: true, value, min, max, ...more });
 
-/** Its value is a rule's name, or empty for a fixed number. */
+/**
+ * Its value is a rule's name, or empty for a fixed number.
+ * @param {Message[]} shotRules
+ * @param {string} chosen
+ */
 function shotRuleSelect(shotRules, chosen) {
   const labels = new Map([["", "A fixed number a turn"]]);
   for (const { name, description } of shotRules)
     labels.set(name, `${capitalise(name)}: ${description}`);
   // Saved rules may name one that the server has dropped. It stays chosen, and the server says so.
   if (!labels.has(chosen)) labels.set(chosen, capitalise(chosen));
+  /** @param {[string, string]} entry */
   const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
   return h("select", [...labels].map(option));
 }
 
+/**
+ * @param {ShipKind[]} fleet
+ * @param {() => void} changed
+ */
 function fleetEditor(fleet, changed) {
   const list = h("ul.fleet-editor");
   const ships = new Set();
   const addButton = button(".small", () => addAndFocus(), icon("plus"), "Add a ship");
 
+  /** @param {ShipKind} ship */
   function add(ship) {
     const name = h("input", {
       value: ship.name,
@@ -81,6 +97,11 @@ function fleetEditor(fleet, changed) {
   };
 }
 
+/**
+ * @param {Session} session
+ * @param {Rules} rules
+ * @param {(rules: Rules) => void} onchoose
+ */
 export function openRulesDialog(session, rules, onchoose) {
   const fixed = isShotCount(rules.shots);
   const rows = number(rules.rows, 1, 26);
@@ -92,7 +113,7 @@ export function openRulesDialog(session, rules, onchoose) {
   const touch = h("input", { type: "checkbox", checked: rules.touch });
   const fleet = fleetEditor(rules.fleet, changed);
   const verdict = h("p.verdict", { role: "status" }, describeRules(rules, session.options));
-  let timer;
+  let timer = 0;
 
   function changed() {
     count.disabled = firing.value !== "";
@@ -106,13 +127,13 @@ export function openRulesDialog(session, rules, onchoose) {
       rows: Number(rows.value),
       cols: Number(cols.value),
       fleet: fleet.read(),
-      shots: count.disabled ? firing.value : Number(count.value),
+      shots: count.disabled ? firing.value : String(Number(count.value)),
       touch: touch.checked,
       players: Number(players.value),
       clock: clock.value ? Number(clock.value) : null,
     });
     try {
-      const checked = (await session.query(`RULES ${words}`, "RULES")).at(-1).rules;
+      const checked = ofKind("RULES", await session.query(`RULES ${words}`, "RULES"))[0].rules;
       verdict.textContent = describeRules(checked, session.options);
       verdict.classList.remove("problem");
       return checked;

@@ -1,5 +1,7 @@
 // Small pieces that several screens use.
 
+/** @import { IconName } from "../art/icons.js" */
+/** @import { Child, Children } from "../dom.js" */
 import { flag } from "../art/flags.js";
 import { icon } from "../art/icons.js";
 import { button, h } from "../dom.js";
@@ -7,21 +9,37 @@ import { capitalise } from "../model/wording.js";
 import { absolute, to } from "../routes.js";
 import { toast } from "./messages.js";
 
+/** @param {string} name */
 export const player = (name) => h("span.player", flag(name), h("bdi", { title: name }, name));
+/** @param {string[]} names */
 export const players = (names) => h("span.players", names.map(player));
+/** @type {(label: string, control: Child) => HTMLElement} */
 export const field = (label, control) => h("label.field", h("span", label), control);
 export const toLobby = (classes = "") =>
   h(`a.button${classes}`, { href: to() }, "Back to the lobby");
 
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ */
 export function iconButton(name, label, onclick, classes = "") {
   const attributes = { type: "button", "aria-label": label, title: label, onclick };
   return h(`button.button.square${classes}`, attributes, icon(name));
 }
 
+/** @type {(title: string, text: Child, ...actions: Children) => HTMLElement} */
 export const notice = (title, text, ...actions) =>
   h("section.card.notice", h("h1", title), h("p", text), h("div.actions", actions));
 
-/** Radio buttons drawn as one bar. Each option is shown by its `name`. */
+/**
+ * Radio buttons drawn as one bar. Each option is shown by its `name`.
+ * @template {{name: string}} Option
+ * @param {string} name
+ * @param {Option[]} options
+ * @param {Option | undefined} chosen
+ * @param {(option: Option) => void} onchoose
+ */
 export function choices(name, options, chosen, onchoose) {
   const radios = options.map((option) => {
     const onchange = () => onchoose(option);
@@ -31,8 +49,14 @@ export function choices(name, options, chosen, onchoose) {
   return h("div.choices", { role: "radiogroup", "aria-label": name }, radios);
 }
 
-/** A form that runs `action` in place of being sent anywhere. */
+/**
+ * A form that runs `action` in place of being sent anywhere.
+ * @param {string} classes
+ * @param {() => unknown} action
+ * @param {Children} children
+ */
 export function form(classes, action, ...children) {
+  /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
     action();
@@ -40,8 +64,13 @@ export function form(classes, action, ...children) {
   return h(`form${classes}`, { onsubmit }, children);
 }
 
-/** Open a modal dialog, which is thrown away once it is closed. */
+/**
+ * Open a modal dialog, which is thrown away once it is closed.
+ * @param {string} title
+ * @param {Children} children
+ */
 export function openDialog(title, ...children) {
+  /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog.card",
     { "aria-label": title, onclose: () => dialog.remove() },
@@ -50,19 +79,26 @@ export function openDialog(title, ...children) {
   );
   document.body.append(dialog);
   dialog.showModal();
+  addEventListener("hashchange", () => dialog.close(), { once: true });
   return dialog;
 }
 
+/** @param {string} label */
 export const closeButton = (label) =>
-  button("", ({ target }) => target.closest("dialog").close(), label);
+  button("", ({ target }) => /** @type {Element} */ (target).closest("dialog")?.close(), label);
 
+/**
+ * @param {string} text
+ * @param {string} what
+ */
 export async function copy(text, what) {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
     // Plain HTTP on a local network has no clipboard API.
+    /** @param {ClipboardEvent} event */
     const write = (event) => {
-      event.clipboardData.setData("text/plain", text);
+      event.clipboardData?.setData("text/plain", text);
       event.preventDefault();
     };
     document.addEventListener("copy", write);
@@ -73,5 +109,6 @@ export async function copy(text, what) {
   toast(`${what} copied.`);
 }
 
+/** @type {(classes: string, label: string, fragment: () => string) => HTMLButtonElement} */
 export const copyLink = (classes, label, fragment) =>
   button(classes, () => copy(absolute(fragment()), "Link"), icon("link"), label);

@@ -1,12 +1,19 @@
 // Announcing the events of a game: words for a screen reader, and a sound.
 
+/** @import { Game } from "../model/game.js" */
+/** @import { Message } from "../net/protocol.js" */
 import { announce } from "../components/messages.js";
 import { counted, describeOut, describeOutcome, describeShots } from "../model/wording.js";
 import { playSound } from "../sound.js";
 
+/**
+ * @param {Game} game
+ * @param {Message} message
+ */
 export function announceEvent(game, message) {
   const { kind, player, shots } = message;
   const other = player !== game.viewer;
+  /** @type {Record<string, () => unknown>} */
   const handlers = {
     GAME: () => playSound("begin"),
     READY: () => announce(`${player} is ready.`),

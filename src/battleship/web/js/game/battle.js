@@ -1,5 +1,8 @@
 // Every player's board, and firing at them.
 
+/** @import { Game } from "../model/game.js" */
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
 import { icon } from "../art/icons.js";
 import { announce, showError, toast } from "../components/messages.js";
 import { PlayerBoard } from "../components/player-board.js";
@@ -7,22 +10,34 @@ import { button, h, hasModifier, show } from "../dom.js";
 import { cellName } from "../model/cells.js";
 import { playSound } from "../sound.js";
 
+/**
+ * @param {Session} session
+ * @param {Game} game
+ * @param {{slot: HTMLElement}} status
+ */
 export function battleView(session, game, status) {
   // Opponents come first, in the order that they fire after the viewer.
   const names = game.sides.map((side) => side.name);
-  const first = names.indexOf(game.viewer) + 1;
+  const first = names.indexOf(game.viewer ?? "") + 1;
   const boards = [...names.slice(first), ...names.slice(0, first)].map(
     (name) => new PlayerBoard(game, name, (cell) => pick(name, cellName(cell))),
   );
   const label = h("span");
   const fireButton = button(".primary.fire", fireSalvo, icon("target"), label);
+  /** @type {any} */
   let target = null;
+  /** @type {string[]} */
   let aimed = [];
   let firing = false;
 
+  /** @param {string} name */
   const isTarget = (name) => game.playing && name !== game.viewer && !game.side(name).out;
-  const wanted = () => (target ? game.shotsAt(game.side(target)) : game.turn.shots);
+  const wanted = () => (target ? game.shotsAt(game.side(target)) : (game.turn?.shots ?? 0));
 
+  /**
+   * @param {string} name
+   * @param {string} cell
+   */
   function pick(name, cell) {
     if (game.side(name).marks.has(cell)) return announce(`${cell} has been shot already.`);
     if (firing) return;
@@ -30,7 +45,7 @@ export function battleView(session, game, status) {
     if (!isTarget(name) || game.side(name).marks.has(cell)) return;
     if (!game.myTurn) return toast("It is not your turn yet.");
     if (name !== target) [target, aimed] = [name, []];
-    if (game.turn.shots === 1) {
+    if (game.turn?.shots === 1) {
       aimed = [cell];
       return fire();
     }
@@ -51,8 +66,8 @@ export function battleView(session, game, status) {
   }
 
   async function fire() {
-    const board = boards.find(({ name }) => name === target).board;
-    if (document.activeElement === fireButton) board.focus();
+    const board = boards.find(({ name }) => name === target)?.board;
+    if (document.activeElement === fireButton) board?.focus();
     firing = true;
     render();
     try {
@@ -73,13 +88,14 @@ export function battleView(session, game, status) {
       board.render(game, board.name === target ? aimed : []);
       board.element.classList.toggle("target", game.myTurn && isTarget(board.name));
     }
-    fireButton.hidden = !game.myTurn || game.turn.shots === 1;
+    fireButton.hidden = !game.myTurn || game.turn?.shots === 1;
     if (fireButton.hidden) return;
     aimed = aimed.slice(0, wanted());
     label.textContent = `Fire ${aimed.length}/${wanted()}`;
-    fireButton.setAttribute("aria-disabled", aimed.length < wanted());
+    fireButton.setAttribute("aria-disabled", String(aimed.length < wanted()));
   }
 
+  /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     if (event.key.toLowerCase() === "f" && !hasModifier(event)) fireSalvo();
   };
@@ -92,9 +108,10 @@ export function battleView(session, game, status) {
     ),
     render,
     focus: () => game.playing && boards[0].board.focus(),
+    /** @param {Message} message */
     onEvent(message) {
       if (message.kind === "SHOT")
-        boards.find(({ name }) => name === message.target).animateShot(message);
+        boards.find(({ name }) => name === message.target)?.animateShot(message);
     },
   };
 }

@@ -1,3 +1,6 @@
+/** @import { Game } from "../model/game.js" */
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
 import { icon } from "../art/icons.js";
 import { showError, toast } from "../components/messages.js";
 import { form, player } from "../components/widgets.js";
@@ -5,6 +8,10 @@ import { h } from "../dom.js";
 
 const KEPT = 200;
 
+/**
+ * @param {Session} session
+ * @param {Game} game
+ */
 export function chatPanel(session, game) {
   const log = h("div.lines", { role: "log", "aria-label": "Chat", tabindex: 0 });
   const input = h("input", {
@@ -29,7 +36,10 @@ export function chatPanel(session, game) {
 
   return {
     element: h("section.card.chat", h("h2", "Chat"), log, form(".joined", say, input, send)),
-    /** On a phone the chat is below the boards, where a line would go unseen. */
+    /**
+     * On a phone the chat is below the boards, where a line would go unseen.
+     * @param {Message} message
+     */
     onEvent({ kind, player: name, text }) {
       if (kind !== "CHAT" || name === session.name) return;
       if (log.getBoundingClientRect().bottom > innerHeight) toast(`${name}: ${text}`);
@@ -43,7 +53,7 @@ export function chatPanel(session, game) {
         log.append(h(own ? "div.line.own" : "div.line", player(line.player), text));
       }
       shown = game.chat.length;
-      while (log.childElementCount > KEPT) log.firstChild.remove();
+      while (log.childElementCount > KEPT) log.firstChild?.remove();
       if (atEnd) log.scrollTop = log.scrollHeight;
     },
   };

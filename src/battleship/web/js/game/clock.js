@@ -1,25 +1,33 @@
+/** @import { Game } from "../model/game.js" */
+/** @import { Session } from "../net/session.js" */
 import { announce } from "../components/messages.js";
 import { h } from "../dom.js";
 import { playSound } from "../sound.js";
 
 const LOW = 10;
 
+/** @param {number} seconds */
 function formatSeconds(seconds) {
   if (seconds < 100) return String(seconds);
   if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h`;
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/**
+ * @param {Session} session
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
 export function countdown(session, game, signal) {
   const element = h("div.clock", { role: "timer", "aria-label": "Time left" });
-  let shown = null;
+  let shown = -1;
 
   function render() {
     element.hidden = !game.clock;
     if (!game.clock || session.paused || session.state !== "online") return;
     const left = Math.max(0, game.clock.ends - Date.now());
     const seconds = Math.ceil(left / 1000);
-    element.style.setProperty("--left", left / game.clock.whole);
+    element.style.setProperty("--left", String(left / game.clock.whole));
     if (seconds === shown) return;
     if ((game.myTurn || game.mustPlace) && seconds < shown) {
       if (seconds === LOW) announce(`${LOW} seconds left.`);

@@ -2,29 +2,45 @@
 //
 // The selected ship keeps its place in the layout until it is put down somewhere else.
 
+/** @import { Cell } from "../model/cells.js" */
+/** @import { Layout } from "../model/layout.js" */
 import { cellName, cellsOf } from "../model/cells.js";
 
 export class LayoutEditor {
-  /** The ship's `index`, whether it is `vertical`, and its `grip`: which of its cells is held. */
+  /**
+   * The ship's `index`, whether it is `vertical`, and its `grip`: which of its cells is held.
+   * @type {any}
+   */
   selected = null;
   #last = 0;
 
-  /** `report(text, succeeded = true)` is called with what came of each action. */
+  /**
+   * `report(text, succeeded = true)` is called with what came of each action.
+   * @param {Layout} layout
+   * @param {(text: string, succeeded?: boolean) => void} report
+   */
   constructor(layout, report) {
     this.layout = layout;
     this.report = report;
   }
 
-  /** By one of its cells, or else by its first. */
+  /**
+   * By one of its cells, or else by its first.
+   * @param {number} index
+   * @param {Cell | null} cell
+   */
   select(index, cell = null) {
     const ship = this.layout.get(index);
     const { length } = this.layout.rules.fleet[index];
-    const grip = cell ? cell.row - ship.row + cell.col - ship.col : 0;
+    const grip = cell && ship ? cell.row - ship.row + cell.col - ship.col : 0;
     this.selected = { index, grip, vertical: ship?.vertical ?? length > this.layout.rules.cols };
     this.#last = index;
   }
 
-  /** A click, a tap or Enter on the board. */
+  /**
+   * A click, a tap or Enter on the board.
+   * @param {Cell} cell
+   */
   pick(cell) {
     const there = this.layout.at(cell);
     if (there && there.index !== this.selected?.index) {
@@ -37,6 +53,7 @@ export class LayoutEditor {
     }
   }
 
+  /** @param {Cell} cell */
   drop(cell) {
     const ship = this.layout.aim(this.selected, cell);
     const fits = this.layout.put(ship);
@@ -90,6 +107,7 @@ export class LayoutEditor {
     return this.layout.rules.fleet[this.#last].name;
   }
 
+  /** @param {any} ship */
   #reportPlace(ship) {
     this.report(`${this.#name} at ${cellName(ship)}, ${ship.vertical ? "down" : "across"}.`);
   }

@@ -1,5 +1,10 @@
 // Laying out the fleet: the board, the dock and their buttons.
 
+/** @import { IconName } from "../art/icons.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Cell, Ship } from "../model/cells.js" */
+/** @import { Game } from "../model/game.js" */
+/** @import { Session } from "../net/session.js" */
 import { icon } from "../art/icons.js";
 import { shipArt } from "../art/ships.js";
 import { Board } from "../components/board.js";
@@ -12,6 +17,10 @@ import { tabStorage } from "../storage.js";
 import { followDrag, preventFling } from "./drag.js";
 import { LayoutEditor } from "./layout-editor.js";
 
+/**
+ * @param {Session} session
+ * @param {Game} game
+ */
 export function placingView(session, game) {
   const { rules, code } = game;
   const draft = tabStorage.get("draft");
@@ -28,11 +37,15 @@ export function placingView(session, game) {
     advice.classList.toggle("problem", !succeeded);
     if (succeeded) playSound("place");
   });
+  /** @type {Cell | null} */
   let pointed = null;
   let dragging = false;
   let sending = false;
 
-  /** An event handler that shows what `action` did. */
+  /**
+   * An event handler that shows what `action` did.
+   * @type {(action: (argument: any) => void) => (argument: any) => void}
+   */
   const withRender = (action) => (argument) => {
     action(argument);
     render();
@@ -44,6 +57,11 @@ export function placingView(session, game) {
     }),
   });
 
+  /**
+   * @param {PointerEvent} press
+   * @param {number} index
+   * @param {Cell | null} cell
+   */
   function drag(press, index, cell) {
     const floating = h("div.floating", shipArt(rules.fleet[index]));
     followDrag(press, {
@@ -67,7 +85,7 @@ export function placingView(session, game) {
   }
 
   board.element.addEventListener("pointerdown", (press) => {
-    const cell = press.target.matches(".cell") && board.cellAt(press);
+    const cell = /** @type {Element} */ (press.target).matches(".cell") && board.cellAt(press);
     const ship = cell && layout.at(cell);
     if (ship) drag(press, ship.index, cell);
   });
@@ -107,6 +125,7 @@ export function placingView(session, game) {
     const overAnother = !dragging && pointed && layout.at(pointed);
     const ghost = aimed && !overAnother && { ...aimed, key: `ghost ${selected.index}` };
     if (ghost) ghost.look = layout.fits(ghost) ? "ghost" : "ghost refused";
+    /** @param {Ship} ship */
     const look = (ship) => (ship.index !== selected?.index ? "" : dragging ? "lifted" : "selected");
     board.showShips([
       ...layout.ships.map((ship) => ({ ...ship, look: look(ship) })),
@@ -118,13 +137,14 @@ export function placingView(session, game) {
       return { looks: ["occupied"], words: [rules.fleet[ship.index].name] };
     });
     for (const [index, dockShip] of dockShips.entries()) {
-      dockShip.setAttribute("aria-pressed", index === selected?.index);
+      dockShip.setAttribute("aria-pressed", index === selected?.index ? "true" : "false");
       dockShip.classList.toggle("unplaced", !layout.get(index));
     }
     ready.textContent = layout.missing < 0 ? "Ready" : "Ready: hide the rest for me";
     tabStorage.set("draft", { code, ships: layout.ships });
   }
 
+  /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     if (hasModifier(event)) return;
     const key = event.key.toLowerCase();
@@ -137,7 +157,9 @@ export function placingView(session, game) {
     render();
   };
 
+  /** @type {(key: string, what: string) => Child} */
   const does = (key, what) => [h("kbd", key), ` ${what}`];
+  /** @type {(picture: IconName, label: string, action: () => void) => Child} */
   const tool = (picture, label, action) => button("", withRender(action), icon(picture), label);
   const dock = h(
     "section.card.dock",

@@ -1,5 +1,7 @@
 // The bar above the boards: what the game is waiting for, its clock, and how it ended.
 
+/** @import { Game, Side } from "../model/game.js" */
+/** @import { Session } from "../net/session.js" */
 import { icon } from "../art/icons.js";
 import { bunting } from "../art/seascape.js";
 import { showError } from "../components/messages.js";
@@ -8,8 +10,13 @@ import { counted, describeOutcome, describeShots, joinNames } from "../model/wor
 import { to } from "../routes.js";
 import { countdown } from "./clock.js";
 
+/** @param {Side[]} sides */
 const names = (sides) => joinNames(sides.map((side) => side.name));
 
+/**
+ * @param {Game} game
+ * @param {string | null} entryCommand
+ */
 function headline(game, entryCommand) {
   const { phase, turn, sides, lastShots } = game;
   if (phase === "waiting") {
@@ -39,10 +46,16 @@ function headline(game, entryCommand) {
   const told = news.map((shots) => describeShots(game, shots));
   if (game.me?.out) told.unshift("You are out.");
   if (told.length) return [title, told.join(" ")];
-  const order = turn.shots > 1 ? `Mark ${turn.shots} cells, then fire.` : "Pick a cell to fire at.";
+  const order =
+    turn && turn.shots > 1 ? `Mark ${turn.shots} cells, then fire.` : "Pick a cell to fire at.";
   return [title, game.myTurn ? order : "No shot has been fired yet."];
 }
 
+/**
+ * @param {Session} session
+ * @param {Game} game
+ * @param {boolean} gone
+ */
 function gameOverActions(session, game, gone) {
   const label = game.wantRematch.size ? "Accept rematch" : "Rematch";
   const rematch = () => session.start("REMATCH").catch(showError);
@@ -53,6 +66,11 @@ function gameOverActions(session, game, gone) {
   ];
 }
 
+/**
+ * @param {Session} session
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
 export function statusBar(session, game, signal) {
   const [title, detail] = [h("h1", { tabindex: -1 }), h("p")];
   const [actions, flags, slot] = [h("div.actions"), h("div"), h("div.slot")];

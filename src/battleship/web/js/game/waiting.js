@@ -1,12 +1,17 @@
+/** @import { Game } from "../model/game.js" */
+/** @import { Session } from "../net/session.js" */
 import { showError } from "../components/messages.js";
 import { copyLink, player } from "../components/widgets.js";
 import { button, h, showOnChange } from "../dom.js";
 import { absolute, to } from "../routes.js";
+// @ts-expect-error: the server writes this module
 // biome-ignore lint/correctness/noUnresolvedImports: the server writes this module
 import terminal from "../terminal.js";
 
+/** @param {string} code */
 function invitation(code) {
   const fragment = () => to("game", code);
+  /** @type {HTMLInputElement} */
   const link = h("input", {
     readonly: true,
     value: absolute(fragment()),
@@ -33,6 +38,10 @@ function invitation(code) {
   ];
 }
 
+/**
+ * @param {Session} session
+ * @param {Game} game
+ */
 export function waitingView(session, game) {
   const seats = h("ul.seats");
   const showSeats = showOnChange(seats);
@@ -54,7 +63,10 @@ export function waitingView(session, game) {
   );
   return {
     element,
-    focus: () => element.querySelector(".primary")?.focus({ preventScroll: true }),
+    focus: () =>
+      /** @type {HTMLElement | null} */ (element.querySelector(".primary"))?.focus({
+        preventScroll: true,
+      }),
     render() {
       const names = game.sides.map((side) => side.name);
       showSeats(names, () =>

@@ -1,35 +1,67 @@
 // A game as this viewer knows it, built from the server's lines.
 
+/** @import { Ship } from "./cells.js" */
+/** @import { Rules } from "./rules.js" */
+/** @import { Message } from "../net/protocol.js" */
 import { parseBoard, parseCell, shipOn } from "./cells.js";
 
-class Side {
-  /** `miss`, `hit` or `sunk`, by the cell's name. */
+export class Side {
+  /** @type {Map<string, string>} `miss`, `hit` or `sunk`, by the cell's name. */
   marks = new Map();
+  /** @type {Ship[]} */
   sunk = [];
-  /** Every ship, once this viewer may know them. */
+  /** @type {Ship[] | null} Every ship, once this viewer may know them. */
   fleet = null;
   placed = false;
+  /** @type {string | null} */
   out = null;
+  /** @type {Message[]} */
   lastShots = [];
 
+  /** @param {string} name */
   constructor(name) {
     this.name = name;
   }
 }
 
 export class Game {
+  /** @type {string | null} */
   viewer = null;
+  /** @type {Side[]} */
+  sides = [];
+  /** @type {Message[]} Every shot, and everybody who went out, in order. */
+  log = [];
+  /** @type {{player: string, text: string}[]} */
   chat = [];
+  /** @type {Set<string>} */
   wantRematch = new Set();
+  /** @type {Set<string>} */
+  away = new Set();
+  /** Known from the first line on. */
+  rules = /** @type {Rules} */ ({});
+  /** @type {"waiting" | "placing" | "firing" | "over"} */
+  phase = "waiting";
+  /** @type {Message | null} */
+  turn = null;
+  /** @type {Message | null} */
+  outcome = null;
+  /** @type {{ends: number, whole: number} | null} In milliseconds. */
+  clock = null;
+  /** @type {Message[]} */
+  lastShots = [];
+  /** @type {Message[]} */
+  shotsBefore = [];
+  /** @type {Message[] | null} */
   #turnShots = null;
 
+  /** @param {string} code */
   constructor(code) {
     this.code = code;
   }
 
   /** The viewer's side; a spectator has none. */
   get me() {
-    return this.side(this.viewer);
+    return this.sides.find((side) => side.name === this.viewer);
   }
 
   get playing() {
@@ -37,30 +69,37 @@ export class Game {
   }
 
   get mustPlace() {
-    return this.phase === "placing" && this.playing && !this.me.placed;
+    return this.phase === "placing" && this.playing && !this.me?.placed;
   }
 
   get myTurn() {
     return this.playing && this.turn?.player === this.viewer;
   }
 
+  /** @param {string} name */
   side(name) {
-    return this.sides.find((side) => side.name === name);
+    return /** @type {Side} */ (this.sides.find((side) => side.name === name));
   }
 
-  /** How many cells this turn must name if it is aimed at that side. */
+  /**
+   * How many cells this turn must name if it is aimed at that side.
+   * @param {Side} side
+   */
   shotsAt(side) {
-    return Math.min(this.turn.shots, this.rules.rows * this.rules.cols - side.marks.size);
+    return Math.min(this.turn?.shots ?? 0, this.rules.rows * this.rules.cols - side.marks.size);
   }
 
-  /** False if the line is not about a game. */
+  /**
+   * False if the line is not about a game.
+   * @param {Message} message
+   */
   apply(message) {
     const { kind, player, board } = message;
     const handle = {
       SEATED: () => this.#begin(message),
       GAME: () => this.#begin(message),
       PLACING: () => this.#startClock(message),
-      PLACED: () => this.#placed(this.me, board),
+      PLACED: () => this.me && this.#placed(this.me, board),
       READY: () => this.#placed(this.side(player)),
       FLEET: () => this.#placed(this.side(player), board),
       TURN: () => this.#startTurn(message),
@@ -77,6 +116,7 @@ export class Game {
   }
 
   // After a break the server sends the whole game again, so this starts from nothing.
+  /** @param {Message} message */
   #begin({ kind, players, rules }) {
     this.rules = rules;
     this.sides = players.map((name) => new Side(name));
@@ -85,21 +125,28 @@ export class Game {
     this.#turnShots = null;
     this.lastShots = [];
     this.shotsBefore = [];
+    this.log = [];
     this.clock = null;
     this.outcome = null;
     this.away = new Set();
   }
 
+  /** @param {Message} message */
   #startClock({ seconds, at }) {
-    const whole = Math.max(seconds, this.rules.clock) * 1000;
+    const whole = Math.max(seconds ?? 0, this.rules.clock ?? 0) * 1000;
     this.clock = seconds === null ? null : { ends: at + seconds * 1000, whole };
   }
 
+  /**
+   * @param {Side} side
+   * @param {string} [board]
+   */
   #placed(side, board) {
     side.placed = true;
     if (board) side.fleet = parseBoard(board, this.rules);
   }
 
+  /** @param {Message} turn */
   #startTurn(turn) {
     this.phase = "firing";
     this.turn = turn;
@@ -109,8 +156,10 @@ export class Game {
     for (const side of this.sides) side.placed ||= !side.out;
   }
 
+  /** @param {Message} shot */
   #shot(shot) {
     const target = this.side(shot.target);
+    this.log.push(shot);
     this.phase = "firing";
     this.turn = null;
     // Only a TURN separates turns. Past shots are sent without them, so each stands alone.
@@ -127,15 +176,19 @@ export class Game {
     for (const cell of cells) target.marks.set(cell, "sunk");
   }
 
-  #putOut({ player, reason }) {
-    this.side(player).out = reason;
+  /** @param {Message} out */
+  #putOut(out) {
+    this.side(out.player).out = out.reason;
+    this.log.push(out);
   }
 
+  /** @param {string} player */
   #markAway(player) {
     this.away.add(player);
     this.wantRematch.delete(player);
   }
 
+  /** @param {Message} outcome */
   #end(outcome) {
     this.phase = "over";
     this.outcome = outcome;

@@ -1,6 +1,14 @@
 // Rules as the server spells them. Whether they can be played is for the server to say.
 
+/** @typedef {{name: string, length: number}} ShipKind */
+/**
+ * @typedef {{rows: number, cols: number, fleet: ShipKind[], shots: string, touch: boolean,
+ *   players: number, clock: number | null}} Rules
+ */
+
+/** @type {(words: string[]) => Rules} */
 export function parseRules(words) {
+  /** @type {Record<string, string>} */
   const given = Object.fromEntries(words.map((word) => word.split("=")));
   const [rows, cols] = given.size.split("x").map(Number);
   return {
@@ -17,9 +25,13 @@ export function parseRules(words) {
   };
 }
 
-/** Whether `shots` is a number a turn, and not the name of one of the server's shot rules. */
+/**
+ * Whether `shots` is a number a turn, and not the name of one of the server's shot rules.
+ * @param {string} shots
+ */
 export const isShotCount = (shots) => /^\d+$/.test(shots);
 
+/** @param {Rules} rules */
 export function writeRules({ rows, cols, fleet, shots, touch, players, clock }) {
   return [
     `size=${rows}x${cols}`,

@@ -1,5 +1,9 @@
 // Rules and events in plain words.
 
+/** @import { Game } from "./game.js" */
+/** @import { Rules } from "./rules.js" */
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Options } from "../net/session.js" */
 import { isShotCount } from "./rules.js";
 
 const REASONS = new Map([
@@ -10,34 +14,51 @@ const REASONS = new Map([
   ["refusals", "sent too many bad replies"],
 ]);
 
+/** @type {(number: number, noun: string) => string} */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+/** @param {string} text */
 export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @type {(part: number, whole: number) => string} */
 export const percent = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}%` : "–");
+/** @param {string[]} names */
 export const joinNames = (names) => new Intl.ListFormat("en-GB").format(names);
+/** @param {string} text */
 export const nonBreaking = (text) => text.replaceAll(" ", "\u00a0");
+/** @param {string} reason */
 export const describeReason = (reason) => REASONS.get(reason) ?? reason;
 
-/** A refusal as a sentence. Its first word may be a name, whose case must stay. */
+/**
+ * A refusal as a sentence. Its first word may be a name, whose case must stay.
+ * @param {string} text
+ */
 export const sentence = (text) =>
   `${text.replace(/^(the|that|there|this|it|you|your|say|one|too|no|nobody|game)\b(?= )/, capitalise)}.`;
 
-/** `shotRules` are the server's. A rule that is not among them is shown by its name. */
+/**
+ * `shotRules` are the server's. A rule that is not among them is shown by its name.
+ * @param {Rules} rules
+ * @param {Options} options
+ */
 export function describeRules({ rows, cols, fleet, shots, touch, players, clock }, { shotRules }) {
   const named = shotRules.find(({ name }) => name === shots)?.description ?? `shots=${shots}`;
   return [
     `${rows}×${cols}`,
     counted(fleet.length, "ship"),
-    isShotCount(shots) ? shots > 1 && `${shots} shots a turn` : named,
+    isShotCount(shots) ? Number(shots) > 1 && `${shots} shots a turn` : named,
     !touch && "ships may not touch",
     players > 2 && `${players} players`,
     clock ? `${clock} s a turn` : "no clock",
   ]
-    .filter(Boolean)
+    .filter((phrase) => phrase !== false)
     .map((phrase) => (phrase.length > 30 ? phrase : nonBreaking(phrase)))
     .join(" · ");
 }
 
-/** One player's shots at one target. A salvo is summed up, since a phone has two short lines. */
+/**
+ * One player's shots at one target. A salvo is summed up, since a phone has two short lines.
+ * @param {Game} game
+ * @param {Message[]} shots
+ */
 export function describeShots(game, shots) {
   const [{ player, target, cell, result, ship }] = shots;
   const shooter = player === game.viewer ? "You fire" : `${player} fires`;
@@ -56,21 +77,27 @@ export function describeShots(game, shots) {
   return `${shooter} ${shots.length} shots${at}: ${damage}${sunk}.`;
 }
 
+/**
+ * @param {Game} game
+ * @param {Message} out
+ */
 export function describeOut(game, { player, reason }) {
   return player === game.viewer
     ? `You are out: you ${describeReason(reason)}.`
     : `${player} is out: they ${describeReason(reason)}.`;
 }
 
-export function describeOutcome({ outcome: { winner, reason }, me, sides }) {
+/** @param {Game} game */
+export function describeOutcome({ outcome, me, sides }) {
+  const { winner, reason } = /** @type {Message} */ (outcome);
   if (!winner) {
     const why =
       reason === "aborted" ? "The game was aborted." : `Everybody ${describeReason(reason)}.`;
     return { title: "Nobody wins", why };
   }
   if (me && me.name !== winner) {
-    return { title: "Defeat", why: `You ${describeReason(me.out)}. ${winner} wins.` };
+    return { title: "Defeat", why: `You ${describeReason(me.out ?? reason)}. ${winner} wins.` };
   }
-  const loser = sides.length > 2 ? "The last opponent" : sides.find((side) => side.out).name;
+  const loser = sides.length > 2 ? "The last opponent" : sides.find((side) => side.out)?.name;
   return { title: me ? "Victory" : `${winner} wins`, why: `${loser} ${describeReason(reason)}.` };
 }

@@ -1,12 +1,23 @@
 // One WebSocket that reconnects by itself, and pairs each command with its answer.
 
+/** @import { Message } from "./protocol.js" */
 import { parseLine } from "./protocol.js";
 
 const PING_AFTER = 15_000;
 const DEAD_AFTER = 12_000;
 const RETRY = { first: 250, longest: 5000 };
 
+/**
+ * @typedef {(message: Message) => boolean} Ends Whether a line is the last of an answer.
+ * @typedef {{line: string, ends: Ends, answer: Message[], delayed?: boolean,
+ *   resolve: (answer: Message[]) => void, reject: (error: Refusal) => void}} Request
+ */
+
 export class Refusal extends Error {
+  /**
+   * @param {string} code
+   * @param {string} text
+   */
   constructor(code, text) {
     super(text);
     this.code = code;
@@ -15,6 +26,7 @@ export class Refusal extends Error {
 
 export const offline = () =>
   new Refusal("offline", "there is no connection to the server just now");
+/** @type {(...kinds: string[]) => Ends} */
 export const isKind =
   (...kinds) =>
   (message) =>
@@ -23,14 +35,20 @@ export const isKind =
 export class Connection {
   #url;
   #listener;
+  /** @type {WebSocket | null} */
   #socket = null;
+  /** @type {number | null} */
   #greetedAt = null;
+  /** @type {Request[]} */
   #requests = [];
   #inReplay = false;
   #delay = RETRY.first;
-  #timer;
+  #timer = 0;
 
-  /** `listener` has `onOpen()`, `onMessage(message)` and `onClose()`. */
+  /**
+   * @param {string} url
+   * @param {{onOpen(): void, onMessage(message: Message): void, onClose(): void}} listener
+   */
   constructor(url, listener) {
     this.#url = url;
     this.#listener = listener;
@@ -39,7 +57,12 @@ export class Connection {
     document.addEventListener("visibilitychange", () => document.hidden || this.#check());
   }
 
-  /** The lines up to the one that `ends` the answer. Rejects with a `Refusal`. */
+  /**
+   * The lines up to the one that `ends` the answer. Rejects with a `Refusal`.
+   * @param {string} line
+   * @param {Ends} ends
+   * @returns {Promise<Message[]>}
+   */
   request(line, ends) {
     if (!this.#greetedAt) return Promise.reject(offline());
     return new Promise((resolve, reject) => {
@@ -83,6 +106,10 @@ export class Connection {
     else if (this.#greetedAt && !this.#requests.length) this.ping().catch(() => {});
   }
 
+  /**
+   * @param {number} delay
+   * @param {() => void} action
+   */
   #after(delay, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, delay);
@@ -91,13 +118,14 @@ export class Connection {
   // One command is out at a time, so that an ERROR can only be about that one.
   #sendNext() {
     if (this.#requests.length) {
-      if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(this.#requests[0].line);
+      if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(this.#requests[0].line);
       this.#after(DEAD_AFTER, () => this.reconnect());
     } else {
       this.#after(PING_AFTER, () => this.#check());
     }
   }
 
+  /** @param {Message} message */
   #receive(message) {
     if (message.kind === "BATTLESHIP") {
       this.#greetedAt = Date.now();
@@ -111,6 +139,10 @@ export class Connection {
     if (this.#requests.length) this.#answer(this.#requests[0], message);
   }
 
+  /**
+   * @param {Request} request
+   * @param {Message} message
+   */
   #answer(request, message) {
     request.answer.push(message);
     if (message.kind === "ERROR") {

@@ -2,14 +2,31 @@
 
 import { parseRules } from "../model/rules.js";
 
-const word = (words) => words.shift();
-const optional = (words) => (words[0] === "-" ? words.shift() && null : words.shift());
+/**
+ * Takes a field from the front of the words that are left.
+ * @template Value
+ * @typedef {(words: string[]) => Value} Reader
+ */
+
+/** @type {Reader<string>} */
+const word = (words) => /** @type {string} */ (words.shift());
+/** @type {Reader<string | null>} */
+const optional = (words) => {
+  const text = word(words);
+  return text === "-" ? null : text;
+};
+/** @type {Reader<number>} */
+const count = (words) => Number(word(words));
+/** @type {Reader<number | null>} */
 const number = (words) => {
   const text = optional(words);
   return text === null ? null : Number(text);
 };
+/** @type {Reader<string[]>} */
 const names = (words) => optional(words)?.split(",") ?? [];
+/** @type {Reader<string[]>} */
 const rest = (words) => words;
+/** @type {Reader<string>} */
 const text = (words) => words.join(" ");
 const rules = parseRules;
 
@@ -21,7 +38,7 @@ const FIELDS = {
   PLACING: { seconds: number },
   PLACED: { board: word },
   READY: { player: word },
-  TURN: { player: word, shots: number, seconds: number },
+  TURN: { player: word, shots: count, seconds: number },
   SHOT: { player: word, target: word, cell: word, result: word, ship: word, cells: rest },
   OUT: { player: word, reason: word },
   OVER: { winner: optional, reason: word },
@@ -37,7 +54,7 @@ const FIELDS = {
     players: names,
     winner: optional,
     reason: word,
-    shots: number,
+    shots: count,
     rated: word,
     rules,
   },
@@ -45,10 +62,10 @@ const FIELDS = {
     place: number,
     player: word,
     rating: number,
-    games: number,
-    wins: number,
-    shots: number,
-    hits: number,
+    games: count,
+    wins: count,
+    shots: count,
+    hits: count,
   },
   PRESET: { name: word, rules },
   LEVEL: { name: word, description: text },
@@ -58,12 +75,25 @@ const FIELDS = {
   BYE: { reason: word, text },
 };
 
+/**
+ * A line has only the fields of its own kind, but its type has those of every kind.
+ * @typedef {typeof FIELDS} Kinds
+ * @typedef {{[Kind in keyof Kinds]: (fields: Kinds[Kind]) => void}[keyof Kinds] extends
+ *   (fields: infer All) => void ? All : never} Fields
+ * @typedef {{kind: string, at: number} & {[Name in keyof Fields]: ReturnType<Fields[Name]>}} Message
+ */
+
+/** @type {(kind: string, messages: Message[]) => Message[]} */
 export const ofKind = (kind, messages) => messages.filter((message) => message.kind === kind);
 
-/** `at` is when the line came, which is when the clock in it was right. */
+/**
+ * `at` is when the line came, which is when the clock in it was right.
+ * @param {string} line
+ * @returns {Message}
+ */
 export function parseLine(line) {
   const [kind, ...words] = line.split(" ");
-  const message = { kind, at: Date.now() };
-  for (const [name, read] of Object.entries(FIELDS[kind] ?? {})) message[name] = read(words);
-  return message;
+  const readers = Object.entries(FIELDS[/** @type {keyof Kinds} */ (kind)] ?? {});
+  const fields = Object.fromEntries(readers.map(([name, read]) => [name, read(words)]));
+  return /** @type {Message} */ ({ kind, at: Date.now(), ...fields });
 }

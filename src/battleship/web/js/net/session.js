@@ -3,6 +3,8 @@
 // HELLO takes the name from any other tab, so it is said only in order to play or to chat.
 // Events: `change` for anything at all, `news` for a line as it happens, `notice` for a sentence.
 
+/** @import { Ends } from "./connection.js" */
+/** @import { Message } from "./protocol.js" */
 import { Game } from "../model/game.js";
 import { browserStorage, tabStorage } from "../storage.js";
 import { Connection, isKind, offline, Refusal } from "./connection.js";
@@ -10,20 +12,31 @@ import { ofKind } from "./protocol.js";
 import * as savedNames from "./saved-names.js";
 import { ShotDelay } from "./shot-delay.js";
 
+/** @typedef {{presets: Message[], levels: Message[], shotRules: Message[]}} Options */
+/** @typedef {{change: null, news: Message, notice: string}} Details */
+
 const TAB = String(Math.random());
 const opensGame = isKind("SEATED", "GAME");
 
+/** @param {string | null} command */
 const isQuickMatch = (command) => command?.startsWith("PLAY size=");
 
-/** For `catch`: go on with `instead` after one of these refusals. */
+/**
+ * For `catch`: go on with `instead` after one of these refusals.
+ * @type {<Value>(codes: string[], instead: () => Value) => (error: Refusal) => Value}
+ */
 const onRefusal = (codes, instead) => (error) => {
   if (codes.includes(error.code)) return instead();
   throw error;
 };
 
 export class Session extends EventTarget {
-  /** Who this connection has said that it is. */
+  /**
+   * Who this connection has said that it is.
+   * @type {string | null}
+   */
   name = null;
+  /** @type {Game | null} */
   game = null;
   /** Whether another tab has taken the seat over. */
   displaced = false;
@@ -32,15 +45,20 @@ export class Session extends EventTarget {
   /** The server's reason for hanging up, if it gave one. */
   closeReason = "";
   paused = false;
-  /** The server's `presets`, `levels` and `shotRules`, known from the moment it is online. */
-  options = null;
+  /**
+   * The server's `presets`, `levels` and `shotRules`, known from the moment it is online.
+   * @type {Options}
+   */
+  options = { presets: [], levels: [], shotRules: [] };
 
   #connection;
   #shotDelay = new ShotDelay((message) => this.#apply(message));
+  /** @type {string | null} */
   #following = null;
   #catchingUp = false;
   #jobs = Promise.resolve();
 
+  /** @param {string} url */
   constructor(url) {
     super();
     this.#connection = new Connection(url, {
@@ -50,23 +68,37 @@ export class Session extends EventTarget {
     });
   }
 
-  /** The code of the game in which this browser last had a seat, unless it saw that end. */
+  /**
+   * The code of the game in which this browser last had a seat, unless it saw that end.
+   * @returns {string | null}
+   */
   get seat() {
     return browserStorage.get("seat");
   }
 
-  /** The command that led to this game, if this tab gave it. */
+  /**
+   * The command that led to this game, if this tab gave it.
+   * @returns {string | null}
+   */
   get entryCommand() {
     const entry = tabStorage.get("entry");
     return entry && entry.code === this.game?.code ? entry.command : null;
   }
 
-  /** The lines of this kind in the answer to a command, such as each `PAST` for `HISTORY`. */
+  /**
+   * The lines of this kind in the answer to a command, such as each `PAST` for `HISTORY`.
+   * @param {string} line
+   * @param {string} kind
+   */
   async list(line, kind) {
     return ofKind(kind, await this.query(line));
   }
 
-  /** Send a command once online. Its answer runs up to a line of the kind `ends`. */
+  /**
+   * Send a command once online. Its answer runs up to a line of the kind `ends`.
+   * @param {string} line
+   * @returns {Promise<Message[]>}
+   */
   async query(line, ends = "END") {
     await this.online();
     return this.#connection
@@ -74,7 +106,10 @@ export class Session extends EventTarget {
       .catch(onRefusal(["offline"], () => this.query(line, ends)));
   }
 
-  /** PLAY, CREATE or REMATCH. */
+  /**
+   * PLAY, CREATE or REMATCH.
+   * @param {string} command
+   */
   start(command) {
     return this.#enqueue(async () => {
       await this.#signIn();
@@ -86,11 +121,15 @@ export class Session extends EventTarget {
     });
   }
 
-  /** Take a seat in that game, or go back to it, or failing both, watch it. */
+  /**
+   * Take a seat in that game, or go back to it, or failing both, watch it.
+   * @param {string} code
+   * @returns {Promise<void>}
+   */
   async visit(code, { watch = false } = {}) {
     await this.online();
     await this.#enqueue(() => this.#goTo(code, watch)).catch(
-      onRefusal(["offline"], () => this.displaced || this.visit(code, { watch })),
+      onRefusal(["offline"], () => (this.displaced ? undefined : this.visit(code, { watch }))),
     );
   }
 
@@ -104,21 +143,30 @@ export class Session extends EventTarget {
     });
   }
 
+  /** @param {string} positions */
   place(positions) {
     return this.#move(`PLACE ${positions}`, isKind("PLACED"));
   }
 
+  /**
+   * @param {string} target
+   * @param {string[]} cells
+   */
   fire(target, cells) {
+    /** @type {Ends} */
     const ends = ({ kind, player }) => kind === "SHOT" && player === this.name;
     return this.#move(`FIRE @${target} ${cells.join(" ")}`, ends);
   }
 
   resign() {
+    /** @type {Ends} */
     const ends = ({ kind, player }) => kind === "OVER" || (kind === "OUT" && player === this.name);
     return this.#move("RESIGN", ends);
   }
 
+  /** @param {string} text */
   async say(text) {
+    if (!this.game) return;
     const { code } = this.game;
     if (!this.name) {
       await this.#enqueue(() => this.#signIn().then(() => this.#goTo(code, true)));
@@ -127,7 +175,11 @@ export class Session extends EventTarget {
     await this.#move(`SAY ${text}`, ({ kind, player }) => kind === "CHAT" && player === this.name);
   }
 
-  /** A connection has one name for life, so another name needs another connection. */
+  /**
+   * A connection has one name for life, so another name needs another connection.
+   * @param {string} name
+   * @param {string} token
+   */
   async rename(name, token) {
     if (this.state !== "online") throw offline();
     if (this.game?.me) await this.leave();
@@ -144,11 +196,28 @@ export class Session extends EventTarget {
     });
   }
 
-  /** Show at once whatever is being held back between shots. */
-  skipDelay() {
-    this.#shotDelay.flush();
+  /**
+   * Listen for an event, and be given its detail.
+   * @template {keyof Details} Type
+   * @param {Type} type
+   * @param {(detail: Details[Type]) => void} listener
+   * @param {AbortSignal} [signal]
+   */
+  on(type, listener, signal) {
+    const handle = (/** @type {Event} */ event) =>
+      listener(/** @type {CustomEvent} */ (event).detail);
+    this.addEventListener(type, handle, { signal });
   }
 
+  /** Hold no shot back until this player has fired again. */
+  skipDelay() {
+    this.#shotDelay.hurry(this.name);
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} [detail]
+   */
   #emit(type, detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
@@ -159,12 +228,19 @@ export class Session extends EventTarget {
     }
   }
 
+  /**
+   * @param {string} line
+   * @param {Ends} ends
+   */
   #move(line, ends) {
     if (this.state !== "online") return Promise.reject(offline());
     return this.#connection.request(line, ends);
   }
 
-  /** Changes of game run one by one. The past events that each brings are applied silently. */
+  /**
+   * Changes of game run one by one. The past events that each brings are applied silently.
+   * @param {() => Promise<unknown>} job
+   */
   #enqueue(job) {
     const result = this.#jobs.then(async () => {
       this.#shotDelay.flush();
@@ -213,6 +289,7 @@ export class Session extends EventTarget {
     return playing;
   }
 
+  /** @param {string} command */
   async #enter(command) {
     await this.#connection.request(command, opensGame);
     if (!/^(JOIN|WATCH) /.test(command))
@@ -220,10 +297,14 @@ export class Session extends EventTarget {
     await this.#connection.ping();
   }
 
+  /**
+   * @param {string} code
+   * @param {boolean} watch
+   */
   async #goTo(code, watch) {
     this.displaced = false;
     if (!watch) await this.#signIn();
-    if (this.#following === code && (watch || this.game.me)) return;
+    if (this.#following === code && (watch || this.game?.me)) return;
     if (this.#warnIfPlaying()) return;
     const spectate = () => this.#enter(`WATCH ${code}`);
     if (watch) return await spectate();
@@ -240,6 +321,7 @@ export class Session extends EventTarget {
     this.#enqueue(async () => {
       await this.#connection.request("HINTS OFF", isKind("HINTS"));
       const lines = await this.#connection.request("OPTIONS", isKind("END"));
+      /** @param {string} kind */
       const all = (kind) => ofKind(kind, lines);
       this.options = { presets: all("PRESET"), levels: all("LEVEL"), shotRules: all("SHOTS") };
       // Another tab may have sat down while this one was cut off.
@@ -254,6 +336,7 @@ export class Session extends EventTarget {
     });
   }
 
+  /** @param {Refusal} error */
   #forgetIfGone(error) {
     if (error.code !== "not-found") throw error;
     this.game = null;
@@ -280,6 +363,7 @@ export class Session extends EventTarget {
     this.game = null;
   }
 
+  /** @param {Message} message */
   #onMessage(message) {
     switch (message.kind) {
       case "WELCOME":
@@ -304,6 +388,7 @@ export class Session extends EventTarget {
     }
   }
 
+  /** @param {Message} message */
   #apply(message) {
     if (opensGame(message)) {
       if (this.game?.code !== message.code) this.game = new Game(message.code);

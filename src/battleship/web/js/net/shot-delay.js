@@ -1,5 +1,8 @@
 // The computer answers at once. News is held back just long enough for each shot to be seen.
 
+/** @import { Message } from "./protocol.js" */
+
+/** @type {Record<string, number>} */
 const PAUSES = { MISS: 650, HIT: 750, SUNK: 1200 };
 const WITHIN_SALVO = 280;
 const LONGEST_LAG = 2600;
@@ -7,44 +10,60 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class ShotDelay {
   #deliver;
+  /** @type {Message[]} */
   #held = [];
-  #timer;
+  #timer = 0;
+  /** @type {Message | null} */
   #lastShot = null;
+  /** @type {string | null} */
+  #hurriedBy = null;
   #shownAt = 0;
-  /** The seconds that a turn lasts: a short clock must not be spent on pauses. */
+  /** @type {number | null} The seconds that a turn lasts: a short clock must not be spent on pauses. */
   clock = null;
 
+  /** @param {(message: Message) => void} deliver */
   constructor(deliver) {
     this.#deliver = deliver;
   }
 
+  /** @param {Message} message */
   push(message) {
+    const { kind, player } = message;
+    if (kind === "GAME" || (kind === "SHOT" && player === this.#hurriedBy)) this.#hurriedBy = null;
     this.#held.push(message);
     this.#run();
   }
 
+  /** @param {string | null} player for whom nothing is held back until they fire again */
+  hurry(player) {
+    this.#hurriedBy = player;
+    this.flush();
+  }
+
   flush() {
     clearTimeout(this.#timer);
-    while (this.#held.length) this.#deliver(this.#held.shift());
+    for (const message of this.#held.splice(0)) this.#deliver(message);
   }
 
   #run() {
     clearTimeout(this.#timer);
     while (this.#held.length) {
-      const wait = this.#due(this.#held[0]) - Date.now();
+      const [message] = this.#held;
+      const wait = this.#due(message) - Date.now();
       if (wait > 0) {
         this.#timer = setTimeout(() => this.#run(), wait);
         return;
       }
-      const message = this.#held.shift();
+      this.#held.shift();
       if (message.kind === "SHOT") [this.#lastShot, this.#shownAt] = [message, Date.now()];
       this.#deliver(message);
     }
   }
 
+  /** @param {Message} message */
   #due(message) {
     const last = this.#lastShot;
-    if (!last || REDUCED_MOTION.matches || document.hidden) return 0;
+    if (!last || this.#hurriedBy || REDUCED_MOTION.matches || document.hidden) return 0;
     if (message.kind !== "SHOT" && message.kind !== "OVER") return 0;
     const pause = message.player === last.player ? WITHIN_SALVO : PAUSES[last.result];
     const lag = Math.min(LONGEST_LAG, (this.clock ?? Infinity) * 100);

@@ -1,7 +1,11 @@
 // The screen of one game. It shows the view for the game's phase, with the chat beside it.
 
+/** @import { Game } from "../model/game.js" */
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
+/** @import { Visit } from "../routes.js" */
 import { icon } from "../art/icons.js";
-import { announce, errorText, showError } from "../components/messages.js";
+import { announce, errorCode, errorText, showError } from "../components/messages.js";
 import { closeButton, copyLink, notice, openDialog, toLobby } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { announceEvent } from "../game/announcements.js";
@@ -15,6 +19,10 @@ import { to } from "../routes.js";
 
 const REDRAW_AFTER = 50;
 
+/**
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ */
 function confirmResigning(session, signal) {
   const resign = () => {
     dialog.close();
@@ -28,11 +36,17 @@ function confirmResigning(session, signal) {
   signal.addEventListener("abort", () => dialog.close());
 }
 
+/** @param {Game} game */
 function viewFor(game) {
   if (game.phase === "waiting") return waitingView;
   return game.mustPlace ? placingView : battleView;
 }
 
+/**
+ * @param {Session} session
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
 function gameView(session, game, signal) {
   const stage = h("div.stage");
   const status = statusBar(session, game, signal);
@@ -45,9 +59,10 @@ function gameView(session, game, signal) {
     h("p.hint", describeRules(game.rules, session.options)),
     h("div.actions", share, resign),
   );
+  /** @type {any} */
   let shown = {};
   let drawnAt = 0;
-  let redraw;
+  let redraw = 0;
 
   function render() {
     const [build, viewer] = [viewFor(game), game.me?.name];
@@ -70,7 +85,7 @@ function gameView(session, game, signal) {
     if (!game.playing && document.activeElement === resign) status.focus();
     resign.hidden = !game.playing || game.phase === "waiting";
     if (fresh) announce(status.words());
-    if (fresh && !document.activeElement.matches("input, dialog *")) {
+    if (fresh && !document.activeElement?.matches("input, dialog *")) {
       shown.view.focus?.();
       scrollTo(0, 0);
     }
@@ -82,6 +97,7 @@ function gameView(session, game, signal) {
     game,
     element,
     render,
+    /** @param {Message} message */
     onEvent(message) {
       if (session.game !== game) return;
       shown.view.onEvent?.(message);
@@ -91,12 +107,18 @@ function gameView(session, game, signal) {
   };
 }
 
+/**
+ * @param {Visit} visit
+ * @param {string} given
+ */
 export function gameScreen({ session, signal, name }, given) {
   const code = given.toUpperCase();
   const screen = h("div");
+  /** @type {ReturnType<typeof gameView> | null} */
   let current = null;
   let entered = false;
 
+  /** @param {Parameters<typeof notice>} parts */
   function showNotice(...parts) {
     current = null;
     entered = false;
@@ -110,7 +132,7 @@ export function gameScreen({ session, signal, name }, given) {
       entered = true;
       if (!signal.aborted) render();
     } catch (error) {
-      const gone = error.code === "not-found";
+      const gone = errorCode(error) === "not-found";
       const why = gone
         ? `There is no game ${code}. It may have been called off.`
         : errorText(error);
@@ -140,7 +162,7 @@ export function gameScreen({ session, signal, name }, given) {
   }
 
   session.addEventListener("change", render, { signal });
-  session.addEventListener("news", ({ detail }) => current?.onEvent(detail), { signal });
+  session.on("news", (message) => current?.onEvent(message), signal);
   enter();
   return screen;
 }

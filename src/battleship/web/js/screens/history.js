@@ -1,3 +1,6 @@
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Options } from "../net/session.js" */
+/** @import { Visit } from "../routes.js" */
 import { icon } from "../art/icons.js";
 import { errorText } from "../components/messages.js";
 import { form, players } from "../components/widgets.js";
@@ -15,6 +18,10 @@ const HOW = new Map([
   ["refusals", " by forfeit"],
 ]);
 
+/**
+ * @param {Message} past
+ * @param {Options} options
+ */
 function row({ code, ended, players: names, winner, reason, shots, rated, rules }, options) {
   const result = winner ? `${winner} won${HOW.get(reason) ?? ""}` : "Nobody won";
   const facts = [
@@ -39,6 +46,7 @@ function row({ code, ended, players: names, winner, reason, shots, rated, rules 
   );
 }
 
+/** @param {Message} rank */
 function figures({ place, rating, games, wins, shots, hits }) {
   const all = {
     Place: place ?? "–",
@@ -53,6 +61,7 @@ function figures({ place, rating, games, wins, shots, hits }) {
   );
 }
 
+/** @param {Visit} visit */
 export function historyScreen({ session }, name = "") {
   const [record, list] = [h("div"), h("ul.rows")];
   const more = button(".more", load, "Older games");
@@ -85,7 +94,7 @@ export function historyScreen({ session }, name = "") {
   if (name)
     session
       .query(`RECORD ${name}`, "RANK")
-      .then((lines) => show(record, figures(lines.at(-1))), errorText);
+      .then((lines) => show(record, figures(lines[lines.length - 1])), errorText);
   const find = () => location.assign(to("history", search.value.trim()));
   return h(
     "div.page",

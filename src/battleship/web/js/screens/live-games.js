@@ -1,3 +1,5 @@
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Options, Session } from "../net/session.js" */
 import { showError } from "../components/messages.js";
 import { form, players } from "../components/widgets.js";
 import { h, showOnChange } from "../dom.js";
@@ -6,6 +8,10 @@ import { to } from "../routes.js";
 
 const REFRESH = 3000;
 
+/**
+ * @param {Message} listed
+ * @param {Options} options
+ */
 function row({ code, state, players: names, rules }, options) {
   const open = state === "waiting";
   const free = counted(rules.players - names.length, "free seat");
@@ -22,6 +28,10 @@ function row({ code, state, players: names, rules }, options) {
   );
 }
 
+/**
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ */
 export function liveGames(session, signal) {
   const list = h("ul.rows");
   const showGames = showOnChange(list);
@@ -37,11 +47,12 @@ export function liveGames(session, signal) {
     if (signal.aborted) return;
     if (!document.hidden) {
       const games = (await session.list("LIST", "LISTED").catch(showError)) ?? [];
-      const focused = list.querySelector(":focus")?.hash;
+      const focused = list.querySelector(":focus")?.getAttribute("href");
       const shown = games.map((game) => [game.code, game.state, game.players]);
       showGames(shown, () => games.map((game) => row(game, session.options)));
       if (!list.firstChild) list.append(h("li.empty", "Calm seas: no public games just now."));
-      if (focused) list.querySelector(`[href="${focused}"]`)?.focus({ preventScroll: true });
+      const links = [...list.querySelectorAll("a")];
+      links.find((link) => link.hash === focused)?.focus({ preventScroll: true });
     }
     setTimeout(refresh, REFRESH);
   }

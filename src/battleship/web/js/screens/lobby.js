@@ -1,3 +1,9 @@
+/** @import { IconName } from "../art/icons.js" */
+/** @import { Children } from "../dom.js" */
+/** @import { Rules } from "../model/rules.js" */
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
+/** @import { Visit } from "../routes.js" */
 import { icon } from "../art/icons.js";
 import { seascape } from "../art/seascape.js";
 import { shipArt } from "../art/ships.js";
@@ -11,11 +17,14 @@ import { to } from "../routes.js";
 import { browserStorage } from "../storage.js";
 import { liveGames } from "./live-games.js";
 
+/** @param {Session} session */
 function rulesPicker(session) {
   const { presets } = session.options;
+  /** @type {Rules} */
   let rules = browserStorage.get("rules") ?? presets[0].rules;
   const [bar, summary] = [h("div"), h("div.summary")];
 
+  /** @param {{name?: string, rules: Rules}} option */
   function choose(option) {
     rules = option.rules;
     browserStorage.set("rules", rules);
@@ -56,21 +65,25 @@ function rulesPicker(session) {
   };
 }
 
+/** @param {Session} session */
 function startCards(session) {
   const { levels } = session.options;
   const rules = rulesPicker(session);
+  /** @param {string} name */
   const named = (name) => levels.find((each) => each.name === name);
   let level = named(browserStorage.get("level")) ?? named("medium") ?? levels[0];
   let starting = false;
   const about = h("p");
   const listed = h("input", { type: "checkbox" });
 
+  /** @param {Message} chosen */
   function chooseLevel(chosen) {
     level = chosen;
     browserStorage.set("level", level.name);
     about.textContent = `${capitalise(level.name)} ${level.description}.`;
   }
 
+  /** @param {string} command */
   async function start(command) {
     if (starting) return;
     starting = true;
@@ -86,6 +99,7 @@ function startCards(session) {
 
   const playComputer = () => start(`PLAY vs=${level.name} ${rules.words()}`);
   const create = () => start(`CREATE ${rules.words()}${listed.checked ? "" : " private"}`);
+  /** @type {(picture: IconName, title: string, ...children: Children) => HTMLElement} */
   const card = (picture, title, ...children) =>
     h("section.card.start-card", h("h2", icon(picture), title), children);
   chooseLevel(level);
@@ -117,6 +131,7 @@ function startCards(session) {
   ];
 }
 
+/** @param {Visit} visit */
 export function lobbyScreen({ session, signal }) {
   const cards = h("div.start-cards");
   session.online().then(() => show(cards, startCards(session)));

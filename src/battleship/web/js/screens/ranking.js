@@ -1,3 +1,5 @@
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Visit } from "../routes.js" */
 import { errorText } from "../components/messages.js";
 import { player } from "../components/widgets.js";
 import { h, show } from "../dom.js";
@@ -5,18 +7,20 @@ import { percent } from "../model/wording.js";
 import * as savedNames from "../net/saved-names.js";
 import { to } from "../routes.js";
 
+/** @param {Message} rank */
 function row({ place, player: name, rating, games, wins, shots, hits }) {
   return h(
     name === savedNames.current()?.name ? "tr.own" : "tr",
     h("td", h("span.place", { "data-place": place }, place)),
     h("th", { scope: "row" }, h("a", { href: to("history", name) }, player(name))),
-    h("td.rating", rating.toFixed(1)),
+    h("td.rating", rating?.toFixed(1)),
     h("td", games),
     h("td", wins),
     h("td.extra", percent(hits, shots)),
   );
 }
 
+/** @param {Message[]} ranks */
 function table(ranks) {
   if (!ranks.length)
     return h("p.empty", "Nobody is ranked yet. The top place is there for the taking.");
@@ -30,6 +34,7 @@ function table(ranks) {
   );
 }
 
+/** @param {Visit} visit */
 export function rankingScreen({ session }) {
   const card = h("section.card");
   session.list("TOP 100", "RANK").then(

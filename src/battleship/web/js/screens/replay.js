@@ -1,3 +1,6 @@
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
+/** @import { Visit } from "../routes.js" */
 import { icon } from "../art/icons.js";
 import { errorText } from "../components/messages.js";
 import { PlayerBoard } from "../components/player-board.js";
@@ -10,6 +13,13 @@ import { to } from "../routes.js";
 
 const STEP = 800;
 
+/**
+ * @param {Session} session
+ * @param {string} code
+ * @param {Message[]} lines
+ * @param {string} start
+ * @param {AbortSignal} signal
+ */
 function replayViewer(session, code, lines, start, signal) {
   const shots = ofKind("SHOT", lines);
   const fleets = ofKind("FLEET", lines);
@@ -24,9 +34,12 @@ function replayViewer(session, code, lines, start, signal) {
   const [title, caption, counter] = [h("h1"), h("p", { "aria-live": "polite" }), h("span.counter")];
   const toggle = button(".primary.toggle", () => setPlaying(!timer));
   const position = () => Number(slider.value);
-  let timer = null;
+  let timer = 0;
 
-  /** The game just before shot number `count` + 1. */
+  /**
+   * The game just before shot number `count` + 1.
+   * @param {number} count
+   */
   function gameAt(count) {
     const game = new Game(code);
     const end = count < shots.length ? events.indexOf(shots[count]) : events.length;
@@ -50,21 +63,24 @@ function replayViewer(session, code, lines, start, signal) {
     slider.setAttribute("aria-valuetext", `Shot ${position()} of ${shots.length}`);
   }
 
+  /** @param {number} by */
   function step(by) {
     const shot = by > 0 && shots[position()];
-    slider.value = position() + by;
+    slider.value = String(position() + by);
     render();
-    if (shot) boards.find(({ name }) => name === shot.target).animateShot(shot);
+    if (shot) boards.find(({ name }) => name === shot.target)?.animateShot(shot);
     if (position() === shots.length) setPlaying(false);
   }
 
+  /** @param {boolean} playing */
   function setPlaying(playing) {
     clearInterval(timer);
-    timer = playing ? setInterval(() => step(1), STEP) : null;
+    timer = playing ? setInterval(() => step(1), STEP) : 0;
     show(toggle, icon(playing ? "pause" : "play"), playing ? "Pause" : "Play");
     if (playing) step(position() === shots.length ? -shots.length : 1);
   }
 
+  /** @param {number} by */
   const stepManually = (by) => () => {
     setPlaying(false);
     step(by);
@@ -98,7 +114,11 @@ function replayViewer(session, code, lines, start, signal) {
   ];
 }
 
-export function replayScreen({ session, signal }, code, start = 0) {
+/**
+ * @param {Visit} visit
+ * @param {string} code
+ */
+export function replayScreen({ session, signal }, code, start = "0") {
   const screen = h("div.replay");
   session.query(`REPLAY ${code}`).then(
     (answer) => {
