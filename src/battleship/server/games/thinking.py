@@ -47,7 +47,8 @@ class Thinkers:
 
     async def think(self, level: str, view: View, payer: Share) -> Laid | Fired:
         """Addresses take turns: each has only enough moves in the pool to keep it busy."""
-        turns = self._turns.setdefault(payer.of_address, asyncio.Semaphore(self._processes + 1))
+        if (turns := self._turns.get(payer.of_address)) is None:
+            turns = self._turns[payer.of_address] = asyncio.Semaphore(self._processes + 1)
         async with turns:
             return await self._think(level, view)
 

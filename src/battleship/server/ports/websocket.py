@@ -8,7 +8,7 @@ from http import HTTPStatus
 from typing import cast
 
 from websockets import Headers, Request, ServerProtocol
-from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
+from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
 from battleship.protocol.messages import Bye
@@ -55,6 +55,12 @@ def _frames(lines: bytes) -> bytes:
     return b"".join(frames)
 
 
+def _unmask(payload: bytes, mask: bytes) -> bytes:
+    length = len(payload)
+    repeated = (mask * (length // 4 + 1))[:length]
+    return (int.from_bytes(payload) ^ int.from_bytes(repeated)).to_bytes(length)
+
+
 def _size_as_sent(frame: Frame) -> int:
     length = len(frame.data)
     return length + (6 if length < _SHORT else 8 if length < 1 << 16 else 14)
@@ -97,7 +103,7 @@ class WebSocketConnection(TcpConnection):
             and data[1] == _MASKED + length
             and not (self._unparsed or self._mid_message)
         ):
-            self._deliver_text(apply_mask(data[6:], data[2:6]), whole=True)
+            self._deliver_text(_unmask(data[6:], data[2:6]), whole=True)
         else:
             self._parse(data)
 
