@@ -10,7 +10,7 @@ import pytest
 
 from battleship.store.opening import open_store
 from battleship.store.records import Ending, Verdict
-from battleship.store.sqlite.checkpoints import Checkpoints
+from battleship.store.sqlite.checkpoints import WAL_BYTES, Checkpoints
 from tests.harness import eventually
 from tests.store.databases import add_finished_games, admin, append, listing, run_sql
 
@@ -105,18 +105,19 @@ async def write(store, game, mebibytes):
 async def test_a_server_checkpoints_only_while_nobody_can_commit(store, database, checkpoints):
     for game in "GHJKL":
         await write(store, game, 1)
-        assert wal_size(database) < 12 * MIB  # shortening the journal writes every log again
+        assert wal_size(database) < 3 * WAL_BYTES  # shortening the journal writes each log again
     assert set(checkpoints) == {False}
 
 
 @pytest.mark.usefixtures("looks_at_every_commit")
-async def test_so_does_a_command_beside_it(store, database, checkpoints):
+async def test_so_does_a_command_beside_it(store, database, checkpoints, monkeypatch):
     await append(store, "G", 0, "a\n", Ending("a\n", ["al"], "r" * 4000, None, "aborted"))
     await add_finished_games(database, 700)
     await append(store, "H", 0, "a\n", listing())
     await append(store, "H", 1, "b\n")
     await run_sql(database, "UPDATE games SET rules = rules || 's'")
     checkpoints.clear()
+    monkeypatch.setattr("battleship.store.sqlite.checkpoints.WAL_BYTES", MIB)
     assert await admin(database, "prune", "--older-than=1", "--yes") == (0, "Deleted 700 games.\n")
     assert set(checkpoints) == {False}
 
@@ -135,11 +136,11 @@ async def test_the_log_that_a_long_reader_held_back_shrinks_afterwards(store, da
     with closing(sqlite3.connect(database, isolation_level=None)) as reader:
         reader.executescript("BEGIN; SELECT * FROM live")
         await write(store, "G", 3)
-        assert wal_size(database) > 3 * MIB
+        assert wal_size(database) > WAL_BYTES + MIB
     await append(store, "H", 0, "a\n", listing())
     await checkpointed(store)
     await append(store, "H", 1, "b\n")
-    assert wal_size(database) <= 2 * MIB
+    assert wal_size(database) <= WAL_BYTES
 
 
 async def test_commits_go_on_while_the_log_is_forced_to_the_disk(store, slow_disk):

@@ -4,6 +4,7 @@ Each command is checked whole before anything changes, and returns the events it
 """
 
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
@@ -11,6 +12,10 @@ from battleship.core.events import Event, Out, Over, Placed, Reason, Result, Rev
 from battleship.core.rules import Rules
 from battleship.core.shot_rules import shot_rule
 from battleship.core.view import View, visible
+
+# Both are wanted for every shot. Turns are read-only, so all games can share them.
+_MISS = Result.MISS
+_turn = cache(Turn)
 
 
 class _Fleet:
@@ -66,8 +71,8 @@ class Game:
         events: list[Event] = []
         hits = sunk = 0
         for cell in cells:
-            shot = Shot(seat, target, cell, Result.MISS)
-            if ship_id := fleet.grid[cell[0] * self.rules.cols + cell[1]]:
+            shot = Shot(seat, target, cell, _MISS)
+            if ship_id := fleet.grid[cell[0] * fleet.board.cols + cell[1]]:
                 hits += 1
                 shot.result = Result.HIT
                 fleet.unhit[ship_id - 1] -= 1
@@ -112,10 +117,14 @@ class Game:
             seat = (seat + 1) % len(sides)
         shots = self._shot_rule.shots(self._fleets[seat].afloat)
         if shots > 1:
-            room = max(side.unshot for n, side in enumerate(sides) if n != seat and not side.out)
-            shots = min(shots, room)
-        self.public.turn = turn = Turn(seat, shots)
+            shots = min(shots, self._room_to_fire(seat))
+        self.public.turn = turn = _turn(seat, shots)
         return turn
+
+    def _room_to_fire(self, seat: int) -> int:
+        """The most cells that any one opponent has left."""
+        sides = enumerate(self.public.sides)
+        return max(side.unshot for n, side in sides if n != seat and not side.out)
 
     def _put_out(self, seats: Sequence[int], reason: str) -> list[Event]:
         sides = self.public.sides

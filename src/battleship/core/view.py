@@ -29,6 +29,7 @@ from battleship.core.text import counted
 
 # The marks on a side's waters, which are also the characters of a raw battle board.
 UNSHOT, MISS, HIT, SUNK = b"0-XS"
+_MISSED = Result.MISS
 
 
 def visible(event: Event, seat: int | None) -> Event:
@@ -64,10 +65,11 @@ class Side:
 class View:
     """A game as the player in `seat` knows it; a spectator's `seat` is None."""
 
-    __slots__ = ("outcome", "rules", "seat", "sides", "turn")
+    __slots__ = ("_cols", "_rows", "outcome", "rules", "seat", "sides", "turn")
 
     def __init__(self, rules: Rules, seat: int | None = None) -> None:
         self.rules = rules
+        self._rows, self._cols = rules.rows, rules.cols  # a model's fields are slow to read
         area = rules.rows * rules.cols
         self.seat = seat
         self.sides = [Side(bytearray([UNSHOT]) * area, area) for _ in range(rules.players)]
@@ -93,10 +95,10 @@ class View:
 
     def _record(self, shot: Shot) -> None:
         shooter, target = self.sides[shot.seat], self.sides[shot.target]
-        cell, cols = shot.cell, self.rules.cols
+        cell, cols = shot.cell, self._cols
         shooter.shots_fired += 1
         target.unshot -= 1
-        if shot.result is Result.MISS:
+        if shot.result is _MISSED:
             target.marks[cell[0] * cols + cell[1]] = MISS
             return
         shooter.hits_scored += 1
@@ -157,8 +159,8 @@ class View:
 
     def check_cell(self, target: int, cell: Cell) -> None:
         """Raise unless that cell of that player's waters can be shot."""
-        row, col, cols = cell[0], cell[1], self.rules.cols
-        if not (0 <= row < self.rules.rows and 0 <= col < cols):
+        row, col, cols = cell[0], cell[1], self._cols
+        if not (0 <= row < self._rows and 0 <= col < cols):
             raise OffBoard(f"{cell} is off the board, which runs from A0 to {self.rules.cells[-1]}")
         if self.sides[target].marks[row * cols + col] != UNSHOT:
             raise AlreadyShot(f"{cell} has been shot already")
@@ -173,9 +175,8 @@ class View:
         target = 1 - seat if target is None and len(self.sides) == 2 else self._aim(seat, target)
         for cell in cells:
             self.check_cell(target, cell)
-        if len(cells) > 1 and len(set(cells)) < len(cells):
-            twice = next(cell for cell in cells if cells.count(cell) > 1)
-            raise AlreadyShot(f"{twice} is named twice")
+        if len(cells) > 1:
+            _check_distinct(cells)
         if len(cells) != turn.shots and len(cells) != (wanted := self.shots_at(target)):
             raise WrongShotCount(f"this turn takes {counted(wanted, 'shot')}, not {len(cells)}")
         return target
@@ -191,3 +192,9 @@ class View:
         if not 0 <= target < len(self.sides) or self.sides[target].out:
             raise BadTarget("that player is not in the game any more")
         return target
+
+
+def _check_distinct(cells: Sequence[Cell]) -> None:
+    if len(set(cells)) < len(cells):
+        twice = next(cell for cell in cells if cells.count(cell) > 1)
+        raise AlreadyShot(f"{twice} is named twice")

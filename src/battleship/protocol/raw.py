@@ -89,7 +89,11 @@ class RawConnection:
             return None
         if self.begun:
             data = self.begun + data
-        elif not data.isdigit():
+        elif data.isdigit():
+            if not (self._by_lines or self.request is BOARD_REQUEST):  # the usual shot
+                self.listening, self._answered = False, True
+                return data
+        else:
             reply = data.lstrip()
             late_break = _BREAK.search(data, 0, len(data) - len(reply))
             self._by_lines |= self._answered and late_break is not None

@@ -109,7 +109,9 @@ class Table:
         self._queue: list[tuple[Action, Done | None]] = []
         """The first is the one under way."""
         self._postponed: tuple[Action, ...] = ()
-        self._ahead = self._stopped = False
+        self._ahead: tuple[str, str, Sequence[News]] | None = None
+        """The log, its new lines and their news, while they are being stored."""
+        self._stopped = False
         self._timer: Timer | None = None
         self._wakes = deadlines.NEVER
 
@@ -258,19 +260,19 @@ class Table:
         try:
             lines, news = match.record(entries, self._clock.now())
             log, due = self._log + lines, deadlines.next_due(match)
-            done = partial(self._appended, log, lines, news)
-            self._recorder.append(self.code, match, news, self.seq, lines, log, due, done)
+            self._recorder.append(self.code, match, news, self.seq, lines, log, due, self._appended)
         except Exception as error:
             # A single entry that is refused has changed nothing.
             if len(entries) > 1 or not isinstance(error, BattleshipError):
                 self._reset(self._log)
             raise
-        self._ahead = True
+        self._ahead = log, lines, news
         if due < self._wakes:
             self._cancel_timer()
 
-    def _appended(self, log: str, lines: str, news: Sequence[News], verdict: Verdict) -> None:
-        self._ahead = False
+    def _appended(self, verdict: Verdict) -> None:
+        assert self._ahead
+        (log, lines, news), self._ahead = self._ahead, None
         if verdict is not Verdict.STORED:
             self._reset(self._log)
             self._tasks.start(self._recover(verdict, lines))

@@ -93,9 +93,10 @@ class RawSession(Session):
         self._play(self._raw.receive(data))
         if self._raw.listening:  # more of the reply is to come
             self.connection.acknowledge()
-            self._silence = asyncio.get_running_loop().call_later(
-                SILENCE, lambda: self._play(self._raw.fall_silent())
-            )
+            self._silence = asyncio.get_running_loop().call_later(SILENCE, self._fall_silent)
+
+    def _fall_silent(self) -> None:
+        self._play(self._raw.fall_silent())
 
     def _play(self, reply: bytes | None) -> None:
         if reply is None or self.table is None or self.seat is None:

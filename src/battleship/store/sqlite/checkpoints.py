@@ -18,7 +18,7 @@ from pathlib import Path
 from battleship.store.records import Durability
 from battleship.store.sqlite import file
 
-WAL_BYTES = 2 << 20  # moves wait for a checkpoint, and a small one is quick
+WAL_BYTES = 4 << 20  # moves wait for a checkpoint, and a small one is quick
 _COMMITS_A_LOOK = 16  # asking for the log's size would add a tenth to a small commit
 
 
