@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 
 from battleship.ai import Move
+from battleship.core.events import Shot
+from battleship.core.finished import FinishedGame
 from battleship.core.game import Game
 from battleship.core.ships import Ship
 from battleship.core.view import HIT, UNSHOT
@@ -28,6 +30,15 @@ def views(game, shooters, rng):
         move = shooters[turn.seat](view, rng)
         game.fire(turn.seat, move.cells, move.target)
         yield view, move
+
+
+def finished(rules, boards, shooters, rng, first=0):
+    game, turns = start(rules, boards, first), []
+    while turn := game.public.turn:
+        target, cells = shooters[turn.seat](game.view(turn.seat), rng)
+        turns.append([e for e in game.fire(turn.seat, cells, target) if isinstance(e, Shot)])
+    names = ("ann", "bob", "cy", "di", "ed", "flo", "gus", "hal")[: rules.players]
+    return FinishedGame(rules, names, dict(enumerate(boards)), turns, game.public.outcome.winner)
 
 
 def first_wins(rules, one, other, opener, rng):

@@ -98,8 +98,8 @@ def test_work_is_capped_however_many_hits_and_shots_there_are(monkeypatch):
     opening, _, view, *_ = random_game(f"{LARGEST} shots=300")[1]
     assert view.sides[1].marks.count(HIT) > 100
     sets, scored = [], []
-    together, scores = odds._together, hard.scores
-    monkeypatch.setattr(odds, "_together", lambda *two: sets.append(len(two[0])) or together(*two))
+    together, scores = odds.together, hard.scores
+    monkeypatch.setattr(odds, "together", lambda *two: sets.append(len(two[0])) or together(*two))
     monkeypatch.setattr(hard, "scores", lambda *both: scored.append(1) or scores(*both))
     assert len(hard.fire(view, Random(1)).cells) == 300
     assert max(sets) == 256
@@ -119,3 +119,8 @@ def test_its_fleets_lean_towards_the_rim_without_leaving_the_middle():
 
     assert rim_over_middle(Board.random) < 0.9
     assert 1.1 < rim_over_middle(LEVELS["hard"].place) < 1.6
+
+
+def test_a_salvo_goes_on_after_a_cell_that_every_place_left_covers():
+    view = scene("fleet=2 shots=2", "-... --.- ---- ----", shots=2)
+    assert len(set(hard.fire(view, Random(1)).cells)) == 2

@@ -13,6 +13,8 @@ BENCHMARKS = (
     "scaling",
     "board_files",
     "opponents",
+    "expert",
+    "review",
     "arena_statistics",
 )
 

@@ -47,7 +47,7 @@ def candidates(odds: Odds) -> Candidates:
     chance = on_wounded + (1 - on_wounded) * on_untouched
 
     chasing = on_wounded.any(axis=0)
-    appeal = np.where(chasing, on_wounded * beside_a_hit, chance)
+    appeal = np.where(chasing, on_wounded * beside_a_hit, chance) * unshot
     position, cell = np.nonzero((unshot & (appeal >= _WORTH_A_SHOT * appeal.max(axis=0))).T)
 
     ranks, each = _ranks(odds), np.arange(len(chasing))

@@ -12,9 +12,9 @@ import numpy as np
 from battleship.ai.features import candidates
 from battleship.ai.moves import Move, pick_target
 from battleship.ai.network import scores, tuned_layers
-from battleship.ai.odds import Array, Odds, chart_for, weigh
+from battleship.ai.odds import Array, Odds, chart_for, position_of, weigh
 from battleship.core.cells import Cell
-from battleship.core.view import MISS, View
+from battleship.core.view import View
 
 _CAREFUL_SHOTS = 12
 # Scores this close count as equal, so that mirror images are chosen equally often.
@@ -26,26 +26,35 @@ _STILL_UNTOUCHED = 0.01
 
 def fire(view: View, rng: Random) -> Move:
     target = pick_target(view, rng)
-    odds = odds_of(view, target)
-    shots = view.shots_at(target)
-    if shots == view.sides[target].unshot:
-        return Move(target, view.unshot_cells(target))
+    return Move(target, aim(odds_of(view, target), view.shots_at(target), rng))
+
+
+def aim(odds: Odds, shots: int, rng: Random) -> list[Cell]:
+    """A turn's shots, given the odds of one position."""
+    if shots == odds.unshot.sum():
+        return [Cell(*cell) for cell in np.argwhere(odds.unshot[..., 0]).tolist()]
     cells = [_best(odds, rng)]
     while len(cells) < shots:
         odds = _after_aiming(odds, cells[-1])
         cells.append(_next_in_salvo(odds, rng, careful=len(cells) < _CAREFUL_SHOTS))
-    return Move(target, cells)
+    return cells
 
 
 def odds_of(view: View, target: int) -> Odds:
-    rules = view.rules
-    chart = chart_for(rules)
-    known = np.frombuffer(view.sides[target].marks, np.uint8)
-    marks = np.full((chart.side, chart.side, 1), MISS, np.uint8)
-    marks[: rules.rows, : rules.cols, 0] = known.reshape(rules.rows, rules.cols)
-    lengths = list(view.afloat(target).values())
-    afloat = (chart.lengths[:, None] == lengths).sum(axis=1, keepdims=True)
-    return weigh(chart, marks, afloat, touch=rules.touch)
+    return weigh(chart_for(view.rules), *position_of(view, target), touch=view.rules.touch)
+
+
+def favourites(odds: Odds) -> list[list[Cell]]:
+    """For each of many positions, the cells among which a single shot would be drawn."""
+    found = candidates(odds)
+    values = scores(tuned_layers(), found.features)
+    top = np.full(odds.afloat.shape[1], -np.inf)
+    np.maximum.at(top, found.position, values)
+    chosen = values >= top[found.position] - _TIE
+    cells: list[list[Cell]] = [[] for _ in top]
+    for position, cell in zip(found.position[chosen], found.cell[chosen].tolist(), strict=True):
+        cells[position].append(Cell(*divmod(cell, odds.chart.side)))
+    return cells
 
 
 def _best(odds: Odds, rng: Random) -> Cell:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from battleship.core.rules import Rules
-from battleship.core.view import HIT, MISS, SUNK, UNSHOT
+from battleship.core.view import HIT, MISS, SUNK, UNSHOT, View
 
 Array = NDArray[Any]
 
@@ -106,12 +106,36 @@ class Odds:
     sinking: Array
     """The places that one more hit would sink."""
 
+    def at(self, position: int) -> "Odds":
+        """One of the positions alone."""
+        arrays = (self.afloat, self.unshot, self.hits, self.untouched, self.wounded, self.sinking)
+        return Odds(self.chart, *(array[..., position : position + 1] for array in arrays))
 
-def weigh(chart: Chart, marks: Array, afloat: Array, *, touch: bool) -> Odds:
+
+def weigh(
+    chart: Chart, marks: Array, afloat: Array, *, touch: bool, liking: Array | None = None
+) -> Odds:
     """The odds, given a grid of marks and how many ships of each length are afloat.
 
     A place that is impossible on its own, or leaves a hit unexplained, gets exactly nothing.
+    Before the first shot all places are equally likely, unless `liking` weighs them.
     """
+    hits = marks == HIT
+    possible, hits_on = possible_places(chart, marks, touch=touch)
+    places = possible if liking is None else possible * liking
+    afloat = afloat.astype(np.float32)
+    is_untouched = hits_on == 0
+    places = places * _elbow_room(chart, places * is_untouched, afloat)
+    if hits.any():
+        places = _explain_hits(chart, places, hits, afloat)
+    places = _share(places, afloat)
+    untouched = places * is_untouched
+    sinking = places * (hits_on == chart.lengths[:, None, None, None] - 1)
+    return Odds(chart, afloat, marks == UNSHOT, hits, untouched, places - untouched, sinking)
+
+
+def possible_places(chart: Chart, marks: Array, *, touch: bool) -> tuple[Array, Array]:
+    """Which places a ship afloat could have if it were the only one, and the hits on each."""
     hits = marks == HIT
     hits_on = chart.along(hits)
     lengths = chart.lengths.astype(np.float32)[:, None, None, None]
@@ -119,15 +143,18 @@ def weigh(chart: Chart, marks: Array, afloat: Array, *, touch: bool) -> Odds:
     possible = chart.on_board & clear & (hits_on < lengths)
     if not touch:
         possible &= chart.around(hits | (marks == SUNK)) == hits_on
-    afloat = afloat.astype(np.float32)
-    is_untouched = hits_on == 0
-    places = possible * _elbow_room(chart, possible & is_untouched, afloat)
-    if hits.any():
-        places = _explain_hits(chart, places, hits, afloat)
-    places = _share(places, afloat)
-    untouched = places * is_untouched
-    sinking = places * (hits_on == lengths - 1)
-    return Odds(chart, afloat, marks == UNSHOT, hits, untouched, places - untouched, sinking)
+    return possible, hits_on
+
+
+def position_of(view: View, target: int) -> tuple[Array, Array]:
+    """That player's marks and ships afloat, as `weigh` takes them."""
+    rules = view.rules
+    chart = chart_for(rules)
+    known = np.frombuffer(view.sides[target].marks, np.uint8)
+    marks = np.full((chart.side, chart.side, 1), MISS, np.uint8)
+    marks[: rules.rows, : rules.cols, 0] = known.reshape(rules.rows, rules.cols)
+    lengths = list(view.afloat(target).values())
+    return marks, (chart.lengths[:, None] == lengths).sum(axis=1, keepdims=True)
 
 
 def _share(places: Array, total: Array | float) -> Array:
@@ -183,17 +210,21 @@ def _ways_for_the_rest(ways: Array, afloat: Array) -> Array:
         for copy in range(int(most)):
             first_of_length.setdefault(length, len(ships))
             ships.append(np.where(afloat[length] > copy, ways[length], nobody))
+
+    def join(one: Array, other: Array) -> Array:
+        return other if one is nobody else one if other is nobody else together(one, other)
+
     before, after = [nobody], [nobody]
     for ahead, behind in zip(ships[:-1], ships[:0:-1], strict=True):
-        before.append(_together(before[-1], ahead))
-        after.append(_together(after[-1], behind))
+        before.append(join(before[-1], ahead))
+        after.append(join(after[-1], behind))
     rest = np.zeros_like(ways)
     for length, ship in first_of_length.items():
-        rest[length] = _together(before[ship], after[-1 - ship])
+        rest[length] = join(before[ship], after[-1 - ship])
     return rest
 
 
-def _together(one: Array, other: Array) -> Array:
+def together(one: Array, other: Array) -> Array:
     """The ways to cover each set of hits, with no hit covered twice."""
     parts, remainders, starts = _splits(len(one))
     return np.add.reduceat(one.take(parts, 0) * other.take(remainders, 0), starts)

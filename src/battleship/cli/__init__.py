@@ -14,6 +14,7 @@ _COMMANDS = (
     "play",
     "history",
     "replay",
+    "review",
     "top",
     "create",
     "verify",

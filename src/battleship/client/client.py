@@ -9,8 +9,9 @@ from battleship.client.reconnect import ReconnectingConnection, ends_with, game_
 from battleship.client.state import GameState
 from battleship.core.board import Board
 from battleship.core.cells import Cell
+from battleship.core.review import Review
 from battleship.core.rules import Rules
-from battleship.protocol import commands, messages
+from battleship.protocol import coaching, commands, messages
 from battleship.protocol.commands import Command, game_code
 from battleship.protocol.errors import NotInGame
 from battleship.protocol.messages import Message
@@ -163,6 +164,13 @@ class Client:
             commands.Replay(game_code(code)), ends_with(messages.End)
         )
         return lines[lines.index(messages.Begin("REPLAY")) + 1 : -1]
+
+    async def review(self, code: str) -> Review:
+        """A finished game with every shot judged."""
+        lines = await self._connection.ask(
+            coaching.AskReview(game_code(code)), ends_with(messages.End)
+        )
+        return coaching.read_review(lines)
 
     async def top(self, limit: int = 20) -> list[messages.Rank]:
         return await self._rows(commands.Top(limit), messages.Rank)

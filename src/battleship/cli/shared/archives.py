@@ -1,11 +1,11 @@
 """Where `history`, `replay` and `top` look: a server, or a database read directly."""
 
 import ssl
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -21,7 +21,8 @@ from battleship.server.lobby.queries import Queries
 from battleship.store.opening import open_store
 
 Archive = Client | Queries
-"""Both have `history`, `replay`, `top` and `record`."""
+"""Both have `history`, `replay`, `review`, `top` and `record`."""
+_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +45,15 @@ class Source:
         raise BattleshipError("there are no games on this machine yet: give --server or --db")
 
     async def replay(self, code: str) -> list[messages.Message]:
+        return await self.find(code, lambda archive: archive.replay(code))
+
+    async def find(self, code: str, ask: Callable[[Archive], Awaitable[_Answer]]) -> _Answer:
         """A code is enough to find a game in any of this machine's archives."""
         misses: list[BattleshipError] = []
         async with aclosing(self._each()) as archives:
             async for archive, _ in archives:
                 try:
-                    return await archive.replay(code)
+                    return await ask(archive)
                 except (NotFound, Refused) as error:
                     misses.append(error)
         raise misses[0] if misses else NotFound(f"there is no game {code} on this machine")

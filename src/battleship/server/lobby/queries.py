@@ -6,7 +6,9 @@ from dataclasses import astuple
 from datetime import UTC, datetime
 
 from battleship.core.errors import Malformed
+from battleship.core.finished import FinishedGame
 from battleship.core.match import Match
+from battleship.core.review import Review
 from battleship.core.rules import restore_rules
 from battleship.core.text import is_word
 from battleship.protocol.errors import NotFound
@@ -60,6 +62,12 @@ class Queries:
     async def replay(self, code: str) -> list[Message]:
         return retell(code, await self.finished_log(code))
 
+    async def review(self, code: str) -> Review:
+        """Worked out here and now, which a server must not do."""
+        from battleship.ai.review import judging  # NumPy is slow to load
+
+        return judging.review(read_finished(code, await self.finished_log(code)))
+
     async def finished_log(self, game: str) -> str:
         log = await self._store.history.log(game)
         if log is not None:
@@ -85,6 +93,13 @@ def _can_be_shown(names: Sequence[str], rules: str) -> bool:
     except Malformed:
         return False
     return all(is_word(name, "_-.") for name in names if name)
+
+
+def read_finished(game: str, log: str) -> FinishedGame:
+    try:
+        return FinishedGame.from_log(log)
+    except Malformed:
+        raise Damaged(f"the record of game {game}") from None
 
 
 def retell(game: str, log: str) -> list[Message]:

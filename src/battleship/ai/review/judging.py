@@ -1,0 +1,147 @@
+"""Each shot beside the one that `hard` would have fired, from what the shooter knew.
+
+The fleets are looked at only to say what a result was worth, and how well they were hidden.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import fsum
+from operator import attrgetter
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from battleship.ai import hard
+from battleship.ai.odds import Array, position_of, possible_places, weigh
+from battleship.ai.places import places_for
+from battleship.ai.review import parts_of
+from battleship.ai.review.chances import chances, estimate
+from battleship.ai.review.luck import Stakes, hidden
+from battleship.core.cells import Cell
+from battleship.core.events import Shot
+from battleship.core.finished import FinishedGame, beside
+from battleship.core.review import Mistake, Review, ReviewedPlayer, ReviewedShot
+from battleship.core.view import View
+
+_AS_GOOD = 0.9  # of the best shot's chance
+_COSTLY = 0.3
+_MOST_MARKED, _MOST_OF_A_KIND = 5, 3
+
+
+class _Turn(NamedTuple):
+    number: int
+    shots: list[Shot]
+    marks: Array
+    afloat: Array
+
+
+def review(game: FinishedGame) -> Review:
+    return conclude(game, [shot for part in parts_of(game) for shot in judge(game, part)])
+
+
+def conclude(game: FinishedGame, shots: list[ReviewedShot]) -> Review:
+    """From all that `judge` gave."""
+    players = []
+    for seat, name in enumerate(game.names):
+        own = [each for each in shots if each.shot.seat == seat]
+        _keep_the_worst_mistakes(own)
+        cost, luck = (round(fsum(map(attrgetter(it), own)), 2) for it in ("cost", "luck"))
+        skill = round(100 * (1 - cost / len(own)), 1) if own else None
+        fleet = game.fleets.get(seat)
+        hiding = round(hidden(fleet, game.rules), 3) if fleet else None
+        players.append(ReviewedPlayer(name, len(own), skill, cost, luck, hiding))
+    return Review(game.rules, players, game.winner, game.fleets, shots)
+
+
+def judge(game: FinishedGame, part: range) -> list[ReviewedShot]:
+    """The shots of these turns. Any that cost something has its `mistake`."""
+    known, turns = View(game.rules), []
+    for index, shots in enumerate(game.turns[: part.stop]):
+        if index in part:
+            turns.append(_Turn(index + 1, shots, *position_of(known, shots[0].target)))
+        for shot in shots:
+            known.apply(shot)
+    return list(_judge(game, turns))
+
+
+def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]:
+    rules, places = game.rules, places_for(game.rules)
+    marks = np.concatenate([turn.marks for turn in turns], axis=-1)
+    afloat = np.concatenate([turn.afloat for turn in turns], axis=-1)
+    all_odds = weigh(places.chart, marks, afloat, touch=rules.touch)
+    possible, _ = possible_places(places.chart, marks, touch=rules.touch)
+    favourites, stakes = hard.favourites(all_odds), Stakes(all_odds)
+    estimates = estimate(all_odds)
+    ships = {
+        (seat, cell): ship
+        for seat, fleet in game.fleets.items()
+        for ship in fleet.ships
+        for cell in ship.cells
+    }
+    for position, turn in enumerate(turns):
+        odds = all_odds.at(position)
+        open_places = possible[..., position].reshape(places.real.shape)
+        grid = chances(places, odds, open_places, estimates[..., position])
+        heat = _percentages(grid[: rules.rows, : rules.cols])
+        wounds = {Cell(*cell) for cell in np.argwhere(odds.hits[..., 0]).tolist()}
+        fired = [shot.cell for shot in turn.shots]
+        if len(fired) > 1:
+            choice = hard.aim(odds, len(fired), Random(0))
+        else:
+            choice = fired if fired[0] in favourites[position] else favourites[position][:1]
+        instead = _pair(fired, choice, grid)
+        sound = sum(grid[cell] for cell in fired) >= _AS_GOOD * sum(grid[cell] for cell in choice)
+        for shot in turn.shots:
+            best, ship = instead[shot.cell], ships.get((shot.target, shot.cell))
+            chance, best_chance = _rounded(grid[shot.cell]), _rounded(grid[best])
+            # A salvo that is as good as a whole may still have a shot that could not hit.
+            blamed = chance < _AS_GOOD * best_chance and not (sound and chance)
+            found = ship.length if ship and wounds.isdisjoint(ship.cells) else None
+            yield ReviewedShot(
+                shot,
+                turn.number,
+                chance,
+                best,
+                best_chance,
+                cost=round(1 - chance / best_chance, 3) if blamed else 0.0,
+                luck=round(stakes.luck(position, shot.cell, chance, found, hit=bool(ship)), 3),
+                mistake=_mistake(shot.cell, chance, best, wounds) if blamed else None,
+                heat=heat,
+            )
+
+
+def _rounded(chance: float) -> float:
+    """To four figures and not four places, so that a small chance is not taken for none."""
+    return float(f"{chance:.4g}")
+
+
+def _percentages(grid: Array) -> bytes:
+    return bytes(np.rint(100 * grid).clip(grid > 0, 99).astype(np.uint8).tobytes())
+
+
+def _pair(fired: list[Cell], choice: list[Cell], grid: Array) -> dict[Cell, Cell]:
+    """A cell of both turns stands for itself. The others are paired in order of their chances."""
+    both = set(fired) & set(choice)
+    mine, theirs = (
+        sorted(set(cells) - both, key=lambda cell: (grid[cell], cell)) for cells in (fired, choice)
+    )
+    return {cell: cell for cell in both} | dict(zip(mine, theirs, strict=True))
+
+
+def _mistake(cell: Cell, chance: float, best: Cell, wounds: set[Cell]) -> Mistake:
+    if not chance:
+        return Mistake.IMPOSSIBLE
+    if wounds.intersection(beside(cell)):
+        return Mistake.POOR_FOLLOW_UP
+    return Mistake.LEFT_WOUNDED if wounds.intersection(beside(best)) else Mistake.UNLIKELY
+
+
+def _keep_the_worst_mistakes(shots: list[ReviewedShot]) -> None:
+    """Few of one kind, so that a lesson is not repeated at the expense of another."""
+    kept: list[str | None] = []
+    for shot in sorted(shots, key=lambda shot: -shot.cost):
+        room = len(kept) < _MOST_MARKED and kept.count(shot.mistake) < _MOST_OF_A_KIND
+        if room and shot.cost >= _COSTLY:
+            kept.append(shot.mistake)
+        else:
+            shot.mistake = None

@@ -1,0 +1,82 @@
+"""A game that is over, laid out for study: every fleet, and the shots turn by turn."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from battleship.core.board import Board
+from battleship.core.cells import Cell
+from battleship.core.errors import Malformed
+from battleship.core.events import Result, Revealed, Shot
+from battleship.core.log import Joined, Opened, read_entries
+from battleship.core.match import Match
+from battleship.core.rules import Rules
+
+
+class Conduct(NamedTuple):
+    """What one player did in one game, as far as it shows their habits."""
+
+    fleet: Board
+    search: tuple[Cell, ...]
+    """Where they looked for ships, in order: their shots, less those beside a wounded ship."""
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedGame:
+    rules: Rules
+    names: tuple[str, ...]
+    fleets: dict[int, Board]
+    """By seat. A player who never placed has none."""
+    turns: list[list[Shot]]
+    """The shots of one turn were all chosen before any of their results was known."""
+    winner: int | None
+    seats: Sequence[Joined] = ()
+
+    @classmethod
+    def from_log(cls, log: str) -> "FinishedGame":
+        """Raises `Malformed` unless this is the whole log of a game that ended."""
+        entries = read_entries(log)
+        at, opened = next(entries, (0, None))
+        if not isinstance(opened, Opened):
+            raise Malformed("its log does not begin by opening a game")
+        match = Match(opened, at)
+        fleets: dict[int, Board] = {}
+        turns = []
+        for delay, entry in entries:
+            news = match.apply_stored(delay, entry)
+            fleets |= {item.seat: item.board for item in news if isinstance(item, Revealed)}
+            if shots := [item for item in news if isinstance(item, Shot)]:
+                turns.append(shots)
+        if not (match.game and (outcome := match.game.public.outcome)):
+            raise Malformed("its log does not reach the end of the game")
+        return cls(match.rules, tuple(match.names), fleets, turns, outcome.winner, match.seats)
+
+    def conduct(self, seat: int) -> Conduct | None:
+        """None if that player never placed a fleet."""
+        if seat not in self.fleets:
+            return None
+        wounds: set[tuple[int, Cell]] = set()
+        search: list[Cell] = []
+        for turn in self.turns:
+            search += [s.cell for s in turn if s.seat == seat and not _follows_up(s, wounds)]
+            for shot in turn:
+                if shot.ship:
+                    wounds -= {(shot.target, cell) for cell in shot.ship.cells}
+                elif shot.result is Result.HIT:
+                    wounds.add((shot.target, shot.cell))
+        return Conduct(self.fleets[seat], tuple(dict.fromkeys(search)))
+
+
+def _follows_up(shot: Shot, wounds: set[tuple[int, Cell]]) -> bool:
+    return any((shot.target, cell) in wounds for cell in beside(shot.cell))
+
+
+def beside(cell: Cell) -> list[Cell]:
+    """The four cells that share a side with it, whether or not they are on the board."""
+    row, col = cell
+    return [Cell(row - 1, col), Cell(row + 1, col), Cell(row, col - 1), Cell(row, col + 1)]
+
+
+def waters_of(rules: Rules) -> Hashable:
+    """The same for two sets of rules if a fleet placed under one would do under the other."""
+    return rules.rows, rules.cols, rules.touch, tuple(sorted(rules.lengths.values()))

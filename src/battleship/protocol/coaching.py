@@ -1,0 +1,175 @@
+"""The answers to `REVIEW`, `HINT` and `PROFILE`, written and read. Shots are numbered from 1.
+
+A map has two digits for each cell, row by row: a percentage.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+from datetime import datetime
+from typing import TypeVar
+
+from battleship.core import events
+from battleship.core.cells import Cell
+from battleship.core.errors import Malformed
+from battleship.core.habits import Habits, Profile
+from battleship.core.review import Review, ReviewedPlayer, ReviewedShot
+from battleship.core.rules import Rules
+from battleship.protocol import messages
+from battleship.protocol.commands import Command
+from battleship.protocol.events import read_event
+from battleship.protocol.fields import Text, write_field
+from battleship.protocol.messages import Message
+
+_Row = TypeVar("_Row", bound=Message)
+_TWO_DIGITS = [f"{number:02}" for number in range(100)]
+
+
+@dataclass(slots=True)
+class AskReview(Command):
+    verb = "REVIEW"
+    game: str
+
+
+class Coaching(Message):
+    """These lines are only ever answers, and give their numbers in full."""
+
+    def __str__(self) -> str:
+        fields = (str(v) if isinstance(v, float) else write_field(v) for v in vars(self).values())
+        return " ".join([self.kind, *fields])
+
+
+@dataclass
+class Heat(Coaching, kind="HEAT"):
+    turn: int
+    chances: str
+
+
+@dataclass
+class Judged(Coaching, kind="JUDGED"):
+    shot: int
+    turn: int
+    player: str
+    cell: str
+    chance: float
+    best: str
+    best_chance: float
+    cost: float
+    luck: float
+
+
+@dataclass
+class Costly(Coaching, kind="COSTLY"):
+    shot: int
+    mistake: str
+    text: Text
+
+
+@dataclass
+class Verdict(Coaching, kind="VERDICT"):
+    player: str
+    shots: int
+    skill: float | None
+    cost: float
+    luck: float
+    hidden: float | None
+
+
+@dataclass
+class Summary(Coaching, kind="SUMMARY"):
+    text: Text
+
+
+@dataclass
+class Advice(Coaching, kind="ADVICE"):
+    target: str
+    cells: tuple[str, ...]
+    chance: float
+    """Of a hit on the first of the cells."""
+    text: Text
+
+
+@dataclass
+class RatingThen(Coaching, kind="TREND"):
+    when: datetime
+    rating: float
+
+
+@dataclass
+class HabitMaps(Coaching, kind="HABITS"):
+    games: int
+    hides: str
+    shoots_first: str
+    rules: Rules
+
+
+@dataclass
+class Profiled(Coaching, kind="PROFILE"):
+    player: str
+
+
+def write_judged(
+    shots: Iterable[ReviewedShot], first: int, names: Sequence[str]
+) -> Iterator[Message]:
+    """Whole turns, of which the first shot has the number `first`."""
+    turn = None
+    for number, each in enumerate(shots, first):
+        if each.turn != turn:
+            yield Heat(turn := each.turn, _write_map(each.heat))
+        fired = names[each.shot.seat], str(each.shot.cell), each.chance
+        yield Judged(number, turn, *fired, str(each.best), each.best_chance, each.cost, each.luck)
+
+
+def write_verdicts(review: Review) -> list[Message]:
+    return [Verdict(*astuple(player)) for player in review.players]
+
+
+def read_review(lines: Sequence[Message]) -> Review:
+    """From all that arrived after the command. News of a live game may come before `BEGIN`."""
+    try:
+        block = lines[lines.index(messages.Begin("REVIEW")) :]
+        [opening] = _only(messages.Game, block)
+        story = [read_event(line, opening.players, opening.rules, None) for line in block]
+        maps = {line.turn: _read_map(line.chances) for line in _only(Heat, lines)}
+        mistakes = {line.shot: line.mistake for line in _only(Costly, block)}
+        fired = [event for event in story if isinstance(event, events.Shot)]
+        shots = [
+            ReviewedShot(
+                *(shot, line.turn, line.chance, Cell.parse(line.best), line.best_chance),
+                *(line.cost, line.luck, mistakes.get(line.shot), maps[line.turn]),
+            )
+            for shot, line in zip(fired, _only(Judged, lines), strict=True)
+        ]
+        [winner] = [event.winner for event in story if isinstance(event, events.Over)]
+    except (ValueError, LookupError):
+        raise Malformed("the server sent a review that does not fit its game") from None
+    fleets = {event.seat: event.board for event in story if isinstance(event, events.Revealed)}
+    players = [ReviewedPlayer(*astuple(line)) for line in _only(Verdict, block)]
+    return Review(opening.rules, players, winner, fleets, shots)
+
+
+def write_profile(profile: Profile) -> list[Message]:
+    lines: list[Message] = [Profiled(profile.name), *(RatingThen(*r) for r in profile.ratings)]
+    if habits := profile.habits:
+        maps = _write_map(habits.hides), _write_map(habits.shoots_first)
+        lines.append(HabitMaps(habits.games, *maps, habits.rules))
+    return lines
+
+
+def read_profile(lines: Sequence[Message]) -> Profile:
+    habits = None
+    for line in _only(HabitMaps, lines):
+        habits = Habits(line.rules, line.games, _read_map(line.hides), _read_map(line.shoots_first))
+    ratings = [(line.when, line.rating) for line in _only(RatingThen, lines)]
+    return Profile(_only(Profiled, lines)[0].player, ratings, habits)
+
+
+def _only(kind: type[_Row], lines: Sequence[Message]) -> list[_Row]:
+    return [line for line in lines if isinstance(line, kind)]
+
+
+def _write_map(percentages: bytes) -> str:
+    return "".join(map(_TWO_DIGITS.__getitem__, percentages))
+
+
+def _read_map(digits: str) -> bytes:
+    return bytes(int(digits[at : at + 2]) for at in range(0, len(digits), 2))

@@ -1,0 +1,131 @@
+"""The review: its chances, whom it blames, and what it may know."""
+
+from dataclasses import replace
+from random import Random
+from statistics import fmean
+
+import pytest
+
+from battleship.ai import LEVELS, Move
+from battleship.ai.review.judging import review
+from battleship.ai.review.luck import hidden
+from battleship.core.board import Board
+from battleship.core.cells import Cell
+from battleship.core.events import Result
+from battleship.core.review import Mistake
+from battleship.core.rules import CLASSIC, Rules
+from battleship.text import review as words
+from battleship.text.grids import Screen
+from tests.ai.exact import exact_chances
+from tests.ai.practice import finished
+from tests.benchmarks.review import NAMES, game_of
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+FLEET = Board.parse("1:A0:H 2:A2:H 3:H7:H 4:A9:H 5:C4:H", CLASSIC)
+
+
+def opening_with(cells, fleet=FLEET):
+    """ann fires these, and then as `hard` does."""
+    waiting = [Cell.parse(cell) for cell in cells.split()]
+
+    def scripted(view, rng):
+        return Move(1, [waiting.pop(0)]) if waiting else LEVELS["hard"].fire(view, rng)
+
+    return review(finished(CLASSIC, [FLEET, fleet], [scripted, LEVELS["easy"].fire], Random(1)))
+
+
+def anns(done):
+    return [each for each in done.shots if each.shot.seat == 0]
+
+
+@pytest.mark.parametrize(
+    "rule_words",
+    [
+        "size=4x4 fleet=2,2,3",
+        "size=5x5 fleet=1,2,3 touch=no shots=chain",
+        "size=3x6 fleet=1,1,4 shots=salvo",
+        "size=4x4 fleet=2,3 players=3 shots=2",
+    ],
+)
+def test_on_a_small_board_the_chances_are_exact(rule_words):
+    rules = Rules.parse(rule_words)
+    done = review(game_of(rules, ["random"] * rules.players, Random(1)))
+    for index, each in enumerate(done.shots):
+        exact = exact_chances(done.before(index), each.shot.target)
+        assert each.chance == pytest.approx(exact[rules.cells.index(each.shot.cell)], abs=1e-4)
+        assert list(each.heat) == pytest.approx(100 * exact, abs=1)
+
+
+@pytest.mark.parametrize(
+    "rule_words",
+    [
+        "size=1x1 fleet=1",
+        "size=1x26 fleet=1,2,9 touch=no",
+        "size=3x3 fleet=3,3,3 shots=2",
+        "size=5x7 fleet=" + ",".join("1" * 35),
+        "size=4x9 fleet=9,4,2 players=4 shots=salvo",
+        "russian",
+        "shots=676",
+        "size=26x26 shots=400 fleet=" + ",".join("12345" * 7),
+    ],
+    ids=lambda rule_words: rule_words[:30],
+)
+def test_any_rules_can_be_reviewed_and_no_hit_was_impossible(rule_words):
+    rules = Rules.parse(rule_words)
+    done = review(game_of(rules, ["random", "hard", "easy", "easy"][: rules.players], Random(2)))
+    for each in done.shots:
+        assert 0 <= each.chance <= 1
+        assert each.chance > 0 or each.shot.result is Result.MISS
+        assert each.chance < 1 or each.shot.result is not Result.MISS
+        assert not each.cost or each.chance < each.best_chance
+    assert words.CHART_TITLE in words.report(done, Screen())
+
+
+def test_a_shot_is_judged_without_the_fleet_or_later_shots():
+    other = Board.parse("1:I0:H 2:J4:V 3:A7:H 4:F9:H 5:C4:H", CLASSIC)
+    one, two = (anns(opening_with("E4 E5 G1 B5", fleet))[:4] for fleet in (FLEET, other))
+    assert [replace(each, luck=0) for each in one] == [replace(each, luck=0) for each in two]
+
+
+def test_mistakes_are_named():
+    done = opening_with("J1 I0 J0 E4 J9")
+    corner, _, walled_in, hit, away, *rest = anns(done)
+    assert (walled_in.mistake, walled_in.chance, walled_in.cost) == (Mistake.IMPOSSIBLE, 0, 1)
+    assert words.explain(walled_in, done.names).startswith("No ship afloat could lie at J0.")
+    assert words.explain(away, done.names, me=0).startswith("You left a wounded ship")
+    assert words.explain(away, done.names).startswith("ann left a wounded ship")
+    assert corner.mistake is Mistake.UNLIKELY
+    assert not any(each.cost or each.mistake for each in (hit, *rest))
+
+
+def test_a_shot_as_good_as_the_best_is_not_blamed():
+    for cell in ("E4", "F4", "E5", "F5", "D4"):
+        first = anns(opening_with(cell))[0]
+        assert (first.cost, first.chance) == (0, pytest.approx(0.21, abs=0.01))
+
+
+def test_skill_puts_the_levels_in_order():
+    rng = Random(3)
+    games = {name: [game_of(CLASSIC, [name] * 2, rng) for _ in range(3)] for name in NAMES}
+    skills = [fmean(p.skill for game in games[n] for p in review(game).players) for n in NAMES]
+    assert skills == sorted(set(skills))
+    assert skills[-1] > 99
+
+
+def test_finding_the_smallest_ship_at_once_is_great_luck_and_a_miss_a_little_bad():
+    lucky, unlucky = anns(opening_with("A0")), anns(opening_with("J0"))
+    assert lucky[0].luck > 5 > 0 > unlucky[0].luck > -1
+
+
+def test_a_fleet_on_the_rim_is_better_hidden_than_one_in_the_middle():
+    middle = Board.parse("1:E2:H 2:D3:H 3:D4:H 4:D5:H 5:C6:H", CLASSIC)
+    assert hidden(middle, CLASSIC) < 0.1 < 0.9 < hidden(FLEET, CLASSIC)
+
+
+def test_a_game_with_no_shot_has_a_review():
+    game = replace(game_of(CLASSIC, ["easy"] * 2, Random(4)), turns=[], fleets={})
+    assert list(words.report(review(game), Screen())) == [
+        "ann fired no shot.",
+        "bob fired no shot.",
+    ]
