@@ -22,6 +22,7 @@ from battleship.core.log import (
 )
 from battleship.core.match import Match
 from battleship.core.news import Begun, Placing, Seating, visible_news
+from battleship.protocol.events import write_update
 from tests.core.tables import LAYOUT, TINY, any_rules, cells, random_turn, state
 
 ABSENCE = 500_000
@@ -103,7 +104,8 @@ def test_a_seat_may_have_a_clock_of_its_own():
 def test_with_no_clock_only_a_long_absence_counts():
     for match in (opened(player("al")), begun(words="clock=off")):
         assert (match.clocks[0], match.deadline(0)) == (None, ABSENCE)
-        assert match.apply(Present(0, "host"), 7) == []
+        news = match.apply(Present(0, "host"), 7)
+        assert write_update(match.update("CODE", news, 0)) == []
         assert match.deadline(0) == ABSENCE + 7
 
 

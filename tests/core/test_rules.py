@@ -55,7 +55,7 @@ def test_the_russian_fleet():
         *(f"shots={v}" for v in ["", "0", "677", "-1", "many", "1.5"]),
         *(f"touch={v}" for v in ["", "true"]),
         *(f"players={v}" for v in ["1", "9", "two"]),
-        *(f"clock={v}" for v in ["0", "86401", "1s"]),
+        *(f"clock={v}" for v in ["0", "86401", "25h", "0m", "m", "1.5h", "1d"]),
     ],
 )
 def test_a_bad_value_is_told_what_it_must_be(word):
@@ -131,3 +131,13 @@ def test_any_words_are_rules_or_bad_rules(key, value):
     with suppress(BadRules):
         rules = Rules.parse(key + value)
         assert Rules.parse(str(rules)) == rules
+
+
+@pytest.mark.parametrize(
+    ("word", "seconds", "shown"),
+    [("90s", 90, "90"), ("5m", 300, "5m"), ("300", 300, "5m"), ("24H", 86_400, "24h")],
+)
+def test_a_clock_may_have_a_unit_and_is_always_sent_in_seconds(word, seconds, shown):
+    rules = Rules.parse(f"clock={word}")
+    assert str(rules).endswith(f" clock={seconds}")
+    assert rules.brief == f"classic clock={shown}"

@@ -54,6 +54,10 @@ class Talker:
         """The code of the ERROR that answers this line."""
         return (await self.ask(line, "ERROR")).split()[1]
 
+    async def open(self, line):
+        """The code of the game in which this command leaves the player waiting."""
+        return (await self.ask(line, "SEATED")).split()[1]
+
     async def drain(self):
         """All that the server has to say so far."""
         self.send("PING drained")
@@ -87,6 +91,15 @@ async def take_turn(shooter, others, cells):
     """Returns the lines that everybody heard, up to the next TURN or OVER."""
     shooter.send(f"FIRE {cells}")
     return [await talker.until("TURN", "OVER") for talker in (*others, shooter)][-1]
+
+
+async def resign_after_a_shot_each(loser, winner):
+    """From PLACING. This is the shortest classic game that is rated."""
+    first, second = await open_fire([loser, winner])
+    await take_turn(first, [second], "J9")
+    await take_turn(second, [first], "J9")
+    await loser.ask("RESIGN", "OVER")
+    await winner.expect("OVER")
 
 
 async def sink_fleet(winner, loser):

@@ -32,10 +32,19 @@ class _Doors:
         await client.hello(name, token)
         return client
 
-    async def talker(self, name=None, token="", *, hints=False):
+    async def people(self, names="alice bob"):
+        return [await self.talker(name) for name in names.split()]
+
+    async def again(self, talker, **options):
+        """A new connection for the same player."""
+        return await self.talker(talker.name, talker.token, **options)
+
+    async def talker(self, name=None, token="", *, hints=False, confirm=False):
         """A bare text connection. With a name, it has said HELLO."""
         talker = await Talker.connect(self.ports["text"], hints=hints)
         self._opened.callback(talker.close)
+        if confirm:
+            await talker.ask("CONFIRM ON", "CONFIRM")
         if name:
             talker.name, talker.token = (
                 await talker.ask(f"HELLO {name} {token}", "WELCOME")

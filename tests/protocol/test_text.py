@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from battleship.core import Cell, Malformed, Result, Rules
 from battleship.protocol import commands, messages
-from battleship.protocol.commands import VERBS, Command, parse_command
+from battleship.protocol.commands import Command
 from battleship.protocol.lines import LineReader
 from battleship.protocol.names import check_name, name_key
 from battleship.protocol.parsing import parse_message
+from battleship.protocol.verbs import VERBS, parse_command
 
 RULES = Rules.parse("russian players=3")
 B4, B5 = Cell(4, 1), Cell(5, 1)
@@ -57,7 +58,17 @@ CELLS = st.lists(st.builds(Cell, st.integers(0, 25), st.integers(0, 25)), min_si
 FIELDS = {
     commands.Hello: st.tuples(NAMES, st.none() | CODES) | st.just((None, None)),
     commands.Play: st.tuples(RULE_WORDS, LEVELS),
-    commands.Create: st.tuples(RULE_WORDS, st.booleans()),
+    commands.Create: st.tuples(
+        RULE_WORDS, st.booleans(), st.lists(NAMES, max_size=3).map(tuple), st.booleans()
+    ),
+    commands.Decline: st.tuples(st.none() | CODES),
+    commands.Cancel: st.tuples(st.none() | CODES),
+    commands.Fill: st.tuples(LEVELS),
+    commands.Status: st.tuples(NAMES, CODES) | st.just(()),
+    commands.Seen: st.tuples(CODES),
+    commands.Name: st.tuples(NAMES),
+    commands.Ignore: st.tuples(st.sampled_from(["block", "mute"]), NAMES, st.booleans()),
+    commands.Confirm: st.tuples(st.booleans()),
     commands.Join: st.tuples(CODES),
     commands.Watch: st.tuples(CODES),
     commands.Place: st.tuples(st.just("1:A0:H 2:B2:V"), st.booleans()) | st.just(("", True)),
@@ -67,7 +78,7 @@ FIELDS = {
     ),
     commands.History: st.tuples(st.none() | NAMES, st.none() | CODES, ROWS),
     commands.Replay: st.tuples(CODES),
-    commands.Top: st.tuples(ROWS),
+    commands.Top: st.tuples(ROWS, st.integers(0, 500)),
     commands.Record: st.tuples(st.none() | NAMES),
     commands.CheckRules: st.tuples(RULE_WORDS),
     commands.Hints: st.tuples(st.booleans()),
@@ -75,7 +86,9 @@ FIELDS = {
     commands.Raw: st.tuples(LEVELS),
 }
 KINDS = [
-    kind for kind in vars(commands).values() if isinstance(kind, type) and Command in kind.__bases__
+    kind
+    for kind in vars(commands).values()
+    if isinstance(kind, type) and issubclass(kind, Command) and not kind.__subclasses__()
 ]
 
 
@@ -83,6 +96,7 @@ KINDS = [
 @given(st.data())
 def test_every_command_reads_back_from_its_line(data):
     written = [kind(*data.draw(FIELDS.get(kind, st.just(())))) for kind in KINDS]
+    written += [commands.Ignore(w, "al", on) for w in ("block", "mute") for on in (True, False)]
     assert [parse_command(str(command)) for command in written] == written
     assert {str(command).split()[0] for command in written} == set(VERBS)
 

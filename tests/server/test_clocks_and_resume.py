@@ -16,10 +16,6 @@ async def pair(server):
     return [await server.talker("alice"), await server.talker("bob")]
 
 
-async def come_back(server, talker):
-    return await server.talker(talker.name, talker.token)
-
-
 async def hang_up(talker, witness):
     talker.close()
     assert await witness.expect("AWAY") == f"AWAY {talker.name}"
@@ -72,9 +68,9 @@ async def test_resuming_repeats_the_same_lines_and_replaces_the_old_connection(s
     for cell in ("A0", "B0", "J9"):
         await take_turn(first, [second], cell)
         await take_turn(second, [first], cell)
-    story = [line for line in first.heard if line.startswith(("GAME", "PLACED", "SHOT"))]
+    story = [line for line in first.heard if line.startswith(("RATED", "GAME", "PLACED", "SHOT"))]
     await clock.advance(20)
-    again = await come_back(server, first)
+    again = await server.again(first)
     assert await again.until("TURN") == [*story, f"TURN {first.name} 1 40"]
     assert (await first.line()).startswith("BYE replaced")
     assert await first.line() == ""
@@ -86,7 +82,7 @@ async def test_the_others_hear_who_is_away_and_back(server, pair):
     alice, bob = pair
     await seat_at_one_game(pair)
     await hang_up(alice, bob)
-    await (await come_back(server, alice)).expect("PLACING")
+    await (await server.again(alice)).expect("PLACING")
     assert await bob.expect("BACK") == "BACK alice"
 
 
@@ -95,11 +91,11 @@ async def test_a_game_that_ended_meanwhile_is_told_once(server, pair):
     await seat_at_one_game(pair)
     await hang_up(alice, bob)
     await bob.ask("RESIGN", "OVER")
-    again = await come_back(server, alice)
+    again = await server.again(alice)
     assert await again.expect("OVER") == "OVER alice resigned"
     await again.ask("RECORD", "RANK")
     await again.ask("RECORD", "RANK")
-    assert await (await come_back(server, alice)).drain() == []
+    assert await (await server.again(alice)).drain() == []
 
 
 async def test_a_stop_says_goodbye_and_the_downtime_costs_no_clock(server, pair, clock):
@@ -111,8 +107,8 @@ async def test_a_stop_says_goodbye_and_the_downtime_costs_no_clock(server, pair,
     assert (await second.line()).startswith("BYE shutdown")
     clock.jump(86_400)
     await server.start()
-    again = await come_back(server, second)
-    assert (await again.until("TURN"))[1:] == [
+    again = await server.again(second)
+    assert (await again.until("TURN"))[2:] == [
         f"PLACED {FLEET}",
         f"SHOT {first.name} {second.name} A0 HIT",
         f"TURN {second.name} 1 60",
@@ -126,9 +122,11 @@ async def test_a_created_game_waits_through_a_restart_but_not_for_ever(server, p
     code = (await alice.ask("CREATE", "WAITING")).split()[1]
     await server.stop()
     await server.start()
-    bob = await come_back(server, bob)
+    bob = await server.again(bob)
     assert (await bob.ask(f"WATCH {code}", "SEATED")).split()[2] == "alice"
-    await clock.advance(600)
+    await clock.advance(86_399)
+    assert await bob.drain() == []
+    await clock.advance(1)
     assert await bob.expect("CANCELLED") == f"CANCELLED {code}"
 
 

@@ -10,17 +10,13 @@ from tests.harness.players import FLEET, open_fire, seat_at_one_game, take_turn
 pytestmark = on_both_stores
 
 
-async def people(server, names="alice bob"):
-    return [await server.talker(name) for name in names.split()]
-
-
 async def listed(talker):
     talker.send("LIST")
     return [line.split()[1:4] for line in await talker.until("END") if line.startswith("LISTED")]
 
 
 async def test_quick_match_pairs_only_the_same_rules_however_they_are_spelled(server):
-    alice, bob, carol = await people(server, "alice bob carol")
+    alice, bob, carol = await server.people("alice bob carol")
     code = (await alice.ask("PLAY salvo", "WAITING")).split()[1]
     assert (await bob.ask("PLAY", "WAITING")).split()[1] != code
     assert (await carol.ask("play SHOTS=Salvo", "GAME")).startswith(f"GAME {code} alice,carol ")
@@ -29,14 +25,14 @@ async def test_quick_match_pairs_only_the_same_rules_however_they_are_spelled(se
 
 
 async def test_a_crowd_is_seated_once_each(server):
-    crowd = await people(server, " ".join(f"p{n}" for n in range(30)))
+    crowd = await server.people(" ".join(f"p{n}" for n in range(30)))
     games = await asyncio.gather(*(talker.ask("PLAY players=3", "GAME") for talker in crowd))
     seated = [name for game in set(games) for name in game.split()[2].split(",")]
     assert sorted(seated) == sorted(talker.name for talker in crowd)
 
 
 async def test_public_games_are_listed_and_private_ones_only_joined_by_code(server):
-    alice, bob, carol = await people(server, "alice bob carol")
+    alice, bob, carol = await server.people("alice bob carol")
     public = (await alice.ask("CREATE quick", "WAITING")).split()[1]
     private = (await bob.ask("CREATE private", "WAITING")).split()[1]
     looker = await server.talker()
@@ -46,7 +42,7 @@ async def test_public_games_are_listed_and_private_ones_only_joined_by_code(serv
 
 
 async def test_of_two_racing_for_one_seat_one_gets_it(server):
-    host, *rivals = await people(server, "alice bob carol")
+    host, *rivals = await server.people("alice bob carol")
     code = (await host.ask("CREATE", "WAITING")).split()[1]
     answers = await asyncio.gather(*(r.ask(f"JOIN {code}", "GAME", "ERROR") for r in rivals))
     assert sorted(answer.split()[1] for answer in answers) == [code, "game-full"]
@@ -55,7 +51,7 @@ async def test_of_two_racing_for_one_seat_one_gets_it(server):
 
 
 async def test_cancel_frees_the_seat_and_an_empty_game_is_gone(server):
-    alice, bob = await people(server)
+    alice, bob = await server.people()
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     await bob.ask(f"JOIN {code}", "SEATED")
     assert await alice.ask("CANCEL", "CANCELLED") == f"CANCELLED {code}"
@@ -66,7 +62,7 @@ async def test_cancel_frees_the_seat_and_an_empty_game_is_gone(server):
 
 
 async def test_somebody_who_hangs_up_in_the_queue_is_not_paired(server):
-    alice, bob = await people(server)
+    alice, bob = await server.people()
     await alice.ask("PLAY", "SEATED")
     await alice.ask("QUIT", "BYE quit")
     while await listed(bob):
@@ -75,7 +71,7 @@ async def test_somebody_who_hangs_up_in_the_queue_is_not_paired(server):
 
 
 async def test_a_name_is_in_one_game_at_a_time(server):
-    alice, bob = await people(server)
+    alice, bob = await server.people()
     other = (await bob.ask("CREATE", "WAITING")).split()[1]
     await alice.ask("PLAY vs=easy", "PLACING")
     for line in ("PLAY", "CREATE", f"JOIN {other}", f"WATCH {other}"):
@@ -84,13 +80,13 @@ async def test_a_name_is_in_one_game_at_a_time(server):
 
 
 async def test_a_spectator_hears_the_story_so_far_and_the_fleets_only_at_the_end(server):
-    players = await people(server)
+    players = await server.people()
     code = await seat_at_one_game(players)
     first, second = await open_fire(players)
     await take_turn(first, [second], "A0")
     watcher = await server.talker()
     watcher.send(f"WATCH {code}")
-    assert (await watcher.until("TURN"))[1:-1] == [f"SHOT {first.name} {second.name} A0 HIT"]
+    assert (await watcher.until("TURN"))[2:-1] == [f"SHOT {first.name} {second.name} A0 HIT"]
     assert await watcher.refusal(f"REPLAY {code}") == "not-found"
     assert await watcher.refusal("FIRE A0") == "hello-first"
     second.send("RESIGN")
@@ -100,7 +96,7 @@ async def test_a_spectator_hears_the_story_so_far_and_the_fleets_only_at_the_end
 
 
 async def test_chat_reaches_the_game_and_nobody_else(server):
-    alice, bob, carol, dave = await people(server, "alice bob carol dave")
+    alice, bob, carol, dave = await server.people("alice bob carol dave")
     await carol.ask(f"WATCH {await seat_at_one_game([alice, bob])}", "PLACING")
     alice.send("SAY good luck, Bob")
     for talker in (alice, bob, carol):
@@ -110,7 +106,7 @@ async def test_chat_reaches_the_game_and_nobody_else(server):
 
 
 async def test_a_rematch_needs_everybody_and_the_first_turn_alternates(server):
-    players = await people(server)
+    players = await server.people()
     code = await seat_at_one_game(players, "clock=30")
     first, second = await open_fire(players)
     assert await first.refusal("REMATCH") == "no-rematch"
@@ -125,33 +121,21 @@ async def test_a_rematch_needs_everybody_and_the_first_turn_alternates(server):
     assert await open_fire(players) == [second, first]
 
 
-async def test_a_rematch_is_called_off_when_the_other_leaves(server):
-    alice, bob = await people(server)
-    await seat_at_one_game([alice, bob])
-    await alice.ask("RESIGN", "OVER")
-    await alice.ask("REMATCH", "SEATED")
-    await bob.expect("REMATCH")
-    bob.close()
-    await alice.expect("CANCELLED")
-    await alice.ask("PLAY vs=easy", "GAME")
-
-
-@pytest.mark.parametrize("way_out", ["QUIT", "CANCEL"])
-async def test_a_rematch_is_called_off_when_whoever_asked_leaves(server, way_out):
-    alice, bob, carol = players = await people(server, "alice bob carol")
+async def test_a_rematch_is_called_off_when_whoever_asked_takes_it_back(server):
+    alice, bob, carol = players = await server.people("alice bob carol")
     await seat_at_one_game(players, "players=3")
     await alice.ask("RESIGN", "OUT")
     await bob.ask("RESIGN", "OVER")
     for talker in (alice, bob):
         await talker.ask("REMATCH", "SEATED")
-    alice.send(way_out)
+    alice.send("CANCEL")
     await bob.expect("CANCELLED")
-    await carol.expect("AWAY")
+    assert await carol.expect("REMATCHABLE") == "REMATCHABLE no alice has left"
     assert await carol.refusal("REMATCH") == "no-rematch"
 
 
 async def test_a_fleet_sent_while_seats_shift_never_goes_to_the_wrong_one(server):
-    alice, bob = await people(server)
+    alice, bob = await server.people()
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     await bob.ask(f"JOIN {code}", "SEATED")
     table = server.games.get(code)
@@ -175,7 +159,7 @@ async def test_a_named_bot_that_has_hung_up_is_never_paired(server):
 
 async def test_a_waiting_game_is_called_off_before_its_log_grows_long(server, monkeypatch):
     monkeypatch.setattr(deadlines, "_MOST_SEAT_CHANGES_WAITING", 5)
-    alice, bob = await people(server)
+    alice, bob = await server.people()
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     for _ in range(2):
         await bob.ask(f"JOIN {code}", "SEATED")
@@ -185,7 +169,7 @@ async def test_a_waiting_game_is_called_off_before_its_log_grows_long(server, mo
 
 
 async def test_with_three_players_one_goes_out_and_may_start_another_game(server):
-    players = await people(server, "alice bob carol")
+    players = await server.people("alice bob carol")
     await seat_at_one_game(players, "players=3")
     first, second, third = await open_fire(players)
     assert await first.refusal("FIRE A0") == "bad-target"

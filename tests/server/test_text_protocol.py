@@ -5,8 +5,8 @@ import pytest
 
 from battleship.core import Rules
 from battleship.protocol import commands
-from battleship.protocol.commands import VERBS
 from battleship.protocol.messages import KINDS
+from battleship.protocol.verbs import VERBS
 from battleship.server.sessions import game_commands
 from tests.docs_examples import ROOT, code_blocks
 from tests.harness.players import FLEET, Talker, open_fire, play_out, seat_at_one_game, take_turn
@@ -20,9 +20,10 @@ async def pair(server):
 
 
 @pytest.mark.usefixtures("first_seat_starts")
-async def test_the_manuals_transcript_is_what_happens(server, opened):
+@pytest.mark.parametrize("transcript", code_blocks("docs/protocol.md", "transcript"), ids=len)
+async def test_the_manuals_transcripts_are_what_happens(server, opened, transcript):
     talkers, code = {}, ""
-    for step in code_blocks("docs/protocol.md", "transcript")[0].splitlines():
+    for step in transcript.splitlines():
         name, direction, line = step.split(maxsplit=2)
         if name not in talkers:
             talkers[name] = Talker(
@@ -202,5 +203,11 @@ async def test_a_fault_in_one_game_touches_no_other(server, pair, monkeypatch, c
 async def test_every_command_has_a_handler(server):
     await server.talker()
     [connection] = server.connections
-    kinds = {kind for kind in vars(commands).values() if kind in commands.Command.__subclasses__()}
+    kinds = {
+        kind
+        for kind in vars(commands).values()
+        if isinstance(kind, type)
+        and issubclass(kind, commands.Command)
+        and not kind.__subclasses__()
+    }
     assert kinds == set(connection.session._handlers)

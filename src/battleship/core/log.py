@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from urllib import parse
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
@@ -24,6 +25,7 @@ class Kind(StrEnum):
     PRIVATE = "private"
     COMPUTER = "computer"
     REMATCH = "rematch"
+    TOURNAMENT = "tournament"
 
 
 class Role(StrEnum):
@@ -33,6 +35,17 @@ class Role(StrEnum):
     COMPUTER = "computer"
 
 
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    """The terms of a game that is arranged ahead, so that its players may be elsewhere."""
+
+    lasts: int
+    """Milliseconds for which it waits for its players."""
+    rated: bool = False
+    first: str | None = None
+    """The key of the player who fires first, or a computer's name. Otherwise it is drawn."""
+
+
 @dataclass(slots=True)
 class Opened:
     kind: Kind
@@ -40,8 +53,9 @@ class Opened:
     absence: int
     """Milliseconds a player may be away where no clock runs."""
     origin: str | None
-    """The game that this is a rematch of."""
+    """The game that this is a rematch of, or the tournament that it belongs to."""
     rules: Rules
+    invitation: Invitation | None = None
 
 
 @dataclass(slots=True)
@@ -53,6 +67,45 @@ class Joined:
     level: str | None = None
     clock: int | None = None
     """Milliseconds a turn, where this seat has a clock of its own."""
+    key: str | None = None
+    """The player's key in the store, if they have been renamed and it is not their name's."""
+
+
+@dataclass(slots=True)
+class Invited:
+    """A seat is kept for this player."""
+
+    name: str
+    key: str
+
+
+@dataclass(slots=True)
+class Closed:
+    """An invitation has come to nothing, and every seat is emptied."""
+
+    reason: str
+    by: str | None = None
+
+
+@dataclass(slots=True)
+class Arrived:
+    """The player has seen that the game has begun."""
+
+    seat: int
+
+
+@dataclass(slots=True)
+class Departed:
+    """The player had gone by the time that a late opponent came, and must arrive again."""
+
+    seat: int
+
+
+@dataclass(slots=True)
+class Renamed:
+    seat: int
+    name: str
+    key: str
 
 
 @dataclass(slots=True)
@@ -96,7 +149,8 @@ class Forfeited:
     """How a bot failed, in a sentence. Backslashes and control characters are not kept exactly."""
 
 
-Entry = Opened | Joined | Left | Present | Started | Laid | Fired | Forfeited
+SeatChange = Joined | Left | Present | Arrived | Departed | Renamed
+Entry = Opened | Invited | Closed | SeatChange | Started | Laid | Fired | Forfeited
 
 
 def write_entry(entry: Entry, delay: int, cols: int) -> str:
@@ -108,10 +162,23 @@ def write_entry(entry: Entry, delay: int, cols: int) -> str:
         return f"{delay} f {entry.seat} {cells[1:]}{target}\n"
     fields: tuple[object, ...]
     match entry:
-        case Opened(kind, public, absence, origin, rules):
+        case Opened(kind, public, absence, origin, rules, terms):
             fields = ("open", kind, int(public), absence, origin, rules)
-        case Joined(name, role, host, level, clock):
-            fields = ("join", name, role, host, level, clock)
+            if terms:
+                first_key = terms.first and _escape(terms.first)
+                fields = ("invitation", terms.lasts, int(terms.rated), first_key, *fields)
+        case Joined(name, role, host, level, clock, key):
+            fields = ("join", name, role, host, level, clock, *([_escape(key)] if key else ()))
+        case Invited(name, invited_key):
+            fields = ("invite", name, _escape(invited_key))
+        case Closed(reason, by):
+            fields = ("close", reason, by)
+        case Arrived(seat):
+            fields = ("arrive", seat)
+        case Departed(seat):
+            fields = ("depart", seat)
+        case Renamed(seat, name, own_key):
+            fields = ("rename", seat, name, _escape(own_key))
         case Left(seat):
             fields = ("leave", seat)
         case Present(seat, host):
@@ -124,6 +191,10 @@ def write_entry(entry: Entry, delay: int, cols: int) -> str:
             words = printable(note).replace("\\", "/").split()
             fields = ("out", ",".join(map(str, seats)), reason, *filter(str.isprintable, words))
     return f"{delay} {' '.join(['-' if field is None else str(field) for field in fields])}\n"
+
+
+def _escape(key: str) -> str:
+    return parse.quote(key)  # a name has no spaces, but its key may
 
 
 def read_entries(log: str, rules: Rules = CLASSIC) -> Iterator[tuple[int, Entry]]:
@@ -153,9 +224,28 @@ def _read_entry(words: list[str], rules: Rules) -> Entry:
         case ["open", kind, public, absence, origin, *settings]:
             rules = restore_rules(" ".join(settings))
             return Opened(Kind(kind), public == "1", _number(absence), _optional(origin), rules)
-        case ["join", name, role, host, level, clock] if (role == Role.COMPUTER) == (level != "-"):
+        case ["invitation", lasts, rated, first, "open", *rest]:
+            opened = _read_entry(["open", *rest], rules)
+            assert isinstance(opened, Opened)
+            first_key = _optional(parse.unquote(first))
+            opened.invitation = Invitation(_number(lasts), rated == "1", first_key)
+            return opened
+        case ["join", name, role, host, level, clock, *key] if (role == Role.COMPUTER) == (
+            level != "-"
+        ):
             own_clock = None if clock == "-" else _number(clock)
-            return Joined(name, Role(role), host, _optional(level), own_clock)
+            own_key = parse.unquote(key[0]) if key else None
+            return Joined(name, Role(role), host, _optional(level), own_clock, own_key)
+        case ["invite", name, invited_key]:
+            return Invited(name, parse.unquote(invited_key))
+        case ["close", reason, by]:
+            return Closed(reason, _optional(by))
+        case ["arrive", seat]:
+            return Arrived(_number(seat))
+        case ["depart", seat]:
+            return Departed(_number(seat))
+        case ["rename", seat, name, kept_key]:
+            return Renamed(_number(seat), name, parse.unquote(kept_key))
         case ["leave", seat]:
             return Left(_number(seat))
         case ["here", seat, host]:

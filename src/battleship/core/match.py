@@ -10,21 +10,28 @@ from battleship.core.errors import GameFull, Illegal, Malformed, WrongPhase
 from battleship.core.events import Turn
 from battleship.core.game import Game
 from battleship.core.log import (
+    Arrived,
+    Closed,
+    Departed,
     Entry,
     Fired,
     Forfeited,
+    Invited,
     Joined,
     Kind,
     Laid,
     Left,
     Opened,
     Present,
+    Renamed,
     Role,
+    SeatChange,
     Started,
     read_entries,
     write_entry,
 )
 from battleship.core.news import (
+    Attendance,
     Begun,
     News,
     Placing,
@@ -43,19 +50,25 @@ class Match:
         "at",
         "awaited",
         "clocks",
+        "closed",
         "first",
         "game",
+        "invited",
         "names",
         "opened",
+        "opened_at",
         "rules",
         "seat_changes",
         "seats",
         "since",
+        "turned_away",
+        "unseen",
     )
 
     def __init__(self, opened: Opened, at: int) -> None:
         self.opened = opened
         self.rules = opened.rules
+        self.opened_at = at
         self.at = at
         """When the last entry was made."""
         self.seats: list[Joined] = []
@@ -68,6 +81,12 @@ class Match:
         """For each seat, the time it has for what it must do in this phase, if that is limited."""
         self.game: Game | None = None
         self.first = 0
+        self.invited: tuple[Invited, ...] = ()
+        self.unseen: tuple[int, ...] = ()
+        """The seats whose players have not seen the game begin. Their clocks do not run."""
+        self.closed: Closed | None = None
+        self.turned_away: Sequence[Joined] = ()
+        """Those who had a seat when the invitation was closed."""
         self.seat_changes = 0
         """How many entries have said only that somebody came, went or was still here."""
 
@@ -85,7 +104,9 @@ class Match:
         news = [item for delay, entry in entries for item in match.apply_stored(delay, entry)]
         if match.full and match.game is None:
             raise Malformed("its log fills every seat and does not start the game")
-        story = [item for item in news if not isinstance(item, Seating | Placing | Turn)]
+        story = [
+            item for item in news if not isinstance(item, Seating | Placing | Attendance | Turn)
+        ]
         return match, story + match.prompt()
 
     def apply_stored(self, delay: int, entry: Entry) -> Sequence[News]:
@@ -114,7 +135,7 @@ class Match:
             news = self.game.fire(entry.seat, entry.cells, entry.target)
         else:
             news = self._play(self.game, entry, at) if self.game else self._seat(entry, at)
-            self.seat_changes += isinstance(entry, Joined | Left | Present)
+            self.seat_changes += isinstance(entry, SeatChange)
             self.clocks = [self._clock_of(seat) for seat in self.seats]
         if news and isinstance(turn := news[-1], Turn):
             self.since[turn.seat], self.awaited = at, [turn.seat]
@@ -141,8 +162,20 @@ class Match:
                 self.seats[seat] = replace(self.seats[seat], host=host)
                 self.since[seat] = at
                 return []
+            case Invited():
+                self.invited += (entry,)
+                return []
+            case Renamed():
+                self._rename(entry)
+                return [Seating()]
+            case Closed():
+                self.closed, self.turned_away = entry, self.seats
+                self.seats, self.names, self.since = [], [], []
+                return [Seating()]
             case Started(first) if self.full:
                 self.game, self.first = Game(self.rules, first), first
+                if self.opened.invitation:
+                    self.unseen = tuple(n for n, seat in enumerate(self.seats) if not seat.level)
                 self.since = [at] * len(self.seats)
                 return [Begun(), Placing()]
         raise WrongPhase("the game is still waiting for players")
@@ -155,10 +188,22 @@ class Match:
                 return game.forfeit(seats, reason)
             case Present(seat):
                 self.since[seat] = at
-                return []
+                return [Attendance()]
+            case Arrived(seat) | Departed(seat):
+                self.since[seat] = at
+                others = tuple(other for other in self.unseen if other != seat)
+                self.unseen = others if isinstance(entry, Arrived) else (*others, seat)
+                return [Attendance()]
+            case Renamed():
+                self._rename(entry)
+                return [Attendance()]
             case Joined():
                 raise GameFull("every seat of that game is taken")
         raise WrongPhase("the game has begun")
+
+    def _rename(self, entry: Renamed) -> None:
+        self.seats[entry.seat] = replace(self.seats[entry.seat], name=entry.name, key=entry.key)
+        self.names[entry.seat] = entry.name
 
     def prompt(self) -> list[News]:
         """What the game is waiting for now."""
@@ -199,14 +244,25 @@ class Match:
 
     def deadline(self, seat: int, resumed: int = 0) -> int:
         """When an awaited seat is lost. Time starts afresh if play `resumed` after a pause."""
+        if self.game is None and self.opened.invitation:
+            return self.opened_at + self.opened.invitation.lasts
         since = self.since[seat]
-        return (since if since > resumed else resumed) + (self.clocks[seat] or self.opened.absence)
+        return (since if since > resumed else resumed) + self.allowance(seat)
+
+    def allowance(self, seat: int) -> int:
+        """How long that seat may keep the others waiting."""
+        return (seat not in self.unseen and self.clocks[seat]) or self.opened.absence
 
     def is_tied(self, seat: int) -> bool:
         """Whether this seat is given up as soon as its connection goes."""
         if self.seats[seat].role is Role.ANONYMOUS:
             return True
-        return self.game is None and self.opened.kind in (Kind.QUICK, Kind.REMATCH)
+        queued = self.opened.kind in (Kind.QUICK, Kind.REMATCH) and not self.opened.invitation
+        return self.game is None and queued
+
+    def is_bound(self, seat: int) -> bool:
+        """Whether this seat keeps its player from playing another game."""
+        return not self.opened.invitation or (self.game is not None and seat not in self.unseen)
 
     def giving_up(self, seats: Sequence[int], reason: str) -> list[Entry]:
         """The entries that take these seats out, whether or not the game has begun."""
@@ -237,5 +293,5 @@ class Match:
         seat = viewer if viewer is not None and viewer in awaited else awaited[0]
         if (clock := self.clocks[seat]) is None:
             return None
-        left = self.deadline(seat, resumed) - now
+        left = clock if seat in self.unseen else self.deadline(seat, resumed) - now
         return ((left if left < clock else clock) + 999) // 1000 if left > 0 else 0

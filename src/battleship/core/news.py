@@ -23,7 +23,12 @@ class Placing:
     """The clock for placing fleets is running."""
 
 
-News = Event | Seating | Begun | Placing
+@dataclass(slots=True)
+class Attendance:
+    """A player of a game under way has come, gone or been renamed. It has no line of its own."""
+
+
+News = Event | Seating | Begun | Placing | Attendance
 
 
 def is_ordinary_turn(news: Sequence[News]) -> bool:
@@ -34,7 +39,7 @@ def is_ordinary_turn(news: Sequence[News]) -> bool:
 def visible_news(news: Sequence[News], seat: int | None) -> list[News]:
     """The news as the player in `seat`, or a spectator, may know it."""
     return [
-        item if isinstance(item, (Seating, Begun, Placing)) else visible(item, seat)
+        item if isinstance(item, (Seating, Begun, Placing, Attendance)) else visible(item, seat)
         for item in news
     ]
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from battleship.core.cells import Cell
+from battleship.core.durations import read_seconds, write_seconds
 from battleship.core.errors import BadRules, NoLayout
 from battleship.core.placement import check_room
 from battleship.core.ships import SYMBOLS
@@ -36,7 +37,7 @@ _EXPECTED = {
     ),
     "touch": "yes or no",
     "players": "a number from 2 to 8",
-    "clock": "seconds from 1 to 86400, or off",
+    "clock": "seconds, or a time such as 5m, from 1 to 24h, or off",
 }
 _USUAL_NAMES = {
     1: ("Dinghy",),
@@ -132,7 +133,16 @@ class Rules(BaseModel):
         )
         shortest = min(spellings, key=len)
         lengths = ",".join(str(ship.length) for ship in self.fleet)
-        return " ".join(f"fleet={lengths}" if w.startswith("fleet=") else w for w in shortest)
+        short = {"fleet": f"fleet={lengths}"}
+        if self.clock:
+            short["clock"] = f"clock={write_seconds(self.clock)}"
+        return " ".join(short.get(word.partition("=")[0], word) for word in shortest)
+
+    @cached_property
+    def essence(self) -> tuple[object, ...]:
+        """Equal for rules that play the same, whatever the ships' names and order, or the clock."""
+        lengths = tuple(sorted(self.lengths.values()))
+        return self.rows, self.cols, lengths, self.shots, self.touch, self.players
 
     def _words(self) -> list[str]:
         return [
@@ -220,6 +230,12 @@ def _number(text: str) -> int:
     return number
 
 
+def _clock(text: str) -> dict[str, Any]:
+    if (seconds := read_seconds(text)) is None and text.lower() != "off":
+        raise ValueError(text)
+    return {"clock": seconds}
+
+
 def _size(text: str) -> dict[str, Any]:
     rows, cols = text.lower().split("x")
     return {"rows": _number(rows), "cols": _number(cols)}
@@ -236,7 +252,7 @@ _READERS: dict[str, Callable[[str], dict[str, Any]]] = {
     "shots": lambda text: {"shots": text.lower() if text.lower() in SHOT_RULES else _number(text)},
     "touch": lambda text: {"touch": {"yes": True, "no": False}[text.lower()]},
     "players": lambda text: {"players": _number(text)},
-    "clock": lambda text: {"clock": None if text.lower() == "off" else _number(text)},
+    "clock": _clock,
 }
 
 CLASSIC = Rules()

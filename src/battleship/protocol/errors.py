@@ -43,6 +43,12 @@ class NoRematch(Illegal):
     code = "no-rematch"
 
 
+class NoInvitation(Illegal):
+    """That player cannot be invited, or the inviter has too many open."""
+
+    code = "no-invitation"
+
+
 class TooFast(BattleshipError):
     code = "rate-limit"
 

@@ -6,7 +6,7 @@ from typing import assert_never
 from battleship.core import events
 from battleship.core.board import Board
 from battleship.core.cells import cell_name
-from battleship.core.news import Begun, News, Placing, Seating, Update
+from battleship.core.news import Attendance, Begun, News, Placing, Seating, Update
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
 from battleship.protocol import messages
@@ -47,6 +47,8 @@ def _write(item: News, update: Update) -> Message | None:
             return messages.Game(update.code, tuple(names), update.rules)
         case Placing():
             return messages.Placing(update.seconds)
+        case Attendance():
+            return None
         case events.Placed(owner, board):
             if board:
                 return messages.Placed(str(board))

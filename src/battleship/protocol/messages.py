@@ -14,32 +14,44 @@ from battleship.core.rules import Rules
 from battleship.protocol.fields import Text, write_field
 
 __all__ = [
+    "Absent",
     "Away",
     "Back",
     "Bye",
     "Cancelled",
     "Chat",
+    "Closed",
     "Fleet",
     "Game",
+    "Ignored",
+    "Invited",
     "Level",
     "Listed",
     "Message",
+    "Online",
     "Out",
     "Over",
     "Past",
     "Paused",
     "Placed",
     "Placing",
+    "Present",
     "Preset",
     "Rank",
+    "Rated",
     "Ready",
     "Rematch",
+    "Rematchable",
+    "Renamed",
     "Resumed",
+    "Said",
     "Seated",
     "Shot",
     "ShotRule",
+    "Status",
     "Turn",
     "Waiting",
+    "Yours",
 ]
 
 VERSION = 1
@@ -89,6 +101,90 @@ class Seated(Message, kind="SEATED"):
 
 @dataclass
 class Cancelled(Message, kind="CANCELLED"):
+    game: str
+
+
+@dataclass
+class Invited(Message, kind="INVITED"):
+    """`player` keeps a seat for you."""
+
+    game: str
+    player: str
+    rules: Rules
+
+
+@dataclass
+class Declined(Message, kind="DECLINED"):
+    game: str
+
+
+@dataclass
+class Closed(Message, kind="CLOSED"):
+    """Why an invitation came to nothing: `declined`, `lapsed`, `withdrawn` or `missed`."""
+
+    game: str
+    reason: str
+    player: str | None
+
+
+@dataclass
+class Rated(Message, kind="RATED"):
+    game: str
+    rated: bool
+    reason: str = ""
+    text: Text = ""
+
+
+@dataclass
+class Yours(Message, kind="YOURS"):
+    """One game or invitation of yours. The `Status` line comes after the last."""
+
+    game: str
+    state: str
+    how: str
+    origin: str | None
+    player: str | None
+    reason: str | None
+    seconds: int | None
+    rated: bool
+    players: tuple[str, ...]
+    rules: Rules
+
+
+@dataclass
+class Status(Message, kind="STATUS"):
+    name: str
+    held: str
+    """Which connection has said HELLO under that name: `here`, `elsewhere` or `nowhere`."""
+
+
+@dataclass
+class Online(Message, kind="ONLINE"):
+    player: str
+    playing: bool
+    rating: float | None
+
+
+@dataclass
+class Ignored(Message, kind="IGNORED"):
+    player: str
+    blocked: bool
+    muted: bool
+
+
+@dataclass
+class Renamed(Message, kind="RENAMED"):
+    old: str
+    new: str
+
+
+@dataclass
+class Confirm(Message, kind="CONFIRM"):
+    setting: str
+
+
+@dataclass
+class Seen(Message, kind="SEEN"):
     game: str
 
 
@@ -168,6 +264,37 @@ class Chat(Message, kind="CHAT"):
 
 
 @dataclass
+class Said(Message, kind="SAID"):
+    """Chat from before this connection came to the game."""
+
+    player: str
+    text: Text
+
+
+@dataclass
+class Absent(Message, kind="ABSENT"):
+    """Their seat is kept for `seconds`, which are `running` or will be on their turn."""
+
+    player: str
+    came: bool
+    seconds: int
+    running: bool
+    call_off: int | None
+    """The seconds until CALLOFF is allowed, if it ever is."""
+
+
+@dataclass
+class Present(Message, kind="PRESENT"):
+    player: str
+
+
+@dataclass
+class Rematchable(Message, kind="REMATCHABLE"):
+    possible: bool
+    text: Text = ""
+
+
+@dataclass
 class Away(Message, kind="AWAY"):
     player: str
 
@@ -226,6 +353,9 @@ class Rank(Message, kind="RANK"):
     wins: int
     shots: int
     hits: int
+    rated_games: int = 0
+    rated_wins: int = 0
+    provisional: bool = False
 
     @property
     def accuracy(self) -> float:

@@ -27,3 +27,8 @@ def name_key(name: str) -> str:
 
 def is_reserved(name: str) -> bool:
     return name_key(name).partition("-")[0] in (GUEST, COMPUTER)
+
+
+def computer_name(level: str, number: int = 1) -> str:
+    """For the first, second, ... computer of that level in one game."""
+    return f"{COMPUTER}-{level}" + (f"-{number}" if number > 1 else "")

@@ -1,7 +1,7 @@
 """Reading the server's lines."""
 
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from typing import Any
 
 from battleship.core.cells import Cell
@@ -24,7 +24,11 @@ def parse_message(line: str) -> Message | None:
     try:
         if message_type is Shot:
             return _read_shot(words)
-        values: list[Any] = [read_field(field.type, words) for field in fields(message_type)]
+        values: list[Any] = [
+            read_field(field.type, words)
+            for field in fields(message_type)
+            if words or field.default is MISSING  # an older server sends fewer
+        ]
     except (ValueError, IndexError):
         raise Malformed(f"the server sent a line that makes no sense: {quote(line)}") from None
     return message_type(*values)

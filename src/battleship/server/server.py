@@ -14,16 +14,24 @@ from battleship.server.games.registry import Registry
 from battleship.server.games.thinking import Thinkers
 from battleship.server.limits import Gate
 from battleship.server.lobby.accounts import Accounts
+from battleship.server.lobby.daily_limit import DailyLimit
+from battleship.server.lobby.ignoring import Ignoring
+from battleship.server.lobby.invitations import Invitations
 from battleship.server.lobby.matchmaking import Matchmaker
+from battleship.server.lobby.notices import Notices
 from battleship.server.lobby.presence import Presence
 from battleship.server.lobby.queries import Queries
+from battleship.server.lobby.rooms import Rooms
+from battleship.server.lobby.seats import Seats
 from battleship.server.ports.listener import Listener, tls_context
 from battleship.server.ports.outbox import Outbox
 from battleship.server.ports.tcp import TcpConnection
 from battleship.server.sessions.connection import Connection, Connections, NewSession
 from battleship.server.sessions.game_commands import GameCommands
 from battleship.server.sessions.handlers import handlers_of
+from battleship.server.sessions.inbox import Inbox
 from battleship.server.sessions.lobby_commands import LobbyCommands
+from battleship.server.sessions.player_commands import PlayerCommands
 from battleship.server.sessions.query_commands import QueryCommands
 from battleship.server.sessions.raw import RawSession
 from battleship.server.sessions.text import TextSession
@@ -50,6 +58,7 @@ class Server:
         self._clock = clock or Clock()
         self._tasks = Tasks(Unavailable)
         self._listeners: dict[str, Listener] = {}
+        self._presence: Presence | None = None
         self._exit = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -87,7 +96,8 @@ class Server:
         )
         stack.push_async_callback(store.close)
         self.cluster = cluster = cluster_of(store, clock)
-        recorder = Recorder(store, self.stats, settings.rated_per_day)
+        await store.names.fill_in_shapes()
+        self._recorder = recorder = Recorder(store, self.stats, settings.rated_per_day)
         self.games = games = Registry(
             store, cluster, clock, recorder, self.thinkers, self._shares, self._tasks
         )
@@ -103,23 +113,38 @@ class Server:
     def _make_sessions(self) -> tuple[NewSession, NewSession]:
         """What makes a raw session, and what makes a text one."""
         settings, store, games, tasks = self.settings, self.store, self.games, self._tasks
-        presence = Presence(games, store, self.cluster, tasks)
-        self.cluster.on_notice = presence.notice_arrived
-        accounts = Accounts(store, self._clock, settings)
-        matchmaker = Matchmaker(games, store, self.cluster.host, settings, tasks)
+        cluster, clock, notices = self.cluster, self._clock, Notices(self.cluster)
+        self._presence = presence = Presence(store, cluster, notices, tasks)
+        self._recorder.on_change = presence.games_changed
+        rooms = Rooms(games, store, presence, notices, clock, tasks)
+        accounts, seats = Accounts(store, clock, settings), Seats(games, store)
+        ignoring = Ignoring(store, seats)
+        daily_limit = DailyLimit(store, clock, settings.rated_per_day)
+        matchmaker = Matchmaker(games, store, cluster.host, settings, tasks)
+        invitations = Invitations(matchmaker, seats, store, clock, settings)
+
+        def server_lost() -> None:
+            rooms.server_lost()
+            presence.anything_may_have_changed()
+
+        cluster.on_server_lost = server_lost
 
         def raw(connection: Connection) -> RawSession:
             share = self._shares.of_raw_bots(connection.origin or connection.address)
-            return RawSession(connection, share, presence, matchmaker, settings, tasks)
+            return RawSession(connection, share, presence, rooms, matchmaker, settings, tasks)
 
         def text(connection: Connection) -> TextSession:
             share = self._shares.new(connection.origin or connection.address)
-            return TextSession(connection, share, presence, handlers, settings, self._clock, tasks)
+            return TextSession(
+                connection, share, presence, rooms, daily_limit, handlers, settings, clock, tasks
+            )
 
+        new_inbox = partial(Inbox, accounts, seats, ignoring, presence)
         handlers = handlers_of(
-            LobbyCommands(accounts, presence, matchmaker, games, settings, raw),
-            GameCommands(presence, settings),
-            QueryCommands(Queries(store), settings),
+            PlayerCommands(accounts, seats, ignoring, presence, new_inbox),
+            LobbyCommands(matchmaker, invitations, seats, rooms, games, settings, raw),
+            GameCommands(rooms, settings),
+            QueryCommands(Queries(store), presence, settings),
         )
         return raw, text
 
@@ -158,6 +183,8 @@ class Server:
         self.connections.set_paused(not self.store.healthy)
         if self.store.healthy:
             self.games.resume()
+            if self._presence:
+                self._presence.anything_may_have_changed()
 
     async def _say_goodbye(self) -> None:
         for listener in self._listeners.values():

@@ -68,6 +68,10 @@ class Settings(BaseSettings):
     absence: _Seconds = _setting(
         1800, "SECONDS", "How long a seat is kept for an absent player where no clock runs."
     )
+    invitation_lasts: _Seconds = _setting(
+        86_400, "SECONDS", "How long an invitation, a link or a rematch offer stays open."
+    )
+    max_invitations: _Count = _setting(10, "N", "Open invitations and links of one player.")
     rated_per_day: Annotated[int, Field(ge=0)] = _setting(
         10, "N", "Rated games a day between the same two players."
     )

@@ -15,8 +15,12 @@ from typing import Any
 
 from battleship._tasks import Tasks, settle
 from battleship.store import live
+from battleship.store.chat import Chat
 from battleship.store.clock import Clock
 from battleship.store.history import History
+from battleship.store.ignored import Ignored
+from battleship.store.names import Names
+from battleship.store.notes import Notes
 from battleship.store.players import Players
 from battleship.store.records import (
     Append,
@@ -41,7 +45,11 @@ class Store(ABC):
 
     def __init__(self, clock: Clock) -> None:
         self.healthy = True
-        self.players = Players(self.query)
+        self.players = Players(self.query, self.transaction)
+        self.names = Names(self.query, self.transaction)
+        self.notes = Notes(self.query)
+        self.ignored = Ignored(self.query)
+        self.chat = Chat(self.query)
         self.history = History(self.query)
         self.on_health_change: Callable[[], None] = lambda: None
         self.on_commit: Callable[[float], None] = lambda seconds: None
@@ -82,6 +90,10 @@ class Store(ABC):
     async def holder(self, claim: str) -> str | None:
         """The live game that holds this claim."""
         return await live.holder(self.query, claim)
+
+    async def kept_for(self, key: str) -> list[str]:
+        """The live games with a seat for this player that does not bind them, oldest first."""
+        return await live.kept_for(self.query, key)
 
     async def listings(self, limit: int) -> dict[str, Listing]:
         """Public live games by code: those with a free seat first, then the newest."""

@@ -6,6 +6,7 @@ This base class is a server that is alone, as it always is on SQLite.
 import asyncio
 import secrets
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from battleship._tasks import Tasks
 from battleship.store.base import Store
@@ -15,13 +16,23 @@ from battleship.store.records import Damaged, Unavailable
 BEAT_SECONDS = 1.0
 
 
+class Online(NamedTuple):
+    named: bool
+    holds: bool
+    """One of their connections has said HELLO, and does not only follow their status."""
+
+
 class Cluster:
+    shared = False
+    """Whether there may be other servers."""
+
     def __init__(self, store: Store, clock: Clock) -> None:
         self.host = secrets.token_hex(4)
         """This run of this server."""
         self.on_append: Callable[[str], None] = lambda game: None
         """A hint that another server has appended. Hints can be lost: see `behind`."""
         self.on_notice: Callable[[str], None] = lambda notice: None
+        self.on_server_lost: Callable[[], None] = lambda: None
         self._store = store
         self._clock = clock
         self._tasks = Tasks(Unavailable)
@@ -37,6 +48,17 @@ class Cluster:
 
     def post(self, notice: str) -> None:
         """Tell the other servers something that belongs in no game's log."""
+
+    def set_online(self, key: str, state: Online | None) -> None:
+        """Let the other servers know that this player is connected here, or no longer."""
+
+    async def online_elsewhere(self, keys: Sequence[str]) -> dict[str, bool]:
+        """Which of these players are connected to other servers, and whether they hold the name."""
+        return {}
+
+    async def named_elsewhere(self, limit: int) -> Sequence[str]:
+        """The keys of the named players who are connected to other servers."""
+        return ()
 
     async def behind(self, known: Iterable[tuple[str, int]]) -> Sequence[str]:
         """Of these games and sequence numbers, the games whose stored log has changed."""

@@ -3,7 +3,8 @@
 import zlib
 from contextlib import suppress
 
-from battleship.store.ratings import rate
+from battleship.protocol.names import computer_name
+from battleship.store.ratings import DAY, rate
 from battleship.store.records import Damaged, Ending, PastGame, Sql
 
 _NO_LATER_GAME = 2**62
@@ -46,6 +47,8 @@ async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
         ending.rules,
         _pack(ending.log),
     )
+    for level in {standing.anchor[0] for standing in ending.standings if standing.anchor}:
+        await sql("INSERT INTO appearances VALUES ($1, $2)", computer_name(level), game_id)
     for standing in ending.standings:
         if standing.key is None:
             continue
@@ -68,6 +71,14 @@ class History:
     async def log(self, game: str) -> str | None:
         rows = await self._sql("SELECT log FROM games WHERE code = $1", game)
         return _unpack(game, rows[0][0]) if rows else None
+
+    async def was_rated(self, game: str) -> bool:
+        return bool(await self._sql("SELECT 1 FROM games WHERE code = $1 AND rated = 1", game))
+
+    async def rated_today(self, pair: str, now: int) -> int:
+        select = "SELECT games FROM pairings WHERE pair = $1 AND day = $2"
+        rows = await self._sql(select, pair, now // DAY)
+        return rows[0][0] if rows else 0
 
     async def page(self, key: str | None, before: str | None, limit: int) -> list[PastGame] | None:
         """Newest first, everybody's or one player's. None if `before` is no finished game."""

@@ -1,8 +1,18 @@
 """The rows of games under way, other than their logs. The SQL suits both databases."""
 
 from battleship.core.events import Reason
-from battleship.store import history
-from battleship.store.records import Append, Ending, Listing, Sql, Standing, Unreadable, seat_claim
+from battleship.store import history, notes
+from battleship.store.records import (
+    Append,
+    Deserted,
+    Ending,
+    Listing,
+    Note,
+    Sql,
+    Standing,
+    Unreadable,
+    seat_claim,
+)
 
 
 class LostRace(Exception):
@@ -30,6 +40,11 @@ async def apply_change(sql: Sql, append: Append, now: int) -> None:
     await sql("DELETE FROM live WHERE game = $1", game)
     if isinstance(change, Ending):
         await history.file_game(sql, game, change, now)
+        await notes.add(sql, [Note(key, game, "missed") for key in change.missed_by], now)
+    elif isinstance(change, Deserted):
+        await notes.add(
+            sql, [Note(key, game, change.reason, change.by) for key in change.tell], now
+        )
 
 
 async def _aborted(sql: Sql, game: str, log: str) -> Ending:
@@ -45,9 +60,13 @@ async def _aborted(sql: Sql, game: str, log: str) -> Ending:
 async def _relist(sql: Sql, game: str, listing: Listing) -> None:
     for claim in sorted(listing.claims):  # in one order everywhere, so servers cannot deadlock
         if not await sql(
-            "INSERT INTO claims VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1", claim, game
+            "INSERT INTO claims (claim, game) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1",
+            claim,
+            game,
         ):
             raise LostRace
+    for key in listing.kept_for:
+        await sql("INSERT INTO claims VALUES ($1, $2, $3)", f"kept {game} {key}", game, key)
     await sql(
         "UPDATE live SET public = $2, started = $3, names = $4, rules = $5, hosts = $6"
         " WHERE game = $1",
@@ -65,6 +84,14 @@ async def _relist(sql: Sql, game: str, listing: Listing) -> None:
 async def holder(sql: Sql, claim: str) -> str | None:
     rows = await sql("SELECT game FROM claims WHERE claim = $1", claim)
     return rows[0][0] if rows else None
+
+
+async def kept_for(sql: Sql, key: str) -> list[str]:
+    rows = await sql(
+        "SELECT game FROM claims JOIN live USING (game) WHERE player = $1 ORDER BY opened, game",
+        key,
+    )
+    return [game for (game,) in rows]
 
 
 async def listings(sql: Sql, limit: int) -> dict[str, Listing]:

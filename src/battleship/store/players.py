@@ -1,12 +1,22 @@
-"""Names, their tokens and their records. The SQL suits both databases."""
+"""Players, their tokens and their records. The SQL suits both databases."""
 
 import hashlib
 import hmac
 import secrets
+from collections.abc import Sequence
 
-from battleship.store.records import Account, PlayerRecord, Sql
+from battleship.store import names
+from battleship.store.records import (
+    Account,
+    PlayerRecord,
+    Sql,
+    Transaction,
+    placeholders,
+    seat_claim,
+)
 
-_RECORD = "name, rating, games, wins, shots, hits"
+_RECORD = "name, rating, games, wins, shots, hits, rated_games, rated_wins"
+_BY_ANY_NAME = "key = coalesce((SELECT player FROM names WHERE names.key = $1), $1)"
 
 
 def _new_token() -> str:
@@ -19,60 +29,82 @@ def _digest(token: str) -> str:
 
 
 class Players:
-    def __init__(self, sql: Sql) -> None:
-        self._sql = sql
+    """`find`, `sign_in` and `record` take the key of any name that the player has had."""
+
+    def __init__(self, sql: Sql, transaction: Transaction) -> None:
+        self._sql, self._transaction = sql, transaction
 
     async def claim(self, key: str, name: str, *, guest: bool, now: int) -> str | None:
         """The new name's token, or None if the name is taken."""
         token = _new_token()
-        claimed = await self._sql(
-            "INSERT INTO players (key, name, token, guest, created) VALUES ($1, $2, $3, $4, $5)"
-            " ON CONFLICT DO NOTHING RETURNING 1",
-            key,
-            name,
-            _digest(token),
-            int(guest),
-            now,
-        )
+        async with self._transaction() as sql:
+            claimed = (guest or await names.add(sql, name, key)) and await sql(
+                "INSERT INTO players (key, name, token, guest, created) VALUES ($1, $2, $3, $4, $5)"
+                " ON CONFLICT DO NOTHING RETURNING 1",
+                *(key, name, _digest(token), int(guest), now),
+            )
         return token if claimed else None
 
+    async def find(self, key: str) -> Account | None:
+        return (await self._read(key))[0]
+
     async def exists(self, key: str) -> bool:
-        return bool(await self._sql("SELECT 1 FROM players WHERE key = $1", key))
+        return await self.find(key) is not None
 
     async def sign_in(self, key: str, token: str) -> Account | None:
-        rows = await self._sql("SELECT token, name, guest, untold FROM players WHERE key = $1", key)
-        for digest, name, guest, untold in rows:
-            if hmac.compare_digest(digest, _digest(token)):
-                return Account(name, bool(guest), untold)
-        return None
+        account, digest = await self._read(key)
+        return account if hmac.compare_digest(digest, _digest(token)) else None
+
+    async def _read(self, key: str) -> tuple[Account | None, str]:
+        select = f"SELECT token, key, name, guest, untold FROM players WHERE {_BY_ANY_NAME}"
+        for digest, own_key, name, guest, untold in await self._sql(select, key):
+            return Account(own_key, name, bool(guest), untold), digest
+        return None, ""
 
     async def reset_token(self, key: str) -> str | None:
         token = _new_token()
         changed = await self._sql(
-            "UPDATE players SET token = $2 WHERE key = $1 RETURNING 1", key, _digest(token)
+            f"UPDATE players SET token = $2 WHERE {_BY_ANY_NAME} RETURNING 1", key, _digest(token)
         )
         return token if changed else None
 
     async def mark_told(self, key: str, game: str) -> None:
+        """Nothing happens while the game goes on."""
         await self._sql(
-            "UPDATE players SET untold = NULL WHERE key = $1 AND untold = $2", key, game
+            "UPDATE players SET untold = NULL WHERE key = $1 AND untold = $2"
+            " AND NOT EXISTS (SELECT 1 FROM live WHERE game = $2)",
+            *(key, game),
         )
+
+    async def activity(self, keys: Sequence[str]) -> list[tuple[str, bool, float | None]]:
+        """Each one's name, whether they are in a game, and their rating."""
+        rows = await self._sql(
+            "SELECT name, EXISTS (SELECT 1 FROM claims JOIN live USING (game)"
+            f" WHERE claim = '{seat_claim('')}' || key AND started = 1), rating"
+            f" FROM players WHERE key IN ({placeholders(keys)})",
+            *keys,
+        )
+        return [(name, bool(playing), rating) for name, playing, rating in rows]
 
     async def record(self, key: str) -> PlayerRecord | None:
         rows = await self._sql(
             "SELECT CASE WHEN rating IS NOT NULL THEN"
             " (SELECT count(*) + 1 FROM players AS better WHERE better.rating > players.rating)"
-            f" END, {_RECORD} FROM players WHERE key = $1",
+            f" END, {_RECORD} FROM players WHERE {_BY_ANY_NAME}",
             key,
         )
         return PlayerRecord(*rows[0]) if rows else None
 
-    async def top(self, limit: int) -> list[PlayerRecord]:
+    async def top(self, limit: int, skip: int = 0) -> list[PlayerRecord]:
         """Equal ratings share a place."""
         rows = await self._sql(
             f"SELECT {_RECORD} FROM players WHERE rating IS NOT NULL"
-            " ORDER BY rating DESC, key LIMIT $1",
-            limit,
+            " ORDER BY rating DESC, key LIMIT $1 OFFSET $2",
+            *(limit, skip),
         )
-        ratings = [row[1] for row in rows]
-        return [PlayerRecord(ratings.index(row[1]) + 1, *row) for row in rows]
+        places: dict[float, int] = {}
+        if rows and skip:  # the first may be level with some on the page before
+            better = await self._sql("SELECT count(*) FROM players WHERE rating > $1", rows[0][1])
+            places[rows[0][1]] = better[0][0] + 1
+        numbered = enumerate(rows, skip + 1)
+        return [PlayerRecord(places.setdefault(row[1], number), *row) for number, row in numbered]

@@ -12,7 +12,9 @@ _PAUSE_SECONDS = 0.01  # longer than a waiting server sleeps between tries
 _IDLE_GUEST = (
     "guest = 1 AND created < $1 AND NOT EXISTS (SELECT 1 FROM appearances WHERE player = key)"
     f" AND NOT EXISTS (SELECT 1 FROM claims WHERE claim = '{seat_claim('')}' || key)"
+    " AND NOT EXISTS (SELECT 1 FROM claims WHERE player = key)"
 )
+_GONE = "NOT EXISTS (SELECT 1 FROM players WHERE key = ignored.{})"
 
 
 async def count_old_games(store: Store, cutoff: int) -> int:
@@ -25,6 +27,11 @@ async def prune(store: Store, cutoff: int) -> int:
     games = await _delete(store, "games", "id", 0, "ended < $1", cutoff)
     await _delete(store, "players", "key", "", _IDLE_GUEST, cutoff)
     await _delete(store, "pairings", "pair", "", "day < $1", cutoff // DAY)
+    await _delete(store, "notes", "player", "", "made < $1", cutoff)
+    await _delete(store, "chat", "id", 0, "said < $1", cutoff)
+    await store.query(
+        f"DELETE FROM ignored WHERE {_GONE.format('player')} OR {_GONE.format('other')}"
+    )
     return games
 
 

@@ -1,4 +1,11 @@
-"""openskill ratings. A player is ranked by mu less three sigma: skill that is all but certain."""
+"""openskill ratings. A player is ranked by mu less three sigma: skill that is all but certain.
+
+Anybody can make names that lose on purpose, so a game against somebody who has proved much less
+than you have leaves your rating as it is, whoever wins.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
@@ -7,37 +14,77 @@ from battleship.store.records import Ending, Sql, Standing
 _MODEL = PlackettLuce()
 _ANCHOR_SIGMA = 0.5
 DAY = 86_400_000
+PROVISIONAL_GAMES = 10
+"""A player with fewer rated games is provisional."""
+WIDEST_GAP = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+    games: int = 0
+    fixed: bool = False
+    """A computer level."""
+
+    @classmethod
+    def of_level(cls, mu: float) -> "Skill":
+        return cls(mu, _ANCHOR_SIGMA, fixed=True)
+
+    @property
+    def rating(self) -> float:
+        return self.mu - 3 * self.sigma
+
+    def learns_from(self, opponent: "Skill") -> bool:
+        proved = opponent.rating if opponent.games >= PROVISIONAL_GAMES else min(opponent.rating, 0)
+        return opponent.fixed or self.rating <= max(proved, 0) + WIDEST_GAP
+
+
+def after_game(winner: Skill, loser: Skill) -> tuple[Skill, Skill]:
+    [won], [lost] = _MODEL.rate([[_MODEL.rating(s.mu, s.sigma)] for s in (winner, loser)])
+    return _updated(winner, loser, won), _updated(loser, winner, lost)
+
+
+def _updated(skill: Skill, opponent: Skill, new: PlackettLuceRating) -> Skill:
+    if skill.fixed:
+        return skill
+    mu, sigma = (new.mu, new.sigma) if skill.learns_from(opponent) else (skill.mu, skill.sigma)
+    return Skill(mu, sigma, skill.games + 1)
+
+
+def pair_of(players: Iterable[tuple[str | None, str | None]]) -> str:
+    """From each player's key and level, of which they have one."""
+    return " ".join(sorted(f"@{level}" if level else str(key) for key, level in players))
 
 
 async def rate(sql: Sql, ending: Ending, now: int) -> bool:
     """Update both players' ratings, unless the pair has reached its cap for the UTC day."""
     if not ending.daily_cap:
         return False
-    winner, loser = sorted(ending.standings, key=lambda standing: not standing.won)
-    pair = " ".join(sorted(f"@{s.anchor[0]}" if s.anchor else str(s.key) for s in (winner, loser)))
+    winner, loser = both = sorted(ending.standings, key=lambda standing: not standing.won)
     [(games_today,)] = await sql(
         "INSERT INTO pairings VALUES ($1, $2, 1) ON CONFLICT (pair) DO UPDATE SET day = $2,"
         " games = CASE WHEN pairings.day = $2 THEN pairings.games + 1 ELSE 1 END RETURNING games",
-        pair,
+        pair_of((each.key, each.anchor[0] if each.anchor else None) for each in both),
         now // DAY,
     )
     if games_today > ending.daily_cap:
         return False
-    teams = _MODEL.rate([[await _rating(sql, winner)], [await _rating(sql, loser)]])
-    for standing, [rating] in zip((winner, loser), teams, strict=True):
+    skills = after_game(await _skill(sql, winner), await _skill(sql, loser))
+    for standing, skill in zip(both, skills, strict=True):
         if standing.key is not None:
             await sql(
-                "UPDATE players SET mu = $2, sigma = $3, rating = $4 WHERE key = $1",
-                standing.key,
-                rating.mu,
-                rating.sigma,
-                rating.ordinal(),
+                "UPDATE players SET mu = $2, sigma = $3, rating = $4,"
+                " rated_games = rated_games + 1, rated_wins = rated_wins + $5 WHERE key = $1",
+                *(standing.key, skill.mu, skill.sigma, skill.rating, int(standing.won)),
             )
     return True
 
 
-async def _rating(sql: Sql, standing: Standing) -> PlackettLuceRating:
+async def _skill(sql: Sql, standing: Standing) -> Skill:
     if standing.anchor:
-        return _MODEL.rating(mu=standing.anchor[1], sigma=_ANCHOR_SIGMA)
-    rows = await sql("SELECT mu, sigma FROM players WHERE key = $1", standing.key)
-    return _MODEL.rating(*rows[0]) if rows else _MODEL.rating()
+        return Skill.of_level(standing.anchor[1])
+    rows = await sql(
+        "SELECT mu, sigma, rated_games FROM players WHERE key = $1 AND mu IS NOT NULL", standing.key
+    )
+    return Skill(*rows[0]) if rows else Skill()

@@ -1,6 +1,7 @@
 """What goes into a store and comes out of it. To the store, a log is just lines of text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal, Protocol
@@ -47,6 +48,9 @@ class Sql(Protocol):
     async def __call__(self, statement: str, /, *values: object) -> Sequence[Sequence[Any]]: ...
 
 
+Transaction = Callable[[], AbstractAsyncContextManager[Sql]]
+
+
 class Verdict(Enum):
     STORED = auto()
     CONFLICT = auto()
@@ -69,6 +73,19 @@ class Listing:
     """The servers that a seat depends on."""
     newly_playing: Sequence[str] = ()
     """Keys of the players who, from now on, must be told how this game ends."""
+    kept_for: Sequence[str] = ()
+    """Keys of the players who have or are offered a seat here, yet may play elsewhere."""
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something that a player is told when they are next connected."""
+
+    player: str
+    about: str
+    """The code of a game or a tournament."""
+    what: str
+    who: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,10 +113,18 @@ class Ending:
     standings: Sequence[Standing] = ()
     daily_cap: int = 0
     """It is rated if this pair has had fewer rated games today."""
+    missed_by: Sequence[str] = ()
+    """Keys of the players who never came."""
 
 
+@dataclass(frozen=True, slots=True)
 class Deserted:
     """Drops a game that never began."""
+
+    tell: Sequence[str] = ()
+    """Keys of the players who are to be told why."""
+    reason: str = ""
+    by: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +162,8 @@ class PastGame:
 
 @dataclass(frozen=True, slots=True)
 class Account:
+    key: str
+    """The key of their first name. It stays when they are renamed."""
     name: str
     guest: bool
     untold: str | None
@@ -152,6 +179,13 @@ class PlayerRecord:
     wins: int
     shots: int
     hits: int
+    rated_games: int
+    rated_wins: int
+
+
+def placeholders(values: Sized, first: int = 1) -> str:
+    """For `IN (...)`, which is the one way to pass a list that both databases have."""
+    return ", ".join(f"${first + n}" for n in range(len(values))) or "NULL"
 
 
 def as_text(data: bytes) -> str:

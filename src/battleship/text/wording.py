@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from battleship.core.durations import describe_seconds
 from battleship.core.events import Out, Over, Reason, Result, Shot
 from battleship.core.rules import Rules
 from battleship.core.shot_rules import shot_rule
@@ -20,7 +21,7 @@ _FATES: dict[str, str] = {
 def describe_rules(rules: Rules) -> str:
     shots = shot_rule(rules.shots).description
     touch = "ships may touch" if rules.touch else "ships may not touch"
-    clock = f"{rules.clock} s a turn" if rules.clock else "no clock"
+    clock = f"{describe_seconds(rules.clock)} a turn" if rules.clock else "no clock"
     return f"{rules.rows}x{rules.cols}, {shots}, {touch}, {clock}"
 
 

@@ -32,6 +32,9 @@ class ComputerSeats:
     def play(self, match: Match) -> None:
         """Move, if a computer is to. Called whenever the table has nothing else to do."""
         table = self._table
+        if match.game and not any(seat.level for seat in match.seats):  # people took every seat
+            table.on_idle = None
+            return
         players = (viewer for viewer in table.viewers if viewer.seat is not None)
         if player := next(players, None):
             self._payer = player.share

@@ -4,10 +4,10 @@ Where no clock runs, a seat is a lease: the server that its player is connected 
 a `Present` entry, and any server may end it once it has lapsed.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from battleship.core.events import Reason
-from battleship.core.log import Entry, Present, Role
+from battleship.core.log import Closed, Entry, Kind, Present, Role
 from battleship.core.match import Match
 
 NEVER = 1 << 62
@@ -15,6 +15,7 @@ COMPUTER_GRACE = 3000
 """Milliseconds after which any server may take a computer's turn."""
 LOOK_AGAIN = 250
 """Milliseconds, for what is due and cannot be done yet."""
+_CALL_OFF_AFTER = 60_000
 _DEPARTURES_AN_ABSENCE = 60
 # Every newcomer replays the log, so what is not a move must not make it grow for ever.
 _MOST_SEAT_CHANGES_WAITING, _MOST_SEAT_CHANGES = 1000, 5000
@@ -44,34 +45,59 @@ def overdue(match: Match, now: int, resumed: int, here: Collection[int], host: s
     """The entries that time calls for, given the seats whose players are connected `here`."""
     if match.seat_changes > (_MOST_SEAT_CHANGES if match.game else _MOST_SEAT_CHANGES_WAITING):
         return match.giving_up(match.seats_in(), Reason.ABORTED)
+    if match.game is None and match.opened.invitation:
+        return [Closed("lapsed")] if match.seats and now >= match.deadline(0) else []
     renewals: list[Entry] = []
     timed_out, absent = [], []
     for seat in match.awaited:
         if match.seats[seat].role is Role.COMPUTER:
             continue
         late = now >= match.deadline(seat, resumed)
-        if match.clocks[seat]:
+        if seat in match.unseen:
+            absent += [seat] * late
+        elif match.clocks[seat]:
             timed_out += [seat] * late
         elif seat not in here:
             absent += [seat] * late
         elif now - match.since[seat] >= match.opened.absence / 2 or _has_moved(match, seat, host):
             renewals.append(Present(seat, host))
     if timed_out:
-        return renewals + match.giving_up(timed_out, Reason.TIMEOUT)
-    return renewals + match.giving_up(absent, Reason.LEFT)
+        return renewals + losing(match, timed_out, Reason.TIMEOUT)
+    return renewals + losing(match, absent, Reason.LEFT)
+
+
+def losing(match: Match, seats: Sequence[int], reason: str) -> list[Entry]:
+    """Outside a tournament, a game that somebody never came to is neither won nor lost."""
+    seats_in = match.seats_in()
+    ends = seats and len(seats_in) - len(seats) < 2
+    if ends and set(seats_in) & set(match.unseen) and match.opened.kind is not Kind.TOURNAMENT:
+        return match.giving_up(seats_in, Reason.ABORTED)
+    return match.giving_up(seats, reason)
+
+
+def until_call_off(match: Match, seat: int, away_since: int | None, now: int) -> int | None:
+    """The milliseconds until the others may end the game because of this seat, if they ever may."""
+    if match.opened.kind is Kind.TOURNAMENT:
+        return None
+    if seat in match.unseen:
+        return 0
+    if away_since is None or match.clocks[seat]:
+        return None
+    return max(away_since + _CALL_OFF_AFTER - now, 0)
 
 
 def _has_moved(match: Match, seat: int, host: str) -> bool:
     return match.game is None and match.seats[seat].host != host
 
 
-def leaving(match: Match, name: str, host: str, now: int, *, for_good: bool) -> list[Entry]:
+def leaving(match: Match, seat: int | None, host: str, now: int, *, for_good: bool) -> list[Entry]:
     """The entries for a player whose connection has gone."""
-    seat = match.seat_of(name)
     if seat is None or seat not in match.seats_in():
         return []
     if for_good or match.is_tied(seat):
         return match.giving_up([seat], Reason.LEFT)
+    if not match.is_bound(seat):
+        return []
     # Their absence counts from now, unless the last renewal was recent enough to stand for that.
     recent = now - match.since[seat] < match.opened.absence / _DEPARTURES_AN_ABSENCE
     leased = seat in match.awaited and not match.clocks[seat]

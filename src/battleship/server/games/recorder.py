@@ -8,7 +8,7 @@ from battleship.core.match import Match
 from battleship.core.news import Begun, News
 from battleship.server.stats import Stats
 from battleship.store.base import Store
-from battleship.store.filing import filing_for, needs_filing
+from battleship.store.filing import filing_for, keys_of, needs_filing
 from battleship.store.records import Append, Verdict
 
 logger = logging.getLogger(__name__)
@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 class Recorder:
     def __init__(self, store: Store, stats: Stats, rated_per_day: int) -> None:
+        self.on_change: Callable[[Sequence[str], bool], None] = lambda keys, invitation: None
+        """Given the players of a game that has opened, begun, ended or changed its seats."""
         self._store = store
         self._stats = stats
         self._rated_per_day = rated_per_day
@@ -44,6 +46,10 @@ class Recorder:
         """Log and count what has been stored."""
         if news and isinstance(news[0], Shot):
             self.count_move()
+        if needs_filing(match, news):
+            keys = keys_of([*match.seats, *match.turned_away]) + [i.key for i in match.invited]
+            if keys:
+                self.on_change(keys, match.opened.invitation is not None)
         for item in news:
             if isinstance(item, Begun):
                 self._stats.games_started += 1

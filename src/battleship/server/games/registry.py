@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 
 from battleship._tasks import Tasks, settle
-from battleship.core.log import Opened, write_entry
+from battleship.core.log import Kind, Opened, write_entry
 from battleship.core.match import Match
 from battleship.protocol.errors import NotFound
 from battleship.server.fair_share import Shares
@@ -44,6 +44,7 @@ class Registry:
         self._recorder, self._thinkers, self._tasks = recorder, thinkers, tasks
         self._nobody = shares.new("nobody")
         self._tables: dict[str, Table] = {}
+        self._rematches: dict[str, str] = {}
         self._stopped = False
 
     def __iter__(self) -> Iterator[Table]:
@@ -53,6 +54,11 @@ class Registry:
         """The table, if this server follows that game."""
         table = self._tables.get(code)
         return table if table and (table.seats or table.busy) else None
+
+    def offer_after(self, code: str) -> Table | None:
+        """The rematch of that game, if one is on offer and this server follows it."""
+        table = self.get(self._rematches.get(code, ""))
+        return table if table and not (table.begun or table.ended) else None
 
     async def find(self, code: str) -> Table:
         """The table of a live or finished game, up to date. Raises `NotFound`."""
@@ -119,6 +125,8 @@ class Registry:
         for table in self:
             if not (table.viewers or table.busy) and table.ended:
                 self._tables.pop(table.code).stop()
+                if self._rematches.get(origin := table.opened.origin or "") == table.code:
+                    del self._rematches[origin]
         if not self._store.healthy:
             return
         with suppress(Unavailable):
@@ -147,7 +155,10 @@ class Registry:
             tasks=self._tasks,
         )
         table.wrote_last = wrote_last
-        if any(seat.level for seat in match.seats):
+        if match.opened.kind is Kind.REMATCH and match.opened.origin and not match.game:
+            self._rematches[match.opened.origin] = code
+        may_be_filled = match.opened.kind in (Kind.PUBLIC, Kind.PRIVATE) and not match.game
+        if may_be_filled or any(seat.level for seat in match.seats):
             computers = ComputerSeats(table, self._thinkers, self._nobody, self._clock, self._tasks)
             table.on_idle = computers.play
         if self._stopped:

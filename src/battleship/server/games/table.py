@@ -8,23 +8,25 @@ appended first, the table catches up and tries the action again.
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Protocol, assert_never
+from types import MappingProxyType
 
 from battleship._tasks import Tasks, settle
 from battleship.core.errors import BattleshipError
-from battleship.core.log import Entry, Fired, Forfeited, Joined, Laid, Opened
+from battleship.core.log import Arrived, Entry, Fired, Forfeited, Invited, Joined, Laid, Opened
 from battleship.core.match import Match
 from battleship.core.news import News, Update
+from battleship.core.rated import Unrated, why_unrated
 from battleship.core.view import View
 from battleship.protocol.errors import InternalFault
-from battleship.protocol.messages import Message
-from battleship.server.fair_share import Share
-from battleship.server.games import actions, deadlines, recovery
+from battleship.protocol.messages import Absent, Yours
+from battleship.server.games import actions, deadlines, recovery, reports
 from battleship.server.games.actions import Action
 from battleship.server.games.recorder import Recorder
+from battleship.server.games.viewer import Viewer
+from battleship.store import filing
 from battleship.store.base import Store
 from battleship.store.clock import Clock, Timer
 from battleship.store.records import Unavailable, Verdict
@@ -32,22 +34,7 @@ from battleship.store.records import Unavailable, Verdict
 logger = logging.getLogger(__name__)
 
 Done = Callable[[BattleshipError | None], None]
-
-
-class Viewer(Protocol):
-    name: str | None
-    seat: int | None
-    """Kept up to date by the table."""
-    share: Share
-
-    def hear(self, update: Update) -> None:
-        """Stored news, as this viewer may know it."""
-
-    def hear_room(self, message: Message, line: bytes) -> None:
-        """Something that is in no log: chat, and who comes and goes."""
-
-    def drop(self) -> None:
-        """End a viewer that can no longer be told the truth."""
+_NOBODY: Mapping[str, int] = MappingProxyType({})
 
 
 # A crowd that arrives together shares one replay. Treat the results as read-only.
@@ -78,6 +65,7 @@ class Table:
         "away",
         "busy",
         "code",
+        "left",
         "on_idle",
         "seq",
         "viewers",
@@ -99,7 +87,10 @@ class Table:
         self.code = code
         self.seq = log.count("\n")
         self.viewers: tuple[Viewer, ...] = ()
-        self.away: tuple[str, ...] = ()
+        self.away = _NOBODY
+        """The owners of seats who are not connected to this game, and since when."""
+        self.left: tuple[str, ...] = ()
+        """Those who have gone on to something else, now that their part is over."""
         self.busy = False
         self.wrote_last = False
         self.on_idle: Callable[[Match], None] | None = None
@@ -139,25 +130,51 @@ class Table:
     def ended(self) -> bool:
         return self._match.ended
 
+    @property
+    def invited(self) -> Sequence[Invited]:
+        return filing.still_invited(self._match)
+
+    @property
+    def unseen(self) -> Sequence[int]:
+        return self._match.unseen
+
+    @property
+    def unrated(self) -> Unrated | None:
+        return why_unrated(self._match)
+
+    def seat_of(self, owner: str | None) -> int | None:
+        return filing.seat_of(self._match, owner)
+
+    def since(self, seat: int) -> int:
+        return self._match.since[seat]
+
+    def absences(self) -> dict[int, Absent]:
+        arriving = [v.seat for v in self.viewers if v.seat is not None and not v.confirms]
+        return reports.absences(self._match, self._circumstances(), arriving)
+
+    def summary(self, owner: str) -> Yours | None:
+        return reports.summary(self._stored_match(), owner, self._circumstances())
+
     def is_in(self, seat: int | None) -> bool:
         return seat in self._match.seats_in()
 
     def view_for(self, viewer: Viewer) -> View | None:
         """All that this viewer has been told, once the game has begun."""
-        match = _replay(self._log)[0] if self._ahead else self._match
-        return match.game.view(match.seat_of(viewer.name)) if match.game else None
+        match = self._stored_match()
+        return match.game.view(viewer.seat) if match.game else None
 
     def attach(self, viewer: Viewer) -> None:
         """Tell a viewer the story so far, and from now on whatever follows."""
         self.viewers += (viewer,)
         match, story = _replay(self._log)
-        viewer.seat = match.seat_of(viewer.name)
+        viewer.seat = filing.seat_of(match, viewer.owner)
         now, resumed = self._clock.now(), self._clock.resumed()
         if viewer.seat is None:
             seconds = match.seconds_left(None, now, resumed)
             self._deliver(_spectators_story(self.code, self._log, seconds), [viewer])
         else:
             self._deliver(match.update(self.code, story, viewer.seat, now, resumed), [viewer])
+            self._note_arrival(viewer)
 
     def detach(self, viewer: Viewer) -> None:
         self.viewers = tuple(other for other in self.viewers if other is not viewer)
@@ -203,6 +220,14 @@ class Table:
         self._cancel_timer()
         self._stopped, self.on_idle = True, None
 
+    def _stored_match(self) -> Match:
+        return _replay(self._log)[0] if self._ahead else self._match
+
+    def _circumstances(self) -> actions.Circumstances:
+        here = [viewer.seat for viewer in self.viewers if viewer.seat is not None]
+        now, resumed = self._clock.now(), self._clock.resumed()
+        return actions.Circumstances(self.code, self._host, now, resumed, here, self.away)
+
     def _work(self) -> None:
         self.busy = True
         while self._queue:
@@ -221,25 +246,14 @@ class Table:
 
     def _begin(self, action: Action) -> bool:
         """Whether the action has to wait for the store."""
+        match = self._match
         if isinstance(action, (Fired, Laid, Forfeited)):
-            self._append((action,))
+            if match.unseen and not isinstance(action, Forfeited) and action.seat in match.unseen:
+                self._append((Arrived(action.seat), action))
+            else:
+                self._append((action,))
             return True
-        match, clock = self._match, self._clock
-        entries: Sequence[Entry] = ()
         match action:
-            case actions.Sit():
-                entries = actions.joining(match, action, self.code)
-            case actions.StandUp(name):
-                entries = actions.standing_up(match, name)
-            case actions.CallOff():
-                entries = actions.calling_off(match)
-            case actions.Disconnected(name, for_good):
-                entries = deadlines.leaving(match, name, self._host, clock.now(), for_good=for_good)
-            case actions.ServersGone(hosts):
-                entries = deadlines.orphaned(match, hosts)
-            case actions.CheckClocks():
-                here = [viewer.seat for viewer in self.viewers if viewer.seat is not None]
-                entries = deadlines.overdue(match, clock.now(), clock.resumed(), here, self._host)
             case actions.Remind():
                 self._tell(match.prompt())
             case actions.CatchUp():
@@ -248,10 +262,10 @@ class Table:
             case actions.Wait():
                 pass
             case _:
-                assert_never(action)
-        if entries:
-            self._append(entries)
-        return bool(entries)
+                if entries := actions.entries_for(action, match, self._circumstances()):
+                    self._append(entries)
+                    return True
+        return False
 
     def _append(self, entries: Sequence[Entry]) -> None:
         if not self._store.healthy:
@@ -327,17 +341,23 @@ class Table:
         match, now, resumed = self._match, self._clock.now(), self._clock.resumed()
         by_seat = defaultdict(list)
         for viewer in self.viewers:
-            viewer.seat = match.seat_of(viewer.name)  # seats shift until the game begins
+            viewer.seat = filing.seat_of(match, viewer.owner)  # seats shift until the game begins
             by_seat[viewer.seat].append(viewer)
         for seat, viewers in by_seat.items():
             self._deliver(match.update(self.code, news, seat, now, resumed), viewers)
+        for viewer in self.viewers if match.unseen else ():
+            self._note_arrival(viewer)
+
+    def _note_arrival(self, viewer: Viewer) -> None:
+        if viewer.owner and viewer.seat in self._match.unseen and not viewer.confirms:
+            self.submit(actions.Arrive(viewer.owner))
 
     def _deliver(self, update: Update, viewers: Sequence[Viewer]) -> None:
         for viewer in viewers:
             try:
                 viewer.hear(update)
             except Exception:
-                logger.exception("game %s: fault in telling %s", self.code, viewer.name)
+                logger.exception("game %s: fault in telling %s", self.code, viewer.owner)
                 self.detach(viewer)
                 viewer.drop()
 

@@ -1,39 +1,67 @@
 """Names and their tokens."""
 
+import asyncio
 from dataclasses import dataclass
 
+from battleship.core.errors import Illegal
 from battleship.core.log import Role
-from battleship.protocol.errors import BadName, BadToken, NameTaken, TooFast
-from battleship.protocol.names import GUEST, is_reserved, name_key
+from battleship.core.text import quote
+from battleship.protocol import lookalikes
+from battleship.protocol.errors import BadName, BadToken, NameTaken, NotFound, TooFast
+from battleship.protocol.names import COMPUTER, GUEST, name_key
 from battleship.server.limits import Bucket, Recent
 from battleship.server.settings import Settings
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.codes import random_code
-from battleship.store.records import seat_claim
+from battleship.store.records import Account
 
 
 @dataclass(frozen=True, slots=True)
 class Identity:
+    key: str
     name: str
     role: Role
     since: int = 0
-
-    @property
-    def key(self) -> str:
-        return name_key(self.name)
 
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
     identity: Identity
     token: str
-    game: str | None = None
-    """The game that they are in, or whose end they have not seen."""
 
 
 def anonymous_bot() -> Identity:
-    return Identity(f"{GUEST}-bot-{random_code().lower()}", Role.ANONYMOUS)
+    name = f"{GUEST}-bot-{random_code().lower()}"
+    return Identity(name, name, Role.ANONYMOUS)
+
+
+async def find_player(store: Store, name: str) -> Account:
+    """By any name that they have had. Raises `NotFound`."""
+    if account := await store.players.find(name_key(name)):
+        return account
+    raise NotFound(f"nobody has the name {name}")
+
+
+async def check_new_name(store: Store, name: str, for_player: str = "") -> None:
+    """Raise unless it can be given out, perhaps to the player with that key."""
+    holder = await store.players.find(name_key(name))
+    if not lookalikes.prototypes.cache_info().currsize:
+        await asyncio.to_thread(lookalikes.prototypes)
+    shapes = lookalikes.shapes_of(name)
+    reserved = {shape for word in (GUEST, COMPUTER) for shape in lookalikes.shapes_of(word)}
+    if any(shape.partition("-")[0] in reserved for shape in shapes):
+        raise BadName(f"{name} is reserved: choose another name")
+    if holder and holder.key != for_player:
+        raise _taken(name)
+    if not all(shapes):
+        raise BadName(f"{quote(name)} is no name: nothing in it can be seen")
+    if await store.names.look_alike(name, other_than=for_player):
+        raise NameTaken(f"{name} looks too much like a name that is taken: choose another")
+
+
+def _taken(name: str) -> NameTaken:
+    return NameTaken(f"{name} is taken: if it is yours, write HELLO {name} <token>")
 
 
 class Accounts:
@@ -47,6 +75,10 @@ class Accounts:
             return await self._new_guest(origin)
         if token is None:
             return await self._new_player(name, origin)
+        return Arrival(await self.verify(name, token), token.lower())
+
+    async def verify(self, name: str, token: str) -> Identity:
+        """The player as they are now. Raises `BadToken`."""
         players, key = self._store.players, name_key(name)
         account = await players.sign_in(key, token)
         if account is None:
@@ -54,20 +86,22 @@ class Accounts:
                 raise BadToken(f"that is not the token of {name}")
             raise BadToken(f"nobody has the name {name} here: HELLO without a token takes a name")
         role = Role.GUEST if account.guest else Role.NAMED
-        game = await self._store.holder(seat_claim(key)) or account.untold
-        identity = Identity(account.name, role, self._clock.now())
-        return Arrival(identity, token.lower(), game)
+        return Identity(account.key, account.name, role, self._clock.now())
+
+    async def name_guest(self, guest: Identity, name: str, origin: str | None) -> None:
+        if guest.role is not Role.GUEST:
+            raise Illegal(f"you are {guest.name} already: only a guest can take a name")
+        await check_new_name(self._store, name)
+        self._count_new_name(origin)
+        if not await self._store.names.change(guest.key, name):
+            raise _taken(name)
 
     async def _new_player(self, name: str, origin: str | None) -> Arrival:
-        if is_reserved(name):
-            raise BadName(f"{name} is reserved: choose another name")
-        taken = NameTaken(f"{name} is taken: if it is yours, write HELLO {name} <token>")
-        if await self._store.players.exists(name_key(name)):
-            raise taken
+        await check_new_name(self._store, name)
         self._count_new_name(origin)
         if arrival := await self._claim(name, Role.NAMED):
             return arrival
-        raise taken
+        raise _taken(name)
 
     async def _new_guest(self, origin: str | None) -> Arrival:
         self._count_new_name(origin)
@@ -83,7 +117,7 @@ class Accounts:
             raise TooFast(f"one address may take {self._per_hour} new names an hour")
 
     async def _claim(self, name: str, role: Role) -> Arrival | None:
-        identity = Identity(name, role, self._clock.now())
+        identity = Identity(name_key(name), name, role, self._clock.now())
         token = await self._store.players.claim(
             identity.key, name, guest=role is Role.GUEST, now=self._clock.date()
         )

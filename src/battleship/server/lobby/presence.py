@@ -1,88 +1,132 @@
-"""Who is connected under which name, and what they say to each other, across servers."""
+"""Who is connected under which name, on any server, and telling them that something has changed."""
 
+import heapq
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from battleship._tasks import Tasks
 from battleship.core.log import Role
-from battleship.protocol.messages import Away, Back, Message
-from battleship.protocol.parsing import parse_message
-from battleship.server.games.actions import CallOff
-from battleship.server.games.registry import Registry
 from battleship.server.lobby.accounts import Identity
+from battleship.server.lobby.notices import Notices
 from battleship.store.base import Store
-from battleship.store.cluster import Cluster
-from battleship.store.filing import rematch_claim
-
-_SIGNED_IN = "@"
+from battleship.store.cluster import Cluster, Online
 
 
 class Holder(Protocol):
+    """The one connection that plays under a name."""
+
     def replace(self) -> None:
         """A newer connection has taken this one's name."""
 
 
+class Follower(Protocol):
+    """Any connection that is told what is a player's, whether or not it holds the name."""
+
+    identity: Identity
+
+    def games_changed(self, *, invitation: bool) -> None: ...
+
+    def account_changed(self) -> None: ...
+
+
 class Presence:
-    def __init__(self, games: Registry, store: Store, cluster: Cluster, tasks: Tasks) -> None:
-        self._games, self._store, self._cluster, self._tasks = games, store, cluster, tasks
-        self._holders: dict[str, tuple[Holder, int]] = {}
+    def __init__(self, store: Store, cluster: Cluster, notices: Notices, tasks: Tasks) -> None:
+        self._store, self._cluster, self._notices, self._tasks = store, cluster, notices, tasks
+        self._holders: dict[str, tuple[Holder, Identity]] = {}
+        self._followers: dict[str, tuple[Follower, ...]] = {}
+        notices.on("signed-in", self._signed_in_elsewhere)
+        notices.on("games", self._games_changed)
+        notices.on("account", self.account_changed_here)
 
     def hold(self, identity: Identity, holder: Holder) -> None:
         """From now on this connection has the name, and any older one is sent away."""
         if identity.role is Role.ANONYMOUS:
             return
-        if older := self._holders.get(identity.key):
+        older = self._holders.get(identity.key)
+        self._holders[identity.key] = holder, identity
+        if older and older[0] is not holder:
             older[0].replace()
-        self._holders[identity.key] = holder, identity.since
+        self._publish(identity)
+        self.games_changed([identity.key])
 
     def announce(self, identity: Identity) -> None:
         """The name may have an older connection on another server."""
-        self._cluster.post(f"{_SIGNED_IN} {identity.since} {identity.key}")
+        self._notices.send_to_others("signed-in", identity.key, identity.since)
 
     def release(self, identity: Identity, holder: Holder) -> None:
         held = self._holders.get(identity.key)
         if held and held[0] is holder:
             del self._holders[identity.key]
+            self._publish(identity)
+            self.games_changed([identity.key])
+
+    def follow(self, follower: Follower) -> None:
+        key = follower.identity.key
+        self._followers[key] = (*self._others(follower), follower)
+        self._publish(follower.identity)
+
+    def unfollow(self, follower: Follower) -> None:
+        key = follower.identity.key
+        self._followers[key] = self._others(follower)
+        if not self._followers[key]:
+            del self._followers[key]
+        self._publish(follower.identity)
+
+    def count_followers(self, key: str) -> int:
+        return len(self._followers.get(key, ()))
+
+    def games_changed(self, keys: Sequence[str], invitation: bool = False) -> None:
+        """With `invitation`, even those who have not asked for their status may need to be told."""
+        self._notices.send("games", keys, invitation)
+
+    def account_changed(self, key: str) -> None:
+        self._notices.send("account", key)
+
+    def account_changed_here(self, key: str) -> None:
+        for follower in self._followers.get(key, ()):
+            follower.account_changed()
+
+    def anything_may_have_changed(self) -> None:
+        """Notices are lost in an outage, and a server that dies sends none."""
+        self._games_changed(list(self._followers), True)
 
     def saw_end(self, identity: Identity, game: str) -> None:
         """The player has seen how that game ended, so the next HELLO need not say."""
         if identity.role is not Role.ANONYMOUS:
-            self._tasks.start(self._store.players.mark_told(identity.key, game))
+            self._tasks.start(self.note_told(identity, game))
 
-    def call_off_rematch(self, old_game: str) -> None:
-        """One of its players has gone."""
+    async def note_told(self, identity: Identity, game: str) -> None:
+        await self._store.players.mark_told(identity.key, game)
+        self.games_changed([identity.key])
 
-        async def call_off() -> None:
-            if code := await self._store.holder(rematch_claim(old_game)):
-                (await self._games.find(code)).submit(CallOff())
+    async def held(self, keys: Iterable[str]) -> set[str]:
+        """Which of these names some connection has said HELLO under."""
+        here = {key: key in self._holders for key in keys}
+        others = [key for key, holds in here.items() if not holds]
+        elsewhere = await self._cluster.online_elsewhere(others) if others else {}
+        return {key for key in here if key in self._holders or elsewhere.get(key)}
 
-        self._tasks.start(call_off())
+    async def named_players(self, limit: int) -> list[str]:
+        """The keys of those who are online, in order."""
+        here = [identity for _, identity in self._holders.values()]
+        here += [followers[0].identity for followers in self._followers.values()]
+        keys = {identity.key for identity in here if identity.role is Role.NAMED}
+        return heapq.nsmallest(limit, keys.union(await self._cluster.named_elsewhere(limit)))
 
-    def tell_room(self, game: str, message: Message) -> None:
-        """To everybody at that game, on whichever server."""
-        self._deliver(game, message)
-        self._cluster.post(f"{game} {message}")
+    def _others(self, follower: Follower) -> tuple[Follower, ...]:
+        return tuple(f for f in self._followers.get(follower.identity.key, ()) if f is not follower)
 
-    def notice_arrived(self, notice: str) -> None:
-        game, _, line = notice.partition(" ")
-        if game == _SIGNED_IN:
-            since, _, key = line.partition(" ")
-            if (held := self._holders.get(key)) and held[1] < int(since):
-                held[0].replace()
-        elif message := parse_message(line):
-            self._deliver(game, message)
+    def _publish(self, identity: Identity) -> None:
+        holds = identity.key in self._holders
+        online = holds or identity.key in self._followers
+        state = Online(identity.role is Role.NAMED, holds) if online else None
+        self._cluster.set_online(identity.key, state)
 
-    def _deliver(self, game: str, message: Message) -> None:
-        if not (table := self._games.get(game)):
-            return
-        if isinstance(message, Away):
-            here = any(viewer.name == message.player for viewer in table.viewers)
-            if here or message.player in table.away:
-                return
-            table.away += (message.player,)
-        elif isinstance(message, Back):
-            if message.player not in table.away:
-                return
-            table.away = tuple(name for name in table.away if name != message.player)
-        line = f"{message}\n".encode()
-        for viewer in table.viewers:
-            viewer.hear_room(message, line)
+    def _signed_in_elsewhere(self, key: str, since: int) -> None:
+        if (held := self._holders.get(key)) and held[1].since < since:
+            held[0].replace()
+
+    def _games_changed(self, keys: Sequence[str], invitation: bool) -> None:
+        for key in keys:
+            for follower in self._followers.get(key, ()):
+                follower.games_changed(invitation=invitation)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from datetime import UTC, datetime
 
+from battleship.ai import LEVELS
 from battleship.core.errors import Malformed
 from battleship.core.finished import FinishedGame
 from battleship.core.match import Match
@@ -13,10 +14,11 @@ from battleship.core.rules import restore_rules
 from battleship.core.text import is_word
 from battleship.protocol.errors import NotFound
 from battleship.protocol.events import write_update
-from battleship.protocol.messages import Listed, Message, Past, Rank
-from battleship.protocol.names import name_key
+from battleship.protocol.messages import Listed, Message, Online, Past, Rank
+from battleship.protocol.names import computer_name, name_key
 from battleship.store.base import Store
-from battleship.store.records import Damaged
+from battleship.store.ratings import PROVISIONAL_GAMES
+from battleship.store.records import Damaged, PlayerRecord
 
 MOST_LISTED = 100
 
@@ -26,41 +28,56 @@ class Queries:
         self._store = store
 
     async def games(self) -> list[Listed]:
+        games = {
+            code: listing
+            for code, listing in (await self._store.listings(MOST_LISTED)).items()
+            if _can_be_shown(listing.names, listing.rules)
+        }
+        now = await self._store.names.current(n for game in games.values() for n in game.names)
         return [
             Listed(
-                game,
+                code,
                 "playing" if listing.started else "waiting",
-                tuple(listing.names),
+                tuple(now.get(name, name) for name in listing.names),
                 restore_rules(listing.rules),
             )
-            for game, listing in (await self._store.listings(MOST_LISTED)).items()
-            if _can_be_shown(listing.names, listing.rules)
+            for code, listing in games.items()
         ]
 
     async def history(self, player: str | None, *, before: str | None, limit: int) -> list[Past]:
         key = None if player is None else name_key(player)
-        games = await self._store.history.page(key, before, limit)
+        account = await self._store.players.find(key) if key else None
+        games = await self._store.history.page(account.key if account else key, before, limit)
         if games is None:
             raise NotFound(f"there is no finished game {before}")
-        if key and not games and not await self._store.players.exists(key):
+        if key and not (games or account or key in map(computer_name, LEVELS)):
             raise NotFound(f"nobody has the name {player}")
+        games = [past for past in games if _can_be_shown(past.names, past.rules)]
+        now = await self._store.names.current({name for past in games for name in past.names})
         return [
             Past(
                 past.game,
                 datetime.fromtimestamp(past.ended // 1000, UTC),
-                tuple(filter(None, past.names)),
-                past.winner,
+                tuple(now.get(name, name) for name in past.names if name),
+                past.winner and now.get(past.winner, past.winner),
                 past.reason,
                 past.shots,
                 past.rated,
                 restore_rules(past.rules),
             )
             for past in games
-            if _can_be_shown(past.names, past.rules)
         ]
 
     async def replay(self, code: str) -> list[Message]:
-        return retell(code, await self.finished_log(code))
+        """A finished game as a spectator would have heard it, without its turns."""
+        log = await self.finished_log(code)
+        with suppress(Malformed):
+            match, story = Match.replay(log)
+            if match.ended:
+                now = await self._store.names.current(match.names)
+                names = [now.get(name, name) for name in match.names]
+                return write_update(replace(match.update(code, story, None), names=names))
+        raise Damaged(f"the record of game {code}")
 
     async def review(self, code: str) -> Review:
         """Worked out here and now, which a server must not do."""
@@ -76,14 +93,24 @@ class Queries:
             raise NotFound(f"game {game} is not over yet: it can be watched")
         raise NotFound(f"there is no game {game}")
 
-    async def top(self, limit: int) -> list[Rank]:
-        return [Rank(*astuple(record)) for record in await self._store.players.top(limit)]
+    async def top(self, limit: int, skip: int = 0) -> list[Rank]:
+        return [_rank(record) for record in await self._store.players.top(limit, skip)]
 
     async def record(self, player: str) -> Rank:
         record = await self._store.players.record(name_key(player))
         if record is None:
             raise NotFound(f"nobody has the name {player}")
-        return Rank(*astuple(record))
+        return _rank(record)
+
+    async def activity(self, keys: Sequence[str]) -> list[Online]:
+        rows = [Online(*row) for row in await self._store.players.activity(keys)]
+        return sorted(rows, key=lambda row: name_key(row.player))
+
+
+def _rank(record: PlayerRecord) -> Rank:
+    rank = Rank(*astuple(record))
+    rank.provisional = record.rated_games < PROVISIONAL_GAMES
+    return rank
 
 
 def _can_be_shown(names: Sequence[str], rules: str) -> bool:
@@ -100,12 +127,3 @@ def read_finished(game: str, log: str) -> FinishedGame:
         return FinishedGame.from_log(log)
     except Malformed:
         raise Damaged(f"the record of game {game}") from None
-
-
-def retell(game: str, log: str) -> list[Message]:
-    """A finished game as a spectator would have heard it, without its turns."""
-    with suppress(Malformed):
-        match, story = Match.replay(log)
-        if match.ended:
-            return write_update(match.update(game, story, None))
-    raise Damaged(f"the record of game {game}")

@@ -1,46 +1,52 @@
 """What each command does at a table. A refusal is raised, and has changed nothing."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from random import SystemRandom
 
 from battleship.core.board import Board, parse_ship
-from battleship.core.errors import BadTarget, WrongPhase
+from battleship.core.errors import BadTarget, BattleshipError, WrongPhase
 from battleship.core.events import Reason
 from battleship.core.log import Fired, Forfeited, Laid
+from battleship.core.rules import Rules
 from battleship.core.text import quote
 from battleship.core.view import View
 from battleship.protocol import commands, messages
 from battleship.protocol.errors import TooFast
 from battleship.protocol.names import name_key
-from battleship.server.games.table import Table
+from battleship.server.games.actions import CallOff
 from battleship.server.limits import Bucket, Recent
-from battleship.server.lobby.presence import Presence
+from battleship.server.lobby.rooms import Rooms
 from battleship.server.sessions.text import TextSession
 from battleship.server.settings import Settings
 from battleship.text.narration import boards
 
 
 class GameCommands:
-    def __init__(self, presence: Presence, settings: Settings) -> None:
-        self._presence = presence
+    def __init__(self, rooms: Rooms, settings: Settings) -> None:
+        self._rooms = rooms
         self._chat_per_minute = limit = settings.chat_per_minute
         self._chat = Recent(lambda: Bucket(limit / 60, max(limit / 6, 1)))
 
     def fire(self, session: TextSession, command: commands.Fire) -> None:
         table, seat = session.seated()
-        target = None if command.target is None else _seat_of(command.target, table)
         if not session.game_begun:  # seats shift until then
             raise _not_begun()
+        target = None if command.target is None else _seat_of(command.target, session.names_told)
         session.play(table, Fired(seat, target, command.cells))
 
     def place(self, session: TextSession, command: commands.Place) -> None:
         table, seat = session.seated()
         view = _view(session)
         view.check_place(seat)
-        if command.fill_at_random:
-            kept = [parse_ship(word, view.rules) for word in command.layout.split()]
-            board = Board.random(view.rules, SystemRandom(), kept)
-        else:
-            board = Board.parse(command.layout, view.rules)
+        try:
+            board = _board(command, view.rules)
+        except BattleshipError:
+            asked = session.rules_asked_for
+            if not asked or asked.fleet == view.rules.fleet or asked.essence != view.rules.essence:
+                raise
+            # A quick match may have another player's spelling of the same fleet.
+            board = _renumbered(_board(command, asked), view.rules)
         session.play(table, Laid(seat, board))
 
     async def resign(self, session: TextSession, command: commands.Resign) -> None:
@@ -49,19 +55,37 @@ class GameCommands:
             raise WrongPhase("the game has not begun: CANCEL stops waiting")
         await table.ask(Forfeited([seat], Reason.RESIGNED))
 
+    async def call_off(self, session: TextSession, command: commands.CallOff) -> None:
+        table, _ = session.seated()
+        await table.ask(CallOff(session.signed_in().key))
+
     def show(self, session: TextSession, command: commands.Show) -> None:
-        view, names = _view(session), session.at_table().names
+        view, names = _view(session), session.names_told
         session.show(boards(view, names))
         sides = zip(names, view.sides, strict=True)
         session.send_list("SHOW", [messages.Waters(n, side.marks.decode()) for n, side in sides])
 
-    def say(self, session: TextSession, command: commands.Say) -> None:
-        name, table = session.signed_in().name, session.at_table()
-        if not self._chat[name].take():
+    async def say(self, session: TextSession, command: commands.Say) -> None:
+        identity, table = session.signed_in(), session.at_table()
+        if not self._chat[identity.key].take():
             raise TooFast(
                 f"say at most {self._chat_per_minute} lines a minute, and not all at once"
             )
-        self._presence.tell_room(table.code, messages.Chat(name, command.text))
+        await self._rooms.say(table, identity, command.text)
+
+
+def _board(command: commands.Place, rules: Rules) -> Board:
+    if not command.fill_at_random:
+        return Board.parse(command.layout, rules)
+    kept = [parse_ship(word, rules) for word in command.layout.split()]
+    return Board.random(rules, SystemRandom(), kept)
+
+
+def _renumbered(board: Board, rules: Rules) -> Board:
+    """The same layout, with the ids that these rules give to ships of each length."""
+    ships = sorted(board.ships, key=lambda ship: ship.length)
+    ids = sorted(rules.lengths, key=rules.lengths.__getitem__)
+    return replace(board, ships=tuple(replace(s, id=n) for s, n in zip(ships, ids, strict=True)))
 
 
 def _not_begun() -> WrongPhase:
@@ -74,8 +98,8 @@ def _view(session: TextSession) -> View:
     raise _not_begun()
 
 
-def _seat_of(name: str, table: Table) -> int:
-    keys = [name_key(player) for player in table.names]
+def _seat_of(name: str, names: Sequence[str]) -> int:
+    keys = [name_key(player) for player in names]
     if name_key(name) not in keys:
         raise BadTarget(f"{quote(name)} is not in this game")
     return keys.index(name_key(name))

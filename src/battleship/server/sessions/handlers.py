@@ -3,16 +3,27 @@
 from battleship.protocol import commands
 from battleship.server.sessions.game_commands import GameCommands
 from battleship.server.sessions.lobby_commands import LobbyCommands
+from battleship.server.sessions.player_commands import PlayerCommands
 from battleship.server.sessions.query_commands import QueryCommands
 from battleship.server.sessions.text import Handlers
 
 
-def handlers_of(lobby: LobbyCommands, game: GameCommands, query: QueryCommands) -> Handlers:
+def handlers_of(
+    player: PlayerCommands, lobby: LobbyCommands, game: GameCommands, query: QueryCommands
+) -> Handlers:
     return {
-        commands.Hello: lobby.hello,
+        commands.Hello: player.hello,
+        commands.Name: player.name,
+        commands.Status: player.status,
+        commands.Confirm: player.confirm,
+        commands.Seen: player.seen,
+        commands.Ignore: player.ignore,
+        commands.ListIgnored: player.list_ignored,
         commands.Play: lobby.play,
         commands.Create: lobby.create,
         commands.Join: lobby.join,
+        commands.Decline: lobby.decline,
+        commands.Fill: lobby.fill,
         commands.Watch: lobby.watch,
         commands.Cancel: lobby.cancel,
         commands.Rematch: lobby.rematch,
@@ -20,12 +31,14 @@ def handlers_of(lobby: LobbyCommands, game: GameCommands, query: QueryCommands) 
         commands.Place: game.place,
         commands.Fire: game.fire,
         commands.Resign: game.resign,
+        commands.CallOff: game.call_off,
         commands.Show: game.show,
         commands.Say: game.say,
         commands.ListGames: query.list_games,
         commands.History: query.history,
         commands.Replay: query.replay,
         commands.Top: query.top,
+        commands.Who: query.who,
         commands.Record: query.record,
         commands.Options: query.options,
         commands.CheckRules: query.check_rules,

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from battleship.core import events
-from battleship.core.news import Begun, Placing, Seating, Update
+from battleship.core.news import Attendance, Begun, Placing, Seating, Update
 from battleship.core.shot_rules import SHOT_RULES
 from battleship.core.view import View
-from battleship.protocol.commands import VERBS
-from battleship.text import wording
+from battleship.protocol import messages
+from battleship.protocol.verbs import VERBS
+from battleship.text import lobby, wording
 from battleship.text.narration import narrate
 
 GREETING = [
@@ -16,6 +17,7 @@ GREETING = [
 WHAT_NEXT = [
     "PLAY finds an opponent, and PLAY vs=easy plays the computer.",
     "CREATE private opens a game for a friend, and LIST shows the public ones.",
+    "WHO shows who is online, and CREATE for=NAME challenges one of them.",
 ]
 
 
@@ -33,6 +35,22 @@ def welcome(name: str) -> list[str]:
     return [f"To be {name} again later, write HELLO {name} and the token above."]
 
 
+def for_message(message: messages.Message) -> Iterator[str]:
+    match message:
+        case messages.Invited(game, player, rules):
+            yield f"{player} invites you: {wording.describe_rules(rules)}."
+            yield f"JOIN {game} accepts, and DECLINE {game} turns it down."
+        case messages.Closed(game, reason, player):
+            yield lobby.describe_closed(game, reason, player)
+        case messages.Rated(_, rated, _, why_not):
+            yield lobby.describe_rated(rated, why_not)
+        case messages.Absent(player, came, seconds, running, call_off):
+            yield lobby.describe_absence(player, seconds, came=came, running=running)
+            if call_off is not None:
+                when = f"In {call_off} s, " if call_off else ""
+                yield f"{when}CALLOFF ends the game with no result."
+
+
 def for_update(update: Update, view: View | None) -> Iterator[str]:
     """`view` is the viewer's own, once the game has begun."""
     names, catching_up = update.names, Begun() in update.news
@@ -47,7 +65,7 @@ def for_update(update: Update, view: View | None) -> Iterator[str]:
                 yield wording.describe_game(names, update.rules)
                 if view.must_place:
                     yield from _how_to_place(view)
-            case Seating() | Placing() | events.Placed(board=None):
+            case Seating() | Placing() | Attendance() | events.Placed(board=None):
                 pass  # their lines say it all
             case _:
                 yield from narrate(item, view, names, catching_up=catching_up)

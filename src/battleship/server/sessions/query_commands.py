@@ -4,15 +4,17 @@ from battleship.ai import LEVELS
 from battleship.core.rules import Rules
 from battleship.core.shot_rules import SHOT_RULES
 from battleship.protocol import commands, messages
-from battleship.server.lobby.queries import Queries, retell
+from battleship.server.lobby.presence import Presence
+from battleship.server.lobby.queries import Queries
 from battleship.server.sessions import hints
 from battleship.server.sessions.text import TextSession
 from battleship.server.settings import Settings
 
 
 class QueryCommands:
-    def __init__(self, queries: Queries, settings: Settings) -> None:
+    def __init__(self, queries: Queries, presence: Presence, settings: Settings) -> None:
         self._queries, self._presets = queries, settings.all_presets
+        self._presence = presence
 
     async def list_games(self, session: TextSession, command: commands.ListGames) -> None:
         games = await self._queries.games()
@@ -25,14 +27,19 @@ class QueryCommands:
         session.send_list("HISTORY", games, "No finished games.")
 
     async def replay(self, session: TextSession, command: commands.Replay) -> None:
-        log = await self._queries.finished_log(command.game)
-        session.send_list("REPLAY", [messages.Begin("REPLAY"), *retell(command.game, log)])
+        lines = await self._queries.replay(command.game)
+        session.send_list("REPLAY", [messages.Begin("REPLAY"), *lines])
 
     async def top(self, session: TextSession, command: commands.Top) -> None:
-        session.send_list("TOP", await self._queries.top(command.limit), "No rated games yet.")
+        ranks = await self._queries.top(command.limit, command.skip)
+        session.send_list("TOP", ranks, "No rated games yet.")
+
+    async def who(self, session: TextSession, command: commands.Who) -> None:
+        rows = await self._queries.activity(await self._presence.named_players(commands.MAX_ROWS))
+        session.send_list("WHO", rows, "No named players are online.")
 
     async def record(self, session: TextSession, command: commands.Record) -> None:
-        session.send([await self._queries.record(command.player or session.signed_in().name)])
+        session.send([await self._queries.record(command.player or session.known().identity.name)])
 
     def options(self, session: TextSession, command: commands.Options) -> None:
         rows = [

@@ -17,6 +17,7 @@ from battleship.server.limits import Bucket
 from battleship.server.lobby.accounts import anonymous_bot
 from battleship.server.lobby.matchmaking import Matchmaker
 from battleship.server.lobby.presence import Presence
+from battleship.server.lobby.rooms import Rooms
 from battleship.server.sessions.connection import Connection
 from battleship.server.sessions.session import Session
 from battleship.server.settings import Settings
@@ -36,11 +37,12 @@ class RawSession(Session):
         connection: Connection,
         share: Share,
         presence: Presence,
+        rooms: Rooms,
         matchmaker: Matchmaker,
         settings: Settings,
         tasks: Tasks,
     ) -> None:
-        super().__init__(connection, share, presence)
+        super().__init__(connection, share, presence, rooms)
         self._matchmaker, self._settings, self._tasks = matchmaker, settings, tasks
         self._raw = RawConnection()
         self._silence: asyncio.TimerHandle | None = None
@@ -122,7 +124,7 @@ class RawSession(Session):
             self.connection.write(GAME_OVER)
             self.end()
 
-    def hear_room(self, message: Message, line: bytes) -> None:
+    def hear_room(self, message: Message | None, speaker: str | None = None) -> None:
         """The raw protocol has no words for this."""
 
     def notice(self, message: Message) -> None:

@@ -1,15 +1,17 @@
 """Taking one text connection's commands: strictly in order, and within its limits."""
 
+import asyncio
 import logging
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Protocol
 
 from battleship._tasks import Tasks
 from battleship.core.errors import BattleshipError, Malformed
 from battleship.protocol import messages
-from battleship.protocol.commands import Command, Fire, Place, parse_command
+from battleship.protocol.commands import Command, Fire, Place
 from battleship.protocol.errors import InternalFault, NotFound, TooFast
 from battleship.protocol.lines import LineReader
+from battleship.protocol.verbs import parse_command
 from battleship.server.fair_share import Share
 from battleship.server.limits import BURST_SECONDS, Bucket
 from battleship.server.sessions import output
@@ -26,6 +28,7 @@ _SHORT_LINE = 48
 
 Rest = Coroutine[Any, Any, None] | None
 """What is left of a command that has to wait for something."""
+Errand = Callable[[], Coroutine[Any, Any, None]]
 
 
 class Obeyer(Protocol):
@@ -59,6 +62,7 @@ class CommandReader:
         self._allowed = Bucket(rate, rate * BURST_SECONDS)
         self._excess = Bucket(rate, _FLOOD)
         self._lines = LineReader(settings.max_line)
+        self._errands: tuple[Errand, ...] = ()
         self._reading = True
         self._looping = self._refused_last = False
 
@@ -80,7 +84,13 @@ class CommandReader:
         self.receive(b"\n" if self._lines.unread else b"")
 
     def stop(self) -> None:
-        self._session = None
+        self._session, self._errands = None, ()
+
+    def between_commands(self, errand: Errand) -> None:
+        """Do something that the client did not ask for, when none of its commands is under way."""
+        if self._session and errand not in self._errands:
+            self._errands += (errand,)
+            asyncio.get_running_loop().call_soon(self.go_on)
 
     def move_answered(self, error: BattleshipError | None) -> None:
         if error:
@@ -89,7 +99,7 @@ class CommandReader:
         else:
             self._allowed.give(1)
         self.in_move = False
-        if self._lines.unread or self.input_ended or not self._reading:
+        if self._lines.unread or self._errands or self.input_ended or not self._reading:
             self.go_on()
 
     def go_on(self) -> None:
@@ -110,6 +120,11 @@ class CommandReader:
 
     def _take_line(self) -> bool:
         """False if no whole line has arrived."""
+        if self._errands:
+            self.in_command = True
+            self._tasks.start(self._run_errand(self._errands[0]))
+            self._errands = self._errands[1:]
+            return True
         try:
             line = self._lines.next_line()
         except Malformed as error:
@@ -124,6 +139,13 @@ class CommandReader:
             self.in_command = True
             self._tasks.start(self._run_in_turn(line))
         return True
+
+    async def _run_errand(self, errand: Errand) -> None:
+        try:
+            await errand()
+        finally:
+            self.in_command = False
+            self.go_on()
 
     async def _run_in_turn(self, line: str) -> None:
         words, wrong_codes = line.upper().split(maxsplit=3), self._share.of_address.wrong_codes

@@ -4,22 +4,26 @@ from abc import ABC, abstractmethod
 
 from battleship.core.news import Update
 from battleship.protocol.errors import HelloFirst, InternalFault
-from battleship.protocol.messages import Away, Bye, Message
+from battleship.protocol.messages import Bye, Message
 from battleship.server.fair_share import Share
 from battleship.server.games.actions import Disconnected
 from battleship.server.games.table import Table
 from battleship.server.lobby.accounts import Identity
 from battleship.server.lobby.presence import Presence
+from battleship.server.lobby.rooms import Rooms
 from battleship.server.sessions.connection import Connection
 
 
 class Session(ABC):
     __slots__ = (
         "_presence",
+        "_rooms",
+        "_said_goodbye",
         "connection",
         "gone",
         "identity",
         "name",
+        "owner",
         "replaced",
         "seat",
         "share",
@@ -27,17 +31,21 @@ class Session(ABC):
     )
 
     forfeits_on_leaving = False
+    confirms = False
 
-    def __init__(self, connection: Connection, share: Share, presence: Presence) -> None:
+    def __init__(
+        self, connection: Connection, share: Share, presence: Presence, rooms: Rooms
+    ) -> None:
         self.share = share
         self.connection = connection
-        self._presence = presence
+        self._presence, self._rooms = presence, rooms
         self.identity: Identity | None = None
         self.name: str | None = None
+        self.owner: str | None = None
         self.table: Table | None = None
         self.seat: int | None = None
         self.gone = False
-        self.replaced = False
+        self.replaced = self._said_goodbye = False
 
     @property
     def own_clock(self) -> int | None:
@@ -48,7 +56,7 @@ class Session(ABC):
     def hear(self, update: Update) -> None: ...
 
     @abstractmethod
-    def hear_room(self, message: Message, line: bytes) -> None: ...
+    def hear_room(self, message: Message | None, speaker: str | None = None) -> None: ...
 
     @abstractmethod
     def notice(self, message: Message) -> None: ...
@@ -60,7 +68,7 @@ class Session(ABC):
         pass
 
     def take_name(self, identity: Identity) -> None:
-        self.identity, self.name = identity, identity.name
+        self.identity, self.name, self.owner = identity, identity.name, identity.key
         self._presence.hold(identity, self)
 
     def signed_in(self) -> Identity:
@@ -75,23 +83,29 @@ class Session(ABC):
             return
         if table is self.table:
             table.detach(self)
-        else:
-            self.leave_table()
+        elif self.table:
+            self.leave_table(quietly=table.opened.origin == self.table.code and not table.ended)
         self.table = table
         table.attach(self)
         if self.seat is not None:
             table.wake()
 
-    def leave_table(self, *, quietly: bool = False) -> None:
+    def leave_table(self, *, quietly: bool = False, declines: bool = True) -> None:
+        """Go on to something else, which turns down any rematch unless not `declines`."""
         table, seat = self.table, self.seat
         self.table = self.seat = None
         if table:
             table.detach(self)
-            if self.name and seat is not None and not quietly:
-                self._presence.tell_room(table.code, Away(self.name))
+            if self.identity is None or seat is None or quietly:
+                pass
+            elif table.is_in(seat) or (self.gone and not self._said_goodbye):
+                self._rooms.away(table, self.identity)
+            else:
+                self._rooms.left(table, self.identity, declines=declines)
 
     def end(self, bye: Bye | None = None) -> None:
         if bye and not self.gone:
+            self._said_goodbye = bye.reason == "quit"
             self.notice(bye)
         self.lost(cleanly=bye is None or bye.reason == "quit")
         self.connection.hang_up()
@@ -110,11 +124,11 @@ class Session(ABC):
         self.gone = True
         if self.identity:
             self._presence.release(self.identity, self)
-        table, seated = self.table, self.seat is not None
-        self.leave_table(quietly=self.replaced or self.forfeits_on_leaving)
-        if table and seated:
-            self._report_gone(table)
+        if (table := self.table) and self.seat is not None:
+            table.detach(self)
+            self._report_gone(table)  # first, since it decides how long the seat is kept
+        self.leave_table(quietly=self.replaced or self.forfeits_on_leaving, declines=False)
 
     def _report_gone(self, table: Table) -> None:
-        if self.name and not self.replaced:
-            table.submit(Disconnected(self.name, for_good=self.forfeits_on_leaving))
+        if self.owner and not self.replaced:
+            table.submit(Disconnected(self.owner, for_good=self.forfeits_on_leaving))

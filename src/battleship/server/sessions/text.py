@@ -2,27 +2,35 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from battleship._tasks import Tasks
 from battleship.core.log import Fired
 from battleship.core.news import Begun, Update
+from battleship.core.rules import Rules
 from battleship.protocol import messages
-from battleship.protocol.commands import SINGLE_SHOTS, Command, Fire, Place
-from battleship.protocol.errors import NotInGame
+from battleship.protocol.commands import Command, Fire, Place
+from battleship.protocol.errors import HelloFirst, NotInGame
 from battleship.protocol.messages import Message
+from battleship.protocol.verbs import SINGLE_SHOTS
 from battleship.server.fair_share import Share
 from battleship.server.games.actions import Move
 from battleship.server.games.table import Table
+from battleship.server.lobby.daily_limit import DailyLimit
 from battleship.server.lobby.presence import Presence
+from battleship.server.lobby.rooms import Rooms
 from battleship.server.sessions import hints, output
 from battleship.server.sessions.connection import Connection, Receiver
-from battleship.server.sessions.reader import CommandReader, Rest
+from battleship.server.sessions.inbox import Inbox
+from battleship.server.sessions.reader import CommandReader, Errand, Rest
 from battleship.server.sessions.session import Session
+from battleship.server.sessions.table_lines import TableLines
 from battleship.server.settings import Settings
 from battleship.store.clock import Clock, Timer
 
 Handlers = Mapping[type[Command], Callable[["TextSession", Any], Rest]]
+_NOBODY: frozenset[str] = frozenset()
 
 
 class TextSession(Session):
@@ -31,17 +39,24 @@ class TextSession(Session):
         connection: Connection,
         share: Share,
         presence: Presence,
+        rooms: Rooms,
+        daily_limit: DailyLimit,
         handlers: Handlers,
         settings: Settings,
         clock: Clock,
         tasks: Tasks,
     ) -> None:
-        super().__init__(connection, share, presence)
+        super().__init__(connection, share, presence, rooms)
         self.hints = True
         self.game_begun = False
+        self.inbox: Inbox | None = None
+        """From HELLO, or from a STATUS with a name."""
+        self.muted = _NOBODY
+        self.rules_asked_for: Rules | None = None
+        self._told, self._daily_limit = TableLines(), daily_limit
         self._reader = CommandReader(self, connection, share, settings, tasks)
         self._handlers, self._settings, self._clock = handlers, settings, clock
-        self._rematch_offered = self._had_seat = False
+        self._had_seat = False
         self._hello_timer: Timer | None = None
         self._seen_end: str | None = None
 
@@ -54,6 +69,11 @@ class TextSession(Session):
         if self.hints:
             self.show(hint)
 
+    def explain(self, lines: Iterable[Message]) -> None:
+        """Send them, each with its hints."""
+        for line in lines:
+            self.send([line], hints.for_message(line))
+
     def send_list(self, what: str, rows: Sequence[Message], if_empty: str = "") -> None:
         self.send([*rows, messages.End(what)], [if_empty] if if_empty and not rows else ())
 
@@ -64,24 +84,47 @@ class TextSession(Session):
     def notice(self, message: Message) -> None:
         self.send([message])
 
-    def hear_room(self, message: Message, line: bytes) -> None:
-        if self.seat is None:
-            self.connection.write_to_spectator(line, b"")
+    def hear_room(self, message: Message | None, speaker: str | None = None) -> None:
+        if message is None or speaker in self.muted:
+            pass
+        elif self.seat is None:
+            self.connection.write_to_spectator(output.lines([message]), b"")
         else:
-            self._rematch_offered |= isinstance(message, messages.Rematch)
-            self.connection.write(line)
+            self.send([message])
+        if self.table and speaker is None:
+            self._tell_what_has_changed(self.table)
 
     def hear(self, update: Update) -> None:
-        if update.ordinary_turn and self.seat is not None and not self.hints:
+        ordinary = update.ordinary_turn and self._told.quiet
+        if ordinary and self.seat is not None and not self.hints:
             self.connection.write(output.news(update))
             return
         table, public = self.table, update.public
         assert table is not None
+        if ordinary:
+            self._write_news(table, update)
+            return
         if public is None and (not update.names or (self._had_seat and self.seat is None)):
             self.leave_table(quietly=True)
             self.send([messages.Cancelled(update.code)], hints.WHAT_NEXT)
             return
         self.game_begun = public is not None
+        if begins := Begun() in update.news:
+            self._told.begin(update.names)
+        elif public and tuple(update.names) != self._told.names:
+            update = replace(update, names=self._told.names)
+        self.explain(self._told.before_news(table))
+        self._write_news(table, update)
+        if begins:
+            seats = (table.seat_of(key) for key in table.away if key != self.owner)
+            self.send(messages.Away(update.names[seat]) for seat in seats if seat is not None)
+            if self.seat is not None and not table.unrated:
+                self.between_commands(self._check_daily_limit)
+        self._tell_what_has_changed(table)
+        if public and public.outcome and self.seat is not None and not self.confirms:
+            self._seen_end = update.code
+
+    def _write_news(self, table: Table, update: Update) -> None:
         if self.seat is None and self.hints:
             self.connection.write_to_spectator(*output.for_spectators(update, self.share))
         elif self.seat is None:
@@ -90,10 +133,35 @@ class TextSession(Session):
             self.connection.write(output.news(update))
             if self.hints:
                 self.connection.write(output.draw(update, table.view_for(self), self.share))
-        if table.away and Begun() in update.news:
-            self.send(messages.Away(n) for n in table.away if n in update.names and n != self.name)
-        if public and public.outcome and self.seat is not None:
-            self._seen_end = update.code
+
+    def _tell_what_has_changed(self, table: Table) -> None:
+        offered = table.ended and self._rooms.offer_after(table) is not None
+        self.explain(self._told.after_news(table, self.seat, offered=offered))
+
+    async def _check_daily_limit(self) -> None:
+        table, told = self.table, self._told
+        if table and table.begun and not table.unrated and await self._daily_limit.applies(table):
+            told.at_daily_limit = True
+            self.explain(told.before_news(table))
+
+    @property
+    def names_told(self) -> Sequence[str]:
+        return self._told.names
+
+    def known(self) -> Inbox:
+        """For commands that need to know the player, but not to take the name over."""
+        if self.inbox is None:
+            raise HelloFirst("say HELLO first, or STATUS <name> <token>")
+        return self.inbox
+
+    def current_game(self) -> Table | None:
+        """The game that keeps this connection from going to another."""
+        table = self.table
+        if not (table and table.is_in(self.seat)):
+            return None
+        if table.begun:
+            return None if self.confirms and self.seat in table.unseen else table
+        return None if table.opened.invitation else table
 
     def at_table(self) -> Table:
         if self.table is None:
@@ -106,20 +174,33 @@ class TextSession(Session):
             raise NotInGame(f"you are only watching game {self.at_table().code}")
         return self.table, self.seat
 
+    async def enter(self, table: Table) -> None:
+        """Go to a game that may have been going on, and at which one may have a seat."""
+        chat = await self._rooms.prepare(table, self.identity)
+        if not table.begun and table.seat_of(self.owner) is not None:
+            self.send([messages.Waiting(table.code)])
+        self.go_to(table)
+        self.send(
+            messages.Said(line.name, line.text) for line in chat if line.key not in self.muted
+        )
+        if offer := self._rooms.offer_after(table):
+            self.send(messages.Rematch(seat.name) for seat in offer.seats if not seat.level)
+        if self.identity and self.seat is not None:
+            self._rooms.back(table, self.identity)
+
     def go_to(self, table: Table) -> None:
+        self._told, self._had_seat = TableLines(), False
         super().go_to(table)
         self._had_seat = self.seat is not None
 
-    def leave_table(self, *, quietly: bool = False) -> None:
-        if table := self.table:
-            old_game = table.opened.origin
-            if self._rematch_offered and self.seat is not None and not quietly:
-                self._presence.call_off_rematch(table.code)
-            elif old_game and self._had_seat and not (table.begun or self.replaced):
-                self._presence.tell_room(old_game, messages.Away(self.signed_in().name))
-                self._presence.call_off_rematch(old_game)
-        self._rematch_offered = self._had_seat = False
-        super().leave_table(quietly=quietly)
+    def leave_table(self, *, quietly: bool = False, declines: bool = True) -> None:
+        self._had_seat = False
+        super().leave_table(quietly=quietly, declines=declines)
+        if self.inbox:
+            self.inbox.games_changed(invitation=False)
+
+    def between_commands(self, errand: Errand) -> None:
+        self._reader.between_commands(errand)
 
     def receive(self, data: bytes) -> None:
         table, seat, cells = self.table, self.seat, SINGLE_SHOTS.get(data)
@@ -162,6 +243,9 @@ class TextSession(Session):
             self._hello_timer.cancel()
             self._hello_timer = None
         self._reader.stop()
+        if self.inbox:
+            self.inbox.close()
+            self.inbox = None
         super().lost(cleanly=cleanly)
 
     def _acknowledge_end(self) -> None:
@@ -174,12 +258,12 @@ class TextSession(Session):
         if self._hello_timer:
             self._hello_timer.cancel()
         self._hello_timer = None
-        if self.identity is None:
+        if self.inbox is None:
             when = self._clock.now() + round(self._settings.hello_timeout * 1000)
             self._hello_timer = self._clock.call_at(when, self._no_hello)
 
     def _no_hello(self) -> None:
-        if self.identity or self._reader.in_command or (self.table and not self.table.ended):
+        if self.inbox or self._reader.in_command or (self.table and not self.table.ended):
             self._expect_hello()
         else:
             self.end(messages.Bye("idle", "say HELLO to stay connected"))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 from battleship.store.clock import SILENT_AFTER, Clock
-from battleship.store.cluster import Cluster
+from battleship.store.cluster import Cluster, Online
 from battleship.store.postgres.connection import CHANNEL, NOW, LastingConnection
 from battleship.store.postgres.store import PostgresStore
 from battleship.store.records import Unavailable
@@ -19,9 +19,14 @@ _SERVERS_KEPT = 3_600_000
 _SLOW_ANSWER = 500
 
 _NOTICES_LOCK = 0x42534850_02
+_ONLINE_ELSEWHERE = (
+    f"FROM online JOIN servers USING (host) WHERE host <> $1 AND beat > {NOW} - {DEAD_AFTER}"
+)
 
 
 class PostgresCluster(Cluster):
+    shared = True
+
     def __init__(self, store: PostgresStore, clock: Clock) -> None:
         super().__init__(store, clock)
         self._signature = store.signature
@@ -29,12 +34,15 @@ class PostgresCluster(Cluster):
         self._beats = LastingConnection(store.url, self._notified)
         self._last_notice = 0
         self._outbox: list[str] = []
+        self._comings: dict[str, Online | None] = {}
+        self._others_alive: set[str] = set()
         self._notices_wanted = asyncio.Event()
         self._steady_since = clock.now()
         store.probes.append(self._beat_after_outage)
 
     async def join(self) -> None:
         [(self._last_notice,)] = await self._store.query("SELECT coalesce(max(id), 0) FROM notices")
+        await self._store.query("DELETE FROM online WHERE host NOT IN (SELECT host FROM servers)")
         await super().join()
         self._tasks.start(self._exchange_notices())
 
@@ -49,6 +57,24 @@ class PostgresCluster(Cluster):
         if self._store.healthy:
             self._outbox.append(notice)
             self._notices_wanted.set()
+
+    def set_online(self, key: str, state: Online | None) -> None:
+        self._comings[key] = state
+        self._notices_wanted.set()
+
+    async def online_elsewhere(self, keys: Sequence[str]) -> dict[str, bool]:
+        rows = await self._store.query(
+            f"SELECT key, bool_or(holds) {_ONLINE_ELSEWHERE} AND key = ANY($2) GROUP BY key",
+            *(self.host, keys),
+        )
+        return {row[0]: row[1] for row in rows}
+
+    async def named_elsewhere(self, limit: int) -> Sequence[str]:
+        rows = await self._store.query(
+            f"SELECT DISTINCT key {_ONLINE_ELSEWHERE} AND named ORDER BY key LIMIT $2",
+            *(self.host, limit),
+        )
+        return [key for (key,) in rows]
 
     async def behind(self, known: Iterable[tuple[str, int]]) -> Sequence[str]:
         seqs = dict(known)
@@ -91,7 +117,7 @@ class PostgresCluster(Cluster):
         clock = self._clock
         async with self._beats.use() as connection:
             asked = clock.now()
-            [(now, resumed)] = await connection.fetch(
+            [(now, resumed, alive)] = await connection.fetch(
                 f"WITH old_notices AS (DELETE FROM notices WHERE posted < {NOW} - {_NOTICES_KEPT}),"
                 f" old_servers AS (DELETE FROM servers WHERE beat < {NOW} - {_SERVERS_KEPT}"
                 "   AND host <> $1),"
@@ -101,7 +127,9 @@ class PostgresCluster(Cluster):
                 f"   WHEN servers.beat < excluded.beat - {SILENT_AFTER} THEN excluded.beat"
                 "   ELSE greatest($2, servers.resumed) END)"
                 f" SELECT {NOW}, max(CASE WHEN beat > {NOW} - {SILENT_AFTER} THEN resumed"
-                f"   ELSE least({NOW}, beat + {_CLOCKS_HELD}) END) FROM servers WHERE host <> $1",
+                f"   ELSE least({NOW}, beat + {_CLOCKS_HELD}) END),"
+                f" array_agg(host) FILTER (WHERE beat > {NOW} - {DEAD_AFTER})"
+                " FROM servers WHERE host <> $1",
                 self.host,
                 clock.resumed(),
             )
@@ -109,6 +137,9 @@ class PostgresCluster(Cluster):
             clock.set(now)
         clock.resume_from(resumed or 0)
         clock.beat()
+        before, self._others_alive = self._others_alive, set(alive or ())
+        if before - self._others_alive:
+            self.on_server_lost()
         self._notices_wanted.set()
 
     async def _beat_after_outage(self) -> None:
@@ -137,8 +168,29 @@ class PostgresCluster(Cluster):
                     if host != self.host:
                         self.on_notice(body)
 
+    async def _write_comings(self) -> None:
+        comings, self._comings = self._comings, {}
+        if not comings:
+            return
+        here = {key: state for key, state in comings.items() if state}
+        try:
+            await self._store.query(
+                "WITH gone AS (DELETE FROM online WHERE host = $1 AND key = ANY($2))"
+                " INSERT INTO online SELECT key, $1, named, holds"
+                " FROM unnest($3::text[], $4::bool[], $5::bool[]) AS new (key, named, holds)"
+                " ON CONFLICT (key, host) DO UPDATE"
+                " SET named = excluded.named, holds = excluded.holds",
+                *(self.host, list(comings.keys() - here.keys()), list(here)),
+                [state.named for state in here.values()],
+                [state.holds for state in here.values()],
+            )
+        except Unavailable:
+            self._comings = comings | self._comings
+            raise
+
     async def _send_notices(self) -> None:
         bodies, self._outbox = self._outbox, []
+        await self._write_comings()  # first, since a notice may send its readers there
         if bodies:
             # Under the lock ids commit in order, so a reader can trust "all after the last".
             await self._store.query(

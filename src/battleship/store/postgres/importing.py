@@ -27,8 +27,12 @@ async def fill(store: Store, tables: Mapping[str, Iterable[Sequence[object]]]) -
             )
             counts[name] = int(status.split()[-1])
         await connection.execute(
-            "UPDATE live SET seq = length(log) - length(replace(log, E'\\n', ''));"
-            " SELECT setval(pg_get_serial_sequence('games', 'id'), max(id)) FROM games",
+            "UPDATE live SET seq = length(log) - length(replace(log, E'\\n', ''))",
             timeout=LONG_JOB,
         )
+        for name in tables:
+            if "id" in schema.SHARED[name].split():
+                await connection.execute(
+                    f"SELECT setval(pg_get_serial_sequence('{name}', 'id'), max(id)) FROM {name}"
+                )
     return counts

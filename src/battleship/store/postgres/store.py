@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import asyncpg
 
-from battleship.store import live
+from battleship.store import live, schema
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.postgres.batched_reads import BatchedReads
@@ -134,7 +134,7 @@ class PostgresStore(Store):
     async def damage(self) -> Sequence[str]:
         """Reads every row. Indexes are for PostgreSQL's own pg_amcheck."""
         async with self.queries.use() as connection:
-            for table in ("players", "pairings", "appearances"):
+            for table in schema.SHARED.keys() - {"games", "live"}:  # their logs are replayed
                 await connection.execute(
                     f"SELECT max(length(t::text)) FROM {table} AS t", timeout=LONG_JOB
                 )

@@ -1,0 +1,41 @@
+"""Names that look the same: Unicode's confusable characters, and invisible ones."""
+
+import unicodedata
+from functools import cache
+
+from battleship.protocol.names import name_key
+
+
+def shapes_of(name: str) -> tuple[str, str]:
+    """Two names look alike if they have a shape in common.
+
+    There are two because of letter case: `aIice` must be read before its `I` becomes an `i`, and
+    `ALICE` after.
+    """
+    return _skeleton(name_key(_skeleton(name))), _skeleton(name_key(name))
+
+
+def _skeleton(text: str) -> str:
+    import regex
+
+    visible = regex.sub(r"\p{Default_Ignorable_Code_Point}", "", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFD", visible.translate(prototypes()))
+
+
+@cache
+def prototypes() -> dict[int, str]:
+    """What each confusable character is taken for. The first call is slow."""
+    from confusable_homoglyphs.confusables import confusables_data
+
+    # The library has every pair in both directions, with marks around right-to-left letters.
+    alike = {
+        key.strip("\u200e"): [entry["c"].strip("\u200e") for entry in entries]
+        for key, entries in confusables_data.items()
+    }
+    table = {}
+    for char, others in alike.items():
+        if len(char) == 1 and len(others) == 1:
+            [other] = others
+            is_prototype = len(other) > 1 or len(alike.get(other, ())) > 1
+            table[ord(char)] = other if is_prototype else min(char, other)
+    return table

@@ -1,0 +1,75 @@
+"""The lines that a connection gets about its game besides the story, each when it changes."""
+
+from collections.abc import Iterator, Sequence
+
+from battleship.core.rated import Unrated
+from battleship.protocol import messages
+from battleship.protocol.messages import Message
+from battleship.server.games.table import Table
+from battleship.server.lobby.invitations import why_no_rematch
+from battleship.text.lobby import WHY_UNRATED
+
+
+def rated_line(code: str, unrated: Unrated | None) -> messages.Rated:
+    if unrated is None:
+        return messages.Rated(code, True)
+    return messages.Rated(code, False, unrated, WHY_UNRATED[unrated])
+
+
+class TableLines:
+    """One for each stay at a table."""
+
+    __slots__ = ("_absent", "_no_rematch", "_rated", "_renamed", "at_daily_limit", "names")
+
+    def __init__(self) -> None:
+        self.names: Sequence[str] = ()
+        """As in its GAME line. Its later lines keep to them, or a client would be lost."""
+        self.at_daily_limit = False
+        self._renamed: Sequence[str] = ()
+        self._rated: messages.Rated | None = None
+        self._absent: dict[int, tuple[object, ...]] = {}
+        self._no_rematch: str | None = None
+
+    @property
+    def quiet(self) -> bool:
+        """Whether an ordinary turn calls for none of these lines."""
+        return not self._absent and self._renamed is self.names
+
+    def begin(self, names: Sequence[str]) -> None:
+        self.names = self._renamed = tuple(names)
+
+    def before_news(self, table: Table) -> Iterator[Message]:
+        unrated = table.unrated or (Unrated.DAILY_LIMIT if self.at_daily_limit else None)
+        if (line := rated_line(table.code, unrated)) != self._rated:
+            self._rated = line
+            yield line
+
+    def after_news(self, table: Table, seat: int | None, *, offered: bool) -> Iterator[Message]:
+        """`offered` is whether a rematch is on offer."""
+        if not self.names:
+            return
+        if not table.ended and (names := tuple(table.names)) != self._renamed:
+            for number, (old, new) in enumerate(zip(self._renamed, names, strict=False)):
+                if old != new and number != seat:
+                    yield messages.Renamed(old, new)
+            self._renamed = names
+        if seat is None:
+            return
+        yield from self._absences(table, seat)
+        if table.ended:
+            why_not = None if offered else why_no_rematch(table, seat)
+            if why_not != self._no_rematch:
+                self._no_rematch = why_not
+                yield messages.Rematchable(why_not is None, why_not or "")
+
+    def _absences(self, table: Table, own_seat: int) -> Iterator[Message]:
+        absent = {seat: line for seat, line in table.absences().items() if seat != own_seat}
+        for seat in self._absent.keys() - absent.keys():
+            del self._absent[seat]
+            if not table.ended:
+                yield messages.Present(self.names[seat])
+        for seat, line in absent.items():
+            state = line.came, line.running, line.call_off is None, table.since(seat)
+            if self._absent.get(seat) != state:
+                self._absent[seat], line.player = state, self.names[seat]
+                yield line

@@ -1,0 +1,42 @@
+"""Invitations, absence and ratings in plain words, the same in every text interface."""
+
+from battleship.core.durations import describe_seconds
+from battleship.core.rules import Rules
+from battleship.text.wording import describe_rules
+
+WHY_UNRATED = {
+    "rules": "only the classic rules are rated",
+    "guest": "a guest is playing",
+    "friendly": "it was not opened as a rated game",
+    "no-shot": "it ended before every player had fired",
+    "no-winner": "nobody won",
+    "daily-limit": "these players have had all their rated games together for today",
+}
+
+
+def describe_rated(rated: bool, why_not: str) -> str:
+    return "This game is rated." if rated else f"This game is not rated: {why_not}."
+
+
+def describe_invitation(player: str, rules: Rules, *, rated: bool) -> str:
+    kind = "rated" if rated else "friendly"
+    return f"{player} invites you to a {kind} game: {describe_rules(rules)}."
+
+
+def describe_closed(game: str, reason: str, player: str | None) -> str:
+    match reason:
+        case "declined":
+            return f"{player} declined game {game}."
+        case "withdrawn":
+            return f"{player or 'Its maker'} withdrew from game {game}."
+        case "lapsed":
+            return f"Your invitation to game {game} has lapsed: nobody took it up in time."
+        case "missed":
+            return f"Game {game} began while you were away, and has ended without you."
+    return f"Game {game} is off: {reason}."
+
+
+def describe_absence(player: str, seconds: int, *, came: bool, running: bool) -> str:
+    state = "is away" if came else "has not come yet"
+    kept = describe_seconds(seconds) + ("" if running else " from when their turn comes")
+    return f"{player} {state}. Their seat is kept for {kept}."
