@@ -7,7 +7,6 @@ from statistics import fmean
 import pytest
 
 from battleship.ai import LEVELS
-from battleship.ai.levels import EXPERT
 from battleship.core.board import Board
 from battleship.core.finished import Conduct
 from battleship.core.habits import habits_of
@@ -18,7 +17,7 @@ from tests.ai.test_levels import ODD_RULES
 from tests.benchmarks.expert import with_opening
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-HARD = LEVELS["hard"]
+HARD, EXPERT = LEVELS["hard"], LEVELS["expert"]
 
 
 def mean_shots(habit, seen, games=4, then=None):

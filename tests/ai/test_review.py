@@ -85,7 +85,9 @@ def test_any_rules_can_be_reviewed_and_no_hit_was_impossible(rule_words):
 def test_a_shot_is_judged_without_the_fleet_or_later_shots():
     other = Board.parse("1:I0:H 2:J4:V 3:A7:H 4:F9:H 5:C4:H", CLASSIC)
     one, two = (anns(opening_with("E4 E5 G1 B5", fleet))[:4] for fleet in (FLEET, other))
-    assert [replace(each, luck=0) for each in one] == [replace(each, luck=0) for each in two]
+    assert [replace(each, luck=0, costly=False) for each in one] == [
+        replace(each, luck=0, costly=False) for each in two
+    ]
 
 
 def test_mistakes_are_named():
@@ -96,6 +98,7 @@ def test_mistakes_are_named():
     assert words.explain(away, done.names, me=0).startswith("You left a wounded ship")
     assert words.explain(away, done.names).startswith("ann left a wounded ship")
     assert corner.mistake is Mistake.UNLIKELY
+    assert (walled_in.costly, away.costly, hit.costly) == (True, True, False)
     assert not any(each.cost or each.mistake for each in (hit, *rest))
 
 

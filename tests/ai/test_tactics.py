@@ -123,5 +123,6 @@ def test_each_level_needs_fewer_shots_than_the_one_before(words):
     means = [
         fmean(shots_to_sink(level.fire, rules, board, rng) for board in boards)
         for level in LEVELS.values()
+        if not level.learns
     ]
     assert means == sorted(means, reverse=True)

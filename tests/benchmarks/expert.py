@@ -11,15 +11,14 @@ from statistics import fmean
 
 from openskill.models import PlackettLuce
 
-from battleship.ai import LEVELS, Move
-from battleship.ai.levels import EXPERT, GAMES_STUDIED
+from battleship.ai import GAMES_STUDIED, LEVELS, Move
 from battleship.core.board import Board
 from battleship.core.rules import CLASSIC
 from tests.ai import habits
 from tests.ai.practice import finished, plain_density, shots_to_sink
 from tests.benchmarks.opponents import QUICK_SHARE, with_error
 
-HARD = LEVELS["hard"]
+HARD, EXPERT = LEVELS["hard"], LEVELS["expert"]
 SERIES = 20
 
 

@@ -13,7 +13,7 @@ from time import thread_time
 
 from openskill.models import PlackettLuce
 
-from battleship.ai import LEVELS
+from battleship import ai
 from battleship.core.board import Board
 from battleship.core.rules import CLASSIC, Rules
 from tests.ai.practice import (
@@ -26,6 +26,8 @@ from tests.ai.practice import (
     views,
 )
 
+# With no history, a level that learns is only `hard` again. expert.py measures it.
+LEVELS = {name: level for name, level in ai.LEVELS.items() if not level.learns}
 SHOOTERS = {name: level.fire for name, level in LEVELS.items()} | {"density": plain_density}
 HARD = LEVELS["hard"]
 QUICK_SHARE = 20

@@ -20,8 +20,8 @@ async def test_its_json_has_every_shot(database, game):  # noqa: F811
 async def test_what_it_prints(database, game):  # noqa: F811
     code, winner, _ = game
     story = await printed("review", code, "--db", database)
-    assert f"{winner} won, and against" in story
-    assert "There was little room for a ship at" in story
+    assert f"{winner} won, in a game that was" in story
+    assert "There was more room for a ship elsewhere" in story
     assert "[8]" in await printed("review", code, "--shot", "1", "--db", database)
     assert "33 shots" in await failure("review", code, "--shot", "34", "--db", database)
     assert "no game NOPE" in await failure("review", "nope", "--db", database)

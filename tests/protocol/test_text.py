@@ -78,6 +78,8 @@ FIELDS = {
     ),
     commands.History: st.tuples(st.none() | NAMES, st.none() | CODES, ROWS),
     commands.Replay: st.tuples(CODES),
+    commands.Review: st.tuples(CODES),
+    commands.Profile: st.tuples(st.none() | NAMES),
     commands.Top: st.tuples(ROWS, st.integers(0, 500)),
     commands.Record: st.tuples(st.none() | NAMES),
     commands.CheckRules: st.tuples(RULE_WORDS),

@@ -178,11 +178,11 @@ async def test_thinking_stops_when_nobody_wants_it(server, monkeypatch, players,
 async def test_addresses_take_turns_at_thinking(monkeypatch):
     thinkers, shares, asked = Thinkers(1), Shares(Settings()), []
 
-    async def think(level, view):
-        asked.append(level)
+    async def think(job):
+        asked.append(job.args[0])
         await asyncio.sleep(0)
 
-    monkeypatch.setattr(thinkers, "_think", think)
+    monkeypatch.setattr(thinkers, "_in_pool", think)
     addresses = [*["192.0.2.1"] * 45, "192.0.2.2"]
     await asyncio.gather(
         *(thinkers.think(each, View(Rules()), shares.new(each)) for each in addresses)

@@ -57,10 +57,6 @@ def _fire_expert(view: View, rng: Random, past: Past) -> Move:
     return firing.fire(view, rng, past)
 
 
-EXPERT = Level(
-    "expert", "learns your habits", 32.0, _fire_hard, hiding.place, thinks=True, learns=True
-)
-
 LEVELS = {
     level.name: level
     for level in (
@@ -68,6 +64,9 @@ LEVELS = {
         Level("easy", "follows up its hits", 20.0, simple.fire_round_hits),
         Level("medium", "hunts on a checkerboard", 25.0, simple.hunt_and_target),
         Level("hard", "plays the odds and hides well", 30.0, _fire_hard, hiding.place, thinks=True),
+        Level(
+            "expert", "learns your habits", 32.0, _fire_hard, hiding.place, thinks=True, learns=True
+        ),
     )
 }
 

@@ -37,7 +37,9 @@ _PLAIN_PATIENCE = 30
     help="The token of --name, if it is not saved on this machine yet.",
 )
 @click.option("--rules", metavar="RULES", help='Presets and settings, like "salvo size=8x8".')
-@click.option("--vs", metavar="LEVEL", help="Play the computer: random, easy, medium or hard.")
+@click.option(
+    "--vs", metavar="LEVEL", help="Play the computer: random, easy, medium, hard or expert."
+)
 @click.option("--create", is_flag=True, help="Open a public game, and get its code.")
 @click.option("--private", is_flag=True, help="Open a game that only its code leads to.")
 @click.option("--join", metavar="CODE", help="Take a seat in that game.")

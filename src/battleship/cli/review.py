@@ -77,5 +77,6 @@ def _shot(each: ReviewedShot, names: list[str]) -> dict[str, object]:
         "cost": each.cost,
         "luck": each.luck,
         "mistake": each.mistake,
-        "comment": words.explain(each, names) if each.mistake else None,
+        "costly": each.costly,
+        "comment": words.explain(each, names),
     }

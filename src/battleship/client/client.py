@@ -9,6 +9,7 @@ from battleship.client.reconnect import ReconnectingConnection, ends_with, game_
 from battleship.client.state import GameState
 from battleship.core.board import Board
 from battleship.core.cells import Cell
+from battleship.core.habits import Profile
 from battleship.core.review import Review
 from battleship.core.rules import Rules
 from battleship.protocol import coaching, commands, messages
@@ -168,9 +169,18 @@ class Client:
     async def review(self, code: str) -> Review:
         """A finished game with every shot judged."""
         lines = await self._connection.ask(
-            coaching.AskReview(game_code(code)), ends_with(messages.End)
+            commands.Review(game_code(code)), ends_with(messages.End)
         )
         return coaching.read_review(lines)
+
+    async def profile(self, player: str | None = None) -> Profile:
+        """Their rating over time, where they hide and where they shoot first."""
+        lines = await self._connection.ask(commands.Profile(_name(player)), ends_with(messages.End))
+        return coaching.read_profile(lines)
+
+    async def hint(self) -> coaching.Advice:
+        """What to fire at the computer this turn. The game is then not rated."""
+        return await self._one(commands.Hint(), coaching.Advice)
 
     async def top(self, limit: int = 20) -> list[messages.Rank]:
         return await self._rows(commands.Top(limit), messages.Rank)

@@ -19,7 +19,7 @@ from battleship.client.errors import Refused, Replaced, Unreachable
 from battleship.client.state import Disconnected, GameState, Reconnected
 from battleship.core.errors import BattleshipError
 from battleship.core.text import quote
-from battleship.protocol import commands, messages
+from battleship.protocol import coaching, commands, messages
 from battleship.protocol.commands import Command
 from battleship.protocol.messages import Message
 
@@ -30,6 +30,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 4.0
 _MARK = "caught-up"
 """Tells our own PONG from the answer to a connection's check for silence."""
 _ONLY_ANSWERS = (
+    coaching.Coaching,
     messages.Begin,
     messages.End,
     messages.Error,

@@ -102,6 +102,13 @@ class Departed:
 
 
 @dataclass(slots=True)
+class Hinted:
+    """The player asked what to fire."""
+
+    seat: int
+
+
+@dataclass(slots=True)
 class Renamed:
     seat: int
     name: str
@@ -150,7 +157,7 @@ class Forfeited:
 
 
 SeatChange = Joined | Left | Present | Arrived | Departed | Renamed
-Entry = Opened | Invited | Closed | SeatChange | Started | Laid | Fired | Forfeited
+Entry = Opened | Invited | Closed | SeatChange | Started | Laid | Fired | Hinted | Forfeited
 
 
 def write_entry(entry: Entry, delay: int, cols: int) -> str:
@@ -175,6 +182,8 @@ def write_entry(entry: Entry, delay: int, cols: int) -> str:
             fields = ("close", reason, by)
         case Arrived(seat):
             fields = ("arrive", seat)
+        case Hinted(seat):
+            fields = ("hint", seat)
         case Departed(seat):
             fields = ("depart", seat)
         case Renamed(seat, name, own_key):
@@ -242,6 +251,8 @@ def _read_entry(words: list[str], rules: Rules) -> Entry:
             return Closed(reason, _optional(by))
         case ["arrive", seat]:
             return Arrived(_number(seat))
+        case ["hint", seat]:
+            return Hinted(_number(seat))
         case ["depart", seat]:
             return Departed(_number(seat))
         case ["rename", seat, name, kept_key]:

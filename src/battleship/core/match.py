@@ -16,6 +16,7 @@ from battleship.core.log import (
     Entry,
     Fired,
     Forfeited,
+    Hinted,
     Invited,
     Joined,
     Kind,
@@ -53,6 +54,7 @@ class Match:
         "closed",
         "first",
         "game",
+        "hinted",
         "invited",
         "names",
         "opened",
@@ -81,6 +83,7 @@ class Match:
         """For each seat, the time it has for what it must do in this phase, if that is limited."""
         self.game: Game | None = None
         self.first = 0
+        self.hinted = False
         self.invited: tuple[Invited, ...] = ()
         self.unseen: tuple[int, ...] = ()
         """The seats whose players have not seen the game begin. Their clocks do not run."""
@@ -188,6 +191,9 @@ class Match:
                 return game.forfeit(seats, reason)
             case Present(seat):
                 self.since[seat] = at
+                return [Attendance()]
+            case Hinted():
+                self.hinted = True
                 return [Attendance()]
             case Arrived(seat) | Departed(seat):
                 self.since[seat] = at

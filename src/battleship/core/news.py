@@ -25,7 +25,7 @@ class Placing:
 
 @dataclass(slots=True)
 class Attendance:
-    """A player of a game under way has come, gone or been renamed. It has no line of its own."""
+    """A player of a game under way has come, gone, been renamed or had a hint. It has no line."""
 
 
 News = Event | Seating | Begun | Placing | Attendance

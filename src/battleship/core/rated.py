@@ -13,6 +13,7 @@ class Unrated(StrEnum):
     RULES = "rules"
     GUEST = "guest"
     FRIENDLY = "friendly"
+    HINT = "hint"
     NO_SHOT = "no-shot"
     NO_WINNER = "no-winner"
     DAILY_LIMIT = "daily-limit"
@@ -33,6 +34,8 @@ def why_unrated(match: Match) -> Unrated | None:
     usually = opened.kind in (Kind.QUICK, Kind.COMPUTER)
     if not (opened.invitation.rated if opened.invitation else usually):
         return Unrated.FRIENDLY
+    if match.hinted:
+        return Unrated.HINT
     if match.game and (outcome := match.game.public.outcome):
         if outcome.winner is None:
             return Unrated.NO_WINNER

@@ -33,10 +33,12 @@ class ReviewedShot:
     """The part of a shot that was given away: 0 for one as good as `best`, and at most 1."""
     luck: float
     """The shots that the result saved, or lost if negative, against what was to be expected."""
-    mistake: str | None = None
-    """A `Mistake`, on the few shots that cost most."""
-    heat: bytes = b""
+    mistake: str | None
+    """A `Mistake`, if it cost anything."""
+    heat: bytes
     """Each cell's chance before this turn, row by row, in percent: at most 99, and 0 for none."""
+    costly: bool = False
+    """Whether it is one of the few of this player's that cost most."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,9 @@ class Review:
     @property
     def names(self) -> list[str]:
         return [player.name for player in self.players]
+
+    def seat_of(self, name: str | None) -> int | None:
+        return self.names.index(name) if name in self.names else None
 
     def winners_edge(self) -> tuple[float, float] | None:
         """The shots that the winner gained on the average opponent by skill, and by luck."""

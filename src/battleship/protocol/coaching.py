@@ -3,7 +3,7 @@
 A map has two digits for each cell, row by row: a percentage.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from datetime import datetime
 from typing import TypeVar
@@ -15,19 +15,12 @@ from battleship.core.habits import Habits, Profile
 from battleship.core.review import Review, ReviewedPlayer, ReviewedShot
 from battleship.core.rules import Rules
 from battleship.protocol import messages
-from battleship.protocol.commands import Command
 from battleship.protocol.events import read_event
 from battleship.protocol.fields import Text, write_field
 from battleship.protocol.messages import Message
 
 _Row = TypeVar("_Row", bound=Message)
 _TWO_DIGITS = [f"{number:02}" for number in range(100)]
-
-
-@dataclass(slots=True)
-class AskReview(Command):
-    verb = "REVIEW"
-    game: str
 
 
 class Coaching(Message):
@@ -50,17 +43,19 @@ class Judged(Coaching, kind="JUDGED"):
     turn: int
     player: str
     cell: str
+    result: str
     chance: float
     best: str
     best_chance: float
     cost: float
     luck: float
+    mistake: str | None
+    text: Text
 
 
 @dataclass
 class Costly(Coaching, kind="COSTLY"):
     shot: int
-    mistake: str
     text: Text
 
 
@@ -108,15 +103,21 @@ class Profiled(Coaching, kind="PROFILE"):
 
 
 def write_judged(
-    shots: Iterable[ReviewedShot], first: int, names: Sequence[str]
+    shots: Iterable[ReviewedShot],
+    first: int,
+    names: Sequence[str],
+    explain: Callable[[ReviewedShot], str],
 ) -> Iterator[Message]:
     """Whole turns, of which the first shot has the number `first`."""
     turn = None
     for number, each in enumerate(shots, first):
         if each.turn != turn:
             yield Heat(turn := each.turn, _write_map(each.heat))
-        fired = names[each.shot.seat], str(each.shot.cell), each.chance
-        yield Judged(number, turn, *fired, str(each.best), each.best_chance, each.cost, each.luck)
+        shot = each.shot
+        yield Judged(
+            *(number, turn, names[shot.seat], str(shot.cell), shot.result, each.chance),
+            *(str(each.best), each.best_chance, each.cost, each.luck, each.mistake, explain(each)),
+        )
 
 
 def write_verdicts(review: Review) -> list[Message]:
@@ -130,12 +131,12 @@ def read_review(lines: Sequence[Message]) -> Review:
         [opening] = _only(messages.Game, block)
         story = [read_event(line, opening.players, opening.rules, None) for line in block]
         maps = {line.turn: _read_map(line.chances) for line in _only(Heat, lines)}
-        mistakes = {line.shot: line.mistake for line in _only(Costly, block)}
+        costly = {line.shot for line in _only(Costly, block)}
         fired = [event for event in story if isinstance(event, events.Shot)]
         shots = [
             ReviewedShot(
                 *(shot, line.turn, line.chance, Cell.parse(line.best), line.best_chance),
-                *(line.cost, line.luck, mistakes.get(line.shot), maps[line.turn]),
+                *(line.cost, line.luck, line.mistake, maps[line.turn], line.shot in costly),
             )
             for shot, line in zip(fired, _only(Judged, lines), strict=True)
         ]

@@ -155,6 +155,16 @@ class Replay(Command):
 
 
 @dataclass(slots=True)
+class Review(Command):
+    game: str
+
+
+@dataclass(slots=True)
+class Profile(Command):
+    player: str | None
+
+
+@dataclass(slots=True)
 class Top(Command):
     limit: int
     skip: int = 0
@@ -215,6 +225,9 @@ class Resign(Command): ...
 
 
 class Rematch(Command): ...
+
+
+class Hint(Command): ...
 
 
 class Show(Command): ...

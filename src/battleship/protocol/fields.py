@@ -45,6 +45,7 @@ def _or_nothing(read: Callable[[str], object]) -> Callable[[str], object]:
 _READERS: dict[object, Callable[[str], object]] = {
     str: str,
     int: int,
+    float: float,
     str | None: _or_nothing(str),
     int | None: _or_nothing(int),
     float | None: _or_nothing(float),

@@ -26,6 +26,7 @@ from battleship.server.lobby.seats import Seats
 from battleship.server.ports.listener import Listener, tls_context
 from battleship.server.ports.outbox import Outbox
 from battleship.server.ports.tcp import TcpConnection
+from battleship.server.sessions.coach_commands import CoachCommands
 from battleship.server.sessions.connection import Connection, Connections, NewSession
 from battleship.server.sessions.game_commands import GameCommands
 from battleship.server.sessions.handlers import handlers_of
@@ -145,6 +146,7 @@ class Server:
             LobbyCommands(matchmaker, invitations, seats, rooms, games, settings, raw),
             GameCommands(rooms, settings),
             QueryCommands(Queries(store), presence, settings),
+            CoachCommands(store, self.thinkers),
         )
         return raw, text
 

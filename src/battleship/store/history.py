@@ -53,6 +53,11 @@ async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
         if standing.key is None:
             continue
         await sql("INSERT INTO appearances VALUES ($1, $2)", standing.key, game_id)
+        if rated:
+            await sql(
+                "INSERT INTO ratings SELECT key, $2, rating FROM players WHERE key = $1",
+                *(standing.key, game_id),
+            )
         if ending.winner:
             await sql(
                 "UPDATE players SET games = games + 1, wins = wins + $2, shots = shots + $3,"
@@ -71,6 +76,15 @@ class History:
     async def log(self, game: str) -> str | None:
         rows = await self._sql("SELECT log FROM games WHERE code = $1", game)
         return _unpack(game, rows[0][0]) if rows else None
+
+    async def ratings(self, key: str, limit: int) -> list[tuple[int, float]]:
+        """When each of the player's last rated games ended, and their rating then. Oldest first."""
+        rows = await self._sql(
+            "SELECT ended, rating FROM ratings JOIN games ON id = game WHERE player = $1"
+            " ORDER BY game DESC LIMIT $2",
+            *(key, limit),
+        )
+        return [(ended, rating) for ended, rating in reversed(rows)]
 
     async def was_rated(self, game: str) -> bool:
         return bool(await self._sql("SELECT 1 FROM games WHERE code = $1 AND rated = 1", game))

@@ -44,10 +44,8 @@ async def _delete(store: Store, table: str, key: str, after: object, old: str, c
         bounds = cutoff, after, (after := rows[-1][0])
         if any(is_old for _, is_old in rows):
             async with store.transaction() as sql:
-                if table == "games":
-                    await sql(
-                        f"DELETE FROM appearances WHERE game IN (SELECT id {chosen})", *bounds
-                    )
+                for other in ("appearances", "ratings") if table == "games" else ():
+                    await sql(f"DELETE FROM {other} WHERE game IN (SELECT id {chosen})", *bounds)
                 total += len(await sql(f"DELETE {chosen} RETURNING 1", *bounds))
             await asyncio.sleep(_PAUSE_SECONDS)
     return total

@@ -79,6 +79,16 @@ def _second_tables(identity: str, clustered: str) -> str:
     UPDATE players SET rated_games = ({rated}), rated_wins = ({rated} AND winner = name)
         WHERE rating IS NOT NULL;
     {computers}
+    CREATE TABLE ratings (
+        player TEXT NOT NULL,
+        game BIGINT NOT NULL,
+        rating DOUBLE PRECISION NOT NULL,
+        PRIMARY KEY (player, game)
+    ) {clustered};
+    CREATE INDEX ratings_by_game ON ratings (game);
+    INSERT INTO ratings SELECT key, max(id), rating
+        FROM players JOIN appearances ON player = key JOIN games ON id = game
+        WHERE rated = 1 AND rating IS NOT NULL GROUP BY key, rating;
     CREATE TABLE names (
         key TEXT PRIMARY KEY,
         player TEXT NOT NULL,
@@ -165,6 +175,7 @@ SHARED = {
     "pairings": "pair day games",
     "games": "id code ended names winner reason shots rated rules log",
     "appearances": "player game",
+    "ratings": "player game rating",
     "claims": "claim game player",
     "live": "game opened public started names rules hosts log",
 }

@@ -8,6 +8,7 @@ WHY_UNRATED = {
     "rules": "only the classic rules are rated",
     "guest": "a guest is playing",
     "friendly": "it was not opened as a rated game",
+    "hint": "a hint was given",
     "no-shot": "it ended before every player had fired",
     "no-winner": "nobody won",
     "daily-limit": "these players have had all their rated games together for today",

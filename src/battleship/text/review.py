@@ -29,9 +29,9 @@ def explain(each: ReviewedShot, names: Sequence[str], me: int | None = None) -> 
             who = "You" if each.shot.seat == me else names[each.shot.seat]
             fault = f"{who} left a wounded ship"
         case Mistake.POOR_FOLLOW_UP:
-            fault = f"The wounded ship was unlikely to run through {cell}"
+            fault = "The wounded ship more likely lay another way"
         case Mistake.UNLIKELY:
-            fault = f"There was little room for a ship at {cell}"
+            fault = "There was more room for a ship elsewhere"
         case _ if each.cost:
             fault = "There was a better shot"
         case _ if cell == best:
@@ -49,17 +49,16 @@ def describe_result(review: Review, me: int | None = None) -> str | None:
     skill, luck = (round(shots, 1) for shots in edge)
     if not (skill or luck):
         return "There was nothing between the players, in skill or in luck."
-    who = "You" if review.winner == me else review.names[review.winner]
-    others = "the others" if len(review.names) > 2 else review.names[1 - review.winner]
-    if len(review.names) == 2 and me == 1 - review.winner:
-        others = "you"
+    names = ["you" if seat == me else name for seat, name in enumerate(review.names)]
+    winner = names[review.winner]
+    others = "the others" if len(names) > 2 else names[1 - review.winner]
     by_skill, by_luck = (
-        f"{'gained' if shots >= 0 else 'lost'} {abs(shots):.1f} shots" for shots in (skill, luck)
+        f"{abs(shots):.1f} shots to {winner if shots >= 0 else others}" for shots in (skill, luck)
     )
     share = round(100 * abs(skill) / (abs(skill) + abs(luck)))
     return (
-        f"{who} won, and against {others} {by_skill} by skill and {by_luck} by luck."
-        f" The difference was {share}% skill and {100 - share}% luck."
+        f"{'You' if review.winner == me else winner} won, in a game that was {share}% skill and"
+        f" {100 - share}% luck. Skill was worth {by_skill}, and luck {by_luck}."
     )
 
 
@@ -69,10 +68,10 @@ def describe_player(review: Review, seat: int, me: int | None = None) -> str:
     if player.skill is None:
         aim = f"{who} fired no shot."
     else:
-        luck = f"luck {'saved' if player.luck >= 0 else 'cost'} {abs(player.luck):.1f}"
         aim = (
-            f"{who} had a skill of {player.skill:.0f} in 100, gave away {player.cost:.1f} of"
-            f" {counted(player.shots, 'shot')}, and {luck}."
+            f"{who} fired {counted(player.shots, 'shot')} with {player.skill:.0f}% skill, giving"
+            f" away {player.cost:.1f}. Luck {'saved' if player.luck >= 0 else 'cost'}"
+            f" {abs(player.luck):.1f} shots."
         )
     if player.hidden is None:
         return aim
@@ -109,7 +108,7 @@ def heat_picture(review: Review, index: int) -> Picture:
 def draw_game_chart(review: Review, width: int, height: int, at: int | None = None) -> list[str]:
     """Under it `!` is a costly shot, and `^` the shot with the index `at`."""
     series = {str(seat + 1): review.gains(seat) for seat in range(len(review.players))}
-    signs = {index: "!" for index, each in enumerate(review.shots) if each.mistake}
+    signs = {index: "!" for index, each in enumerate(review.shots) if each.costly}
     under = [" "] * width
     for index, sign in [*signs.items(), *([] if at is None else [(at, "^")])]:
         under[charts.column_of(index, len(review.shots), width)] = sign
@@ -121,7 +120,9 @@ def chart_legend(review: Review) -> str:
     return "   ".join([*players, "! costly shot"])
 
 
-def report(review: Review, screen: Screen, me: int | None = None) -> Iterator[str]:
+def report(
+    review: Review, screen: Screen, me: int | None = None, chart_height: int = 9
+) -> Iterator[str]:
     """The whole review, for an interface that prints lines."""
     yield from summary(review, me)
     if not review.shots:
@@ -129,10 +130,10 @@ def report(review: Review, screen: Screen, me: int | None = None) -> Iterator[st
     yield from (
         "",
         CHART_TITLE,
-        *draw_game_chart(review, screen.width - 1, 9),
+        *draw_game_chart(review, screen.width - 1, chart_height),
         chart_legend(review),
     )
-    costly = [index for index, each in enumerate(review.shots) if each.mistake]
+    costly = [index for index, each in enumerate(review.shots) if each.costly]
     yield from ("", "The shots that cost most:" if costly else "No shot cost much.")
     yield from (describe_shot(review, index, me) for index in costly)
 

@@ -4,8 +4,6 @@ The fleets are looked at only to say what a result was worth, and how well they 
 """
 
 from collections.abc import Iterator, Sequence
-from math import fsum
-from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
@@ -14,18 +12,16 @@ import numpy as np
 from battleship.ai import hard
 from battleship.ai.odds import Array, position_of, possible_places, weigh
 from battleship.ai.places import places_for
-from battleship.ai.review import parts_of
 from battleship.ai.review.chances import chances, estimate
 from battleship.ai.review.luck import Stakes, hidden
+from battleship.ai.review.verdicts import conclude, parts_of
 from battleship.core.cells import Cell
 from battleship.core.events import Shot
 from battleship.core.finished import FinishedGame, beside
-from battleship.core.review import Mistake, Review, ReviewedPlayer, ReviewedShot
+from battleship.core.review import Mistake, Review, ReviewedShot
 from battleship.core.view import View
 
 _AS_GOOD = 0.9  # of the best shot's chance
-_COSTLY = 0.3
-_MOST_MARKED, _MOST_OF_A_KIND = 5, 3
 
 
 class _Turn(NamedTuple):
@@ -36,25 +32,16 @@ class _Turn(NamedTuple):
 
 
 def review(game: FinishedGame) -> Review:
-    return conclude(game, [shot for part in parts_of(game) for shot in judge(game, part)])
+    shots = [shot for part in parts_of(game) for shot in judge(game, part)]
+    return conclude(game, shots, judge_fleets(game))
 
 
-def conclude(game: FinishedGame, shots: list[ReviewedShot]) -> Review:
-    """From all that `judge` gave."""
-    players = []
-    for seat, name in enumerate(game.names):
-        own = [each for each in shots if each.shot.seat == seat]
-        _keep_the_worst_mistakes(own)
-        cost, luck = (round(fsum(map(attrgetter(it), own)), 2) for it in ("cost", "luck"))
-        skill = round(100 * (1 - cost / len(own)), 1) if own else None
-        fleet = game.fleets.get(seat)
-        hiding = round(hidden(fleet, game.rules), 3) if fleet else None
-        players.append(ReviewedPlayer(name, len(own), skill, cost, luck, hiding))
-    return Review(game.rules, players, game.winner, game.fleets, shots)
+def judge_fleets(game: FinishedGame) -> dict[int, float]:
+    return {seat: round(hidden(fleet, game.rules), 3) for seat, fleet in game.fleets.items()}
 
 
 def judge(game: FinishedGame, part: range) -> list[ReviewedShot]:
-    """The shots of these turns. Any that cost something has its `mistake`."""
+    """The shots of these turns."""
     known, turns = View(game.rules), []
     for index, shots in enumerate(game.turns[: part.stop]):
         if index in part:
@@ -134,14 +121,3 @@ def _mistake(cell: Cell, chance: float, best: Cell, wounds: set[Cell]) -> Mistak
     if wounds.intersection(beside(cell)):
         return Mistake.POOR_FOLLOW_UP
     return Mistake.LEFT_WOUNDED if wounds.intersection(beside(best)) else Mistake.UNLIKELY
-
-
-def _keep_the_worst_mistakes(shots: list[ReviewedShot]) -> None:
-    """Few of one kind, so that a lesson is not repeated at the expense of another."""
-    kept: list[str | None] = []
-    for shot in sorted(shots, key=lambda shot: -shot.cost):
-        room = len(kept) < _MOST_MARKED and kept.count(shot.mistake) < _MOST_OF_A_KIND
-        if room and shot.cost >= _COSTLY:
-            kept.append(shot.mistake)
-        else:
-            shot.mistake = None

@@ -20,7 +20,11 @@ LEVELS_FLEETS = 200
 class Practice(Contest):
     def __init__(self, bot: Bot, games: int) -> None:
         self._bot, self._games = bot, games
-        self._levels = [BuiltIn(name, name) for name in LEVELS if name != bot.name]
+        self._levels = [
+            BuiltIn(name, name)
+            for name, level in LEVELS.items()
+            if name != bot.name and not level.learns
+        ]
         super().__init__([bot, *self._levels])
         self.size = games + min(games, LEVELS_FLEETS) * len(self._levels)
         self._shots: dict[str, list[int]] = {name: [] for name in self.tallies}

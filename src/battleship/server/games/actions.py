@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from random import SystemRandom
 from typing import assert_never
 
-from battleship.core.errors import GameFull, Illegal, WrongPhase
+from battleship.core.errors import GameFull, Illegal, NotYourTurn, WrongPhase
 from battleship.core.events import Reason
 from battleship.core.log import (
     Arrived,
@@ -18,6 +18,7 @@ from battleship.core.log import (
     Entry,
     Fired,
     Forfeited,
+    Hinted,
     Invited,
     Joined,
     Kind,
@@ -74,6 +75,11 @@ class CallOff:
 
 
 @dataclass(frozen=True, slots=True)
+class TakeHint:
+    owner: str
+
+
+@dataclass(frozen=True, slots=True)
 class Rename:
     owner: str
     name: str
@@ -111,7 +117,16 @@ class Wait:
 
 
 Request = (
-    Sit | Fill | StandUp | Arrive | CallOff | Rename | Disconnected | ServersGone | CheckClocks
+    Sit
+    | Fill
+    | StandUp
+    | Arrive
+    | CallOff
+    | TakeHint
+    | Rename
+    | Disconnected
+    | ServersGone
+    | CheckClocks
 )
 Action = Move | Request | Remind | CatchUp | Wait
 
@@ -142,6 +157,8 @@ def entries_for(request: Request, match: Match, at: Circumstances) -> Sequence[E
             return _arriving(match, owner, at.away)
         case CallOff(owner):
             return _calling_off(match, owner, at)
+        case TakeHint(owner):
+            return _taking_a_hint(match, owner)
         case Rename(owner, name):
             seat = seat_of(match, owner)
             if seat is None or match.ended or match.names[seat] == name:
@@ -231,6 +248,15 @@ def _arriving(match: Match, owner: str, away: Collection[str]) -> list[Entry]:
     # Whoever got tired of waiting must not lose on time for that.
     gone = [n for n in seats_in if n not in match.unseen and owner_of(match.seats[n]) in away]
     return [Arrived(seat), *map(Departed, gone)]
+
+
+def _taking_a_hint(match: Match, owner: str) -> list[Entry]:
+    seat = seat_of(match, owner)
+    if not all(other.level for number, other in enumerate(match.seats) if number != seat):
+        raise Illegal("hints are given only in a game against the computer")
+    if match.game is None or not (turn := match.game.public.turn) or turn.seat != seat:
+        raise NotYourTurn("a hint is given only when it is your turn to fire")
+    return [] if match.hinted else [Hinted(turn.seat)]
 
 
 def _calling_off(match: Match, owner: str, at: Circumstances) -> list[Entry]:

@@ -1,9 +1,10 @@
 """The computer's turns at one table. It is given its own seat's view, like any player."""
 
 import asyncio
+from contextlib import suppress
 
 from battleship._tasks import Tasks
-from battleship.ai import LEVELS
+from battleship.ai import LEVELS, Past
 from battleship.core.errors import BattleshipError
 from battleship.core.events import Reason
 from battleship.core.log import Forfeited
@@ -12,14 +13,22 @@ from battleship.core.view import View
 from battleship.server.fair_share import SECONDS_A_MOVE, Share
 from battleship.server.games.actions import Move
 from battleship.server.games.deadlines import COMPUTER_GRACE, LOOK_AGAIN
+from battleship.server.games.past_games import PastGames
 from battleship.server.games.table import Table
 from battleship.server.games.thinking import Thinkers, move_now
 from battleship.store.clock import Clock
+from battleship.store.records import Damaged, Unavailable
 
 
 class ComputerSeats:
     def __init__(
-        self, table: Table, thinkers: Thinkers, nobody: Share, clock: Clock, tasks: Tasks
+        self,
+        table: Table,
+        thinkers: Thinkers,
+        past_games: PastGames,
+        nobody: Share,
+        clock: Clock,
+        tasks: Tasks,
     ) -> None:
         """`nobody` pays for a game whose players have not been seen at this server."""
         self._nobody = nobody
@@ -28,6 +37,8 @@ class ComputerSeats:
         """The share of the player who was last seen at the table."""
         self._choosing: asyncio.Task[object] | None = None
         self._refused = False
+        self._past_games = past_games
+        self._past: Past | None = None
 
     def play(self, match: Match) -> None:
         """Move, if a computer is to. Called whenever the table has nothing else to do."""
@@ -63,7 +74,11 @@ class ComputerSeats:
 
     async def _choose_later(self, level: str, view: View, payer: Share) -> None:
         if LEVELS[level].thinks:
-            self._submit(await self._thinkers.think(level, view, payer))
+            if LEVELS[level].learns and self._past is None:
+                with suppress(Unavailable, Damaged):  # it moves without, and asks again next time
+                    seats = self._table.seats
+                    self._past = await self._past_games.of_seats(seats, view.rules, payer)
+            self._submit(await self._thinkers.think(level, view, payer, self._past))
         else:
             async with payer.turn(urgent=True):
                 self._choose_now(level, view, payer)

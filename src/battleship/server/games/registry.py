@@ -15,6 +15,7 @@ from battleship.server.fair_share import Shares
 from battleship.server.games import actions, recovery
 from battleship.server.games.computers import ComputerSeats
 from battleship.server.games.deadlines import next_due
+from battleship.server.games.past_games import PastGames
 from battleship.server.games.recorder import Recorder
 from battleship.server.games.table import Table
 from battleship.server.games.thinking import Thinkers
@@ -42,6 +43,7 @@ class Registry:
     ) -> None:
         self._store, self._cluster, self._clock = store, cluster, clock
         self._recorder, self._thinkers, self._tasks = recorder, thinkers, tasks
+        self._past_games = PastGames(store, thinkers)
         self._nobody = shares.new("nobody")
         self._tables: dict[str, Table] = {}
         self._rematches: dict[str, str] = {}
@@ -159,7 +161,9 @@ class Registry:
             self._rematches[match.opened.origin] = code
         may_be_filled = match.opened.kind in (Kind.PUBLIC, Kind.PRIVATE) and not match.game
         if may_be_filled or any(seat.level for seat in match.seats):
-            computers = ComputerSeats(table, self._thinkers, self._nobody, self._clock, self._tasks)
+            computers = ComputerSeats(
+                table, self._thinkers, self._past_games, self._nobody, self._clock, self._tasks
+            )
             table.on_idle = computers.play
         if self._stopped:
             table.stop()

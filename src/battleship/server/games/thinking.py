@@ -1,4 +1,4 @@
-"""The built-in opponents' moves. Levels that think do so in other processes, at low priority."""
+"""The computer's moves. Those that take thought, and reviews, are made in other processes."""
 
 import asyncio
 import logging
@@ -6,22 +6,27 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
+from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from random import Random, SystemRandom
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from battleship.ai import LEVELS
+from battleship.ai import LEVELS, Past
 from battleship.core.log import Fired, Laid
 from battleship.core.view import View
 from battleship.server.fair_share import AddressShare, Share
 
 logger = logging.getLogger(__name__)
 
+_Result = TypeVar("_Result")
 _AIM = Random()  # shots need no secrecy, and the system's randomness costs a call each
 
 
-def choose(level_name: str, view: View) -> Laid | Fired:
-    level = LEVELS[level_name]
+def choose(level_name: str, view: View, past: Past) -> Laid | Fired:
+    level = LEVELS[level_name].knowing(past)
     assert view.seat is not None
     if view.must_place:
         return Laid(view.seat, level.place(view.rules, SystemRandom()))
@@ -29,12 +34,21 @@ def choose(level_name: str, view: View) -> Laid | Fired:
     return Fired(view.seat, target if len(view.sides) > 2 else None, cells)
 
 
-def move_now(level: str, view: View) -> Laid | Fired:
+def move_now(level: str, view: View, past: Past | None = None) -> Laid | Fired:
     try:
-        return choose(level, view)
+        return choose(level, view, past or {})
     except Exception:
         logger.exception("the %s opponent failed, and moves at random", level)
-        return choose("random", view)
+        return choose("random", view, {})
+
+
+def _timed(job: Callable[[], _Result]) -> tuple[_Result | Exception, float]:
+    """The job's own failure is a result, so that it is not taken for that of its process."""
+    began = time.thread_time()
+    try:
+        return job(), time.thread_time() - began
+    except Exception as error:
+        return error, time.thread_time() - began
 
 
 class Thinkers:
@@ -45,24 +59,37 @@ class Thinkers:
         self._pool: Executor | None = None
         self._turns = WeakValueDictionary[AddressShare, asyncio.Semaphore]()
 
-    async def think(self, level: str, view: View, payer: Share) -> Laid | Fired:
-        """Addresses take turns: each has only enough moves in the pool to keep it busy."""
-        if (turns := self._turns.get(payer.of_address)) is None:
-            turns = self._turns[payer.of_address] = asyncio.Semaphore(self._processes + 1)
-        async with turns:
-            return await self._think(level, view)
+    async def think(
+        self, level: str, view: View, payer: Share, past: Past | None = None
+    ) -> Laid | Fired:
+        return await self._in_turn(partial(move_now, level, view, past), payer)
 
-    async def _think(self, level: str, view: View) -> Laid | Fired:
+    async def work(self, job: Callable[[], _Result], payer: Share) -> _Result:
+        """Any other slow job, whose time is charged. It must be short: moves wait behind it."""
+        async with payer.turn(urgent=True):
+            result, seconds = await self._in_turn(partial(_timed, job), payer)
+        payer.charge(seconds)
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    async def _in_turn(self, job: Callable[[], _Result], payer: Share) -> _Result:
+        """Addresses take turns: each has only enough jobs in the pool to keep it busy."""
+        turns = self._turns.setdefault(payer.of_address, asyncio.Semaphore(self._processes + 1))
+        async with turns:
+            return await self._in_pool(job)
+
+    async def _in_pool(self, job: Callable[[], _Result]) -> _Result:
         pool = self._pool
         try:
             pool = self._pool = pool or self._new_pool()
-            return await asyncio.get_running_loop().run_in_executor(pool, move_now, level, view)
+            return await asyncio.get_running_loop().run_in_executor(pool, job)
         except Exception as error:
             if pool and pool is self._pool:
-                logger.warning("the %s opponent lost its process: %s", level, error)
+                logger.warning("the computer lost its process: %s", error)
                 self._pool = None
                 pool.shutdown(wait=False)
-            return await asyncio.to_thread(move_now, level, view)
+            return await asyncio.to_thread(job)
 
     def close(self) -> None:
         if self._pool:

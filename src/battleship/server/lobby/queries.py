@@ -83,7 +83,16 @@ class Queries:
         """Worked out here and now, which a server must not do."""
         from battleship.ai.review import judging  # NumPy is slow to load
 
-        return judging.review(read_finished(code, await self.finished_log(code)))
+        return judging.review(await self.finished_game(code))
+
+    async def finished_game(self, code: str) -> FinishedGame:
+        """With the names that its players have now."""
+        try:
+            game = FinishedGame.from_log(await self.finished_log(code))
+        except Malformed:
+            raise Damaged(f"the record of game {code}") from None
+        now = await self._store.names.current(game.names)
+        return replace(game, names=tuple(now.get(name, name) for name in game.names))
 
     async def finished_log(self, game: str) -> str:
         log = await self._store.history.log(game)
@@ -120,10 +129,3 @@ def _can_be_shown(names: Sequence[str], rules: str) -> bool:
     except Malformed:
         return False
     return all(is_word(name, "_-.") for name in names if name)
-
-
-def read_finished(game: str, log: str) -> FinishedGame:
-    try:
-        return FinishedGame.from_log(log)
-    except Malformed:
-        raise Damaged(f"the record of game {game}") from None

@@ -1,6 +1,7 @@
 """Which method carries out each command."""
 
 from battleship.protocol import commands
+from battleship.server.sessions.coach_commands import CoachCommands
 from battleship.server.sessions.game_commands import GameCommands
 from battleship.server.sessions.lobby_commands import LobbyCommands
 from battleship.server.sessions.player_commands import PlayerCommands
@@ -9,7 +10,11 @@ from battleship.server.sessions.text import Handlers
 
 
 def handlers_of(
-    player: PlayerCommands, lobby: LobbyCommands, game: GameCommands, query: QueryCommands
+    player: PlayerCommands,
+    lobby: LobbyCommands,
+    game: GameCommands,
+    query: QueryCommands,
+    coach: CoachCommands,
 ) -> Handlers:
     return {
         commands.Hello: player.hello,
@@ -37,6 +42,9 @@ def handlers_of(
         commands.ListGames: query.list_games,
         commands.History: query.history,
         commands.Replay: query.replay,
+        commands.Review: coach.review,
+        commands.Hint: coach.hint,
+        commands.Profile: coach.profile,
         commands.Top: query.top,
         commands.Who: query.who,
         commands.Record: query.record,

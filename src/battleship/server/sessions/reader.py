@@ -149,7 +149,7 @@ class CommandReader:
 
     async def _run_in_turn(self, line: str) -> None:
         words, wrong_codes = line.upper().split(maxsplit=3), self._share.of_address.wrong_codes
-        if by_code := words[:1] in (["JOIN"], ["WATCH"], ["REPLAY"]):
+        if by_code := words[:1] in (["JOIN"], ["WATCH"], ["REPLAY"], ["REVIEW"]):
             await wrong_codes.wait()
         try:
             async with self._share.turn(urgent=_is_urgent(words)):

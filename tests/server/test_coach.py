@@ -1,0 +1,145 @@
+"""REVIEW, HINT and PROFILE, and `expert` at a table."""
+
+import json
+import threading
+
+import pytest
+
+from battleship.ai.review import judging
+from battleship.client import Refused
+from battleship.core import Board, Rules
+from battleship.server.fair_share import Share
+from battleship.server.lobby.queries import Queries
+from battleship.store.prune import prune
+from tests.cli.test_archives import printed
+from tests.harness import on_both_stores
+from tests.harness.players import (
+    FLEET,
+    WATER_CELLS,
+    open_fire,
+    play_out,
+    resign_after_a_shot_each,
+    seat_at_one_game,
+    sink_fleet,
+)
+
+
+async def a_game(server):
+    players = await server.people()
+    code = await seat_at_one_game(players, how="PLAY")
+    winner, loser = await open_fire(players)
+    await sink_fleet(winner, loser)
+    return code, winner, loser
+
+
+async def facing(server, level, name="alice"):
+    client = name if not isinstance(name, str) else await server.client(name)
+    game = await client.play(vs=level)
+    await client.place(Board.parse(FLEET, Rules()))
+    await client.until(lambda: game.view.my_turn)
+    return client, game
+
+
+@on_both_stores
+async def test_a_server_gives_the_review_that_its_database_does(server, database):
+    code, winner, _ = await a_game(server)
+    client = await server.client()
+    assert await client.review(code) == await Queries(server.store).review(code)
+    assert client.game is None
+    document = await printed("review", code, "--json", "--server", server.address)
+    assert document == await printed("review", code, "--json", "--db", database)
+    assert len(json.loads(document)["shots"]) == 33
+    assert (await winner.ask(f"REVIEW {code}", "SUMMARY")).startswith("SUMMARY You won")
+
+
+async def test_a_salvo_game_of_three_is_reviewed(server):
+    client = await server.client("alice")
+    game = await client.play("quick shots=salvo players=3", vs="easy")
+    await play_out(client)
+    await client.until(lambda: game.view.outcome)
+    review = await client.review(game.code)
+    assert [each.shot for each in review.shots] == game.shots
+    assert len({each.turn for each in review.shots}) < len(game.shots)
+
+
+async def test_a_review_is_made_off_the_loop_and_charged_to_the_asker(server, monkeypatch):
+    code, *_ = await a_game(server)
+    threads, charges, judge = [], [], judging.judge
+    monkeypatch.setattr(
+        judging, "judge", lambda *part: threads.append(threading.get_ident()) or judge(*part)
+    )
+    monkeypatch.setattr("battleship.server.games.thinking._timed", lambda job: (job(), 7.0))
+    monkeypatch.setattr(Share, "charge", lambda share, seconds: charges.append((share, seconds)))
+    asker = await server.talker("carol")
+    await asker.ask(f"REVIEW {code}", "END")
+    assert threads != [] and threading.get_ident() not in threads  # noqa: PT018
+    [session] = [c.session for c in server.connections if c.session.name == "carol"]
+    assert {share for share, seconds in charges if seconds == 7} == {session.share}
+
+
+async def test_nothing_is_given_for_a_game_under_way_between_people(server):
+    players = await server.people()
+    code = await seat_at_one_game(players, how="PLAY")
+    shooter, _ = await open_fire(players)
+    assert await shooter.refusal(f"REVIEW {code}") == "not-found"
+    assert await shooter.refusal("HINT") == "illegal"
+    profile = await (await server.client()).profile(shooter.name)
+    assert (profile.habits, profile.ratings) == (None, [])
+
+
+@on_both_stores
+async def test_a_hint_makes_a_game_unrated_even_across_a_restart(serve):
+    server = await serve()
+    client, game = await facing(server, "easy")
+    advice = await client.hint()
+    assert (advice.target, advice.chance) == ("computer-easy", pytest.approx(0.2, abs=0.03))
+    assert await client.hint() == advice
+    await client.fire(*advice.cells)
+    await client.until(lambda: game.view.my_turn)
+    await server.stop()
+    talker = await (server := await serve()).talker("alice", client.token)
+    assert (await talker.expect("RATED")).startswith(f"RATED {game.code} no hint")
+    await talker.ask("RESIGN", "OVER")
+    [past] = await (await server.client()).history("alice")
+    assert not past.rated
+
+
+async def test_a_hint_that_is_refused_costs_nothing(server):
+    client = await server.client("alice")
+    game = await client.play(vs="easy")
+    with pytest.raises(Refused, match="your turn"):
+        await client.hint()
+    assert not server.games.get(game.code).unrated
+
+
+@on_both_stores
+async def test_a_profile_has_each_rating_and_the_habits(server):
+    alice, bob = await server.people()
+    reader, ratings = await server.client(), []
+    for rules in ("", "", "shots=chain"):
+        await seat_at_one_game([alice, bob], rules, "PLAY")
+        await resign_after_a_shot_each(alice, bob)
+        ratings.append((await reader.record("bob")).rating)
+    profile = await reader.profile("BOB")
+    assert (profile.name, [rating for _, rating in profile.ratings]) == ("bob", ratings[:2])
+    assert profile.habits.games == 3
+    assert list(profile.habits.hides) == [99 * (ship != "0") for ship in FLEET]
+    assert sorted(profile.habits.shoots_first)[-2:] == [0, 99]
+    assert await alice.refusal("PROFILE nobody") == "not-found"
+    await prune(server.store, 2**45)
+    assert await server.store.query("SELECT * FROM ratings") == []
+
+
+@on_both_stores
+async def test_expert_knows_a_layout_that_it_has_seen_in_finished_games(server):
+    client = await server.client("alice")
+    for _ in range(3):
+        await facing(server, "easy", client)
+        await client.resign()
+    _, game = await facing(server, "expert", client)
+    cells = iter(WATER_CELLS)
+    while not game.view.outcome:
+        await client.fire(next(cells))
+        await client.until(lambda: game.view.my_turn or game.view.outcome)
+    assert game.view.sides[game.players.index("computer-expert")].shots_fired == 17
+    assert (await client.history("alice"))[0].rated
