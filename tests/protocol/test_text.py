@@ -84,6 +84,7 @@ FIELDS = {
     commands.Record: st.tuples(st.none() | NAMES),
     commands.CheckRules: st.tuples(RULE_WORDS),
     commands.Hints: st.tuples(st.booleans()),
+    commands.Qr: st.tuples(NAMES),
     commands.Ping: st.tuples(st.none() | NAMES),
     commands.Raw: st.tuples(LEVELS),
 }

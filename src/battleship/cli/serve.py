@@ -10,11 +10,11 @@ from battleship import __version__, _defaults
 from battleship.cli.shared.output import say
 from battleship.core.text import printable
 from battleship.server import process
+from battleship.server.address import bracketed, local_host, local_url, public_host, public_url
 from battleship.server.server import Server
 from battleship.server.settings import Settings, load_settings
 
 _Function = TypeVar("_Function", bound=Callable[..., None])
-_EVERYWHERE = ("0.0.0.0", "::")
 
 
 def _an_option_for_each_setting(function: _Function) -> _Function:
@@ -41,11 +41,14 @@ def command(config: Path | None, **options: str | None) -> None:
 def _say_how_to_connect(server: Server) -> None:
     settings, ports = server.settings, server.ports
     tls = settings.tls_cert is not None
-    host = "localhost" if settings.host in _EVERYWHERE else settings.host
-    in_url = f"[{host}]" if ":" in host else host
+    host = local_host(settings)
+    in_url = bracketed(host)
     lines = [f"Battleship {__version__} is listening on {settings.host}. Ctrl-C stops it."]
     if "web" in ports:
-        lines.append(f"  browser   {'https' if tls else 'http'}://{in_url}:{ports['web']}/")
+        here, url = local_url(settings, ports["web"]), public_url(settings, ports["web"])
+        lines.append(f"  browser   {here}")
+        if url != here:
+            lines.append(f"  friends   {url or 'cannot join: --host 0.0.0.0 lets your network in'}")
     if "text" in ports:
         address = "tls://" * tls + in_url
         address += "" if ports["text"] == _defaults.TEXT_PORT else f":{ports['text']}"
@@ -56,6 +59,6 @@ def _say_how_to_connect(server: Server) -> None:
         against = f", against {settings.raw_opponent}" if settings.raw_opponent else ""
         lines.append(f"  raw bots  {in_url}:{ports['raw']}{against}")
     lines.append(f"  database  {server.store.label}")
-    if settings.host in _EVERYWHERE:
-        lines.append("Other machines use this machine's name or address in place of localhost.")
+    if (other := public_host(settings)) not in (None, host):
+        lines.append(f"Other machines use {other} in place of {host}.")
     say("\n".join(map(printable, lines)))

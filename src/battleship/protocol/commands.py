@@ -199,6 +199,11 @@ class Confirm(Switch): ...
 
 
 @dataclass(slots=True)
+class Qr(Command):
+    link: str
+
+
+@dataclass(slots=True)
 class Ping(Command):
     word: str | None
 

@@ -403,6 +403,11 @@ class Hints(Message, kind="HINTS"):
 
 
 @dataclass
+class Qr(Message, kind="QR"):
+    rows: tuple[str, ...]
+
+
+@dataclass
 class Pong(Message, kind="PONG"):
     word: Text
 

@@ -17,6 +17,7 @@ from battleship.protocol.names import check_name
 Reader = Callable[[list[str]], Command]
 
 _MOST_SKIPPED = 100_000
+_MOST_QR_BYTES = 400
 
 
 class _Usage(Exception):
@@ -149,6 +150,13 @@ def _ping(words: list[str]) -> Command:
     return commands.Ping(word and printable(word[:64]))
 
 
+def _qr(words: list[str]) -> Command:
+    link = printable(_one(words))
+    if len(link.encode()) > _MOST_QR_BYTES:
+        raise Malformed(f"a QR code holds at most {_MOST_QR_BYTES} bytes")
+    return commands.Qr(link)
+
+
 def _level(words: list[str]) -> str | None:
     level = _take(words, "vs")
     if words:
@@ -205,6 +213,7 @@ _ALL: list[tuple[str, str, Reader]] = [
     ("PROFILE [name]", "their ratings and habits", lambda w: commands.Profile(_player(w))),
     ("OPTIONS", "the presets and the computer's levels", _bare(commands.Options())),
     ("RULES [rules]", "check rules and spell them out", lambda w: commands.CheckRules(" ".join(w))),
+    ("QR link", "the squares of a QR code", _qr),
     ("HINTS ON|OFF", "lines that start with #", lambda w: commands.Hints(_is_on(w))),
     ("CONFIRM ON|OFF", "nothing counts as seen until SEEN", lambda w: commands.Confirm(_is_on(w))),
     ("SEEN game", "you have seen it begin or end", lambda w: commands.Seen(_code(w))),

@@ -170,7 +170,7 @@ class Server:
                 self.store,
                 Metrics(self.stats, self.games, self.store),
                 partial(WebSocketConnection, *shared, text),
-                self.ports.get("text"),
+                self.ports,
             )
             protocols["web"] = await web.start()
             stack.push_async_callback(web.stop)

@@ -1,6 +1,7 @@
 """Settings: each is an option, a `BATTLESHIP_*` variable and a key of the TOML file."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cached_property
@@ -55,6 +56,9 @@ class Settings(BaseSettings):
     raw_port: _Port = _setting(_defaults.RAW_PORT, "PORT", "For bots; 0 for any free port, or off.")
     text_port: _Port = _setting(_defaults.TEXT_PORT, "PORT", "For terminals; 0 or off likewise.")
     web_port: _Port = _setting(_defaults.WEB_PORT, "PORT", "For browsers; 0 or off likewise.")
+    public_url: str | None = _setting(
+        None, "URL", "The page's address in links and QR codes. Default: this machine's."
+    )
     db: str | None = _setting(
         None, "PATH|URL", "A SQLite file or a postgresql:// URL. Default: in your data directory."
     )
@@ -111,6 +115,13 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         # A private server must not pick up the variables meant for a public one.
         return (init_settings,)
+
+    @field_validator("public_url")
+    @classmethod
+    def _start_of_a_link(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^\s/?#@]+[^\s?#]*", url, re.IGNORECASE):
+            raise ValueError(f"{quote(url)} must be an address such as https://club.example/")
+        return f"{url.rstrip('/')}/" if url else None
 
     @field_validator("raw_opponent")
     @classmethod

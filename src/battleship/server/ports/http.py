@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import cast
 from urllib.parse import urlsplit
@@ -12,6 +12,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST
 
 import battleship
+from battleship.server.address import is_this_machine, public_url
 from battleship.server.limits import Gate, origin_of
 from battleship.server.ports.metrics import Metrics
 from battleship.server.ports.proxies import Networks, client_address, is_trusted
@@ -46,12 +47,12 @@ class WebPort:
         store: Store,
         metrics: Metrics,
         new_websocket: Callable[[], WebSocketConnection],
-        text_port: int | None,
+        ports: Mapping[str, int],
     ) -> None:
         self._gate, self._store, self._metrics = gate, store, metrics
         self._new_websocket = new_websocket
         self._proxies = cast("Networks", settings.trusted_proxy)
-        self._terminal = {"port": text_port, "tls": settings.tls_cert is not None}
+        self._settings, self._ports = settings, ports
         self._files = {f.relative_to(_FOLDER).as_posix(): f for f in _FOLDER.rglob("*.*")}
         app = web.Application()
         app.router.add_get("/ws", self._websocket)
@@ -80,8 +81,15 @@ class WebPort:
         return web.Response(status=404, text="There is no such page.\n")
 
     async def _terminal_module(self, request: web.Request) -> web.Response:
-        """So that the page can tell a friend with a terminal where to connect."""
-        module = f"export default {json.dumps(self._terminal)};\n"
+        """So that the page can tell a friend where to connect, by terminal or by link."""
+        settings = self._settings
+        terminal = {"port": self._ports.get("text"), "tls": settings.tls_cert is not None}
+        # Whoever came by another address has one that works, and need not learn a private one.
+        local = _names_this_machine(request.host)
+        url = public_url(settings, self._ports["web"]) if local else settings.public_url
+        module = (
+            f"export default {json.dumps(terminal)};\nexport const publicUrl = {json.dumps(url)};\n"
+        )
         return web.Response(text=module, content_type="text/javascript")
 
     async def _health(self, request: web.Request) -> web.Response:
@@ -125,6 +133,13 @@ class WebPort:
             return urlsplit(origin).netloc.lower() == host.lower()
         except ValueError:
             return False
+
+
+def _names_this_machine(host_header: str) -> bool:
+    try:
+        return is_this_machine(urlsplit(f"//{host_header}").hostname or "")
+    except ValueError:
+        return False
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:

@@ -50,6 +50,7 @@ def handlers_of(
         commands.Record: query.record,
         commands.Options: query.options,
         commands.CheckRules: query.check_rules,
+        commands.Qr: query.qr_code,
         commands.Hints: query.switch_hints,
         commands.Ping: query.ping,
         commands.Help: query.help,

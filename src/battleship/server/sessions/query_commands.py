@@ -52,6 +52,13 @@ class QueryCommands:
     def check_rules(self, session: TextSession, command: commands.CheckRules) -> None:
         session.send([messages.FullRules(Rules.parse(command.rules, self._presets))])
 
+    def qr_code(self, session: TextSession, command: commands.Qr) -> None:
+        import segno  # slow to load, and a private server never needs it
+
+        # Any mask can be read, and trying all eight would take five times as long.
+        matrix = segno.make_qr(command.link, error="M", mask=2, encoding="utf-8").matrix
+        session.send([messages.Qr(tuple("".join(map(str, row)) for row in matrix))])
+
     def switch_hints(self, session: TextSession, command: commands.Hints) -> None:
         session.hints = command.on
         session.send([messages.Hints("ON" if command.on else "OFF")])
