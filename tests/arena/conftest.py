@@ -34,11 +34,18 @@ def forked_workers(monkeypatch):
 @pytest.fixture
 def waits(monkeypatch):
     """`waits(grace=0.1)` shortens a wait that the test's bot is sure to sit out."""
-    return lambda **seconds: monkeypatch.setattr(pool, "Waits", lambda: Waits(**seconds))
+    make_pool = pool.Pool.__init__
+
+    def shorten(**seconds):
+        def with_waits(self, setup, *rest):
+            make_pool(self, replace(setup, waits=Waits(**seconds)), *rest)
+
+        monkeypatch.setattr(pool.Pool, "__init__", with_waits)
+
+    return shorten
 
 
 @pytest.fixture
 def no_pause(monkeypatch):
     """The opponent in `check` does not stop to think. Only a bot that cannot wait would notice."""
-    cases = [replace(case, dummy=replace(case.dummy, pause=0)) for case in check.CASES]
-    monkeypatch.setattr(check, "CASES", cases)
+    monkeypatch.setattr(check, "_SECONDS_TO_THINK", 0)

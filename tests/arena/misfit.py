@@ -64,6 +64,8 @@ def play(server):
             reply = FLEET.replace("55555", "55550") if "bad-fleet" in quirks else FLEET
         elif "words" in quirks:
             reply = "B4\x1b[2J"
+        elif "stuck" in quirks:
+            reply = 0
         elif "no-touch" in quirks:
             reply = keeping_clear_of_wrecks(request)
         else:

@@ -21,9 +21,11 @@ def battleship(*words, status=0):
     return done
 
 
-def arena(*words, games=1, jobs=1):
+def arena(*words, games=1, jobs=1, status=0):
     return json.loads(
-        battleship("arena", *words, "--games", games, "--jobs", jobs, "--json").stdout
+        battleship(
+            "arena", *words, "--games", games, "--jobs", jobs, "--json", status=status
+        ).stdout
     )
 
 

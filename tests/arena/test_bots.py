@@ -1,6 +1,7 @@
 import pytest
 
-from battleship.arena.bots.specs import BuiltIn, Manual, parse_bots
+from battleship.arena.bots.arguments import parse_bots
+from battleship.arena.bots.specs import BuiltIn, Manual
 from battleship.core.errors import Malformed
 
 

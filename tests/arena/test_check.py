@@ -2,17 +2,18 @@
 
 import pytest
 
-from battleship.arena.check import CASES
+from battleship.arena.check import cases_for
+from battleship.core.rules import CLASSIC
 from tests.arena.running import battleship, started
 from tests.harness.players import RawBot
 from tests.harness.postgres import free_port
 
+CASES = cases_for(CLASSIC)
 FIRST, SECOND, BOARD_AGAIN, SHOT_AGAIN, TOUCHING, EARLY_END = range(len(CASES))
 
 
-def failed_cases(output):
-    verdicts = [line for line in output.splitlines() if line.startswith(("ok ", "FAILED "))]
-    return [number for number, line in enumerate(verdicts) if line.startswith("FAILED")]
+def diagnoses(output):
+    return [line[8:] for line in output.splitlines() if line.startswith("FAILED ")]
 
 
 def test_a_sound_bot_passes(misfit):
@@ -24,29 +25,33 @@ def test_a_level_is_checked_over_a_connection():
 
 
 @pytest.mark.parametrize(
-    ("quirk", "cases", "words"),
+    ("quirk", "titles", "right", "words"),
     [
-        ("counts", [BOARD_AGAIN], "was sent  Board request"),
-        ("no-repeats", [BOARD_AGAIN, SHOT_AGAIN], "brings the same board again"),
-        ("no-touch", [TOUCHING], "Ships may touch"),
-        ("deaf", [*range(6)], "exited with status 1 after GameOver"),
-        ("polite", [*range(6)], "answered GameOver"),
-        ("linger once", [FIRST], "had neither exited nor connected again"),
+        ("counts", [CASES[BOARD_AGAIN].title], 5, "was sent  Board request"),
+        ("no-repeats", [CASES[BOARD_AGAIN].title], 4, "brings Board request again"),
+        ("no-touch", [CASES[TOUCHING].title], 5, "Ships may touch"),
+        ("deaf", ["stops at GameOver"], 0, "exited with status 1 after GameOver"),
+        ("polite", ["stops at GameOver"], 0, "answered GameOver"),
+        ("linger once", ["stops at GameOver"], 5, "had neither exited nor connected again"),
+        ("stumble", ["never fires at the same cell twice"], 1, "spoiled 4 more cases"),
+        ("stuck", ["never fires at the same cell twice"], 0, "other cases were not tried"),
+        ("words", ["answers a board with an index"], 0, "is not an index"),
+        ("bad-fleet", ["places a legal fleet"], 0, "Carrier"),
     ],
 )
 @pytest.mark.usefixtures("no_pause")
-def test_a_mistake_is_put_in_words(misfit, quirk, cases, words):
+def test_one_cause_gets_one_diagnosis(misfit, quirk, titles, right, words):
     output = battleship("check", misfit(*quirk.split()), status=1).stdout
-    assert failed_cases(output) == cases
-    assert output.count(words) == 1
-    assert "battleship replay " in output
+    assert diagnoses(output) == titles
+    assert output.count(words) == output.count("battleship replay ") == 1
+    assert f"got {right} of 6 right" in output
 
 
 @pytest.mark.usefixtures("no_pause")
 def test_each_of_two_mistakes_is_explained_once_with_its_own_rule(misfit):
     output = battleship("check", misfit("stumble", "deaf"), status=1).stdout
     rules = [line for line in output.splitlines() if line.startswith("  remember")]
-    assert [rule.split()[1] for rule in rules] == ["Answer", "GameOver"]
+    assert [rule.split()[1] for rule in rules] == ["Fire", "GameOver"]
 
 
 def test_a_command_without_its_quotes():
@@ -56,7 +61,7 @@ def test_a_command_without_its_quotes():
 
 def test_firing_out_of_turn(misfit):
     output = battleship("check", misfit("eager"), status=1).stdout
-    assert SECOND in failed_cases(output)
+    assert CASES[SECOND].title in diagnoses(output)
 
 
 def test_a_bot_that_cannot_start_is_tried_only_once(misfit):

@@ -4,12 +4,13 @@ import os
 import pty
 import statistics
 import subprocess
+import sys
 from collections import Counter
 from contextlib import suppress
 
 import pytest
 
-from battleship.arena.bots.specs import parse_bots
+from battleship.arena.bots.arguments import parse_bots
 from battleship.arena.contests.practice import LEVELS_FLEETS, Practice
 from battleship.arena.contests.round_robin import RoundRobin
 from battleship.arena.reports.results import report
@@ -82,9 +83,23 @@ def test_the_sequential_test_stops_at_the_same_game_with_any_number_of_jobs(misf
 
 
 def test_a_run_with_nothing_to_count_still_has_a_report(misfit):
-    for bots in ([misfit("stillborn")], [misfit("stillborn")] * 2):
+    for bots in ([misfit("crash")], [misfit("bad-fleet")] * 2):
         done = battleship("arena", *bots, "--games", 1, "--jobs", 1)
-        assert "no module named strategy" in done.stdout
+        assert "forfeited" in done.stdout
+
+
+@pytest.mark.parametrize("games", [1, 100])
+@pytest.mark.parametrize("others", [[], ["easy"]])
+def test_a_mistyped_script_stops_the_run(games, others):
+    done = battleship("arena", f"{sys.executable} hnuter.py", *others, "--games", games, status=1)
+    assert "never answered, so the run was stopped" in done.stderr
+    assert "hnuter.py': [Errno 2] No such file" in done.stderr
+    assert done.stdout == ""
+
+
+def test_a_bot_that_cannot_start_is_tried_twice(misfit):
+    battleship("arena", misfit("stillborn"), "easy", "--jobs", 1, status=1)
+    assert misfit.count("bot") == 2
 
 
 def test_a_terminal_gets_a_progress_bar():

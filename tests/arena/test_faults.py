@@ -77,7 +77,7 @@ def test_one_refusal_is_reported_but_costs_nothing(misfit):
 
 
 def test_nobody_wins_when_both_bots_fail(misfit):
-    results = arena(misfit("stillborn"), misfit("stillborn"), games=2)
+    results = arena(misfit("bad-fleet"), misfit("bad-fleet"), games=2)
     assert [(bot["games"], bot["wins"], bot["forfeits"]) for bot in results["bots"]] == [
         (2, 0, 2)
     ] * 2

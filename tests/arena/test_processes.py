@@ -121,7 +121,7 @@ def test_there_is_no_shell_and_the_port_is_filled_in(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     tell = "import os, sys; sys.exit(' '.join([os.environ['BATTLESHIP_PORT'], *sys.argv[1:]]))"
     command = f'{sys.executable} -c "{tell}" --port={{port}} $HOME > out'
-    port, *words = arena(command, "easy")["faults"][0]["stderr"].split()
+    port, *words = arena(command, "easy", status=1)["faults"][0]["stderr"].split()
     assert words == [f"--port={port}", "$HOME", ">", "out"]
 
 

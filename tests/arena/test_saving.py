@@ -1,6 +1,9 @@
 import asyncio
+import json
 import shlex
 from contextlib import ExitStack
+
+import pytest
 
 from battleship._defaults import arena_db
 from battleship.core.match import Match
@@ -67,3 +70,20 @@ def test_an_unusable_database_stops_saving_but_loses_no_results(misfit, tmp_path
     assert "out of ideas" in done.stdout
     assert "battleship replay" not in done.stdout
     assert db.read_text().startswith("not a database")
+
+
+def test_history_finds_a_bots_games_by_its_name(tmp_path):
+    db = tmp_path / "arena.db"
+    arena("Ada=easy", "medium", "random", "--save", "--db", db, games=2)
+    for name in ("ada", "medium"):
+        games = json.loads(battleship("history", name, "--db", db, "--json").stdout)
+        assert [name in map(str.lower, game["players"]) for game in games] == [True] * 4
+    assert "nobody has the name" in battleship("history", "bob", "--db", db, status=1).stderr
+
+
+@pytest.mark.parametrize(("clock", "shown"), [(2, "2 s a turn"), (2.5, "clock: 2.5 s a turn")])
+def test_a_replay_shows_the_real_clock_and_how_a_bot_failed(misfit, tmp_path, clock, shown):
+    [fault] = arena(misfit("crash"), "easy", "--clock", clock, "--db", tmp_path / "db")["faults"]
+    replay = battleship(*shlex.split(fault["replay"])[1:]).stdout
+    assert shown in replay
+    assert "misfit.py exited with status 1 in mid-game (RuntimeError: out of ideas)." in replay

@@ -87,7 +87,7 @@ async def test_the_json_documents(database, game):
     best, _ = json.loads(await printed("top", "--json", "--db", database))
     assert " ".join(best) == "place player rating games wins shots hits accuracy"
     replay = json.loads(await printed("replay", code, "--json", "--db", database))
-    assert " ".join(replay) == "game players rules winner reason fleets shots outs"
+    assert " ".join(replay) == "game players rules winner reason fleets shots outs notes"
     assert replay["fleets"] == {"Zoë": FLEET, "bob": FLEET}
     assert replay["shots"][2] == {
         "player": winner,

@@ -7,13 +7,23 @@ from pathlib import Path
 
 import click
 
-from battleship.arena.bots.specs import parse_bots
+from battleship.arena.bots.arguments import parse_bots
+from battleship.arena.bots.folders import temporary_copies
+from battleship.arena.contests.contest import Contest
 from battleship.arena.contests.practice import Practice
 from battleship.arena.contests.round_robin import RoundRobin
 from battleship.arena.reports.results import report
-from battleship.arena.run import Options, Run
-from battleship.cli.shared.bots import INTERRUPTED, clock_option, db_option
+from battleship.arena.run import NeverAnswered, Options, Run
+from battleship.cli.shared.bots import (
+    INTERRUPTED,
+    clock_option,
+    db_option,
+    jobs_option,
+    logs_option,
+    rules_option,
+)
 from battleship.cli.shared.output import print_json, say
+from battleship.core.rules import Rules
 
 _GAMES, _MOST_SEQUENTIAL_GAMES = 100, 10_000
 
@@ -27,9 +37,7 @@ _GAMES, _MOST_SEQUENTIAL_GAMES = 100, 10_000
     help=f"Fleets for one bot, or games for each pair. Default: {_GAMES}.",
 )
 @click.option("--seed", type=int, metavar="S", help="Fixes the fleets and the levels' moves.")
-@click.option(
-    "--jobs", type=click.IntRange(1, 256), metavar="J", help="Games at once. Default: one a core."
-)
+@jobs_option
 @click.option(
     "--sequential",
     is_flag=True,
@@ -37,6 +45,8 @@ _GAMES, _MOST_SEQUENTIAL_GAMES = 100, 10_000
     f"by default {_MOST_SEQUENTIAL_GAMES:,}.",
 )
 @clock_option
+@rules_option("classic")
+@logs_option
 @click.option("--save", is_flag=True, help="Save every game, not only those with a fault.")
 @db_option
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
@@ -47,6 +57,8 @@ def command(
     jobs: int | None,
     sequential: bool,
     clock: float | None,
+    rules: Rules,
+    logs: Path | None,
     save: bool,
     db: Path | None,
     as_json: bool,
@@ -60,22 +72,27 @@ def command(
       random, easy, medium, hard   a built-in level
       "python3 bot.py {port}"      a command, run without a shell, that finds the raw
                                    protocol on that port (also in BATTLESHIP_PORT)
+      "stdio:python3 bot.py"       a command that speaks it on standard input and output
+      path/to/folder               a bot as `battleship league` takes it
       listen:4000                  a bot that you start by hand or in a debugger
+      NAME=BOT                     any of these, under a name of your choice
     """
     if sequential and len(given) == 1:
         raise click.UsageError("--sequential needs two bots or more")
 
-    bots = parse_bots(given)
     games = games or (_MOST_SEQUENTIAL_GAMES if sequential else _GAMES)
-    contest = (
-        RoundRobin(bots, games, sequential=sequential) if bots[1:] else Practice(bots[0], games)
-    )
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    run = Run(contest, bots, Options(seed, jobs, clock, save, db))
-    results = asyncio.run(run.play())
+    with temporary_copies(parse_bots(given)) as bots:
+        contest: Contest
+        if len(bots) == 1:
+            contest = Practice(bots[0], games, rules)
+        else:
+            contest = RoundRobin(bots, games, sequential=sequential)
+        run = Run(contest, Options(rules, clock, db, logs), seed=seed, jobs=jobs, save=save)
+        results = asyncio.run(run.play())
     if as_json:
         print_json(results)
-    else:
+    elif not isinstance(run.failure, NeverAnswered):
         say(report(results))
     if run.failure:
         raise run.failure

@@ -1,14 +1,16 @@
 """`battleship replay`."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import click
 
-from battleship.cli.shared.archives import Source, source_options
+from battleship.cli.shared.archives import Archive, Source, source_options
 from battleship.cli.shared.output import print_json, say
-from battleship.client import GameState, messages
+from battleship.client import Client, GameState, messages
 from battleship.core import events
+from battleship.core.log import Forfeited, Joined, Opened, read_entries
 from battleship.core.text import printable
 from battleship.protocol.commands import game_code
 from battleship.text import narration, wording
@@ -24,13 +26,34 @@ def command(game: str, step: bool, source: Source, as_json: bool) -> None:
 
     Unless told where, it looks on the server on this machine and in your own databases.
     """
-    opening, *story = asyncio.run(source.replay(game_code(game)))
+    code = game_code(game)
+    (opening, *story), notes = asyncio.run(source.find(code, partial(_fetch, code)))
     if not isinstance(opening, messages.Game):
         raise click.ClickException(f"the replay of {game} does not begin with its players")
     if as_json:
-        print_json(_document(opening, story))
+        print_json(_document(opening, story) | {"notes": notes})
     else:
         _tell(opening, story, step=step)
+        _say(notes)
+
+
+async def _fetch(code: str, archive: Archive) -> tuple[list[messages.Message], list[str]]:
+    story = await archive.replay(code)
+    if isinstance(archive, Client):
+        return story, []
+    return story, list(_notes(await archive.finished_log(code)))
+
+
+def _notes(log: str) -> Iterator[str]:
+    """What only the log says: a bot's own clock, and how it failed."""
+    seconds = None
+    for _, entry in read_entries(log):
+        if isinstance(entry, Opened):
+            seconds = entry.rules.clock
+        elif isinstance(entry, Joined) and entry.clock and entry.clock / 1000 != seconds:
+            yield f"{entry.name} had its own clock: {entry.clock / 1000:g} s a turn."
+        elif isinstance(entry, Forfeited) and entry.note:
+            yield entry.note
 
 
 def _tell(opening: messages.Game, story: Sequence[messages.Message], *, step: bool) -> None:

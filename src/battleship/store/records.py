@@ -201,3 +201,8 @@ def damage_note(what: str) -> str:
 def seat_claim(key: str) -> str:
     """Held by the game that this player is in."""
     return f"seat {key}"
+
+
+def arena_key(key: str) -> str:
+    """An arena bot's games are listed under this, apart from those of any player of that name."""
+    return f"arena {key}"

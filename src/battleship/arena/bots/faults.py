@@ -14,6 +14,15 @@ class FaultKind(StrEnum):
     REFUSALS = "refusals"
     REFUSED = "refused"
     UNASKED = "unasked"
+    MEMORY = "memory"
+    UNFLUSHED = "unflushed"
+    STDOUT = "stdout"
+
+
+class Mistake(StrEnum):
+    FLEET = "fleet"
+    INDEX = "index"
+    REPEAT = "repeat"
 
 
 @dataclass(slots=True)
@@ -26,6 +35,8 @@ class Fault:
     answered: str | None = None
     refusal: str | None = None
     stderr: str = ""
+    mistake: Mistake | None = None
+    """What sort of reply was refused."""
 
 
 class Forfeit(Exception):

@@ -7,30 +7,56 @@ the group are ended too: the worker adopts orphans, so they come back to it.
 import asyncio
 import ctypes
 import os
+import secrets
 import signal
-import subprocess
 import sys
 import threading
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import psutil
 
-from battleship._defaults import PORT_VARIABLE
-from battleship.arena.bots.specs import Command
-from battleship.core.errors import BattleshipError
-from battleship.core.text import printable
+from battleship.arena.bots.specs import Limits
 
-_STDERR_BYTES, _STDERR_LINES = 2000, 12
+if sys.platform == "win32":
+    from asyncio.windows_utils import Popen  # whose pipes an event loop can wait for
+else:
+    import resource
+    from subprocess import Popen
+
+Reader = Callable[[bytes], None]
+
+_MARK = "BATTLESHIP_PROCESS"
+"""A variable that descendants inherit, and so the sign of whose they are."""
 _PR_SET_CHILD_SUBREAPER = 36
+_SECONDS_BETWEEN_MEMORY_CHECKS = 0.2
+_SIGNALS = {int(known): known.name for known in signal.Signals}
 
 
 class ProcessTracker:
     """All of one worker's bot processes. Any other child of the worker is an orphan."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
         self.running: set[BotProcess] = set()
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        if sys.platform != "win32" and limits.file_size:  # the worker's limits are inherited
+            with suppress(ValueError):  # there is a lower one already
+                resource.setrlimit(resource.RLIMIT_FSIZE, (limits.file_size << 20,) * 2)
+        if limits.memory:
+            self._check_memory(limits.memory)
+
+    def _check_memory(self, megabytes: int) -> None:
+        """A limit on address space would stop Java and Node, which reserve more than they use."""
+        for bot in self.running:
+            if bot.memory() > megabytes << 20:
+                bot.out_of_memory = True
+                bot.kill()
+        loop = asyncio.get_running_loop()
+        loop.call_later(_SECONDS_BETWEEN_MEMORY_CHECKS, self._check_memory, megabytes)
 
     def kill_orphans(self) -> None:
         if sys.platform == "linux":
@@ -45,86 +71,140 @@ class ProcessTracker:
         if any(child.pid == bot.pid for bot in self.running):
             return False
         try:
-            port = child.environ().get(PORT_VARIABLE)
+            mark = child.environ().get(_MARK)
         except psutil.Error:
             return True
-        return not any(port == str(bot.port) for bot in self.running)
+        return not any(mark == bot.mark for bot in self.running)
+
+
+class _Pipe(asyncio.Protocol):
+    def __init__(self, read: Reader) -> None:
+        self._read = read
+        self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+    def data_received(self, data: bytes) -> None:
+        self._read(data)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.closed.set_result(None)
 
 
 class BotProcess:
-    def __init__(self, bot: Command, port: int, tracker: ProcessTracker) -> None:
-        try:
-            self._process = subprocess.Popen(
-                [word.replace("{port}", str(port)) for word in bot.words],
-                env=os.environ | {PORT_VARIABLE: str(port)},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise BattleshipError(
-                printable(f"cannot run {bot.words[0]}: {error.strerror}. ")
-                + "If it is a script, check its #! line"
-            ) from None
-        self.pid, self.port = self._process.pid, port
+    def __init__(
+        self,
+        words: Sequence[str],
+        folder: Path | None,
+        variables: Mapping[str, str | None],
+        tracker: ProcessTracker,
+        *,
+        stdin: bool = False,
+    ) -> None:
+        """A variable that is None is unset. Raises `OSError`. Call `connect` next."""
+        self.mark = secrets.token_hex(8)
+        environment = {**os.environ, **variables, _MARK: self.mark}
+        self._process = Popen(
+            [*(word.replace("{dir}", str(folder)) for word in tracker.limits.wrap), *words],
+            cwd=folder,
+            env={name: value for name, value in environment.items() if value is not None},
+            stdin=PIPE if stdin else DEVNULL,
+            stdout=PIPE,
+            stderr=PIPE,
+            start_new_session=True,
+        )
+        self.pid = self._process.pid
+        self.out_of_memory = False
         self._tracker = tracker
         tracker.running.add(self)
         self._loop = asyncio.get_running_loop()
-        self.status: asyncio.Future[int] = self._loop.create_future()
-        """Set once the bot and all its descendants are gone."""
-        self._stderr = b""
-        self._reader = threading.Thread(target=self._read_stderr, daemon=True)
-        self._reader.start()
-        threading.Thread(target=self._await_exit, daemon=True).start()
+        self._pipes: dict[asyncio.BaseTransport, _Pipe] = {}
+        self._stdin: asyncio.WriteTransport | None = None
+        self._connected = asyncio.Event()
+        exited: asyncio.Future[int] = self._loop.create_future()
+        threading.Thread(target=self._await_exit, args=[exited], daemon=True).start()
+        self.status = asyncio.create_task(self._clear_up(exited))
+        """Done once the bot and all its descendants are gone, and their output has been read."""
 
-    @property
-    def stderr(self) -> str:
-        """Its last lines."""
-        lines = self._stderr.decode(errors="replace").rstrip().splitlines()
-        return "\n".join(lines[-_STDERR_LINES:])
+    async def connect(self, stdout: Reader, stderr: Reader) -> None:
+        try:
+            await self._read(self._process.stdout, _Pipe(stdout))
+            await self._read(self._process.stderr, _Pipe(stderr))
+            if pipe := self._process.stdin:
+                self._stdin, _ = await self._loop.connect_write_pipe(asyncio.Protocol, pipe)
+        finally:
+            self._connected.set()
 
-    def forget_stderr(self) -> None:
-        self._stderr = b""
+    async def _read(self, file: object, pipe: _Pipe) -> None:
+        transport, _ = await self._loop.connect_read_pipe(lambda: pipe, file)
+        self._pipes[transport] = pipe
+
+    def write(self, data: bytes) -> None:
+        if self._stdin and not self._stdin.is_closing():
+            self._stdin.write(data)
+
+    def close_stdin(self) -> None:
+        if self._stdin and not self._stdin.is_closing():
+            self._stdin.abort()
+
+    def memory(self) -> int:
+        """Bytes in use."""
+        total = 0
+        for process in self._family():
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+        return total
+
+    def _family(self) -> list[psutil.Process]:
+        """It, and then its descendants."""
+        try:
+            leader = psutil.Process(self.pid)
+            return [leader, *leader.children(recursive=True)]
+        except psutil.Error:
+            return []
 
     async def interrupt(self, patience: float) -> None:
         """Send Ctrl-C, to which Python and others answer with where they were."""
         if sys.platform != "win32" and not self.status.done():
-            with suppress(OSError):
-                os.killpg(self.pid, signal.SIGINT)
+            family = self._family()
+            # A sandbox that got the signal would take the bot with it before that could answer.
+            for process in (self._tracker.limits.wrap and family[1:]) or family:
+                with suppress(psutil.Error):
+                    process.send_signal(signal.SIGINT)
             await asyncio.wait([self.status], timeout=patience)
 
     async def stop(self) -> None:
         if not self.status.done():
-            self._kill()
+            self.kill()
             await asyncio.wait([self.status])
 
-    def _kill(self) -> None:
+    def kill(self) -> None:
         with suppress(OSError):
             if sys.platform == "win32":
                 self._process.kill()
             else:
                 os.killpg(self.pid, signal.SIGKILL)
 
-    def _read_stderr(self) -> None:
-        assert self._process.stderr is not None
-        with self._process.stderr as pipe:
-            while chunk := os.read(pipe.fileno(), 1 << 16):
-                self._stderr = (self._stderr + chunk)[-_STDERR_BYTES:]
+    def _await_exit(self, exited: asyncio.Future[int]) -> None:
+        self._loop.call_soon_threadsafe(exited.set_result, self._process.wait())
 
-    def _await_exit(self) -> None:
-        self._loop.call_soon_threadsafe(self._exited, self._process.wait())
-
-    def _exited(self, status: int) -> None:
-        self._kill()
+    async def _clear_up(self, exited: asyncio.Future[int]) -> int:
+        status = await exited
+        self.kill()
         self._tracker.running.remove(self)
         self._tracker.kill_orphans()
-        self._reader.join(0.2)  # for its last lines; an orphan that survives could hold the pipe
-        self.status.set_result(status)
+        await self._connected.wait()
+        if closed := [pipe.closed for pipe in self._pipes.values()]:
+            await asyncio.wait(closed, timeout=0.2)  # an orphan that survives could hold them open
+        for transport in self._pipes:
+            transport.close()
+        self.close_stdin()
+        return status
 
-
-def describe_exit(status: int) -> str:
-    if status >= 0:
-        return f"exited with status {status}"
-    names = {int(known): known.name for known in signal.Signals}
-    return f"was killed by {names.get(-status, f'signal {-status}')}"
+    def describe_exit(self) -> str:
+        status = self.status.result()
+        if self.out_of_memory:
+            return f"was stopped for using more than {self._tracker.limits.memory} MB of memory"
+        if status < 0:
+            return f"was killed by {_SIGNALS.get(-status, f'signal {-status}')}"
+        # This is how a shell or a sandbox passes on a signal.
+        inner = f" ({_SIGNALS[status - 128]})" if status - 128 in _SIGNALS else ""
+        return f"exited with status {status}{inner}"

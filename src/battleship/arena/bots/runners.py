@@ -1,143 +1,110 @@
-"""Keeps a raw bot running, and supplies its connection for each game.
-
-A command may play one game and exit, or connect again and again. It is started afresh whenever it
-has not come back, and each process gets a new port, so that none is taken for another.
-"""
+"""A runner keeps a raw bot running, supplies its connection for each game, and explains its end."""
 
 import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from battleship._defaults import PORT_VARIABLE
-from battleship.arena.bots.connections import HOST, BotConnection, Listener
+from battleship._defaults import RULES_VARIABLE
+from battleship.arena.bots.connection import Connection
 from battleship.arena.bots.faults import Fault, FaultKind, Forfeit
-from battleship.arena.bots.processes import BotProcess, ProcessTracker, describe_exit
+from battleship.arena.bots.output import Output
+from battleship.arena.bots.processes import BotProcess, ProcessTracker, Reader
 from battleship.arena.bots.specs import Command, Waits
 from battleship.core.events import Reason
+from battleship.core.rules import Rules
+from battleship.core.text import printable
 
-_HUNG_UP = "closed the connection before GameOver"
 
-
-async def _any_of(*futures: asyncio.Future[Any], seconds: float | None) -> bool:
+async def any_of(*futures: asyncio.Future[Any], seconds: float | None) -> bool:
     done, _ = await asyncio.wait(futures, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
     return bool(done)
 
 
-def _exit_fault(status: int, when: str) -> Fault:
-    return Fault(FaultKind.CRASH if status else FaultKind.LEFT, f"{describe_exit(status)} {when}")
+class Runner(ABC):
+    def __init__(self, waits: Waits, output: Output) -> None:
+        self.waits, self.output = waits, output
 
+    @abstractmethod
+    async def connection(self, seconds: float | None) -> Connection:
+        """For the next game. Raises `Forfeit` if a new process does not start in that time."""
 
-class ManualRunner:
-    """A bot that somebody else starts. It is waited for without limit."""
+    @abstractmethod
+    async def comes_back(self, attempts: int) -> bool:
+        """After a connection that closed without a word: is there to be another for this game?"""
 
-    stderr = ""
+    @abstractmethod
+    async def explain_disconnect(self) -> Fault: ...
 
-    def __init__(self, listener: Listener, waits: Waits) -> None:
-        self._listener, self.waits = listener, waits
-
-    async def connection(self, seconds: float | None) -> BotConnection:
-        await _any_of(self._listener.pending, seconds=None)
-        return self._listener.take()
-
-    async def reconnects(self, attempts: int) -> bool:
-        return True
-
-    async def explain_disconnect(self) -> Fault:
-        return Fault(FaultKind.LEFT, _HUNG_UP)
-
-    async def check_exit(self, connection: BotConnection) -> Fault | None:
-        if await _any_of(connection.closed, self._listener.pending, seconds=self.waits.grace):
-            return None
-        what = f"still had the connection open {self.waits.grace:g} s after GameOver"
-        return Fault(FaultKind.HANG, what)
-
-    async def stop(self, *, stuck: bool = False) -> None:
-        """Its process is not ours to end."""
-
-    async def close(self) -> None:
-        self._listener.close()
-
-
-class CommandRunner:
-    _process: BotProcess
-    _listener: Listener
-
-    def __init__(self, bot: Command, tracker: ProcessTracker, waits: Waits) -> None:
-        self._bot, self._tracker, self.waits = bot, tracker, waits
-        self._started = False
-        self._lingers = False
-        """Whether it has been seen neither to exit nor to come back after a game."""
-
-    @property
-    def stderr(self) -> str:
-        return self._process.stderr if self._started else ""
-
-    async def connection(self, seconds: float | None) -> BotConnection:
-        """Raises `Forfeit` if a new process does not connect in that time."""
-        if self._started:
-            self._lingers = self._lingers or not await self._exits_or_reconnects()
-            if self._listener.pending.done() and not self._process.status.done():
-                self._process.forget_stderr()
-                return self._listener.take()
-            await self.stop()
-        self._listener = await Listener().open()
-        self._process = BotProcess(self._bot, self._listener.port, self._tracker)
-        self._started = True
-        seconds = seconds and max(seconds, self.waits.start)
-        await _any_of(self._listener.pending, self._process.status, seconds=seconds)
-        if self._listener.pending.done():
-            return self._listener.take()
-        advice = f"it must connect to {HOST} on the port given by {{port}} or {PORT_VARIABLE}"
-        if not self._process.status.done():
-            what = f"timed out: it had not connected after {seconds:g} s; {advice}"
-            raise Forfeit(Reason.TIMEOUT, Fault(FaultKind.HANG, what))
-        status = self._process.status.result()
-        when = "before the game began"
-        if status == 0 or "refused" in self._process.stderr.lower():
-            when += f"; {advice}"
-        raise Forfeit(Reason.LEFT, _exit_fault(status, when))
-
-    async def reconnects(self, attempts: int) -> bool:
-        """After a connection that closed without a word: was the bot only trying the port?"""
-        await self._exits_or_reconnects()
-        return self._listener.pending.done() and attempts == 1
-
-    async def explain_disconnect(self) -> Fault:
-        await self._exits_or_reconnects()
-        status = self._status()
-        if status is None:
-            return Fault(FaultKind.LEFT, _HUNG_UP)
-        return _exit_fault(status, "in mid-game")
-
-    async def check_exit(self, connection: BotConnection) -> Fault | None:
-        if not await self._exits_or_reconnects():
-            what = f"had neither exited nor connected again {self.waits.grace:g} s after GameOver"
-            return Fault(FaultKind.HANG, what)
-        # Its last bytes may arrive after the news of its exit.
-        await _any_of(connection.closed, seconds=0.1)
-        if status := self._status():
-            return _exit_fault(status, "after GameOver")
+    async def explain_silence(self) -> Fault | None:
+        """Why a bot whose time is long up has not answered, unless it simply hangs."""
         return None
 
+    def stray_output(self) -> Fault | None:
+        """If, in this game, it has sent what cannot have been meant as an answer."""
+        return None
+
+    @abstractmethod
+    async def check_exit(self) -> Fault | None:
+        """What it does wrong after `GameOver`."""
+
+    @abstractmethod
     async def stop(self, *, stuck: bool = False) -> None:
-        """End the process, if there is one. Its `stderr` can still be read."""
+        """End the process, if there is one. Its `output` can still be read."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """There are no more games. The bot gets a moment to notice, and to write its files."""
+
+
+class CommandRunner(Runner):
+    """For a bot that the arena starts."""
+
+    _process: BotProcess
+
+    def __init__(self, bot: Command, rules: Rules, tracker: ProcessTracker, waits: Waits) -> None:
+        super().__init__(waits, Output(tracker.limits.output))
+        self._bot, self._rules, self._tracker = bot, rules, tracker
+        self._started = False
+
+    async def _start(
+        self, words: Sequence[str], variables: Mapping[str, str | None], stdout: Reader
+    ) -> None:
+        bot, variables = self._bot, {RULES_VARIABLE: self._rules.words, **variables}
+        try:
+            self._process = BotProcess(words, bot.folder, variables, self._tracker, stdin=bot.stdio)
+        except OSError as error:
+            what = f"could not be started: cannot run {words[0]}: {error.strerror}"
+            fault = Fault(
+                FaultKind.CRASH, printable(f"{what}. If it is a script, check its #! line")
+            )
+            raise Forfeit(Reason.LEFT, fault) from None
+        self._started = True
+        await self._process.connect(stdout, self.output.add_stderr)
+
+    def _exit_fault(self, when: str) -> Fault:
+        if self._process.out_of_memory:
+            kind = FaultKind.MEMORY
+        else:
+            kind = FaultKind.CRASH if self._process.status.result() else FaultKind.LEFT
+        return Fault(kind, f"{self._process.describe_exit()} {when}")
+
+    def _crash_after_game_over(self) -> Fault | None:
+        status = self._process.status
+        return self._exit_fault("after GameOver") if status.done() and status.result() else None
+
+    async def stop(self, *, stuck: bool = False) -> None:
         if self._started:
             if stuck:
                 await self._process.interrupt(patience=self.waits.stop)
             await self._process.stop()
-            self._listener.close()
 
     async def close(self) -> None:
-        """There are no more games. The bot gets a moment to notice, and to write its files."""
         if self._started:
-            self._listener.close()
-            await _any_of(self._process.status, seconds=self.waits.stop)
+            self._hang_up()
+            await any_of(self._process.status, seconds=self.waits.stop)
             await self._process.stop()
 
-    async def _exits_or_reconnects(self) -> bool:
-        return await _any_of(self._listener.pending, self._process.status, seconds=self.waits.grace)
-
-    def _status(self) -> int | None:
-        return self._process.status.result() if self._process.status.done() else None
-
-
-Runner = ManualRunner | CommandRunner
+    @abstractmethod
+    def _hang_up(self) -> None:
+        """Let the bot know that there are no more games."""

@@ -44,7 +44,7 @@ class Contest(ABC):
             if tally := self.tallies.get(result.name):
                 tally.games += 1
                 tally.wins += result.won
-                tally.forfeits += any(fault.forfeit for fault in result.faults)
+                tally.forfeits += result.forfeit is not None
                 tally.timing.add(result.timing)
 
     def is_settled(self) -> bool:

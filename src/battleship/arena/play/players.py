@@ -18,7 +18,7 @@ from battleship.core.cells import Cell
 from battleship.core.events import Reason
 from battleship.core.game import Game
 from battleship.core.log import Entry, Fired, Laid
-from battleship.core.rules import CLASSIC
+from battleship.core.rules import Rules
 
 
 @dataclass(slots=True)
@@ -59,10 +59,12 @@ class Player(Protocol):
 class LevelPlayer:
     def __init__(self, seat: Seat, level: str, rng: Random) -> None:
         self._seat, self._level, self._rng = seat, LEVELS[level], rng
-        _warm_up(level)
+        _warm_up(level, seat.game.rules)
 
     async def place(self) -> None:
-        self._seat.submit(Laid(self._seat.number, self._level.place(CLASSIC, self._rng)))
+        self._seat.submit(
+            Laid(self._seat.number, self._level.place(self._seat.game.rules, self._rng))
+        )
 
     async def fire(self) -> None:
         seat = self._seat
@@ -75,16 +77,16 @@ class LevelPlayer:
 
 
 @cache
-def _warm_up(level: str) -> None:
+def _warm_up(level: str, rules: Rules) -> None:
     """So that loading its tables is not counted as the time of its first shot."""
-    game, rng = Game(CLASSIC), Random(0)
+    game, rng = Game(rules), Random(0)
     for seat in (0, 1):
-        game.place(seat, Board.random(CLASSIC, rng))
+        game.place(seat, Board.random(rules, rng))
     LEVELS[level].fire(game.view(0), rng)
 
 
 class DummyPlayer:
-    """With 83 misses and 16 hits to spend, it outlasts any bot that fires first."""
+    """It can spend a shot on every cell but one, and so outlasts any bot that fires first."""
 
     def __init__(self, seat: Seat, dummy: Dummy) -> None:
         self._seat, self._dummy = seat, dummy
@@ -97,7 +99,7 @@ class DummyPlayer:
         seat, dummy = self._seat, self._dummy
         fired = seat.game.public.sides[seat.number].shots_fired
         if not fired:
-            ship_at = dict(zip(CLASSIC.cells, seat.enemy_board().grid(), strict=True))
+            ship_at = dict(zip(seat.game.rules.cells, seat.enemy_board().grid(), strict=True))
             self._plan = sorted(ship_at, key=ship_at.__getitem__, reverse=dummy.never_misses)
             await asyncio.sleep(dummy.pause)
         if fired == dummy.resigns_after:

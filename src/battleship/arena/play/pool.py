@@ -1,4 +1,4 @@
-"""Shares games out among worker processes, and gives the results back in order."""
+"""Shares games and builds out among worker processes."""
 
 import asyncio
 import os
@@ -9,14 +9,17 @@ import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
 from subprocess import PIPE
 from typing import Any
 
-from battleship.arena.bots.connections import HOST
-from battleship.arena.bots.specs import Bot, Command, Manual, Waits
-from battleship.arena.play.records import GameResult, Pairing
+from battleship.arena.bots.builds import Build
+from battleship.arena.bots.sockets import HOST
+from battleship.arena.bots.specs import Bot, Command
+from battleship.arena.play.records import GameResult, Pairing, Setup
 from battleship.core.errors import BattleshipError
-from battleship.protocol.raw import USUAL_CLOCK
+from battleship.core.text import printable
 
 _MOST_DEFAULT_JOBS = 8
 
@@ -83,21 +86,38 @@ def default_jobs() -> int:
     return min(cores or 1, _MOST_DEFAULT_JOBS)
 
 
-def _clocks(bots: Sequence[Bot], clock: float | None) -> dict[str, float]:
-    """A bot started by hand may be stopped in a debugger, so it has a clock only on request."""
-    if clock:
-        return {bot.name: clock for bot in bots}
-    return {bot.name: USUAL_CLOCK for bot in bots if isinstance(bot, Command)}
+class _Enough(Exception):
+    """The games that are left need not be played."""
 
 
 class Pool:
-    def __init__(
-        self, bots: Sequence[Bot], clock: float | None, jobs: int, say: Callable[[str], None]
+    """Each method starts its workers, and has ended them and their bots when it returns."""
+
+    def __init__(self, setup: Setup, jobs: int, say: Callable[[str], None]) -> None:
+        self._setup, self._say = setup, say
+        self._jobs = 1 if setup.manual else jobs  # only one process can have the port
+
+    async def build(
+        self, bots: Iterable[Command], on_finish: Callable[[Build], Awaitable[None]]
     ) -> None:
-        self._setup = bots, _clocks(bots, clock), Waits()
-        self._manual = [bot for bot in bots if isinstance(bot, Manual)]
-        self._jobs = 1 if self._manual else jobs  # only one process can have the port
-        self._say = say
+        setup = replace(self._setup, manual=())
+        await self._share(setup, ([bot] for bot in bots), lambda _, built: on_finish(built))
+
+    async def build_or_fail(self, bots: Iterable[Bot]) -> None:
+        async def check(built: Build) -> None:
+            if built.failure:
+                log = "\n".join(map(printable, built.log.splitlines()))
+                raise BattleshipError(f"the build of {built.name} {built.failure}:\n{log}")
+
+        await self.build([bot for bot in bots if isinstance(bot, Command) and bot.build], check)
+
+    async def play_batches(
+        self,
+        batches: Iterable[Iterable[Pairing]],
+        on_finish: Callable[[GameResult], Awaitable[None]],
+    ) -> None:
+        """One worker plays all the games of a batch, and takes each only when it is ready to."""
+        await self._share(self._setup, batches, lambda _, game: on_finish(game))
 
     async def play(
         self,
@@ -110,39 +130,58 @@ class Pool:
         The order makes a result the same for any number of jobs, and keeps a sequential test from
         seeing the quick games first.
         """
-        queue = enumerate(pairings)
         early: dict[int, GameResult] = {}
         due, enough = 0, False
 
-        async def work(worker: _Worker) -> None:
+        async def finished(position: int, game: GameResult) -> None:
             nonlocal due, enough
-            await worker.ask(self._setup)
-            for bot in self._manual:
+            early[position] = game
+            on_finish(game)
+            while due in early and not enough:
+                due += 1
+                enough = await count(early.pop(due - 1))
+            if enough:
+                raise _Enough
+
+        try:
+            with suppress(_Enough):
+                await self._share(self._setup, ([pairing] for pairing in pairings), finished)
+        finally:
+            if not enough:  # cut short: games that ended ahead of their turn count too
+                for position in sorted(early):
+                    await count(early[position])
+
+    async def _share(
+        self,
+        setup: Setup,
+        batches: Iterable[Iterable[Pairing | Command]],
+        on_answer: Callable[[int, Any], Awaitable[None]],
+    ) -> None:
+        """`on_answer` gets the number of the batch, and each answer to it."""
+        queue = enumerate(batches)
+
+        async def work(worker: _Worker, first: tuple[int, Iterable[object]]) -> None:
+            await worker.ask(setup)
+            for bot in setup.manual:
                 self._say(f"Waiting for a bot to connect to {HOST}:{bot.port}, once for each game.")
-            while not enough and (next_up := next(queue, None)):
-                position, pairing = next_up
-                early[position] = await worker.ask(pairing)
-                on_finish(early[position])
-                while due in early and not enough:
-                    due += 1
-                    enough = await count(early.pop(due - 1))
+            for number, batch in chain([first], queue):
+                for request in batch:
+                    await on_answer(number, await worker.ask(request))
 
         workers: list[_Worker] = []
         jobs: list[asyncio.Task[None]] = []
         try:
-            for _ in range(self._jobs):
+            for first in islice(queue, self._jobs):
                 workers.append(_Worker())
-                jobs.append(asyncio.create_task(work(workers[-1])))
-            running = set(jobs)
-            while running and not enough:
-                ended, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-                for job in ended:
-                    job.result()
+                jobs.append(asyncio.create_task(work(workers[-1], first)))
+            await asyncio.gather(*jobs)
         finally:
             stopping = asyncio.create_task(_stop(jobs, workers))
+            cancelled = False
             while not stopping.done():
-                with suppress(asyncio.CancelledError):  # leaving now would strand the bots
+                try:
                     await asyncio.shield(stopping)
-            if not enough:  # cut short: games that ended ahead of their turn count too
-                for position in sorted(early):
-                    await count(early[position])
+                except asyncio.CancelledError:  # leaving now would strand the bots
+                    cancelled = True
+        if cancelled:
+            raise asyncio.CancelledError

@@ -1,11 +1,42 @@
 """What a worker is asked to play, and what it reports back."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
 from battleship.arena.bots.faults import Fault
-from battleship.arena.bots.specs import Bot, Dummy
+from battleship.arena.bots.specs import Bot, Command, Dummy, Limits, Manual, Waits
+from battleship.core.rules import Rules, restore_rules
 from battleship.store.records import Ending
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What holds for every game that a worker plays."""
+
+    rules: Rules
+    clock: float | None = None
+    """Seconds a shot, in place of those in the rules."""
+    limits: Limits = field(default_factory=Limits)
+    waits: Waits = field(default_factory=Waits)
+    manual: tuple[Manual, ...] = ()
+    """Their ports are open from the start."""
+    keep_idle_bots: bool = True
+    """Whether a bot's process lives on while others play."""
+
+    def clock_of(self, bot: Bot | Dummy) -> float | None:
+        """A bot started by hand may be stopped in a debugger, so it has a clock only on request."""
+        if isinstance(bot, Command):
+            return self.clock or self.rules.clock
+        return self.clock if isinstance(bot, Manual) else None
+
+    def rules_as_played(self) -> Rules:
+        """With the real clock, rounded up to whole seconds."""
+        return with_clock(self.rules, math.ceil(self.clock)) if self.clock else self.rules
+
+
+def with_clock(rules: Rules, seconds: int | None) -> Rules:
+    return restore_rules(f"{rules} clock={seconds or 'off'}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +77,18 @@ class SeatResult:
     won: bool = False
     timing: Timing = field(default_factory=Timing)
     faults: list[Fault] = field(default_factory=list)
+    answered: bool = True
+    """False if it forfeited without having sent any answer at all."""
+    output: str = ""
+    """Its debug output, as far as `Limits.output` goes."""
+    fleet: str = ""
+    """As a board string, if it placed one."""
+    shots: list[int] = field(default_factory=list)
+    """The indexes that it fired at."""
+
+    @property
+    def forfeit(self) -> Fault | None:
+        return next((fault for fault in self.faults if fault.forfeit), None)
 
 
 @dataclass(slots=True)

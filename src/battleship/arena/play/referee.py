@@ -2,53 +2,78 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Self
 
-from battleship.arena.bots.connections import Listener
-from battleship.arena.bots.faults import Forfeit
+from battleship.arena.bots.builds import Build, build
+from battleship.arena.bots.faults import FaultKind, Forfeit
 from battleship.arena.bots.processes import ProcessTracker
-from battleship.arena.bots.runners import CommandRunner, ManualRunner, Runner
-from battleship.arena.bots.specs import Bot, BuiltIn, Command, Dummy, Manual, Waits
+from battleship.arena.bots.runners import Runner
+from battleship.arena.bots.sockets import Listener, ManualRunner, SocketRunner
+from battleship.arena.bots.specs import Bot, BuiltIn, Command, Dummy
+from battleship.arena.bots.stdio import StdioRunner
 from battleship.arena.play.players import DummyPlayer, LevelPlayer, Player, Seat
 from battleship.arena.play.raw_player import RawPlayer
-from battleship.arena.play.records import GameResult, Pairing, SeatResult
-from battleship.core.log import Entry, Forfeited, Joined, Kind, Opened, Role, Started, write_entry
+from battleship.arena.play.records import GameResult, Pairing, SeatResult, Setup, with_clock
+from battleship.core.log import (
+    Entry,
+    Fired,
+    Forfeited,
+    Joined,
+    Kind,
+    Laid,
+    Opened,
+    Role,
+    Started,
+    write_entry,
+)
 from battleship.core.match import Match
-from battleship.core.rules import CLASSIC
+from battleship.core.rules import Rules
+from battleship.protocol.names import name_key
 from battleship.store.filing import filing_for
-from battleship.store.records import Ending
+from battleship.store.records import Ending, arena_key
 
 _HOST = "arena"
+_LONGEST_DETAIL = 200
 
 
 class Referee:
     """Use it in an `async with`, at whose end no bot's process is left."""
 
-    def __init__(self, bots: Sequence[Bot], clocks: dict[str, float], waits: Waits) -> None:
-        """`clocks` has the seconds a turn, by name, of the bots whose time is limited."""
-        self._bots, self._clocks, self._waits = bots, clocks, waits
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._rules = setup, setup.rules_as_played()
         self._runners: dict[str, Runner] = {}
 
     async def __aenter__(self) -> Self:
-        tracker = ProcessTracker()
-        for bot in self._bots:
-            if isinstance(bot, Command):
-                self._runners[bot.name] = CommandRunner(bot, tracker, self._waits)
-            elif isinstance(bot, Manual):
-                self._runners[bot.name] = ManualRunner(await Listener().open(bot.port), self._waits)
+        self._tracker = ProcessTracker(self._setup.limits)
+        for bot in self._setup.manual:
+            listener = await Listener(self._rules).open(bot.port)
+            self._runners[bot.name] = ManualRunner(listener, self._setup.waits)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await asyncio.gather(*(runner.close() for runner in self._runners.values()))
+        await self._close_runners()
+
+    async def _close_runners(self, but: Collection[str] = ()) -> None:
+        if idle := [name for name in self._runners if name not in but]:
+            await asyncio.gather(*(self._runners[name].close() for name in idle))
+            for name in idle:
+                del self._runners[name]
+
+    async def build(self, bot: Command) -> Build:
+        return await build(bot, self._tracker, self._setup.waits.build)
 
     async def play(self, pairing: Pairing) -> GameResult:
-        game = _RefereedGame([self._joined(bot) for bot in pairing.bots])
+        if not self._setup.keep_idle_bots:
+            await self._close_runners(but=[bot.name for bot in pairing.bots])
+        joined = [self._joined(bot) for bot in pairing.bots]
+        timed = any(seat.clock for seat in joined)
+        game = _RefereedGame(joined, self._rules if timed else with_clock(self._rules, None))
         players = [self._player(pairing, seat) for seat in game.seats]
         await game.play_out(players)
-        await asyncio.gather(*(player.leave() for player in players))
         results = [seat.result for seat in game.seats]
         keep = pairing.keep or any(result.faults for result in results)
         return GameResult(pairing.number, results, game.ending() if keep else None)
@@ -56,7 +81,7 @@ class Referee:
     def _joined(self, bot: Bot | Dummy) -> Joined:
         if isinstance(bot, BuiltIn):
             return Joined(bot.name, Role.COMPUTER, _HOST, bot.level)
-        seconds = self._clocks.get(bot.name)
+        seconds = self._setup.clock_of(bot)
         return Joined(
             bot.name, Role.ANONYMOUS, _HOST, None, round(seconds * 1000) if seconds else None
         )
@@ -68,13 +93,16 @@ class Referee:
         if isinstance(bot, BuiltIn):
             rng = Random(f"{pairing.seed} {pairing.number} {bot.name}")
             return LevelPlayer(seat, bot.level, rng)
+        if isinstance(bot, Command) and bot.name not in self._runners:
+            runner = StdioRunner if bot.stdio else SocketRunner
+            self._runners[bot.name] = runner(bot, self._rules, self._tracker, self._setup.waits)
         return RawPlayer(seat, self._runners[bot.name], pairing)
 
 
 class _RefereedGame:
-    def __init__(self, joined: Sequence[Joined]) -> None:
+    def __init__(self, joined: Sequence[Joined], rules: Rules) -> None:
         now = time.time_ns() // 1_000_000
-        self._match = match = Match(Opened(Kind.PRIVATE, False, 0, None, CLASSIC), now)
+        self._match = match = Match(Opened(Kind.PRIVATE, False, 0, None, rules), now)
         self._entries: list[Entry] = []
         for entry in joined:
             self._submit(entry)
@@ -102,26 +130,44 @@ class _RefereedGame:
                 await players[turn.seat].fire()
             except Forfeit as forfeit:
                 lost[turn.seat] = forfeit
+        for number, loss in lost.items():
+            self.seats[number].result.faults += filter(None, [loss.fault])
+        await asyncio.gather(*(player.leave() for player in players))
         if lost:
-            self._submit(Forfeited(sorted(lost), lost[min(lost)].reason))
+            notes = [_note(seat.result) for seat in self.seats]
+            self._submit(Forfeited(sorted(lost), lost[min(lost)].reason, " ".join(notes).strip()))
         assert public.outcome is not None
         for seat in self.seats:
             seat.result.won = seat.number == public.outcome.winner
-            if seat.number in lost and (fault := lost[seat.number].fault):
-                seat.result.faults.append(fault)
 
     def ending(self) -> Ending:
-        match = self._match
-        log = write_entry(match.opened, match.at, CLASSIC.cols)
-        log += "".join(write_entry(entry, 0, CLASSIC.cols) for entry in self._entries)
+        match, cols = self._match, self._match.rules.cols
+        log = write_entry(match.opened, match.at, cols)
+        log += "".join(write_entry(entry, 0, cols) for entry in self._entries)
         ending = filing_for(match, (), log, daily_cap=0)
         assert isinstance(ending, Ending)
-        return ending
+        standings = zip(match.names, ending.standings, strict=True)
+        keyed = [replace(standing, key=arena_key(name_key(name))) for name, standing in standings]
+        return replace(ending, standings=keyed)
 
     def _submit(self, entry: Entry) -> None:
         self._match.apply(entry, self._match.at)  # a finished game's log keeps no delays
         self._entries.append(entry)
+        if isinstance(entry, Fired):
+            [(row, col)] = entry.cells
+            self.seats[entry.seat].result.shots.append(row * self._match.rules.cols + col)
+        elif isinstance(entry, Laid):
+            self.seats[entry.seat].result.fleet = str(entry.board)
 
     def _clock(self, seat: int) -> float | None:
         allowed = self._match.seats[seat].clock and self._match.clocks[seat]
         return allowed / 1000 if allowed else None
+
+
+def _note(result: SeatResult) -> str:
+    """How a bot failed, for the game's log."""
+    if not (fault := result.forfeit):
+        return ""
+    last_words = fault.stderr.rpartition("\n")[2] if fault.kind is FaultKind.CRASH else ""
+    detail = (last_words or fault.refusal or "").strip()[:_LONGEST_DETAIL]
+    return f"{result.name} {fault.what}{f' ({detail})' if detail else ''}."

@@ -1,6 +1,7 @@
-"""A process that plays the pairings it is sent, and ends its bots when its input closes.
+"""A process that plays the pairings and builds the bots that it is sent.
 
-Its input closes however the arena ends, even by SIGKILL. Messages are pickles.
+It ends its bots when its input closes. That happens however the arena ends, even by SIGKILL.
+Messages are pickles.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
+from battleship.arena.play.records import Pairing
 from battleship.arena.play.referee import Referee
 from battleship.core.errors import BattleshipError
 
@@ -46,11 +48,13 @@ async def _work() -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, stop)
     threading.Thread(target=read_requests, daemon=True).start()
-    async with Referee(*await requests.get()) as referee:
+    async with Referee(await requests.get()) as referee:
         try:
             _send(None)
             while True:
-                _send(await referee.play(await requests.get()))
+                request = await requests.get()
+                is_game = isinstance(request, Pairing)
+                _send(await (referee.play(request) if is_game else referee.build(request)))
         finally:
             done = True
 

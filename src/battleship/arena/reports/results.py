@@ -1,14 +1,15 @@
 """Results in words and tables, made from what `--json` prints so that the two cannot disagree."""
 
+import math
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
 from battleship.arena.contests.contest import Json
 from battleship.arena.reports.faults import explain_all, labelled
+from battleship.core.rules import restore_rules
 from battleship.core.text import counted, printable
 from battleship.text.tables import draw_table
 
-_BANDS = [(17, 30), *((low, low + 9) for low in range(31, 100, 10))]
 _BAR = 12
 
 
@@ -41,22 +42,31 @@ def _practice(results: Json) -> Iterator[list[str]]:
     ]
     yield _table(["", "fleets", "mean", "± error", "median", "a move", "longest"], rows)
     if bot["wins"]:
-        yield _histogram([row for row in (bot, *levels) if row["wins"]])
+        yield _histogram([row for row in (bot, *levels) if row["wins"]], _bands(results))
         yield [_comparison(bot, level) for level in levels if level["wins"]]
     if bot["forfeits"]:
         yield [f"Not counted: {counted(bot['forfeits'], 'game')} that {bot['name']} forfeited."]
 
 
-def _histogram(rows: Sequence[Json]) -> list[str]:
+def _bands(results: Json) -> list[tuple[int, int]]:
+    """Tenths of the board, from the fewest shots that can win. A short first band is widened."""
+    rules = restore_rules(results["rules"])
+    fewest, most = sum(rules.lengths.values()), len(rules.cells)
+    width = math.ceil(most / 10)
+    tops = [top for top in range(width, most, width) if top >= fewest + width - 1]
+    return list(zip([fewest, *(top + 1 for top in tops)], [*tops, most], strict=True))
+
+
+def _histogram(rows: Sequence[Json], bands: Sequence[tuple[int, int]]) -> list[str]:
     def share(row: Json, low: int, high: int) -> float:
         games: int = sum(row["histogram"].get(str(shots), 0) for shots in range(low, high + 1))
         return games / int(row["wins"])
 
-    shares = [[share(row, *band) for row in rows] for band in _BANDS]
+    shares = [[share(row, *band) for row in rows] for band in bands]
     scale = _BAR / max(map(max, shares))
     lines = [
         [f"{low}-{high}", *("#" * round(part * scale) or "." * (part > 0) for part in parts)]
-        for (low, high), parts in zip(_BANDS, shares, strict=True)
+        for (low, high), parts in zip(bands, shares, strict=True)
     ]
     return draw_table(["shots", *(row["name"].ljust(_BAR) for row in rows)], lines)
 

@@ -12,7 +12,7 @@ import click
 from battleship import _defaults
 from battleship.cli.shared.output import say
 from battleship.cli.shared.servers import server_options
-from battleship.client import Client, Refused, Unreachable, messages
+from battleship.client import Client, Refused, Unreachable
 from battleship.client.address import Address
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
@@ -43,9 +43,6 @@ class Source:
                 yield archive
                 return
         raise BattleshipError("there are no games on this machine yet: give --server or --db")
-
-    async def replay(self, code: str) -> list[messages.Message]:
-        return await self.find(code, lambda archive: archive.replay(code))
 
     async def find(self, code: str, ask: Callable[[Archive], Awaitable[_Answer]]) -> _Answer:
         """A code is enough to find a game in any of this machine's archives."""

@@ -1,9 +1,17 @@
-"""The options that `arena` and `check` share."""
+"""The options that `arena`, `check` and `league` share."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
+
+from battleship.core.errors import BadRules
+from battleship.core.rules import PRESETS, Rules
+from battleship.protocol.raw import USUAL_CLOCK, check_rules
+
+_Command = TypeVar("_Command", bound=Callable[..., None])
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
@@ -15,17 +23,51 @@ def _a_number(ctx: click.Context, param: click.Parameter, seconds: float | None)
     return seconds
 
 
+def parse_rules(text: str) -> Rules:
+    """With a raw bot's usual clock, unless the text sets one."""
+    rules = Rules.parse(f"classic {text}", {**PRESETS, "classic": f"clock={USUAL_CLOCK}"})
+    check_rules(rules)
+    return rules
+
+
+def _rules(ctx: click.Context, param: click.Parameter, text: str | None) -> Rules | None:
+    try:
+        return None if text is None else parse_rules(text)
+    except BadRules as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def rules_option(default: str | None) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--rules",
+        default=default,
+        callback=_rules,
+        metavar="RULES",
+        help='Any for two players and one shot at a time, such as russian or "size=8x8 fleet=2,3". '
+        "A bot finds them in BATTLESHIP_RULES. Default: classic.",
+    )
+
+
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="J", help="Games at once. Default: one a core."
+)
 clock_option = click.option(
     "--clock",
     type=click.FloatRange(0.001, 86_400),
     callback=_a_number,
     metavar="SECONDS",
-    help="A bot's time for a shot; placing gets three times that. Default: as on a server, "
-    "and no limit for listen:PORT.",
+    help="A bot's time for a shot; placing gets three times that. Default: that of the rules, "
+    f"or else {USUAL_CLOCK}.",
 )
 db_option = click.option(
     "--db",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="PATH",
     help="The SQLite file for saved games. Default: arena.db in your data directory.",
+)
+logs_option = click.option(
+    "--logs",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Keep each bot's standard error and other debug output here, in a file for each game.",
 )

@@ -18,7 +18,7 @@ from battleship.protocol.messages import Listed, Message, Online, Past, Rank
 from battleship.protocol.names import computer_name, name_key
 from battleship.store.base import Store
 from battleship.store.ratings import PROVISIONAL_GAMES
-from battleship.store.records import Damaged, PlayerRecord
+from battleship.store.records import Damaged, PlayerRecord, arena_key
 
 MOST_LISTED = 100
 
@@ -47,11 +47,17 @@ class Queries:
     async def history(self, player: str | None, *, before: str | None, limit: int) -> list[Past]:
         key = None if player is None else name_key(player)
         account = await self._store.players.find(key) if key else None
-        games = await self._store.history.page(account.key if account else key, before, limit)
-        if games is None:
-            raise NotFound(f"there is no finished game {before}")
+        if key and not account and await self._store.history.page(arena_key(key), None, 1):
+            return await self._past(arena_key(key), before, limit)
+        games = await self._past(account.key if account else key, before, limit)
         if key and not (games or account or key in map(computer_name, LEVELS)):
             raise NotFound(f"nobody has the name {player}")
+        return games
+
+    async def _past(self, key: str | None, before: str | None, limit: int) -> list[Past]:
+        games = await self._store.history.page(key, before, limit)
+        if games is None:
+            raise NotFound(f"there is no finished game {before}")
         games = [past for past in games if _can_be_shown(past.names, past.rules)]
         now = await self._store.names.current({name for past in games for name in past.names})
         return [

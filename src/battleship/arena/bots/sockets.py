@@ -1,0 +1,232 @@
+"""Bots that connect to a loopback port, once for each game.
+
+A command may play one game and exit, or connect again and again. It is started afresh whenever it
+has not come back, and each process gets a new port, so that none is taken for another.
+"""
+
+import asyncio
+import os
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Self, cast
+
+from battleship._defaults import PORT_VARIABLE
+from battleship._sockets import acknowledge_now
+from battleship.arena.bots.connection import UNASKED_BYTES, Connection
+from battleship.arena.bots.faults import Fault, FaultKind, Forfeit
+from battleship.arena.bots.output import Output
+from battleship.arena.bots.runners import CommandRunner, Runner, any_of
+from battleship.arena.bots.specs import STDIO, Waits
+from battleship.core.errors import BattleshipError
+from battleship.core.events import Reason
+from battleship.core.rules import Rules
+from battleship.protocol.raw import SILENCE
+
+HOST = "127.0.0.1"
+_HUNG_UP = "closed the connection before GameOver"
+
+
+class SocketConnection(Connection, asyncio.Protocol):
+    def __init__(self, rules: Rules, on_connect: Callable[["SocketConnection"], None]) -> None:
+        super().__init__(rules)
+        self._on_connect = on_connect
+        self._silence: asyncio.TimerHandle | None = None
+        self._loop = asyncio.get_running_loop()
+        self.closed: asyncio.Future[None] = self._loop.create_future()
+
+    def say_game_over(self) -> None:
+        """To the bot, the connection is then closed."""
+        super().say_game_over()
+        with suppress(OSError):
+            self._transport.write_eof()
+
+    def close(self) -> None:
+        self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._on_connect(self)
+
+    def data_received(self, data: bytes) -> None:
+        self.has_sent = True
+        if not self._raw.listening:
+            self.unasked = self.unasked or data.strip()[:UNASKED_BYTES]
+        if self._silence:
+            self._silence.cancel()
+        if (reply := self._raw.receive(data)) is not None:
+            self._replies.put_nowait(reply)
+        elif self._raw.listening:
+            acknowledge_now(self._transport)
+            self._silence = self._loop.call_later(SILENCE, self._fall_silent)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        if self._silence:
+            self._silence.cancel()
+        self._replies.put_nowait(None)
+        self.closed.set_result(None)
+
+    def _fall_silent(self) -> None:
+        if (reply := self._raw.fall_silent()) is not None:
+            self._replies.put_nowait(reply)
+
+    def _write(self, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(data)
+
+
+class Listener:
+    """Connections wait here until a game takes them."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._waiting: deque[SocketConnection] = deque()
+        self._taken: SocketConnection | None = None
+        self.pending: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        """Done while a connection is waiting."""
+
+    async def open(self, port: int = 0) -> Self:
+        loop = asyncio.get_running_loop()
+        try:
+            self._server = await loop.create_server(
+                lambda: SocketConnection(self._rules, self._add), HOST, port
+            )
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno else error
+            raise BattleshipError(f"cannot listen on port {port}: {cause}") from None
+        self.port: int = self._server.sockets[0].getsockname()[1]
+        return self
+
+    def _add(self, connection: SocketConnection) -> None:
+        self._waiting.append(connection)
+        if not self.pending.done():
+            self.pending.set_result(None)
+
+    def take(self) -> SocketConnection:
+        """The next connection. The one before it is closed, if the bot has not done that."""
+        if self._taken:
+            self._taken.close()
+        connection = self._taken = self._waiting.popleft()
+        if not self._waiting:
+            self.pending = asyncio.get_running_loop().create_future()
+        return connection
+
+    def close(self) -> None:
+        self._server.close()
+        while self._waiting:
+            self.take()
+        if self._taken:
+            self._taken.close()
+
+
+class ManualRunner(Runner):
+    """A bot that somebody else starts. It is waited for without limit."""
+
+    def __init__(self, listener: Listener, waits: Waits) -> None:
+        super().__init__(waits, Output(0))
+        self._listener = listener
+
+    async def connection(self, seconds: float | None) -> Connection:
+        await any_of(self._listener.pending, seconds=None)
+        self._connection = self._listener.take()
+        return self._connection
+
+    async def comes_back(self, attempts: int) -> bool:
+        return True
+
+    async def explain_disconnect(self) -> Fault:
+        return Fault(FaultKind.LEFT, _HUNG_UP)
+
+    async def check_exit(self) -> Fault | None:
+        if await any_of(self._connection.closed, self._listener.pending, seconds=self.waits.grace):
+            return None
+        what = f"still had the connection open {self.waits.grace:g} s after GameOver"
+        return Fault(FaultKind.HANG, what)
+
+    async def stop(self, *, stuck: bool = False) -> None:
+        """Its process is not ours to end."""
+
+    async def close(self) -> None:
+        self._listener.close()
+
+
+class SocketRunner(CommandRunner):
+    _listener: Listener
+    _lingers = False
+    """Whether it has been seen neither to exit nor to come back after a game."""
+
+    async def connection(self, seconds: float | None) -> Connection:
+        if not await self._has_connected_again():
+            await self._start_and_wait(seconds and max(seconds, self.waits.start))
+        self._connection = self._listener.take()
+        return self._connection
+
+    async def _has_connected_again(self) -> bool:
+        if not self._started:
+            return False
+        self._lingers = self._lingers or not await self._exits_or_reconnects()
+        again = self._listener.pending.done() and not self._process.status.done()
+        if not again:
+            await self.stop()
+        self.output.forget_stderr()
+        return again
+
+    async def _start_and_wait(self, seconds: float | None) -> None:
+        self._listener = await Listener(self._rules).open()
+        port = str(self._listener.port)
+        words = [word.replace("{port}", port) for word in self._bot.words]
+        try:
+            # Its standard output is debug output too, which a kill must not find in a buffer.
+            await self._start(
+                words, {PORT_VARIABLE: port, "PYTHONUNBUFFERED": "1"}, self.output.add
+            )
+        except Forfeit:
+            self._listener.close()
+            raise
+        await any_of(self._listener.pending, self._process.status, seconds=seconds)
+        if not self._listener.pending.done():
+            raise self._never_connected(seconds)
+
+    def _never_connected(self, seconds: float | None) -> Forfeit:
+        stdio = 'talks = "stdio" in bot.toml' if self._bot.source else f"{STDIO} before its command"
+        advice = (
+            f"it must connect to {HOST} on the port given by {{port}} or {PORT_VARIABLE}, "
+            f"or have {stdio} if it reads standard input"
+        )
+        if not self._process.status.done():
+            what = f"timed out: it had not connected after {seconds:g} s; {advice}"
+            return Forfeit(Reason.TIMEOUT, Fault(FaultKind.HANG, what))
+        when, stderr = "before the game began", self.output.stderr.lower()
+        if self._process.status.result() == 0 or "refused" in stderr or "eoferror" in stderr:
+            when += f"; {advice}"
+        return Forfeit(Reason.LEFT, self._exit_fault(when))
+
+    async def comes_back(self, attempts: int) -> bool:
+        """It may have been only trying the port."""
+        await self._exits_or_reconnects()
+        return self._listener.pending.done() and attempts == 1
+
+    async def explain_disconnect(self) -> Fault:
+        await self._exits_or_reconnects()
+        if not self._process.status.done():
+            return Fault(FaultKind.LEFT, _HUNG_UP)
+        return self._exit_fault("in mid-game")
+
+    async def check_exit(self) -> Fault | None:
+        if not await self._exits_or_reconnects():
+            what = f"had neither exited nor connected again {self.waits.grace:g} s after GameOver"
+            return Fault(FaultKind.HANG, what)
+        # Its last bytes may arrive after the news of its exit.
+        await any_of(self._connection.closed, seconds=0.1)
+        return self._crash_after_game_over()
+
+    async def stop(self, *, stuck: bool = False) -> None:
+        await super().stop(stuck=stuck)
+        if self._started:
+            self._hang_up()
+
+    def _hang_up(self) -> None:
+        self._listener.close()
+
+    async def _exits_or_reconnects(self) -> bool:
+        return await any_of(self._listener.pending, self._process.status, seconds=self.waits.grace)
