@@ -11,7 +11,8 @@ from tests.harness import PATIENCE
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 CHROMIUM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 DESKTOP = {"viewport": {"width": 1280, "height": 760}}
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 640, "height": 360}}
 # Chromium builds an address bar from web pages for each new window, and keeps a renderer in
 # reserve: a third of a short test's CPU time. The flag replaces Playwright's own, so the features
 # that hold input back or call other hosts are named again.
@@ -44,9 +45,11 @@ class Tab:
         page.on("console", lambda line: complaints.append(line.text))
         self.headline = page.locator("main h1")
         self.detail = page.locator(".status p")
+        self.notice = page.locator(".notice-line")
         self.banner = page.locator("#banner")
         self.toast = page.locator("#toasts")
         self.announced = page.locator("#announcer")
+        self.sheet = page.locator("dialog.sheet")
         self.chat = page.get_by_role("log", name="Chat")
 
     async def open(self, fragment=""):
@@ -119,16 +122,30 @@ class Tab:
         await self.cell(cell, player).click()
         await self.cell(cell, player).and_(self.page.locator(":not(.open)")).wait_for()
 
+    async def settle(self):
+        """Wait until presses count again. Clicks and taps wait by themselves, and keys do not."""
+        await self.page.locator("html:not(.ignoring-presses)").wait_for(state="attached")
+
+    async def open_sheet(self, name):
+        """`Chat` or `Menu`. A large screen shows both already."""
+        await self.page.locator(".game").wait_for()
+        opener = self.page.locator(".sheet-buttons").get_by_role("button", name=name)
+        if await opener.is_visible() and not await self.sheet.is_visible():
+            await opener.click()
+
     async def say(self, text):
+        await self.open_sheet("Chat")
         await self.field("Message").fill(text)
         await self.field("Message").press("Enter")
 
     async def resign(self):
+        await self.open_sheet("Menu")
         await self.button("Resign").click()
-        await self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+        await self.page.locator("dialog.card").get_by_role("button", name="Resign").click()
 
     async def stop_timers(self):
         """Timers that the page sets from now on never run."""
+        await self.settle()
         await self.page.evaluate("() => { window.setTimeout = () => 0; }")
 
     async def fits_its_window(self):

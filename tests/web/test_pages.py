@@ -148,8 +148,8 @@ async def test_a_refused_chat_line_is_kept(serve, browse):
     await tab.say("one")
     await expect(tab.chat).to_contain_text("one")
     await tab.say("two")
-    await expect(tab.toast).to_contain_text("Say at most 1")
-    await expect(tab.field("Message")).to_have_value("two")
+    await expect(tab.chat.locator(".unsent")).to_contain_text("twoNot sent. Say at most 1")
+    await expect(tab.field("Message")).to_have_value("")
 
 
 async def test_links_that_lead_nowhere(server, browse):

@@ -22,6 +22,7 @@ async def flick(tab, start, end):
 
     The touches carry their own times, so that the speed is the same on any machine.
     """
+    await tab.settle()
     screen, began = await tab.page.context.new_cdp_session(tab.page), time.time()
     path = [
         {axis: start[axis] + (end[axis] - start[axis]) * n / 4 for axis in "xy"} for n in range(5)
@@ -45,7 +46,7 @@ async def test_by_mouse(server, browse):
     assert await tab.own_fleet() == {"Ark": ["B2", "B3", "B4"]}
 
     await dock_ship(tab, "Raft").drag_to(tab.own_cell("C5"))
-    await expect(tab.page.locator(".advice")).to_contain_text("may not overlap or touch")
+    await expect(tab.detail).to_have_text("The Raft would touch the Ark, and ships may not touch.")
     await dock_ship(tab, "Raft").drag_to(tab.own_cell("E5"))
     await tab.own_cell("E5").drag_to(tab.headline)
     await tab.page.reload()
@@ -83,6 +84,7 @@ async def test_by_keyboard_alone_from_the_lobby_to_a_shot(server, browse):
 
     async def press(keys):
         for key in keys.split():
+            await tab.settle()
             await keyboard.press(key)
 
     async def tab_to(target, key="Tab"):
@@ -139,12 +141,16 @@ async def test_by_touch_on_a_small_phone(server, browse):
     await tab.cell("B0").tap()
     assert (await bob.expect("SHOT")).endswith("bob B0 HIT")
 
-    bob.send("SAY below the fold")
-    await expect(tab.toast).to_have_text("bob: below the fold")
+    bob.send("SAY ahoy")
+    await expect(tab.toast).to_have_text("bob: ahoy")
     bob.send("RESIGN")
     await tab.sees("Victory")
     assert await tab.fits_its_window()
-    for link, sign in (("Replay", ".replay-controls"), ("History", ".rows a"), ("Play", ".rules")):
+    for link, sign in (
+        ("Replay", ".replay-controls"),
+        ("Go to the lobby", ".rules"),
+        ("History", ".rows a"),
+    ):
         await tab.link(link).tap()
         await tab.page.locator(sign).wait_for()
         assert await tab.fits_its_window(), link
@@ -179,7 +185,7 @@ async def test_the_click_that_ends_a_drag_is_ignored_and_the_next_counts(server,
         await cell.drag_to(
             cell, source_position={"x": 10, "y": 10}, target_position={"x": 25, "y": 10}
         )
-        assert await tab.page.locator(".advice").inner_text() == "Raft at A0, across."
+        assert await tab.detail.inner_text() == "Raft at A0, across."
 
     await nudge()
     await tab.button("Rotate").click()
@@ -188,19 +194,6 @@ async def test_the_click_that_ends_a_drag_is_ignored_and_the_next_counts(server,
     await nudge()
     await tab.button("Ready").press("Enter")
     await bob.expect("READY")
-
-
-async def test_a_swipe_from_a_ships_name_scrolls_the_page(server, browse):
-    tab, _ = await invited(server, browse, **PHONE)
-    name = dock_ship(tab, "Scoutship").locator(".name")
-    await name.scroll_into_view_if_needed()
-    start, fleet = await middle(name), await tab.own_fleet()
-    scrolled = await tab.page.evaluate("scrollY")
-
-    await flick(tab, start, start | {"y": start["y"] - 200})
-
-    await tab.page.wait_for_function("before => scrollY > before", arg=scrolled)
-    assert await tab.own_fleet() == fleet
 
 
 async def test_the_largest_game_on_a_small_phone(server, browse):

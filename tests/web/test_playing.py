@@ -122,8 +122,10 @@ async def test_against_a_raw_bot_by_quick_match(server, browse):
         await tab.fire(cell)
 
     await tab.sees("Victory")
-    await expect(tab.board()).to_contain_text("0 of 5 afloat · 17 hits from 17 shots")
-    await expect(tab.own_board).to_contain_text("5 of 5 afloat · 0 hits")
+    await expect(tab.board()).to_contain_text("0 of 5 afloat your 17 shots: 17 hits")
+    await expect(tab.own_board).to_contain_text(
+        re.compile(r"5 of 5 afloat 1[67] shots at you: 0 hits")
+    )
     assert (await bot)[-2:] == ["GameOver", ""]
 
 
@@ -245,7 +247,7 @@ async def test_a_flood_of_shots_is_not_drawn_one_by_one(server, browse):
         const now = performance.now();
         performance.now = () => now;  // so that the shots are a flood on any machine
         const count = (changes) => (drawn += changes.length);
-        new MutationObserver(count).observe(document.querySelector(".tally"), { childList: true });
+        new MutationObserver(count).observe(document.querySelector(".afloat"), { childList: true });
     }""")
     bob.send("RESIGN")
 

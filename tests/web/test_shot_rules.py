@@ -61,7 +61,7 @@ async def test_a_rule_added_to_the_table_is_offered_described_and_played(
         await expect(tab.page.get_by_text(DESCRIPTION).last).to_be_visible()
 
     await is_described_when_opened_directly(f"#/watch/{code}")
-    await tab.link("Play").tap()
+    await tab.open()
     await expect(tab.page.locator(".live")).to_contain_text(DESCRIPTION)
     await bob.ask("RESIGN", "OVER")
     await is_described_when_opened_directly(f"#/replay/{code}")

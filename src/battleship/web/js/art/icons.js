@@ -1,6 +1,7 @@
 import { svg } from "../dom.js";
 
 const SPEAKER = "M4 9.5h3.5L12 5.5v13l-4.5-4H4Z";
+const LENS = "M4 10.5a6.5 6.5 0 1 0 13 0 6.5 6.5 0 1 0-13 0M15.5 15.5 20 20M7.5 10.5h6";
 const STROKES = {
   sound: `${SPEAKER}M15.5 9a4 4 0 0 1 0 6M18 6a8 8 0 0 1 0 12`,
   muted: `${SPEAKER}M16 9.5l5 5M21 9.5l-5 5`,
@@ -20,6 +21,15 @@ const STROKES = {
   pause: "M8.5 5v14M15.5 5v14",
   back: "M15 6l-6 6 6 6",
   forward: "M9 6l6 6-6 6",
+  undo: "M9 5 4.5 9.5 9 14M4.5 9.5H14a5 5 0 0 1 0 10h-3",
+  zoomIn: `${LENS}M10.5 7.5v6`,
+  zoomOut: LENS,
+  chat: "M6 4.5h12a2.5 2.5 0 0 1 2.5 2.5v7a2.5 2.5 0 0 1-2.5 2.5h-7l-4.5 4v-4H6A2.5 2.5 0 0 1 3.5 14V7A2.5 2.5 0 0 1 6 4.5Z",
+  menu: "M4 7h16M4 12h16M4 17h16",
+  home: "M4 11.5 12 4l8 7.5M6.5 10v10h11V10",
+  hurry: "M5 6l6 6-6 6M13 6l6 6-6 6",
+  across: "M4 12h16M15 7l5 5-5 5",
+  down: "M12 4v16M7 15l5 5 5-5",
   sliders: "M4 7h8M16 7h4M4 17h4M12 17h8M14 4v6M10 14v6",
 };
 

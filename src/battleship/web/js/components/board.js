@@ -5,6 +5,9 @@
 import { shipArt } from "../art/ships.js";
 import { h, hasModifier } from "../dom.js";
 import { allCells, cellName, columnName } from "../model/cells.js";
+import { Zoom } from "./zoom.js";
+
+/** @typedef {"finger" | "mouse" | "key"} Input */
 
 const STEPS = new Map([
   ["ArrowUp", [-1, 0]],
@@ -28,6 +31,9 @@ export class Board {
   /** @type {HTMLElement | undefined} */
   #cursor;
   #grid;
+  /** @type {Input} Safari's clicks do not say what made them, but the press before does. */
+  #pressedBy = "mouse";
+  #sights = h("div.layer.sights", { hidden: true });
   #shipLayer = h("div.layer");
   #effectLayer = h("div.layer.effects");
 
@@ -35,7 +41,7 @@ export class Board {
    * `onpick(cell)` is a click, tap or Enter; `onpoint(cell)` follows the mouse and the keys.
    * @param {Rules} rules
    * @param {string} label
-   * @param {{onpick?: (cell: Cell) => void, onpoint?: (cell: Cell | null) => void}} handlers
+   * @param {{onpick?: (cell: Cell, input: Input) => void, onpoint?: (cell: Cell | null) => void}} handlers
    */
   constructor(rules, label, { onpick = () => {}, onpoint = () => {} } = {}) {
     this.#rules = rules;
@@ -45,7 +51,7 @@ export class Board {
         role: "gridcell",
         tabindex: -1,
         "data-cell": cellName(cell),
-        onclick: () => onpick(cell),
+        onclick: (event) => onpick(cell, event.detail ? this.#pressedBy : "key"),
         onpointerenter: (event) => event.pointerType === "mouse" && onpoint(cell),
         onfocus: () => {
           this.#moveCursor(element);
@@ -73,9 +79,24 @@ export class Board {
         "div.chart",
         ruler(".across", rules.cols, columnName),
         ruler(".down", rules.rows, String),
-        h("div.sea", this.#shipLayer, this.#grid, this.#effectLayer),
+        h("div.sea", this.#shipLayer, this.#sights, this.#grid, this.#effectLayer),
       ),
     );
+    this.element.addEventListener("pointerdown", ({ pointerType }) => {
+      this.#pressedBy = pointerType === "mouse" ? "mouse" : "finger";
+    });
+    const interesting = () => this.#grid.querySelector(".aimed") ?? this.#cursor;
+    this.zoom = new Zoom(this.element, this.#grid, rules.cols, interesting);
+  }
+
+  /**
+   * Light up a cell's row and column, since a finger hides the cell itself.
+   * @param {Cell | null} cell
+   */
+  showSights(cell) {
+    this.#sights.hidden = !cell;
+    this.#sights.style.setProperty("--row", String(cell?.row ?? 0));
+    this.#sights.style.setProperty("--col", String(cell?.col ?? 0));
   }
 
   focus() {
@@ -87,6 +108,8 @@ export class Board {
    * @param {MouseEvent} event
    */
   cellAt({ clientX, clientY }) {
+    // A magnified grid goes on beyond what is in sight.
+    if (!this.element.contains(document.elementFromPoint(clientX, clientY))) return null;
     const { left, top, width, height } = this.#grid.getBoundingClientRect();
     const row = Math.floor(((clientY - top) / height) * this.#rules.rows);
     const col = Math.floor(((clientX - left) / width) * this.#rules.cols);
@@ -155,7 +178,7 @@ export class Board {
   /**
    * @param {KeyboardEvent} event
    * @param {Cell} cell
-   * @param {(cell: Cell) => void} onpick
+   * @param {(cell: Cell, input: Input) => void} onpick
    */
   #key(event, cell, onpick) {
     if (hasModifier(event)) return;
@@ -165,7 +188,7 @@ export class Board {
       const col = clamp(cell.col + step[1], this.#rules.cols);
       this.#cells.get(cellName({ row, col })).element.focus();
     } else if (event.key === "Enter" || event.key === " ") {
-      if (!event.repeat) onpick(cell);
+      onpick(cell, "key");
     } else {
       return;
     }

@@ -1,6 +1,5 @@
 // What stays on every screen: the name, sound and theme buttons, and word of the connection.
 
-/** @import { IconName } from "../art/icons.js" */
 /** @import { Session } from "../net/session.js" */
 import { flag } from "../art/flags.js";
 import { icon } from "../art/icons.js";
@@ -8,32 +7,11 @@ import { button, h, pageElement, show, showOnChange } from "../dom.js";
 import { sentence } from "../model/wording.js";
 import * as savedNames from "../net/saved-names.js";
 import { currentRoute, to } from "../routes.js";
-import { isMuted, toggleMute } from "../sound.js";
-import { isDark, SYSTEM_DARK, toggleTheme } from "../theme.js";
 import { openNameDialog } from "./name-dialog.js";
-import { iconButton } from "./widgets.js";
-
-/**
- * @param {string} label
- * @param {() => boolean} isOn
- * @param {() => void} flip
- * @param {[off: IconName, on: IconName]} icons
- */
-function toggle(label, isOn, flip, [off, on]) {
-  const element = iconButton(off, label, flip, ".quiet");
-  const render = () => {
-    element.setAttribute("aria-pressed", String(isOn()));
-    show(element, icon(isOn() ? on : off));
-  };
-  element.addEventListener("click", render);
-  SYSTEM_DARK.addEventListener("change", render);
-  addEventListener("storage", render);
-  render();
-  return element;
-}
+import { preferenceButtons } from "./preferences.js";
 
 /** @param {Session} session */
-function warning({ state, closeReason, paused }) {
+export function connectionWarning({ state, closeReason, paused }) {
   if (state === "offline")
     return `${sentence(closeReason || "the connection is lost")} Reconnecting…`;
   return paused && "The server cannot store moves just now. Games and clocks are waiting.";
@@ -44,12 +22,7 @@ export function startHeader(session) {
   const who = button(".quiet.who", () => openNameDialog(session));
   const showWho = showOnChange(who);
   const showBanner = showOnChange(pageElement("#banner"));
-  show(
-    pageElement("#tools"),
-    toggle("Mute", isMuted, toggleMute, ["sound", "muted"]),
-    toggle("Dark theme", isDark, toggleTheme, ["moon", "sun"]),
-    who,
-  );
+  show(pageElement("#tools"), preferenceButtons(), who);
 
   function render() {
     const name = session.name ?? savedNames.current()?.name;
@@ -63,7 +36,7 @@ export function startHeader(session) {
       else link.removeAttribute("aria-current");
     }
 
-    const text = warning(session);
+    const text = connectionWarning(session);
     const seat = screen !== "game" && session.seat;
     const news = session.game?.myTurn ? "It is your turn." : "You have a seat in a game.";
     showBanner([text, seat, seat && news], () => [

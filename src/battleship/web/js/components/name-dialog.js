@@ -29,7 +29,10 @@ export function openNameDialog(session) {
 
   async function save() {
     // A finished game belongs to the old name.
-    if (session.game?.me) location.hash = to();
+    if (session.game?.me) {
+      dialog.classList.add("stays-open");
+      location.hash = to();
+    }
     try {
       await session.rename(name.value.trim(), token.value.trim());
       dialog.close();

@@ -1,67 +1,69 @@
 // One player's part of a game or a replay: their name, their board and what is left afloat.
 
-/** @import { Cell, Ship } from "../model/cells.js" */
+/** @import { Input } from "./board.js" */
+/** @import { Cell } from "../model/cells.js" */
 /** @import { Game, Side } from "../model/game.js" */
+/** @import { Rules } from "../model/rules.js" */
 /** @import { Message } from "../net/protocol.js" */
 import { shipArt } from "../art/ships.js";
 import { h, showOnChange } from "../dom.js";
 import { cellsOf, covers, parseCell } from "../model/cells.js";
-import { counted, describeReason, nonBreaking } from "../model/wording.js";
+import { isRuledOut } from "../model/marks.js";
+import { counted, describeDamage, describeReason } from "../model/wording.js";
 import { playSound } from "../sound.js";
 import { Board } from "./board.js";
 import { player } from "./widgets.js";
 
+const MOST_SHIPS_DRAWN = 8;
+
 export class PlayerBoard {
-  /** @type {Game} */
   #game;
   #showTags;
   #showFleet;
-  #tally = h("p.tally");
+  #afloat = h("span.afloat");
+  #damage = h("span.damage");
 
   /**
    * @param {Game} game
    * @param {string} name
-   * @param {(cell: Cell) => void} [onpick]
+   * @param {(cell: Cell, input: Input) => void} [onpick]
    */
   constructor(game, name, onpick) {
     const mine = name === game.viewer;
-    const label = mine ? "Your waters" : `${name}’s waters`;
     const [tags, fleet] = [h("span.tags"), h("ul.fleet", { "aria-label": "Fleet" })];
     this.name = name;
+    this.label = mine ? "Your waters" : `${name}’s waters`;
+    this.board = new Board(game.rules, this.label, { onpick });
     this.#game = game;
-    this.board = new Board(game.rules, label, { onpick });
     this.#showTags = showOnChange(tags);
     this.#showFleet = showOnChange(fleet);
     this.element = h(
       `section.player-board${mine ? ".mine" : ""}`,
-      { "data-player": name, "--shape": game.rules.cols / game.rules.rows },
-      h("header", h("h2", player(name)), tags),
+      { "data-player": name },
+      h("header", h("h2", player(name)), tags, this.board.zoom.button),
       this.board.element,
-      h("footer", fleet, this.#tally),
+      h("footer", fleet, h("p.tally", this.#afloat, " ", this.#damage)),
     );
   }
 
   /**
-   * `aimed` are the names of cells that are marked for a salvo.
    * @param {Game} game
-   * @param {string[]} aimed
+   * @param {string[]} aimed the names of the cells that are marked to be fired at
    */
   render(game, aimed = []) {
     this.#game = game;
     const { rules } = game;
     const side = game.side(this.name);
-    /** @param {number} index */
-    const isSunk = (index) => side.sunk.some((ship) => ship.index === index);
     const ships = side.fleet ?? side.sunk;
-    /** @param {Ship} ship */
-    const withLook = (ship) => ({ ...ship, look: isSunk(ship.index) ? "wreck" : "" });
-    this.board.showShips(ships.map(withLook));
+    this.board.showShips(
+      ships.map((ship) => ({ ...ship, look: isSunk(side, ship.index) ? "wreck" : "" })),
+    );
     this.board.showCells((cell, name) => {
       const mark = side.marks.get(name);
       const ship = ships.find((each) => covers(each, cell));
       const last = side.lastShots.some((shot) => shot.cell === name);
       const marked = aimed.includes(name);
-      const clear = !mark && !rules.touch && side.sunk.some((wreck) => covers(wreck, cell, 1));
+      const clear = !mark && isRuledOut(rules, side, cell);
       return {
         looks: [mark ?? "open", last && "last", marked && "aimed", clear && "clear"],
         words: [
@@ -74,23 +76,12 @@ export class PlayerBoard {
     });
     const tags = tagsFor(game, side);
     this.#showTags(tags, () => tags.map(([look, text]) => h(`span.tag${look}`, text)));
-    this.#showFleet(side.sunk, () =>
-      rules.fleet.map((ship, index) => {
-        const label = `${ship.name}, ${counted(ship.length, "cell")}, ${isSunk(index) ? "sunk" : "afloat"}`;
-        return h(
-          isSunk(index) ? "li.wreck" : "li",
-          { title: label },
-          shipArt(ship),
-          h("span.visually-hidden", label),
-        );
-      }),
-    );
-    const afloat = `${rules.fleet.length - side.sunk.length} of ${rules.fleet.length} afloat`;
-    const hits = [...side.marks.values()].filter((mark) => mark !== "miss").length;
-    const damage = `${counted(hits, "hit")} from ${counted(side.marks.size, "shot")}`;
-    const facts = side.marks.size ? [afloat, damage] : [afloat];
-    this.#tally.textContent = facts.map(nonBreaking).join(" · ");
+    this.#showFleet(side.sunk, () => fleetItems(rules, side));
+    const { length } = rules.fleet;
+    this.#afloat.textContent = `${length - side.sunk.length} of ${length} afloat`;
+    this.#damage.textContent = describeDamage(game, side);
     this.element.classList.toggle("out", Boolean(side.out) && !game.outcome);
+    this.element.classList.toggle("to-fire", game.turn?.player === side.name);
   }
 
   /**
@@ -100,8 +91,7 @@ export class PlayerBoard {
   animateShot({ cell, result }) {
     playSound(result.toLowerCase());
     this.board.showEffect(result === "MISS" ? "splash" : "blast", parseCell(cell));
-    if (result !== "SUNK") return;
-    const wreck = this.#game.side(this.name).sunk.at(-1);
+    const wreck = result === "SUNK" && this.#game.side(this.name).sunk.at(-1);
     if (!wreck) return;
     for (const [step, each] of cellsOf(wreck).entries()) {
       const delay = 120 + (step * 450) / wreck.length;
@@ -109,6 +99,37 @@ export class PlayerBoard {
       this.board.showEffect("splash", each, delay + 550);
     }
   }
+}
+
+/** @type {(side: Side, index: number) => boolean} */
+const isSunk = (side, index) => side.sunk.some((ship) => ship.index === index);
+
+/**
+ * Each ship. A large fleet has one picture for each length, with how many of those are afloat.
+ * @param {Rules} rules
+ * @param {Side} side
+ */
+function fleetItems({ fleet }, side) {
+  const ships = fleet.map((ship, index) => ({ ...ship, index }));
+  const groups = Map.groupBy(ships, (ship) =>
+    ships.length > MOST_SHIPS_DRAWN ? ship.length : ship.index,
+  );
+  return [...groups.values()].map((group) => {
+    const [ship] = group;
+    const afloat = group.filter(({ index }) => !isSunk(side, index)).length;
+    const size = counted(ship.length, "cell");
+    const label =
+      group.length > 1
+        ? `${group.length} ships of ${size}, ${afloat} afloat`
+        : `${ship.name}, ${size}, ${afloat ? "afloat" : "sunk"}`;
+    return h(
+      afloat ? "li" : "li.wreck",
+      { title: label },
+      shipArt(ship),
+      group.length > 1 && h("small", { "aria-hidden": "true" }, `×${afloat}`),
+      h("span.visually-hidden", label),
+    );
+  });
 }
 
 /**

@@ -65,7 +65,8 @@ export function form(classes, action, ...children) {
 }
 
 /**
- * Open a modal dialog, which is thrown away once it is closed.
+ * Open a modal dialog, which is thrown away once it is closed. A change of screen closes it,
+ * unless it has been given the class `stays-open`.
  * @param {string} title
  * @param {Children} children
  */
@@ -79,7 +80,10 @@ export function openDialog(title, ...children) {
   );
   document.body.append(dialog);
   dialog.showModal();
-  addEventListener("hashchange", () => dialog.close(), { once: true });
+  const closed = new AbortController();
+  const leave = () => dialog.classList.contains("stays-open") || dialog.close();
+  addEventListener("hashchange", leave, { signal: closed.signal });
+  dialog.addEventListener("close", () => closed.abort());
   return dialog;
 }
 

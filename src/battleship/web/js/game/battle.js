@@ -1,117 +1,194 @@
 // Every player's board, and firing at them.
 
+/** @import { Input } from "../components/board.js" */
+/** @import { Action } from "./actions.js" */
+/** @import { Frame, View } from "./view.js" */
+/** @import { Cell } from "../model/cells.js" */
 /** @import { Game } from "../model/game.js" */
 /** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
-import { icon } from "../art/icons.js";
+import { BoardGroup } from "../components/board-group.js";
 import { announce, showError, toast } from "../components/messages.js";
-import { PlayerBoard } from "../components/player-board.js";
-import { button, h, hasModifier, show } from "../dom.js";
-import { cellName } from "../model/cells.js";
+import { ignorePressesBriefly, onShortcut } from "../components/presses.js";
+import { FINGER } from "../components/zoom.js";
+import { hasModifier } from "../dom.js";
+import { cellName, parseCell } from "../model/cells.js";
+import { Marks } from "../model/marks.js";
 import { playSound } from "../sound.js";
+import { tabStorage } from "../storage.js";
+
+const FOLLOW_AFTER = 1500;
+const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
 
 /**
- * @param {Session} session
+ * Opponents in the order that they fire after the viewer, then the viewer, then whoever is out.
  * @param {Game} game
- * @param {{slot: HTMLElement}} status
  */
-export function battleView(session, game, status) {
-  // Opponents come first, in the order that they fire after the viewer.
-  const names = game.sides.map((side) => side.name);
-  const first = names.indexOf(game.viewer ?? "") + 1;
-  const boards = [...names.slice(first), ...names.slice(0, first)].map(
-    (name) => new PlayerBoard(game, name, (cell) => pick(name, cellName(cell))),
-  );
-  const label = h("span");
-  const fireButton = button(".primary.fire", fireSalvo, icon("target"), label);
-  /** @type {any} */
-  let target = null;
-  /** @type {string[]} */
-  let aimed = [];
+function boardOrder({ sides, me }) {
+  const first = me ? sides.indexOf(me) + 1 : 0;
+  const inTurn = [...sides.slice(first), ...sides.slice(0, first)];
+  // The last to go out ends the game, and the boards should stay as they were at that moment.
+  const goesOn = sides.filter((side) => !side.out).length > 1;
+  const aside = inTurn.filter((side) => side.out && goesOn);
+  return [...inTurn.filter((side) => !aside.includes(side)), ...aside].map(({ name }) => name);
+}
+
+/** @type {(session: Session, game: Game, frame: Frame) => View} */
+export function battleView(session, game, { redraw, signal }) {
+  const marks = new Marks(game, tabStorage.get("marks"));
+  const boards = new BoardGroup(game, { onchoose: choose, onpick: pick, onresize: redraw });
+  let order = boardOrder(game);
+  /** The opponent that the Fire button is for. */
+  let target = marks.lastTarget ?? order[0];
+  /** @type {string | null} A board that was brought forward only to be looked at. */
+  let lookedAt = null;
+  let followedAt = 0;
   let firing = false;
 
   /** @param {string} name */
   const isTarget = (name) => game.playing && name !== game.viewer && !game.side(name).out;
-  const wanted = () => (target ? game.shotsAt(game.side(target)) : (game.turn?.shots ?? 0));
+  const wanted = () => game.shotsAt(game.side(target));
+  const isSalvo = () => (game.turn?.shots ?? 0) > 1;
+  const hasSmallCells = () => boards.get(target).board.zoom.wholeBoardCell < FINGER;
+  const front = () => lookedAt ?? (game.phase === "placing" ? game.me?.name : null) ?? target;
 
-  /**
-   * @param {string} name
-   * @param {string} cell
-   */
-  function pick(name, cell) {
+  /** @param {string} name */
+  function choose(name) {
+    if (isTarget(name)) target = name;
+    lookedAt = isTarget(name) && game.phase === "firing" ? null : name;
+    redraw();
+  }
+
+  /** @param {string[]} cells */
+  function mark(cells) {
+    marks.set(target, cells);
+    tabStorage.set("marks", marks);
+  }
+
+  /** @type {(name: string, picked: Cell, input: Input) => unknown} */
+  function pick(name, picked, input) {
+    const cell = cellName(picked);
+    const wasMyTurn = game.myTurn;
     if (game.side(name).marks.has(cell)) return announce(`${cell} has been shot already.`);
     if (firing) return;
     session.skipDelay();
     if (!isTarget(name) || game.side(name).marks.has(cell)) return;
     if (!game.myTurn) return toast("It is not your turn yet.");
-    if (name !== target) [target, aimed] = [name, []];
-    if (game.turn?.shots === 1) {
-      aimed = [cell];
-      return fire();
-    }
-    if (aimed.includes(cell)) aimed = aimed.filter((other) => other !== cell);
-    else if (aimed.length < wanted()) aimed.push(cell);
-    else return toast("Every shot is marked. Fire, or pick a mark to take it back.");
+    if (marks.wouldWaste(name, cell))
+      return toast(`No ship can be at ${cell}: ships may not touch.`);
+    target = name;
+    if (isSalvo()) return toggleMark(cell);
+
+    // A tap that only hurried the others along must not fire either.
+    const aimsFirst = input === "finger" && (hasSmallCells() || !wasMyTurn);
+    const fires = !aimsFirst || marks.at(name).includes(cell);
+    if (input === "finger") ignorePressesBriefly();
+    mark([cell]);
+    if (fires) return fire();
+    redraw();
     playSound("tick");
-    announce(
-      `${aimed.length} of ${wanted()} marked.${aimed.length === wanted() ? " Press F to fire." : ""}`,
-    );
-    render();
+    announce(`Aimed at ${cell}. Pick it again to fire.`);
   }
 
-  function fireSalvo() {
-    if (!game.myTurn || firing) return;
-    if (aimed.length === wanted()) fire();
-    else toast(`Mark ${wanted() - aimed.length} more first.`);
+  /** @param {string} cell */
+  function toggleMark(cell) {
+    const before = marks.at(target);
+    const cells = before.includes(cell)
+      ? before.filter((each) => each !== cell)
+      : [...before, cell];
+    if (cells.length > wanted()) {
+      return toast("Every shot is marked. Fire, or pick a mark to take it back.");
+    }
+    mark(cells);
+    redraw();
+    playSound("tick");
+    const next = cells.length === wanted() ? " Press F to fire." : "";
+    announce(`${cells.length} of ${wanted()} marked.${next}`);
   }
 
   async function fire() {
-    const board = boards.find(({ name }) => name === target)?.board;
-    if (document.activeElement === fireButton) board?.focus();
+    if (!game.myTurn || firing) return;
+    if (!boards.sideBySide && front() !== target) return choose(target);
+    const cells = marks.at(target);
+    const missing = wanted() - cells.length;
+    if (missing) return toast(isSalvo() ? `Mark ${missing} more first.` : "Pick a cell first.");
     firing = true;
-    render();
-    try {
-      await session.fire(target, aimed);
-    } catch (error) {
-      if (aimed.length === 1) aimed = [];
-      showError(error);
-    }
+    redraw();
+    await session.fire(target, cells).catch(showError);
     firing = false;
-    render();
+    if (game.myTurn) redraw();
+  }
+
+  /** @returns {Action[]} */
+  function actions() {
+    if (session.canHurry && !game.myTurn) {
+      const run = () => session.skipDelay();
+      return [{ id: "hurry", label: "Hurry", icon: "hurry", key: "H", harmless: true, run }];
+    }
+    if (!game.playing || game.phase !== "firing") return [];
+    if (!game.myTurn) return [{ id: "wait", label: "Wait for your turn" }];
+    if (!boards.sideBySide && front() !== target) {
+      const run = () => choose(target);
+      return [{ id: "back", label: "Back to the target", icon: "target", harmless: true, run }];
+    }
+    const cells = marks.at(target);
+    const aiming = TOUCH_SCREEN.matches && hasSmallCells();
+    if (!isSalvo() && !aiming && (!cells.length || firing)) {
+      return [{ id: "how", label: `${TOUCH_SCREEN.matches ? "Tap" : "Click"} a cell to fire` }];
+    }
+    const whom = game.sides.length > 2 && boards.sideBySide ? ` at ${target}` : "";
+    const single = cells.length ? `Fire at ${cells[0]}` : "Tap a cell to aim";
+    const label = isSalvo() ? `Fire ${cells.length}/${wanted()}${whom}` : single;
+    const disabled = cells.length < wanted();
+    return [
+      {
+        id: "fire",
+        label,
+        icon: "target",
+        key: "F",
+        primary: true,
+        disabled,
+        harmless: true,
+        run: fire,
+      },
+    ];
   }
 
   function render() {
-    // Marks outlast a break in the connection, but not the turn or the target.
-    if (target && (!isTarget(target) || (game.turn && !game.myTurn))) [target, aimed] = [null, []];
-    aimed = aimed.filter((cell) => !game.side(target).marks.has(cell));
-    for (const board of boards) {
-      board.render(game, board.name === target ? aimed : []);
+    if (!game.outcome) order = boardOrder(game);
+    if (game.playing && !isTarget(target)) target = order.find(isTarget) ?? target;
+    for (const board of boards.all) {
+      const aimed = marks.at(board.name);
+      board.render(game, aimed);
+      board.board.showSights(aimed.length && !isSalvo() && !firing ? parseCell(aimed[0]) : null);
       board.element.classList.toggle("target", game.myTurn && isTarget(board.name));
     }
-    fireButton.hidden = !game.myTurn || game.turn?.shots === 1;
-    if (fireButton.hidden) return;
-    aimed = aimed.slice(0, wanted());
-    label.textContent = `Fire ${aimed.length}/${wanted()}`;
-    fireButton.setAttribute("aria-disabled", String(aimed.length < wanted()));
+    boards.show(order, front());
   }
 
-  /** @param {KeyboardEvent} event */
-  const onkeydown = (event) => {
-    if (event.key.toLowerCase() === "f" && !hasModifier(event)) fireSalvo();
-  };
-  show(status.slot, fireButton);
+  /** @param {Message} message */
+  function onEvent(message) {
+    const { kind, player } = message;
+    if (kind === "TURN" && player === game.viewer && lookedAt) choose(target);
+    if (kind !== "SHOT") return;
+    // Whoever only looks on is shown where the shots fall, though not as fast as bots fire.
+    if (!game.playing && !game.outcome && message.at > followedAt + FOLLOW_AFTER) {
+      [target, followedAt] = [message.target, message.at];
+      redraw();
+    }
+    boards.get(message.target).animateShot(message);
+  }
+
+  onShortcut((key, event) => {
+    if (hasModifier(event) || event.repeat) return;
+    if (key === "f") fire();
+    if (key === "h") session.skipDelay();
+  }, signal);
   return {
-    element: h(
-      game.me ? "div.boards" : "div.boards.spectating",
-      { "data-count": boards.length, "--cols": game.rules.cols, onkeydown },
-      boards.map((board) => board.element),
-    ),
+    element: boards.elements,
     render,
-    focus: () => game.playing && boards[0].board.focus(),
-    /** @param {Message} message */
-    onEvent(message) {
-      if (message.kind === "SHOT")
-        boards.find(({ name }) => name === message.target)?.animateShot(message);
-    },
+    actions,
+    onEvent,
+    focus: () => game.playing && boards.get(boards.sideBySide ? target : front()).board.focus(),
   };
 }

@@ -1,10 +1,9 @@
 /** @import { Game } from "../model/game.js" */
-/** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
 import { icon } from "../art/icons.js";
-import { showError, toast } from "../components/messages.js";
+import { errorText } from "../components/messages.js";
 import { form, player } from "../components/widgets.js";
-import { h } from "../dom.js";
+import { button, h } from "../dom.js";
 
 const KEPT = 200;
 
@@ -21,29 +20,46 @@ export function chatPanel(session, game) {
     autocomplete: "off",
     enterkeyhint: "send",
   });
-  const send = h("button.button.square", { "aria-label": "Send" }, icon("send"));
+  const sendButton = h("button.button.square", { "aria-label": "Send" }, icon("send"));
   let shown = 0;
+
+  function scrollToEnd() {
+    log.scrollTop = log.scrollHeight;
+  }
+
+  /**
+   * A refused line stays in the log. Put back in the box, it would run into the next one.
+   * @param {string} text
+   */
+  async function send(text) {
+    try {
+      await session.say(text);
+    } catch (error) {
+      const again = () => {
+        line.remove();
+        input.focus();
+        send(text);
+      };
+      const why = h(
+        "small",
+        `Not sent. ${errorText(error)} `,
+        button(".inline", again, "Send again"),
+      );
+      const line = h("div.line.own.unsent", h("p", { dir: "auto" }, text), why);
+      log.append(line);
+    }
+    scrollToEnd();
+  }
 
   function say() {
     const text = input.value.trim();
-    if (!text) return;
     input.value = "";
-    session.say(text).catch((error) => {
-      input.value ||= text;
-      showError(error);
-    });
+    if (text) send(text);
   }
 
   return {
-    element: h("section.card.chat", h("h2", "Chat"), log, form(".joined", say, input, send)),
-    /**
-     * On a phone the chat is below the boards, where a line would go unseen.
-     * @param {Message} message
-     */
-    onEvent({ kind, player: name, text }) {
-      if (kind !== "CHAT" || name === session.name) return;
-      if (log.getBoundingClientRect().bottom > innerHeight) toast(`${name}: ${text}`);
-    },
+    element: h("section.panel.chat", h("h2", "Chat"), log, form(".joined", say, input, sendButton)),
+    scrollToEnd,
     render() {
       if (shown === game.chat.length) return;
       const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
@@ -54,7 +70,7 @@ export function chatPanel(session, game) {
       }
       shown = game.chat.length;
       while (log.childElementCount > KEPT) log.firstChild?.remove();
-      if (atEnd) log.scrollTop = log.scrollHeight;
+      if (atEnd) scrollToEnd();
     },
   };
 }

@@ -16,13 +16,22 @@ addEventListener("click", ignoreClickAfterDrop, true);
 /**
  * For an element where drags start. Chromium takes a quick drag for a fling even under
  * `touch-action: none`, and spends the next tap on stopping it. A cancelled move starts no fling.
- * @param {HTMLElement | SVGElement} element
+ * @param {HTMLElement} element
+ * @param {() => boolean} isDragging
  */
-export function preventFling(element, isDragging = () => true) {
+export function preventFling(element, isDragging) {
   /** @param {Event} event */
   const cancel = (event) => isDragging() && event.cancelable && event.preventDefault();
   element.addEventListener("touchmove", cancel, { passive: false });
 }
+
+/**
+ * A finger pans whatever can be panned, and drags only elsewhere. A mouse always drags.
+ * @param {PointerEvent} press
+ * @param {Element} scroller
+ */
+export const isPan = ({ pointerType }, { scrollWidth, clientWidth, scrollHeight, clientHeight }) =>
+  pointerType !== "mouse" && (scrollWidth > clientWidth + 1 || scrollHeight > clientHeight + 1);
 
 /**
  * Follow the pointer that went down in `press`. `drop` gets null if the drag was broken off.
@@ -56,4 +65,6 @@ export function followDrag(press, { begin, move, drop }) {
   });
   listen("pointerup", end);
   listen("pointercancel", () => end(null));
+  // A second finger makes it a pinch.
+  addEventListener("pointerdown", () => end(null), { signal: listening.signal, capture: true });
 }

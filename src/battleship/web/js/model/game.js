@@ -29,7 +29,7 @@ export class Game {
   viewer = null;
   /** @type {Side[]} */
   sides = [];
-  /** @type {Message[]} Every shot, and everybody who went out, in order. */
+  /** @type {Message[]} Each TURN, SHOT and OUT, in order. */
   log = [];
   /** @type {{player: string, text: string}[]} */
   chat = [];
@@ -49,8 +49,6 @@ export class Game {
   clock = null;
   /** @type {Message[]} */
   lastShots = [];
-  /** @type {Message[]} */
-  shotsBefore = [];
   /** @type {Message[] | null} */
   #turnShots = null;
 
@@ -124,7 +122,6 @@ export class Game {
     this.turn = null;
     this.#turnShots = null;
     this.lastShots = [];
-    this.shotsBefore = [];
     this.log = [];
     this.clock = null;
     this.outcome = null;
@@ -150,6 +147,7 @@ export class Game {
   #startTurn(turn) {
     this.phase = "firing";
     this.turn = turn;
+    this.log.push(turn);
     this.#turnShots = [];
     this.#startClock(turn);
     // No READY is sent for the last player to place: firing begins instead.
@@ -163,7 +161,6 @@ export class Game {
     this.phase = "firing";
     this.turn = null;
     // Only a TURN separates turns. Past shots are sent without them, so each stands alone.
-    if (!this.#turnShots?.length) this.shotsBefore = this.lastShots;
     this.#turnShots?.push(shot);
     this.lastShots = this.#turnShots ?? [shot];
     target.lastShots = this.lastShots;

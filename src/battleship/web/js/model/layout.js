@@ -25,8 +25,7 @@ export class Layout {
   constructor(rules, ships = []) {
     /** @type {Rules} */
     this.rules = rules;
-    this.clear();
-    for (const ship of ships) this.put(ship);
+    this.replace(ships);
   }
 
   get ships() {
@@ -56,6 +55,12 @@ export class Layout {
     return this.ships.find((ship) => covers(ship, cell));
   }
 
+  /** @param {Ship[]} ships */
+  replace(ships) {
+    this.clear();
+    for (const ship of ships) this.put(ship);
+  }
+
   clear() {
     this.#slots = this.rules.fleet.map(() => null);
   }
@@ -77,13 +82,37 @@ export class Layout {
 
   /** @param {Ship} ship */
   fits(ship) {
-    const { rows, cols, touch } = this.rules;
-    const others = this.ships.filter((other) => other.index !== ship.index);
-    return cellsOf(ship).every(
-      (cell) =>
-        cell.row < rows &&
-        cell.col < cols &&
-        !others.some((other) => covers(other, cell, touch ? 0 : 1)),
+    return this.#isOnBoard(ship) && !this.#neighbour(ship, this.rules.touch ? 0 : 1);
+  }
+
+  /**
+   * Why the ship cannot go there, or "" if it can.
+   * @param {Ship} ship
+   */
+  objection(ship) {
+    if (this.fits(ship)) return "";
+    const { fleet } = this.rules;
+    const { name } = fleet[ship.index];
+    const [under, beside] = [this.#neighbour(ship, 0), this.#neighbour(ship, 1)];
+    if (!this.#isOnBoard(ship) || !beside) return `The ${name} is too long to lie that way.`;
+    if (under) return `The ${name} would overlap the ${fleet[under.index].name}.`;
+    return `The ${name} would touch the ${fleet[beside.index].name}, and ships may not touch.`;
+  }
+
+  /** @param {Ship} ship */
+  #isOnBoard(ship) {
+    return cellsOf(ship).every(({ row, col }) => row < this.rules.rows && col < this.rules.cols);
+  }
+
+  /**
+   * Another ship within `margin` cells of this one.
+   * @param {Ship} ship
+   * @param {number} margin
+   */
+  #neighbour(ship, margin) {
+    const cells = cellsOf(ship);
+    return this.ships.find(
+      (other) => other.index !== ship.index && cells.some((cell) => covers(other, cell, margin)),
     );
   }
 

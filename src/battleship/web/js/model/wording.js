@@ -1,6 +1,6 @@
 // Rules and events in plain words.
 
-/** @import { Game } from "./game.js" */
+/** @import { Game, Side } from "./game.js" */
 /** @import { Rules } from "./rules.js" */
 /** @import { Message } from "../net/protocol.js" */
 /** @import { Options } from "../net/session.js" */
@@ -55,11 +55,12 @@ export function describeRules({ rows, cols, fleet, shots, touch, players, clock 
 }
 
 /**
- * One player's shots at one target. A salvo is summed up, since a phone has two short lines.
+ * One player's shots at one target. A salvo is summed up.
  * @param {Game} game
  * @param {Message[]} shots
+ * @param {boolean} brief whether several wrecks are counted, and not named
  */
-export function describeShots(game, shots) {
+export function describeShots(game, shots, brief = false) {
   const [{ player, target, cell, result, ship }] = shots;
   const shooter = player === game.viewer ? "You fire" : `${player} fires`;
   const owner = target === game.viewer ? "your" : `${target}’s`;
@@ -73,7 +74,8 @@ export function describeShots(game, shots) {
   const wrecks = hits.filter((shot) => shot.result === "SUNK").map((shot) => shot.ship);
   const at = several ? ` at ${target === game.viewer ? "you" : target}` : "";
   const damage = hits.length ? counted(hits.length, "hit") : "all miss";
-  const sunk = wrecks.length ? `, ${joinNames(wrecks)} sunk` : "";
+  const which = brief && wrecks.length > 1 ? counted(wrecks.length, "ship") : joinNames(wrecks);
+  const sunk = wrecks.length ? `, ${which} sunk` : "";
   return `${shooter} ${shots.length} shots${at}: ${damage}${sunk}.`;
 }
 
@@ -100,4 +102,17 @@ export function describeOutcome({ outcome, me, sides }) {
   }
   const loser = sides.length > 2 ? "The last opponent" : sides.find((side) => side.out)?.name;
   return { title: me ? "Victory" : `${winner} wins`, why: `${loser} ${describeReason(reason)}.` };
+}
+
+/**
+ * The shots that a side has taken, worded so that nobody takes them for the shots it has fired.
+ * @param {Game} game
+ * @param {Side} side
+ */
+export function describeDamage({ me, sides }, side) {
+  if (!side.marks.size) return "";
+  const shots = counted(side.marks.size, "shot");
+  const hits = counted([...side.marks.values()].filter((mark) => mark !== "miss").length, "hit");
+  if (side === me) return `${shots} at you: ${hits}`;
+  return me && sides.length === 2 ? `your ${shots}: ${hits}` : `${shots} at them: ${hits}`;
 }

@@ -52,7 +52,10 @@ export class Session extends EventTarget {
   options = { presets: [], levels: [], shotRules: [] };
 
   #connection;
-  #shotDelay = new ShotDelay((message) => this.#apply(message));
+  #shotDelay = new ShotDelay(
+    (message) => this.#apply(message),
+    () => this.#emit("change"),
+  );
   /** @type {string | null} */
   #following = null;
   #catchingUp = false;
@@ -207,6 +210,11 @@ export class Session extends EventTarget {
     const handle = (/** @type {Event} */ event) =>
       listener(/** @type {CustomEvent} */ (event).detail);
     this.addEventListener(type, handle, { signal });
+  }
+
+  /** Whether a long run of shots is being shown one by one. */
+  get canHurry() {
+    return this.#shotDelay.inLongRun;
   }
 
   /** Hold no shot back until this player has fired again. */

@@ -2,14 +2,18 @@
 
 /** @import { Message } from "./protocol.js" */
 
+import { ofKind } from "./protocol.js";
+
 /** @type {Record<string, number>} */
 const PAUSES = { MISS: 650, HIT: 750, SUNK: 1200 };
 const WITHIN_SALVO = 280;
 const LONGEST_LAG = 2600;
+const LONG_RUN = 3;
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class ShotDelay {
   #deliver;
+  #onLongRun;
   /** @type {Message[]} */
   #held = [];
   #timer = 0;
@@ -18,12 +22,18 @@ export class ShotDelay {
   /** @type {string | null} */
   #hurriedBy = null;
   #shownAt = 0;
+  /** Whether so many shots have been held back that the player may want to hurry them. */
+  inLongRun = false;
   /** @type {number | null} The seconds that a turn lasts: a short clock must not be spent on pauses. */
   clock = null;
 
-  /** @param {(message: Message) => void} deliver */
-  constructor(deliver) {
+  /**
+   * @param {(message: Message) => void} deliver
+   * @param {() => void} onLongRun called when `inLongRun` becomes true
+   */
+  constructor(deliver, onLongRun) {
     this.#deliver = deliver;
+    this.#onLongRun = onLongRun;
   }
 
   /** @param {Message} message */
@@ -32,6 +42,9 @@ export class ShotDelay {
     if (kind === "GAME" || (kind === "SHOT" && player === this.#hurriedBy)) this.#hurriedBy = null;
     this.#held.push(message);
     this.#run();
+    if (this.inLongRun || ofKind("SHOT", this.#held).length < LONG_RUN) return;
+    this.inLongRun = true;
+    this.#onLongRun();
   }
 
   /** @param {string | null} player for whom nothing is held back until they fire again */
@@ -42,6 +55,7 @@ export class ShotDelay {
 
   flush() {
     clearTimeout(this.#timer);
+    this.inLongRun = false;
     for (const message of this.#held.splice(0)) this.#deliver(message);
   }
 
@@ -55,6 +69,7 @@ export class ShotDelay {
         return;
       }
       this.#held.shift();
+      if (!this.#held.length) this.inLongRun = false;
       if (message.kind === "SHOT") [this.#lastShot, this.#shownAt] = [message, Date.now()];
       this.#deliver(message);
     }

@@ -2,14 +2,15 @@
 /** @import { Session } from "../net/session.js" */
 /** @import { Visit } from "../routes.js" */
 import { icon } from "../art/icons.js";
+import { BoardGroup } from "../components/board-group.js";
+import { fittedText } from "../components/fitted-text.js";
 import { errorText } from "../components/messages.js";
-import { PlayerBoard } from "../components/player-board.js";
-import { copyLink, iconButton, notice, toLobby } from "../components/widgets.js";
+import { copy, iconButton, notice, toLobby } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { Game } from "../model/game.js";
 import { describeOutcome, describeRules, describeShots } from "../model/wording.js";
 import { ofKind } from "../net/protocol.js";
-import { to } from "../routes.js";
+import { absolute, to } from "../routes.js";
 
 const STEP = 800;
 
@@ -31,10 +32,14 @@ function replayViewer(session, code, lines, start, signal) {
     "aria-label": "Shot",
   });
   const reveal = h("input", { type: "checkbox", checked: true, onchange: render });
-  const [title, caption, counter] = [h("h1"), h("p", { "aria-live": "polite" }), h("span.counter")];
+  const [title, caption] = [h("h1"), h("p.news", { "aria-live": "polite" })];
+  const [showTitle, showCaption] = [fittedText(title), fittedText(caption)];
+  const counter = h("span.counter");
   const toggle = button(".primary.toggle", () => setPlaying(!timer));
   const position = () => Number(slider.value);
+  const address = () => to("replay", code, ...(position() ? [position()] : []));
   let timer = 0;
+  let addressTimer = 0;
 
   /**
    * The game just before shot number `count` + 1.
@@ -50,15 +55,23 @@ function replayViewer(session, code, lines, start, signal) {
   }
 
   const opening = gameAt(0);
-  const boards = opening.sides.map(({ name }) => new PlayerBoard(opening, name));
+  const names = opening.sides.map(({ name }) => name);
+  let front = shots[position() - 1]?.target ?? names[0];
+  const boards = new BoardGroup(opening, {
+    onchoose(name) {
+      front = name;
+      render();
+    },
+  });
 
   function render() {
     const game = gameAt(position());
-    for (const board of boards) board.render(game);
+    for (const board of boards.all) board.render(game);
+    boards.show(names, front);
     const last = position() ? describeShots(game, game.lastShots) : "";
     const outcome = game.outcome && describeOutcome(game);
-    title.textContent = outcome?.title ?? "Replay";
-    caption.textContent = outcome?.why ?? (last || describeRules(game.rules, session.options));
+    showTitle(outcome?.title ?? "Replay");
+    showCaption(outcome?.why ?? (last || describeRules(game.rules, session.options)));
     counter.textContent = `${position()} / ${shots.length}`;
     slider.setAttribute("aria-valuetext", `Shot ${position()} of ${shots.length}`);
   }
@@ -67,8 +80,15 @@ function replayViewer(session, code, lines, start, signal) {
   function step(by) {
     const shot = by > 0 && shots[position()];
     slider.value = String(position() + by);
+    front = shots[position() - 1]?.target ?? front;
     render();
-    if (shot) boards.find(({ name }) => name === shot.target)?.animateShot(shot);
+    if (shot) boards.get(shot.target).animateShot(shot);
+    // Not at once: Safari refuses a page that changes its address as fast as a slider moves.
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(
+      () => signal.aborted || history.replaceState(history.state, "", address()),
+      150,
+    );
     if (position() === shots.length) setPlaying(false);
   }
 
@@ -76,7 +96,7 @@ function replayViewer(session, code, lines, start, signal) {
   function setPlaying(playing) {
     clearInterval(timer);
     timer = playing ? setInterval(() => step(1), STEP) : 0;
-    show(toggle, icon(playing ? "pause" : "play"), playing ? "Pause" : "Play");
+    show(toggle, icon(playing ? "pause" : "play"), h("span", playing ? "Pause" : "Play"));
     if (playing) step(position() === shots.length ? -shots.length : 1);
   }
 
@@ -87,31 +107,34 @@ function replayViewer(session, code, lines, start, signal) {
   };
   slider.addEventListener("input", stepManually(0));
   signal.addEventListener("abort", () => clearInterval(timer));
-  stepManually(0)();
-  return [
+  const element = h(
+    "div.app.replay",
+    { "--rows": opening.rules.rows, "--cols": opening.rules.cols },
     h(
-      "section.card.status",
-      h("div.words", title, caption),
+      "section.status",
+      title,
+      caption,
       h(
-        "div.actions",
-        h("label.check", reveal, "Show the fleets"),
-        copyLink("", "Copy link", () => to("replay", code, ...(position() ? [position()] : []))),
+        "div.sheet-buttons",
+        iconButton("link", "Copy link", () => copy(absolute(address()), "Link"), ".quiet"),
+        h(
+          "a.button.square.quiet.in-place-of-header",
+          { href: to(), "aria-label": "Go to the lobby" },
+          icon("home"),
+        ),
       ),
     ),
+    h("div.notice-line", h("label.check", reveal, "Show the fleets"), counter),
+    boards.elements,
     h(
-      "div.boards.spectating",
-      { "data-count": boards.length, "--cols": opening.rules.cols },
-      boards.map((board) => board.element),
-    ),
-    h(
-      "section.card.replay-controls",
+      "div.action-row.replay-controls",
       toggle,
       iconButton("back", "Previous shot", stepManually(-1)),
-      iconButton("forward", "Next shot", stepManually(1)),
       slider,
-      counter,
+      iconButton("forward", "Next shot", stepManually(1)),
     ),
-  ];
+  );
+  return { element, start: stepManually(0) };
 }
 
 /**
@@ -119,14 +142,16 @@ function replayViewer(session, code, lines, start, signal) {
  * @param {string} code
  */
 export function replayScreen({ session, signal }, code, start = "0") {
-  const screen = h("div.replay");
+  const screen = h("div");
   session.query(`REPLAY ${code}`).then(
     (answer) => {
       // News of this tab's own game may have come before the replay began.
       const lines = answer.slice(answer.findIndex(({ kind }) => kind === "BEGIN"));
       if (!ofKind("GAME", lines).length)
         return show(screen, notice("No replay", "That game never began.", toLobby()));
-      show(screen, replayViewer(session, code.toUpperCase(), lines, start, signal));
+      const viewer = replayViewer(session, code.toUpperCase(), lines, start, signal);
+      show(screen, viewer.element);
+      viewer.start();
     },
     (error) => {
       const live = error.message.includes("not over");

@@ -1,0 +1,117 @@
+// One game on the screen. The status, the notice line, the row of actions and the sheet stay, and
+// the stage between them shows the view for the game's phase.
+
+/** @import { Child } from "../dom.js" */
+/** @import { Action } from "./actions.js" */
+/** @import { Game } from "../model/game.js" */
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
+import { announce } from "../components/messages.js";
+import { ignorePressesBriefly } from "../components/presses.js";
+import { h, show } from "../dom.js";
+import { actionRow } from "./actions.js";
+import { announceEvent } from "./announcements.js";
+import { battleView } from "./battle.js";
+import { endingActions } from "./ending.js";
+import { noticeLine } from "./notice.js";
+import { placingView } from "./placing.js";
+import { gameSheet } from "./sheet.js";
+import { statusBar } from "./status.js";
+import { waitingView } from "./waiting.js";
+
+/**
+ * What a view is given. `redraw` draws the whole screen, and `signal` is aborted when the view goes.
+ * @typedef {{redraw: () => void, signal: AbortSignal}} Frame
+ */
+/** @typedef {{text: string, problem: boolean}} Advice */
+/**
+ * @typedef {object} View
+ * @property {Child} element
+ * @property {() => void} render
+ * @property {() => void} [focus] Without it, the main action gets the focus.
+ * @property {() => Action[]} [actions]
+ * @property {() => Advice} [advice] Shown in place of the news.
+ * @property {(message: Message) => void} [onEvent]
+ */
+
+const REDRAW_AFTER = 50;
+
+/** @type {(game: Game) => (session: Session, game: Game, frame: Frame) => View} */
+function viewFor(game) {
+  if (game.phase === "waiting") return waitingView;
+  return game.mustPlace ? placingView : battleView;
+}
+
+/**
+ * @param {Session} session
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
+export function gameView(session, game, signal) {
+  const stage = h("div.stage");
+  const sheet = gameSheet(session, game, signal);
+  const onNewsPressed = () => sheet.open("turns");
+  const status = statusBar(session, game, { buttons: sheet.buttons, onNewsPressed, signal });
+  const notice = noticeLine(session, game, status.focus);
+  const actions = actionRow(() =>
+    (game.playing && shown?.view.focus ? shown.view : status).focus?.(),
+  );
+  const element = h(
+    "div.app.game",
+    status.element,
+    notice.element,
+    stage,
+    actions.element,
+    sheet.element,
+  );
+  /** @type {{build: unknown, viewer?: string, view: View, gone: AbortController} | undefined} */
+  let shown;
+  let drawnAt = 0;
+  let timer = 0;
+
+  function changeView() {
+    shown?.gone.abort();
+    const [build, gone] = [viewFor(game), new AbortController()];
+    const frame = { redraw: draw, signal: AbortSignal.any([signal, gone.signal]) };
+    shown = { build, viewer: game.me?.name, view: build(session, game, frame), gone };
+    element.style.setProperty("--rows", String(game.rules.rows));
+    element.style.setProperty("--cols", String(game.rules.cols));
+    show(stage, shown.view.element);
+    ignorePressesBriefly();
+    draw();
+    announce(status.words());
+    if (!document.activeElement?.matches("input, dialog *")) (shown.view.focus ?? actions.focus)();
+  }
+
+  function draw() {
+    clearTimeout(timer);
+    if (!shown || signal.aborted) return;
+    const { view } = shown;
+    view.render();
+    status.render(view.advice?.());
+    notice.render();
+    actions.show([...(view.actions?.() ?? []), ...endingActions(session, game)]);
+    sheet.render(status.focus);
+    drawnAt = performance.now();
+  }
+
+  return {
+    game,
+    element,
+    render() {
+      if (viewFor(game) !== shown?.build || game.me?.name !== shown.viewer) return changeView();
+      // Bots fire faster than boards can be drawn, and drawing every shot would freeze the page.
+      const wait = drawnAt + REDRAW_AFTER - performance.now();
+      if (wait <= 0 || game.phase !== "firing" || game.myTurn) return draw();
+      clearTimeout(timer);
+      timer = setTimeout(draw, wait);
+    },
+    /** @param {Message} message */
+    onEvent(message) {
+      if (session.game !== game) return;
+      shown?.view.onEvent?.(message);
+      sheet.onEvent(message);
+      announceEvent(game, message);
+    },
+  };
+}
