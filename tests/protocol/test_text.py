@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battleship.core import Cell, Malformed, Result, Rules
-from battleship.protocol import commands, messages
+from battleship.protocol import commands, messages, moderation, tournaments
 from battleship.protocol.commands import Command
 from battleship.protocol.lines import LineReader
 from battleship.protocol.names import check_name, name_key
@@ -87,10 +87,27 @@ FIELDS = {
     commands.Qr: st.tuples(NAMES),
     commands.Ping: st.tuples(st.none() | NAMES),
     commands.Raw: st.tuples(LEVELS),
+    tournaments.Host: st.tuples(
+        st.sampled_from(tournaments.FORMATS),
+        RULE_WORDS,
+        *[st.none() | ROWS] * 5,
+        *[st.booleans()] * 2,
+    ),
+    **{kind: st.tuples(CODES) for kind in tournaments.ForTournament.__subclasses__()},
+    tournaments.Remove: st.tuples(CODES, NAMES),
+    tournaments.Correct: st.tuples(CODES, ROWS, NAMES, st.booleans()),
+    tournaments.Pairings: st.tuples(CODES, st.none() | ROWS),
+    tournaments.Export: st.tuples(CODES, st.booleans()),
+    tournaments.ListTournaments: st.tuples(st.none() | CODES),
+    moderation.Password: st.tuples(st.sampled_from(["x", "open sesame"])),
+    moderation.ListPlayers: st.tuples(st.none() | NAMES, st.integers(0, 500)),
+    moderation.Moderate: st.tuples(st.just("ban"), NAMES)
+    | st.tuples(st.just("rename"), NAMES, NAMES),
 }
 KINDS = [
     kind
-    for kind in vars(commands).values()
+    for module in (commands, moderation, tournaments)
+    for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Command) and not kind.__subclasses__()
 ]
 

@@ -40,7 +40,7 @@ async def test_the_manuals_transcripts_are_what_happens(server, opened, transcri
 
 
 def test_the_manual_has_every_command_and_line():
-    manual = (ROOT / "docs/protocol.md").read_text()
+    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("protocol*.md"))
     assert [word for word in (*VERBS, *KINDS) if f"`{word}" not in manual] == []
 
 

@@ -44,7 +44,7 @@ class Play(Command):
     level: str | None
 
     def arguments(self) -> Iterable[object]:
-        return _setting("vs", self.level), self.rules
+        return setting("vs", self.level), self.rules
 
 
 @dataclass(slots=True)
@@ -55,7 +55,7 @@ class Create(Command):
     rated: bool = False
 
     def arguments(self) -> Iterable[object]:
-        invited = _setting("for", ",".join(self.invited) or None)
+        invited = setting("for", ",".join(self.invited) or None)
         return self.rules, "private" * self.private, invited, "rated" * self.rated
 
 
@@ -74,7 +74,7 @@ class Fill(Command):
     level: str | None
 
     def arguments(self) -> Iterable[object]:
-        return [_setting("vs", self.level)]
+        return [setting("vs", self.level)]
 
 
 @dataclass(slots=True)
@@ -146,7 +146,7 @@ class History(Command):
     limit: int
 
     def arguments(self) -> Iterable[object]:
-        return self.player, _setting("limit", self.limit), _setting("before", self.before)
+        return self.player, setting("limit", self.limit), setting("before", self.before)
 
 
 @dataclass(slots=True)
@@ -170,7 +170,7 @@ class Top(Command):
     skip: int = 0
 
     def arguments(self) -> Iterable[object]:
-        return self.limit, _setting("skip", self.skip or None)
+        return self.limit, setting("skip", self.skip or None)
 
 
 @dataclass(slots=True)
@@ -213,7 +213,7 @@ class Raw(Command):
     level: str | None
 
     def arguments(self) -> Iterable[object]:
-        return [_setting("vs", self.level)]
+        return [setting("vs", self.level)]
 
 
 class CallOff(Command): ...
@@ -257,5 +257,5 @@ def game_code(text: str) -> str:
     return text.upper()
 
 
-def _setting(key: str, value: object) -> str | None:
+def setting(key: str, value: object) -> str | None:
     return None if value is None else f"{key}={value}"

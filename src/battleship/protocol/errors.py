@@ -49,6 +49,28 @@ class NoInvitation(Illegal):
     code = "no-invitation"
 
 
+class NotAllowed(Illegal):
+    """It is for a tournament's host, or for a moderator."""
+
+    code = "not-allowed"
+
+
+class PasswordFirst(Illegal):
+    code = "password-first"
+
+
+class BadPassword(Illegal):
+    code = "bad-password"
+
+
+class Banned(Illegal):
+    code = "banned"
+
+
+class NoChat(Illegal):
+    code = "no-chat"
+
+
 class TooFast(BattleshipError):
     code = "rate-limit"
 

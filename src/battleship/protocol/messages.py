@@ -74,6 +74,8 @@ class Message:
 @dataclass
 class Banner(Message, kind="BATTLESHIP"):
     version: int
+    limits: Text = ""
+    """Any of the words `password` and `no-chat`."""
 
 
 @dataclass

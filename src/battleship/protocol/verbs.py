@@ -1,6 +1,6 @@
 """Reading a client's lines, and the usage of each command for HELP."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
@@ -8,109 +8,60 @@ from typing import Literal
 from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
 from battleship.core.rules import MAX_SIDE, Rules
-from battleship.core.text import printable, quote, whole_number
-from battleship.protocol import commands
-from battleship.protocol.commands import MAX_CHAT, MAX_ROWS, USUAL_ROWS, Command, game_code
+from battleship.core.text import printable, quote
+from battleship.protocol import club_verbs, commands
+from battleship.protocol.commands import MAX_CHAT, Command, game_code
 from battleship.protocol.errors import UnknownCommand
 from battleship.protocol.names import check_name
+from battleship.protocol.words import (
+    Reader,
+    Usage,
+    at_most_one,
+    bare,
+    flag,
+    one,
+    one_code,
+    optional_code,
+    optional_player,
+    rows,
+    take,
+    take_skip,
+)
 
-Reader = Callable[[list[str]], Command]
-
-_MOST_SKIPPED = 100_000
 _MOST_QR_BYTES = 400
 
 
-class _Usage(Exception):
-    """The words do not fit the command; its usage line is the answer."""
-
-
-def _one(words: Sequence[str]) -> str:
-    if len(words) != 1:
-        raise _Usage
-    return words[0]
-
-
-def _at_most_one(words: Sequence[str]) -> str | None:
-    return _one(words) if words else None
-
-
-def _take(words: list[str], key: str) -> str | None:
-    """Remove `key=value` from the words, and return the value."""
-    found = [word for word in words if word.lower().startswith(f"{key}=")]
-    for word in found:
-        words.remove(word)
-    return _one(found).partition("=")[2] if found else None
-
-
-def _flag(words: list[str], flag: str) -> bool:
-    """Remove that word, and say whether it was there."""
-    found = [word for word in words if word.lower() == flag]
-    for word in found:
-        words.remove(word)
-    return bool(found)
-
-
-def _code(words: Sequence[str]) -> str:
-    return game_code(_one(words))
-
-
-def _optional_code(words: Sequence[str]) -> str | None:
-    return _code(words) if words else None
-
-
-def _rows(text: str | None) -> int:
-    rows = USUAL_ROWS if text is None else whole_number(text)
-    if not rows or rows > MAX_ROWS:
-        raise Malformed(f"ask for 1 to {MAX_ROWS} rows, not {quote(text or '')}")
-    return rows
-
-
-def _player(words: Sequence[str]) -> str | None:
-    return check_name(_one(words)) if words else None
-
-
-def _bare(command: Command) -> Reader:
-    def read(words: list[str]) -> Command:
-        if words:
-            raise _Usage
-        return command
-
-    return read
-
-
 def _hello(words: list[str]) -> Command:
-    return commands.Hello(_player(words[:1]), _at_most_one(words[1:]))
+    return commands.Hello(optional_player(words[:1]), at_most_one(words[1:]))
 
 
 def _play(words: list[str]) -> Command:
-    level = _take(words, "vs")
+    level = take(words, "vs")
     return commands.Play(" ".join(words), level)
 
 
 def _create(words: list[str]) -> Command:
-    private, rated, names = _flag(words, "private"), _flag(words, "rated"), _take(words, "for")
+    private, rated, names = flag(words, "private"), flag(words, "rated"), take(words, "for")
     invited = () if names is None else tuple(map(check_name, names.split(",")))
     return commands.Create(" ".join(words), private, invited, rated)
 
 
 def _status(words: list[str]) -> Command:
-    return commands.Status(check_name(words[0]), _one(words[1:])) if words else commands.Status()
+    return commands.Status(check_name(words[0]), one(words[1:])) if words else commands.Status()
 
 
 def _ignore(what: Literal["block", "mute"], *, on: bool) -> Reader:
-    return lambda words: commands.Ignore(what, check_name(_one(words)), on)
+    return lambda words: commands.Ignore(what, check_name(one(words)), on)
 
 
 def _top(words: list[str]) -> Command:
-    text = _take(words, "skip") or "0"
-    if (skip := whole_number(text)) is None or skip > _MOST_SKIPPED:
-        raise Malformed(f"skip 0 to {_MOST_SKIPPED} rows, not {quote(text)}")
-    return commands.Top(_rows(_at_most_one(words)), skip)
+    skip = take_skip(words)
+    return commands.Top(rows(at_most_one(words)), skip)
 
 
 def _place(words: list[str]) -> Command:
     if not words:
-        raise _Usage
+        raise Usage
     layout = [word for word in words if word.upper() != "RANDOM"]
     return commands.Place(" ".join(layout), fill_at_random=len(layout) < len(words))
 
@@ -118,49 +69,49 @@ def _place(words: list[str]) -> Command:
 def _fire(words: list[str]) -> Command:
     target = words.pop(0)[1:] if words and words[0][0] == "@" else None
     if not words:
-        raise _Usage
+        raise Usage
     return commands.Fire(target, [Cell.parse(word) for word in words])
 
 
 def _say(words: list[str]) -> Command:
     text = " ".join(words)
     if not text:
-        raise _Usage
+        raise Usage
     if len(text) > MAX_CHAT:
         raise Malformed(f"a chat line has at most {MAX_CHAT} characters, not {len(text)}")
     return commands.Say(printable(text))
 
 
 def _history(words: list[str]) -> Command:
-    before, limit = _take(words, "before"), _take(words, "limit")
+    before, limit = take(words, "before"), take(words, "limit")
     return commands.History(
-        _player(words), None if before is None else game_code(before), _rows(limit)
+        optional_player(words), None if before is None else game_code(before), rows(limit)
     )
 
 
 def _is_on(words: Sequence[str]) -> bool:
-    setting = _one(words).upper()
+    setting = one(words).upper()
     if setting not in ("ON", "OFF"):
-        raise _Usage
+        raise Usage
     return setting == "ON"
 
 
 def _ping(words: list[str]) -> Command:
-    word = _at_most_one(words)
+    word = at_most_one(words)
     return commands.Ping(word and printable(word[:64]))
 
 
 def _qr(words: list[str]) -> Command:
-    link = printable(_one(words))
+    link = printable(one(words))
     if len(link.encode()) > _MOST_QR_BYTES:
         raise Malformed(f"a QR code holds at most {_MOST_QR_BYTES} bytes")
     return commands.Qr(link)
 
 
 def _level(words: list[str]) -> str | None:
-    level = _take(words, "vs")
+    level = take(words, "vs")
     if words:
-        raise _Usage
+        raise Usage
     return level
 
 
@@ -176,47 +127,48 @@ _ALL: list[tuple[str, str, Reader]] = [
     (
         "NAME name",
         "as a guest, take a name and keep your games",
-        lambda w: commands.Name(check_name(_one(w))),
+        lambda w: commands.Name(check_name(one(w))),
     ),
     ("STATUS [name token]", "your games and invitations, now and as they change", _status),
     ("PLAY [vs=LEVEL] [rules]", "quick match, or play the computer", _play),
     ("CREATE [rules] [private] [for=NAME] [rated]", "open a game and get its code", _create),
-    ("JOIN game", "take a seat", lambda w: commands.Join(_code(w))),
-    ("DECLINE [game]", "turn an invitation down", lambda w: commands.Decline(_optional_code(w))),
+    ("JOIN game", "take a seat", lambda w: commands.Join(one_code(w))),
+    ("DECLINE [game]", "turn an invitation down", lambda w: commands.Decline(optional_code(w))),
     ("FILL [vs=LEVEL]", "give the empty seats to the computer", lambda w: commands.Fill(_level(w))),
-    ("WATCH game", "follow a game", lambda w: commands.Watch(_code(w))),
-    ("LIST", "the public games", _bare(commands.ListGames())),
-    ("WHO", "the named players who are online", _bare(commands.Who())),
-    ("CANCEL [game]", "stop waiting or watching", lambda w: commands.Cancel(_optional_code(w))),
+    ("WATCH game", "follow a game", lambda w: commands.Watch(one_code(w))),
+    ("LIST", "the public games", bare(commands.ListGames())),
+    ("WHO", "the named players who are online", bare(commands.Who())),
+    ("CANCEL [game]", "stop waiting or watching", lambda w: commands.Cancel(optional_code(w))),
     ("PLACE RANDOM|1:A0:H 2:B2:V ...", "place your fleet", _place),
     ("FIRE [@name] B4 ...", "fire this turn's shots", _fire),
-    ("HINT", "where to fire at the computer; the game is then not rated", _bare(commands.Hint())),
-    ("SHOW", "draw the boards", _bare(commands.Show())),
+    ("HINT", "where to fire at the computer; the game is then not rated", bare(commands.Hint())),
+    ("SHOW", "draw the boards", bare(commands.Show())),
     ("SAY text", "chat in your game", _say),
-    ("RESIGN", "give up", _bare(commands.Resign())),
-    ("CALLOFF", "end it with no result, if the other is not there", _bare(commands.CallOff())),
-    ("REMATCH", "play the same players again", _bare(commands.Rematch())),
+    ("RESIGN", "give up", bare(commands.Resign())),
+    ("CALLOFF", "end it with no result, if the other is not there", bare(commands.CallOff())),
+    ("REMATCH", "play the same players again", bare(commands.Rematch())),
     ("BLOCK name", "take no invitations from them", _ignore("block", on=True)),
     ("UNBLOCK name", "take them again", _ignore("block", on=False)),
     ("MUTE name", "hear no chat from them", _ignore("mute", on=True)),
     ("UNMUTE name", "hear it again", _ignore("mute", on=False)),
-    ("IGNORED", "whom you have blocked or muted", _bare(commands.ListIgnored())),
+    ("IGNORED", "whom you have blocked or muted", bare(commands.ListIgnored())),
     ("HISTORY [name] [limit=N] [before=game]", "finished games", _history),
-    ("REPLAY game", "one of them, shot by shot", lambda w: commands.Replay(_code(w))),
+    ("REPLAY game", "one of them, shot by shot", lambda w: commands.Replay(one_code(w))),
     (
         "REVIEW game",
         "its shots judged, and its luck and skill",
-        lambda w: commands.Review(_code(w)),
+        lambda w: commands.Review(one_code(w)),
     ),
     ("TOP [N] [skip=N]", "the ranking", _top),
-    ("RECORD [name]", "one player's record", lambda w: commands.Record(_player(w))),
-    ("PROFILE [name]", "their ratings and habits", lambda w: commands.Profile(_player(w))),
-    ("OPTIONS", "the presets and the computer's levels", _bare(commands.Options())),
+    ("RECORD [name]", "one player's record", lambda w: commands.Record(optional_player(w))),
+    ("PROFILE [name]", "their ratings and habits", lambda w: commands.Profile(optional_player(w))),
+    ("OPTIONS", "the presets and the computer's levels", bare(commands.Options())),
     ("RULES [rules]", "check rules and spell them out", lambda w: commands.CheckRules(" ".join(w))),
     ("QR link", "the squares of a QR code", _qr),
+    *club_verbs.ALL,
     ("HINTS ON|OFF", "lines that start with #", lambda w: commands.Hints(_is_on(w))),
     ("CONFIRM ON|OFF", "nothing counts as seen until SEEN", lambda w: commands.Confirm(_is_on(w))),
-    ("SEEN game", "you have seen it begin or end", lambda w: commands.Seen(_code(w))),
+    ("SEEN game", "you have seen it begin or end", lambda w: commands.Seen(one_code(w))),
     (
         "RAW [vs=LEVEL]",
         "go on in the raw protocol, under your name",
@@ -224,7 +176,7 @@ _ALL: list[tuple[str, str, Reader]] = [
     ),
     ("PING [word]", "is the server there?", _ping),
     ("HELP", "this list", lambda _: commands.Help()),
-    ("QUIT", "hang up; a game under way waits for you", _bare(commands.Quit())),
+    ("QUIT", "hang up; a game under way waits for you", bare(commands.Quit())),
 ]
 VERBS = {usage.split()[0]: Verb(usage, purpose, read) for usage, purpose, read in _ALL}
 
@@ -246,7 +198,7 @@ def parse_command(line: str) -> Command | None:
         raise UnknownCommand(f"{quote(word)} is not a command: {_suggestion(word.upper()[:20])}")
     try:
         return verb.read(words)
-    except _Usage:
+    except Usage:
         raise Malformed(f"write {verb.usage}") from None
 
 
