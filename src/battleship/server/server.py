@@ -191,9 +191,16 @@ class Server:
     async def _say_goodbye(self) -> None:
         for listener in self._listeners.values():
             await listener.close()
+        bye = Bye("shutdown", "the server is stopping; games go on when it is back")
+        for session in [connection.session for connection in self.connections]:
+            if (
+                isinstance(session, TextSession)
+                and session.current_game()
+                and not session.game_begun
+            ):
+                session.end(bye)  # told that its place was CANCELLED, it would not queue again
         self.games.stop()
         await _until(lambda: not any(table.busy for table in self.games), _GOODBYE_SECONDS)
-        bye = Bye("shutdown", "the server is stopping; games go on when it is back")
         leaving = list(self.connections)
         for connection in leaving:  # all at once, or some would first hear that others are away
             connection.session.notice(bye)
