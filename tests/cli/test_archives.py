@@ -64,7 +64,9 @@ async def test_what_they_print(database, game):
     row = (await printed("history", "--db", database)).splitlines()[1].split()
     assert [row[0], *row[3:]] == [code, "Zoë", "v", "bob", winner, "sunk", "33", "yes", "classic"]
     best = (await printed("top", "--db", database)).splitlines()[1].split()
-    assert [*best[:2], *best[3:]] == ["1", winner, "1", "1", "100%"]
+    assert [*best[:2], best[2][-1], *best[3:]] == ["1", winner, "?", "1", "1", "1", "1", "100%"]
+    second = await printed("top", "--skip", 1, "--db", database)
+    assert (second.splitlines()[1].split()[1], "provisional" in second) == (loser, True)
     story = await printed("replay", code.lower(), "--db", database)
     assert f"  3. {winner} fires at B0: hit, and {loser}'s Scoutship is sunk!\n" in story
     assert f"{winner} wins: {loser} lost every ship." in story
@@ -72,11 +74,10 @@ async def test_what_they_print(database, game):
 
 
 async def test_a_name_that_the_terminal_cannot_show_is_escaped(server, database):
-    player = await server.client("李")
-    await player.play(vs="easy")
-    await player.resign()
+    await server.client("李")
     latin = os.environ | {"PYTHONIOENCODING": "latin-1"}
-    done = subprocess.run([*BATTLESHIP, "top", "--db", database], env=latin, capture_output=True)
+    command = [*BATTLESHIP, "top", "李", "--db", database]
+    done = subprocess.run(command, env=latin, capture_output=True)
     assert rb"\u674e" in done.stdout
 
 
@@ -85,7 +86,9 @@ async def test_the_json_documents(database, game):
     [past] = json.loads(await printed("history", "--json", "--db", database))
     assert " ".join(past) == "game ended players winner reason shots rated rules"
     best, _ = json.loads(await printed("top", "--json", "--db", database))
-    assert " ".join(best) == "place player rating games wins shots hits accuracy"
+    assert " ".join(best) == (
+        "place player rating games wins shots hits rated_games rated_wins provisional accuracy"
+    )
     replay = json.loads(await printed("replay", code, "--json", "--db", database))
     assert " ".join(replay) == "game players rules winner reason fleets shots outs notes"
     assert replay["fleets"] == {"Zoë": FLEET, "bob": FLEET}

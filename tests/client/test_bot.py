@@ -1,7 +1,9 @@
 """`run_bot`, against a real server and on a raw port."""
 
 import asyncio
+import signal
 import socket
+import sys
 import threading
 from dataclasses import replace
 from functools import partial
@@ -9,14 +11,14 @@ from functools import partial
 import numpy as np
 import pytest
 
-from battleship.client import Client, run_bot
+from battleship.client import Client, run_bot, server_bot
 from battleship.client.address import Address
 from battleship.client.tokens import TokenFile, server_key
 from battleship.core import Board, Cell, Game, Malformed
 from battleship.core.rules import CLASSIC
 from battleship.protocol.raw import BOARD_REQUEST, GAME_OVER
 from tests.harness import PATIENCE, eventually
-from tests.harness.players import FLEET
+from tests.harness.players import FLEET, play_out
 from tests.harness.proxy import Proxy
 
 
@@ -94,6 +96,11 @@ async def test_a_bot_places_its_own_fleet_and_cannot_spoil_its_view(server):
         ({"fire": lambda view: "A0"}, "A0 has been shot already"),
         ({"fire": lambda view: Cell(10, 0)}, "off the board"),
         ({"fire": lambda view: Cell(0, -1)}, "Cell(row=0, col=-1)"),
+        ({"fire": lambda view: []}, "fire must return a Cell(row, col)"),
+        ({"fire": lambda view: ["A0", "B0"]}, "this turn takes 1 shot, not 2"),
+        ({"fire": lambda view: {view.seat: "A0"}}, "fire must aim at one of the seats"),
+        ({"rules": "tiny"}, "is not a preset"),
+        ({"queue": False}, "there is nobody to play"),
         ({"place": lambda rules: FLEET}, "place must return a Board"),
         ({"place": lambda rules: Board(10, 10)}, "Carrier"),
         ({"vs": "nobody"}, "is not a level"),
@@ -152,6 +159,112 @@ async def test_thinking_too_long_loses_the_game_but_is_no_error(serve, clock, ca
 
     await meanwhile(server, partial(clock.advance, 61))
     assert "You lose: you ran out of time" in capsys.readouterr().out
+
+
+def whole_salvo_at_the_last(view):
+    enemy = view.opponents[-1]
+    return {enemy: view.unshot_cells(enemy)[: view.shots_at(enemy)]}
+
+
+@pytest.mark.parametrize(("fire", "first_target"), [(in_order, 1), (whole_salvo_at_the_last, 2)])
+async def test_a_bot_plays_any_rules(server, capsys, fire, first_target):
+    assert await run(server, fire, rules="size=5x5 fleet=3,3 shots=2 players=3") is None
+    reader = await server.client()
+    code = capsys.readouterr().out.split()[1].rstrip(".")
+    game = await reader.watch(code)
+    own = [(shot.target, str(shot.cell)) for shot in game.shots if shot.seat == 0]
+    assert [target for target, _ in own[:2]] == [first_target] * 2
+    assert own[0][1] != own[1][1]
+
+
+async def waiting_bot(server, capsys, **options):
+    bot = asyncio.create_task(run(server, vs=None, **options))
+    await eventually(lambda: "Waiting" in capsys.readouterr().out)
+    return bot
+
+
+@pytest.mark.parametrize("queue", [True, False])
+async def test_a_bot_accepts_challenges_to_its_own_rules(server, capsys, queue):
+    bot = await waiting_bot(server, capsys, challenges=True, queue=queue)
+    alice = await server.client("alice")
+    for unfair in ("salvo", "clock=1", "clock=24h", "fleet=5,4,3,3,2"):
+        await alice.create(unfair, invite="robo")
+        await alice.until(lambda: alice.game is None)
+    await alice.create("clock=5m", invite="robo", rated=True)
+    await play_out(alice)
+    assert await bot is None
+    assert (await record(server)).rated_games == 1
+
+
+async def test_a_function_chooses_the_challenges(server, capsys):
+    bot = await waiting_bot(server, capsys, challenges=lambda name, _: name == "bob", queue=False)
+    alice, bob = await server.client("alice"), await server.client("bob")
+    await alice.create(invite="robo")
+    await alice.until(lambda: alice.game is None)
+    await bob.create("size=4x4 fleet=2", invite="robo")
+    await play_out(bob)
+    assert await bot is None
+
+
+async def test_a_challenger_who_never_comes_does_not_hold_the_bot(server, capsys, monkeypatch):
+    monkeypatch.setattr(server_bot, "WAIT_FOR_ABSENT", 0.05)
+    bot = await waiting_bot(server, capsys, challenges=True, queue=False)
+    await (await server.client("alice", confirm=True)).create(invite="robo")
+    assert await bot is None
+    assert "Nobody wins" in capsys.readouterr().out
+
+
+ENDLESS = """
+import sys
+from battleship.client import bot, run_bot
+bot._PATIENCE = 0
+fire = lambda view: view.unshot_cells(view.opponents[0])[0]
+run_bot(fire, "robo", server=sys.argv[1], games=None)
+"""
+
+
+async def until_it_says(process, words):
+    async with asyncio.timeout(PATIENCE):
+        await process.stdout.readuntil(words.encode())
+
+
+@pytest.fixture
+async def endless(server):
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", ENDLESS, server.address, stdout=-1, stderr=-2
+    )
+    await until_it_says(process, "Waiting for an opponent.")
+    yield process
+    if process.returncode is None:
+        process.kill()
+    assert b"Traceback" not in (await process.communicate())[0]
+
+
+async def test_an_endless_bot_outlasts_a_restart_and_finishes_its_game_on_ctrl_c(server, endless):
+    await server.stop()
+    await until_it_says(endless, "Disconnected")
+    await server.start()
+    await until_it_says(endless, "Connected again.")
+    alice = await server.client("alice")
+    game = await alice.play()
+    await alice.until(lambda: game.view.sides[1 - game.view.seat].placed)
+    endless.send_signal(signal.SIGINT)
+    await until_it_says(endless, "Finishing this game")
+    assert (await play_out(alice)).view.outcome.reason == "sunk"
+    await until_it_says(endless, "of 1 game")
+    assert await endless.wait() == 130
+
+
+@pytest.mark.parametrize("in_a_game", [False, True])
+async def test_ctrl_c_quits_at_once_in_the_queue_or_the_second_time(server, endless, in_a_game):
+    if in_a_game:
+        alice = await server.client("alice")
+        game = await alice.play()
+        await alice.until(lambda: game.view.sides[0].placed)
+        endless.send_signal(signal.SIGINT)
+        await until_it_says(endless, "Finishing this game")
+    endless.send_signal(signal.SIGINT)
+    assert await endless.wait() == 130
 
 
 def test_on_a_raw_port_the_view_shows_the_enemy_as_the_server_would(monkeypatch):

@@ -61,3 +61,23 @@ async def test_a_file_that_cannot_be_read_is_left_alone(server, private_home, co
         await visit(server, "alice")
     assert (private_home / "tokens.json").read_bytes() == content
     assert (await server.client("alice")).name == "alice"
+
+
+async def test_signing_out_forgets_the_name_on_that_server_alone(server, serve, tmp_path):
+    other = await serve(db=str(tmp_path / "other.db"))
+    await visit(server, "alice")
+    await visit(other, "alice", key="school")
+    TokenFile("club").forget("ALICE")
+    with pytest.raises(Refused, match="is taken there"):
+        await visit(server, "alice")
+    assert await visit(other, key="school") == "alice"
+
+
+async def test_a_guests_new_name_replaces_the_old_one(server, private_home):
+    with TokenFile("club") as tokens:
+        async with Client(server.address) as client:
+            await tokens.sign_in(client, None)
+            await client.take_name("dora")
+            tokens.remember(client)
+    assert "guest" not in (private_home / "tokens.json").read_text()
+    assert await visit(server) == "dora"

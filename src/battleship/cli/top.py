@@ -6,13 +6,14 @@ import click
 
 from battleship.cli.shared.archives import Source, source_options
 from battleship.cli.shared.output import print_json, print_table, say
+from battleship.core.text import counted
 from battleship.protocol.commands import MAX_ROWS, USUAL_ROWS
-from battleship.protocol.fields import write_field
 from battleship.protocol.messages import Rank
 from battleship.protocol.names import check_name
+from battleship.text.lobby import PROVISIONAL, describe_rating
 from battleship.text.tables import draw_table
 
-_HEADINGS = ("place", "player", "rating", "games", "wins", "accuracy")
+_HEADINGS = ("place", "player", "rating", "rated games", "won", "all games", "won", "accuracy")
 
 
 @click.command("top")
@@ -20,29 +21,35 @@ _HEADINGS = ("place", "player", "rating", "games", "wins", "accuracy")
 @click.option(
     "--limit", type=click.IntRange(1, MAX_ROWS), default=USUAL_ROWS, help="How many players."
 )
+@click.option("--skip", type=click.IntRange(0), default=0, help="Start after this many places.")
 @source_options
-def command(player: str | None, limit: int, source: Source, as_json: bool) -> None:
+def command(player: str | None, limit: int, skip: int, source: Source, as_json: bool) -> None:
     """Show the ranking, or PLAYER's record.
 
     Unless told where, it asks the server on this machine, or else reads your own databases.
     """
-    ranks = asyncio.run(_fetch(source, player and check_name(player), limit))
+    ranks = asyncio.run(_fetch(source, player and check_name(player), limit, skip))
     if as_json:
         print_json([_document(rank) for rank in ranks])
     elif ranks:
-        print_table(draw_table(_HEADINGS, map(_row, ranks), right=(0, 2, 3, 4, 5)))
+        print_table(draw_table(_HEADINGS, map(_row, ranks), right=(0, *range(2, 8))))
+        if any(rank.provisional and rank.place for rank in ranks):
+            say(PROVISIONAL)
+    elif skip:
+        say(f"The ranking has no more than {counted(skip, 'player')}.")
     else:
         say("No rated games yet: play a classic game under a name.")
 
 
-async def _fetch(source: Source, player: str | None, limit: int) -> list[Rank]:
+async def _fetch(source: Source, player: str | None, limit: int, skip: int) -> list[Rank]:
     async with source.open() as archive:
-        return [await archive.record(player)] if player else await archive.top(limit)
+        return [await archive.record(player)] if player else await archive.top(limit, skip)
 
 
 def _row(rank: Rank) -> tuple[object, ...]:
-    rating = write_field(rank.rating)
-    return rank.place, rank.player, rating, rank.games, rank.wins, f"{rank.accuracy:.0%}"
+    rating = describe_rating(rank.rating, provisional=rank.provisional)
+    games = rank.rated_games, rank.rated_wins, rank.games, rank.wins
+    return rank.place, rank.player, rating, *games, f"{rank.accuracy:.0%}"
 
 
 def _document(rank: Rank) -> dict[str, object]:

@@ -3,10 +3,11 @@
 from battleship.client.bot import run_bot
 from battleship.client.client import Client
 from battleship.client.errors import Refused, Replaced, Unreachable
-from battleship.client.state import Disconnected, GameState, Reconnected
+from battleship.client.state import Absence, Disconnected, GameState, Reconnected
 from battleship.protocol import messages
 
 __all__ = [
+    "Absence",
     "Client",
     "Disconnected",
     "GameState",

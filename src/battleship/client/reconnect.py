@@ -14,8 +14,10 @@ from typing import NamedTuple, Self
 from weakref import WeakSet
 
 from battleship.client.address import Address
+from battleship.client.answers import AnswerTest, ends_with, is_line, seat_taken, told
 from battleship.client.connection import Connection
 from battleship.client.errors import Refused, Replaced, Unreachable
+from battleship.client.player import PlayerState
 from battleship.client.state import Disconnected, GameState, Reconnected
 from battleship.core.errors import BattleshipError
 from battleship.core.text import quote
@@ -23,40 +25,37 @@ from battleship.protocol import coaching, commands, messages
 from battleship.protocol.commands import Command
 from battleship.protocol.messages import Message
 
-AnswerTest = Callable[[Sequence[Message]], bool]
-"""Whether these lines, received since a command was sent, complete its answer."""
-
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 4.0
 _MARK = "caught-up"
 """Tells our own PONG from the answer to a connection's check for silence."""
+PASSING_REFUSALS = ("unavailable", "rate-limit", "internal")
+"""The codes of errors after which the same command may well succeed."""
 _ONLY_ANSWERS = (
     coaching.Coaching,
     messages.Begin,
+    messages.Confirm,
     messages.End,
     messages.Error,
     messages.FullRules,
     messages.Hints,
     messages.Level,
     messages.Listed,
+    messages.Online,
     messages.Past,
     messages.Pong,
     messages.Preset,
+    messages.Seen,
     messages.ShotRule,
     messages.Rank,
     messages.Waters,
-    messages.Welcome,
 )
 
 
-def ends_with(*kinds: type[Message]) -> AnswerTest:
-    return lambda lines: isinstance(lines[-1], kinds)
-
-
-def game_told(lines: Sequence[Message]) -> bool:
-    """A game has been told up to where it stands."""
-    if isinstance(lines[-1], messages.Placing | messages.Turn | messages.Over):
-        return any(isinstance(line, messages.Game) for line in lines)
-    return isinstance(lines[-1], messages.Seated)
+class Options(NamedTuple):
+    tls: ssl.SSLContext | None
+    silence: float
+    patience: float
+    confirm: bool
 
 
 class _Request(NamedTuple):
@@ -86,17 +85,15 @@ class Listener:
 
 
 class ReconnectingConnection:
-    def __init__(
-        self, address: Address, tls: ssl.SSLContext | None, silence: float, patience: float
-    ) -> None:
+    def __init__(self, address: Address, options: Options) -> None:
         self.address = address
-        self.welcome: messages.Welcome | None = None
-        self.game: GameState | None = None
+        self.player = PlayerState()
         self.queue_command: Command | None = None
         """Gets a place in a queue back, which a lost connection gives up."""
+        self.standing_commands: dict[type[Command], tuple[Command, AnswerTest]] = {}
+        """Those whose effect lasts only as long as a connection, so that each new one says them."""
         self.connected = False
-        self.paused = False
-        self._tls, self._silence, self._patience = tls, silence, patience
+        self._options = options
         self._current: Connection | None = None
         self._task: asyncio.Task[None] | None = None
         self._stopped: BattleshipError | None = Unreachable("the client is not connected")
@@ -105,9 +102,14 @@ class ReconnectingConnection:
         self._changed = asyncio.Event()
         self._listeners: WeakSet[Listener] = WeakSet()
         self._in_replay = False
+        self._held_back: list[Message] | None = None
 
     async def open(self) -> None:
-        self._current = await Connection.open(self.address, self._tls, self._silence)
+        try:
+            await self._connect()
+        except BaseException:
+            self._drop(Unreachable("the client is not connected"))
+            raise
         self._stopped, self.connected = None, True
         self._task = asyncio.create_task(self._stay_connected())
 
@@ -185,16 +187,12 @@ class ReconnectingConnection:
             raise failure(message.text or f"the server hung up ({message.reason})")
         if isinstance(message, messages.Begin | messages.End):
             self._in_replay = isinstance(message, messages.Begin)
-        elif isinstance(message, messages.Welcome):
-            self.welcome = message
-        elif not (self._in_replay or isinstance(message, _ONLY_ANSWERS)):
-            try:
-                if self._apply(message):
-                    self._publish(message)
-            except (ValueError, LookupError, BattleshipError):
-                raise BattleshipError(
-                    f"the server sent a line that does not fit the game: {quote(str(message))}"
-                ) from None
+        elif self._in_replay or isinstance(message, _ONLY_ANSWERS):
+            pass
+        elif self._held_back is None:
+            self._take_in(message)
+        else:
+            self._held_back.append(message)
         if isinstance(message, messages.Error):
             self._finish_request(Refused(message.code, message.text))
         elif request := self._request:
@@ -203,53 +201,77 @@ class ReconnectingConnection:
                 self._finish_request(None)
         self._notify()
 
-    def _apply(self, message: Message) -> bool:
-        if isinstance(message, messages.Seated | messages.Game):
-            if self.game is None or self.game.code != message.game:
-                me = self.welcome.name if self.welcome else None
-                self.game = GameState(message.game, message.players, message.rules, me)
-        elif isinstance(message, messages.Cancelled):
-            self.game = None
-        elif isinstance(message, messages.Paused | messages.Resumed):
-            self.paused = isinstance(message, messages.Paused)
-        return self.game is None or self.game.apply(message)
+    def _take_in(self, message: Message) -> None:
+        try:
+            is_news = self.player.apply(message)
+        except (ValueError, LookupError, BattleshipError):
+            raise BattleshipError(
+                f"the server sent a line that does not fit the game: {quote(str(message))}"
+            ) from None
+        if is_news and not isinstance(message, messages.Welcome):
+            self._publish(message)
+
+    async def _connect(self) -> None:
+        options = self._options
+        self._current = await Connection.open(self.address, options.tls, options.silence)
+        if options.confirm:
+            with suppress(Refused):  # an older server counts whatever it has sent as seen
+                await self._exchange(commands.Confirm(on=True), ends_with(messages.Confirm))
 
     async def _reconnect(self) -> None:
-        give_up = time.monotonic() + self._patience
-        pause = _FIRST_PAUSE
+        patience = self._options.patience
+        give_up, pause = time.monotonic() + patience, _FIRST_PAUSE
         while time.monotonic() < give_up:
             # At random, so that a restarted server's players do not all come at once.
             await asyncio.sleep(pause * random.uniform(0.5, 1))
             pause = min(pause * 2, _LONGEST_PAUSE)
             try:
-                self._current = await Connection.open(self.address, self._tls, self._silence)
+                await self._connect()
                 return await self._resume()
             except (Unreachable, Refused) as error:
-                if error.code == "bad-token":
+                if isinstance(error, Refused) and error.code not in PASSING_REFUSALS:
                     raise
                 if error.code == "unavailable":  # the server is there, waiting for its database
-                    give_up = time.monotonic() + self._patience
+                    give_up = time.monotonic() + patience
                 self._drop(error)
         raise Unreachable(f"the server at {self.address} went away and has not come back")
 
     async def _resume(self) -> None:
-        self.paused = False
-        told: list[Message] = []
-        if self.welcome:
-            hello = commands.Hello(self.welcome.name, self.welcome.token)
-            told += await self._exchange(hello, ends_with(messages.Welcome))
-            told += await self._exchange(commands.Ping(None), ends_with(messages.Pong))
-        if self.game is None or any(isinstance(m, messages.Seated | messages.Game) for m in told):
-            return
-        waiting = self.game.phase == "waiting" and self.game.view.seat is not None
-        command = self.queue_command if waiting else None
+        before = self.player.game
+        lines = await self._say_hello_again()
+        self.player.connect_again()
+        if before:
+            lines = _without_detours(lines, before.code)
+        for line in lines:
+            self._take_in(line)
+        if before and not any(isinstance(m, messages.Seated | messages.Game) for m in lines):
+            await self._return_to(before)
+        for command, is_answer in self.standing_commands.values():
+            await self._exchange(command, is_answer)
+
+    async def _say_hello_again(self) -> list[Message]:
+        """Returns the lines, not yet taken in, so that nobody sees a game half told."""
+        lines: list[Message] = []
+        self._held_back = lines
         try:
-            await self._exchange(command or commands.Watch(self.game.code), game_told)
+            if welcome := self.player.welcome:
+                hello = commands.Hello(welcome.name, welcome.token)
+                await self._exchange(hello, ends_with(messages.Welcome))
+                await self._exchange(commands.Ping(_MARK), is_line(messages.Pong(_MARK)))
+        finally:
+            self._held_back = None
+        return lines
+
+    async def _return_to(self, game: GameState) -> None:
+        try:
+            if self.queue_command and game.phase == "waiting":
+                await self._exchange(self.queue_command, seat_taken)
+            else:
+                await self._exchange(commands.Watch(game.code), told(game.code))
         except Refused as error:
-            if error.code != "not-found":
+            if error.code in PASSING_REFUSALS:
                 raise
-            cancelled, self.game = messages.Cancelled(self.game.code), None
-            self._publish(cancelled)
+            self._take_in(messages.Cancelled(game.code))
 
     async def _exchange(self, command: Command, is_answer: AnswerTest) -> list[Message]:
         request = self._send(command, is_answer)
@@ -283,4 +305,22 @@ class ReconnectingConnection:
     async def catch_up(self) -> None:
         """Return once all that the server had to say so far has been taken in."""
         with suppress(Refused):  # a refusal comes after those lines just as well
-            await self.ask(commands.Ping(_MARK), lambda lines: lines[-1] == messages.Pong(_MARK))
+            await self.ask(commands.Ping(_MARK), is_line(messages.Pong(_MARK)))
+
+
+def _without_detours(lines: Sequence[Message], code: str) -> list[Message]:
+    """HELLO may lead to another game that is only waiting, or to a place in a queue that has gone.
+
+    Neither is a reason to leave the game with this `code`, which the client then asks for.
+    """
+    gone = messages.Cancelled(code) in lines
+    kept, elsewhere = [], False
+    for line in lines:
+        if isinstance(line, messages.Waiting | messages.Seated):
+            elsewhere = gone or line.game != code
+        elif isinstance(line, messages.Game):
+            elsewhere = False
+        about_the_seat = isinstance(line, messages.Waiting | messages.Seated | messages.Said)
+        if not ((elsewhere and about_the_seat) or line == messages.Cancelled(code)):
+            kept.append(line)
+    return kept

@@ -1,7 +1,8 @@
 """A game as a client knows it, built from the server's lines. No I/O."""
 
 import time
-from dataclasses import dataclass
+from collections import Counter, deque
+from dataclasses import dataclass, field
 from typing import Literal
 
 from battleship.core import events
@@ -10,6 +11,8 @@ from battleship.core.view import UNSHOT, View
 from battleship.protocol import messages
 from battleship.protocol.events import read_event
 from battleship.protocol.messages import Message
+
+_CHAT_KEPT = 500
 
 
 @dataclass
@@ -30,6 +33,32 @@ class Reconnected(Message):
         return "connected again"
 
 
+@dataclass(frozen=True)
+class Absence:
+    """A seat with nobody in it. Its times run down from when the server told of it."""
+
+    told: messages.Absent
+    since: float = field(default_factory=time.monotonic)
+
+    @property
+    def came(self) -> bool:
+        """False if they have not yet seen the game begin."""
+        return self.told.came
+
+    @property
+    def seconds_left(self) -> float:
+        """For which their seat is kept. That may start only with their turn."""
+        return self._left_of(self.told.seconds) if self.told.running else self.told.seconds
+
+    @property
+    def call_off_in(self) -> float | None:
+        """The seconds until the game can be called off, if it ever can."""
+        return None if self.told.call_off is None else self._left_of(self.told.call_off)
+
+    def _left_of(self, seconds: int) -> float:
+        return max(self.since + seconds - time.monotonic(), 0)
+
+
 class GameState:
     """`me` is the viewer's name; anybody without a seat is a spectator."""
 
@@ -40,15 +69,35 @@ class GameState:
         self.phase: Literal["waiting", "placing", "firing", "over"] = "waiting"
         self.view = View(rules, players.index(me) if me in players else None)
         self.shots: list[events.Shot] = []
+        self.chat: deque[messages.Chat] = deque(maxlen=_CHAT_KEPT)
         self.away: set[str] = set()
+        self.absent: dict[str, Absence] = {}
         self.want_rematch: set[str] = set()
+        self.why_no_rematch = ""
+        self.rated: bool | None = None
+        """None if the server has not said."""
+        self.why_unrated = ""
         self._me = me
         self._deadline: float | None = None
+        self._chat_heard: Counter[tuple[str, str]] = Counter()
+        """What need not be taken in again when the server repeats the recent chat."""
 
     @property
     def seconds_left(self) -> float | None:
         """On the clock that is running, if one is."""
-        return None if self._deadline is None else max(self._deadline - time.monotonic(), 0)
+        if self._deadline is None or self._waits_for_somebody_to_come():
+            return None
+        return max(self._deadline - time.monotonic(), 0)
+
+    @property
+    def seated(self) -> bool:
+        """Whether the viewer still has a part in this game, which may be yet to begin."""
+        seat = self.view.seat
+        return seat is not None and self.phase != "over" and not self.view.sides[seat].out
+
+    @property
+    def can_call_off(self) -> bool:
+        return any(absence.call_off_in == 0 for absence in self.absent.values())
 
     def apply(self, message: Message) -> bool:
         """Take a line in. False if it was known already, as after a resume."""
@@ -59,25 +108,70 @@ class GameState:
         match message:
             case messages.Turn(seconds=seconds) | messages.Placing(seconds):
                 self._deadline = None if seconds is None else time.monotonic() + seconds
+            case messages.Shot():
+                pass
             case messages.Seated(_, players):
-                self._seat(players)
+                self._start_afresh(players)
             case messages.Game(_, players):
-                self.away.clear()
+                self._start_afresh(players)
                 if self.phase != "waiting":
                     return False
                 self.phase = "placing"
-                self._seat(players)
+            case messages.Welcome(name):
+                self._me = name
+                self._seat(self.players)
+            case messages.Said(player, text):
+                if self._chat_heard[player, text]:
+                    self._chat_heard[player, text] -= 1
+                    return False
+                self.chat.append(messages.Chat(player, text))
+            case messages.Rated(code, rated, _, text) if code == self.code:
+                known = (self.rated, self.why_unrated) == (rated, text)
+                self.rated, self.why_unrated = rated, text
+                return not known
+            case _:
+                self._note(message)
+        return True
+
+    def _note(self, message: Message) -> None:
+        match message:
+            case messages.Chat():
+                self.chat.append(message)
+            case messages.Ignored(player, muted=True):
+                self.chat = deque((c for c in self.chat if c.player != player), _CHAT_KEPT)
             case messages.Away(player):
                 self.away.add(player)
             case messages.Back(player):
                 self.away.discard(player)
+            case messages.Absent(player):
+                self.absent[player] = Absence(message)
+            case messages.Present(player):
+                self.absent.pop(player, None)
             case messages.Rematch(player):
                 self.want_rematch.add(player)
-        return True
+            case messages.Rematchable(possible, text):
+                self.why_no_rematch = "" if possible else text
+                if not possible:
+                    self.want_rematch.clear()
+
+    def _start_afresh(self, players: tuple[str, ...]) -> None:
+        """After these lines the server says again whatever of this still holds."""
+        self._seat(players)
+        self.away.clear()
+        self.absent.clear()
+        self.want_rematch.clear()
+        self.why_no_rematch = ""
+        self._chat_heard = Counter((line.player, line.text) for line in self.chat)
 
     def _seat(self, players: tuple[str, ...]) -> None:
+        """Once the game has begun, names may change but seats do not."""
         self.players = players
-        self.view.seat = players.index(self._me) if self._me in players else None
+        if self.phase == "waiting" or self.view.seat is None:
+            self.view.seat = players.index(self._me) if self._me in players else None
+
+    def _waits_for_somebody_to_come(self) -> bool:
+        placed = self.phase == "placing" and not self.view.must_place
+        return placed and not all(absence.came for absence in self.absent.values())
 
     def _knows(self, event: events.Event) -> bool:
         sides = self.view.sides
@@ -105,5 +199,10 @@ class GameState:
                 self.phase = "firing"
                 for side in self.view.sides:  # the last to place gets no READY
                     side.placed = side.placed or not side.out
+            case events.Out(seat):
+                self.absent.pop(self.players[seat], None)
+                if self.view.turn and self.view.turn.seat == seat:
+                    self.view.turn = None
             case events.Over():
                 self.phase, self._deadline = "over", None
+                self.absent.clear()

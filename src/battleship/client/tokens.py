@@ -5,7 +5,7 @@ second player, and does not take the first one's seat.
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Literal, Self
 
@@ -61,19 +61,46 @@ class TokenFile:
 
     async def sign_in(self, client: Client, name: str | None, token: str | None = None) -> None:
         """As that name; with none, as whoever was last here, or as a new guest."""
-        logins = self._logins()
         if name is None:
-            name = next((login.name for login in logins if self._try_lock(login.name)), None)
-        tokens = [login.token for login in logins if name_key(login.name) == name_key(name or "")]
+            free = (login.name for login in self._logins() if self._try_lock(login.name))
+            name = next(free, None)
+        tokens = self._tokens_of(name)
         if name and token:
             await client.hello(name, token)
-        elif not await _try_tokens(client, name, tokens):
+        elif not await _try_tokens(client.hello, name, tokens):
             # The server has forgotten them, or has another database: older tokens are kept.
             await _claim(client, None if tokens and is_reserved(name or "") else name)
+        self.remember(client)
+
+    async def follow(self, client: Client, name: str | None, token: str | None = None) -> bool:
+        """Ask for the status of that name, or of the last one here. False if it is not ours."""
+        name = name or next((login.name for login in self._logins()), None)
+        return await _try_tokens(client.status, name, [token] if token else self._tokens_of(name))
+
+    def remember(self, client: Client) -> None:
+        """Its name as that is now, in place of any earlier name with the same token."""
         assert client.name is not None
         assert client.token is not None
         self._try_lock(client.name)
-        self._save(_Login(server=self._server, name=client.name, token=client.token))
+        login = _Login(server=self._server, name=client.name, token=client.token)
+        with self._editing() as saved:
+            saved.logins = [login, *self._except(saved.logins, token=login.token)]
+
+    def forget(self, name: str) -> None:
+        with self._editing() as saved:
+            saved.logins = self._except(saved.logins, name=name)
+
+    def _except(self, logins: list[_Login], name: str = "", token: str = "") -> list[_Login]:
+        return [
+            login
+            for login in logins
+            if login.server != self._server
+            or (name_key(login.name) != name_key(name) and login.token != token)
+        ]
+
+    def _tokens_of(self, name: str | None) -> list[str]:
+        key = name_key(name or "")
+        return [login.token for login in self._logins() if name_key(login.name) == key]
 
     def _logins(self) -> list[_Login]:
         with self._file_errors():
@@ -84,10 +111,10 @@ class TokenFile:
             return _Saved(logins=[])
         return _Saved.model_validate_json(self._path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
 
-    def _save(self, login: _Login) -> None:
+    @contextmanager
+    def _editing(self) -> Iterator[_Saved]:
         with self._file_errors(), self._lock("tokens"):
-            saved = self._read()
-            saved.logins = [login, *(other for other in saved.logins if other != login)]
+            yield (saved := self._read())
             write_atomically(self._path, [saved.model_dump_json(indent=2).encode()], private=True)
 
     def _try_lock(self, name: str) -> bool:
@@ -131,10 +158,12 @@ class TokenFile:
             raise BattleshipError(f"{path} {cause}") from None
 
 
-async def _try_tokens(client: Client, name: str | None, tokens: list[str]) -> bool:
+async def _try_tokens(
+    ask: Callable[[str | None, str], Awaitable[object]], name: str | None, tokens: list[str]
+) -> bool:
     for token in tokens:
         try:
-            await client.hello(name, token)
+            await ask(name, token)
         except Refused as error:
             if error.code != "bad-token":
                 raise
@@ -147,8 +176,7 @@ async def _claim(client: Client, name: str | None) -> None:
     try:
         await client.hello(name)
     except Refused as error:
-        if error.code != "name-taken":
+        if error.code != "name-taken" or "HELLO" not in str(error):  # a look-alike says so itself
             raise
-        raise Refused(
-            error.code, f"the name {name} is taken there: choose another, or give its token"
-        ) from None
+        advice = "choose another, or give its token or sign-in link"
+        raise Refused(error.code, f"the name {name} is taken there: {advice}") from None

@@ -29,6 +29,10 @@ def is_reserved(name: str) -> bool:
     return name_key(name).partition("-")[0] in (GUEST, COMPUTER)
 
 
+def is_computer(name: str) -> bool:
+    return name.startswith(f"{COMPUTER}-")
+
+
 def computer_name(level: str, number: int = 1) -> str:
     """For the first, second, ... computer of that level in one game."""
     return f"{COMPUTER}-{level}" + (f"-{number}" if number > 1 else "")

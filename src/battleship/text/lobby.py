@@ -13,6 +13,12 @@ WHY_UNRATED = {
     "no-winner": "nobody won",
     "daily-limit": "these players have had all their rated games together for today",
 }
+PROVISIONAL = "A rating with ? is provisional: it rests on only a few games."
+
+
+def describe_rating(rating: float | None, *, provisional: bool) -> str:
+    """With room for the mark either way, so that a column of them lines up."""
+    return "- " if rating is None else f"{rating:.1f}{'?' if provisional else ' '}"
 
 
 def describe_rated(rated: bool, why_not: str) -> str:

@@ -1,0 +1,69 @@
+"""The methods of `Client` about its player: the name, what is theirs, and whom they ignore."""
+
+from typing import Literal
+
+from battleship.client.answers import ends_with, is_line
+from battleship.client.base import BaseClient
+from battleship.protocol import commands, messages
+from battleship.protocol.commands import game_code
+from battleship.protocol.names import check_name
+
+
+class Account(BaseClient):
+    @property
+    def invitations(self) -> list[messages.Invited]:
+        """Those that wait for `join` or `decline`, oldest first."""
+        return list(self._player.invitations.values())
+
+    @property
+    def yours(self) -> list[messages.Yours]:
+        """After `status`, always up to date."""
+        return self._player.yours
+
+    @property
+    def held(self) -> str | None:
+        """After `status`, where the name has said hello: `here`, `elsewhere` or `nowhere`."""
+        return self._player.status.held if self._player.status else None
+
+    async def hello(self, name: str | None = None, token: str | None = None) -> None:
+        """Be a guest, take a free name, or come back to one; `game` is then the game resumed."""
+        hello = commands.Hello(check_name(name), token) if name else commands.Hello(None, None)
+        await self._connection.ask(hello, ends_with(messages.Welcome), lambda: self.name)
+        await self._connection.catch_up()
+
+    async def take_name(self, name: str) -> None:
+        """As a guest, who keeps their games, seats and token."""
+        guest = self.name
+        await self._connection.ask(
+            commands.Name(check_name(name)), ends_with(messages.Welcome), lambda: self.name != guest
+        )
+
+    async def status(
+        self, name: str | None = None, token: str | None = None
+    ) -> list[messages.Yours]:
+        """Your games and invitations. With a name and token, it does not take the name over."""
+        status = commands.Status(check_name(name), token) if name else commands.Status()
+        await self._connection.ask(status, is_answer := ends_with(messages.Status))
+        self._connection.standing_commands[commands.Status] = status, is_answer
+        return self.yours
+
+    async def seen(self, code: str) -> None:
+        """The player has seen that game begin or end, or why it was closed."""
+        code = game_code(code)
+        await self._connection.ask(commands.Seen(code), is_line(messages.Seen(code)))
+
+    async def block(self, player: str, on: bool = True) -> messages.Ignored:
+        """Refuse that player's invitations and rematches, or take them again."""
+        return await self._ignore("block", player, on)
+
+    async def mute(self, player: str, on: bool = True) -> messages.Ignored:
+        """Stop hearing that player's chat, or hear it again."""
+        return await self._ignore("mute", player, on)
+
+    async def ignored(self) -> list[messages.Ignored]:
+        return await self._rows(commands.ListIgnored(), messages.Ignored)
+
+    async def _ignore(
+        self, what: Literal["block", "mute"], player: str, on: bool
+    ) -> messages.Ignored:
+        return await self._one(commands.Ignore(what, player, on), messages.Ignored)
