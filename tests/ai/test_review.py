@@ -121,6 +121,11 @@ def test_finding_the_smallest_ship_at_once_is_great_luck_and_a_miss_a_little_bad
     assert lucky[0].luck > 5 > 0 > unlucky[0].luck > -1
 
 
+def test_following_up_a_hit_is_hardly_expected_to_find_another_ship():
+    hit = anns(opening_with("B4 C4 D4 E4"))[3]
+    assert (hit.shot.result, hit.luck) == (Result.HIT, pytest.approx(1 - hit.chance, abs=0.08))
+
+
 def test_a_fleet_on_the_rim_is_better_hidden_than_one_in_the_middle():
     middle = Board.parse("1:E2:H 2:D3:H 3:D4:H 4:D5:H 5:C6:H", CLASSIC)
     assert hidden(middle, CLASSIC) < 0.1 < 0.9 < hidden(FLEET, CLASSIC)

@@ -1,10 +1,10 @@
-"""Each cell's chance of a hit in one position."""
+"""Each cell's chance of a hit."""
 
 import numpy as np
 
 from battleship.ai.odds import Array, Odds
 from battleship.ai.places import Places
-from battleship.ai.review.counting import counter_for
+from battleship.ai.review.counting import Sample, counter_for
 
 _ESTIMATE_IN_FLEETS = 30  # so that it takes over from a sample in which few fleets fit
 _SUREST_ESTIMATE = 0.99
@@ -22,16 +22,34 @@ def estimate(odds: Odds) -> Array:
     return grid
 
 
-def chances(places: Places, odds: Odds, possible: Array, estimated: Array) -> Array:
-    """[row, column]. It is 0 only where no ship can be. `possible` is [length, place]."""
-    chance = np.minimum(estimated.astype(float), _SUREST_ESTIMATE)
-    counter = counter_for(places)
-    if counter.affordable and not _is_open_water(places, odds, possible):
-        fleets, covering, exact = counter.count(possible, odds.hits, odds.afloat[:, 0])
-        weight = 0 if exact else _ESTIMATE_IN_FLEETS
-        chance = (covering.reshape(chance.shape) + weight * chance) / (fleets + weight)
-    unshot: Array = chance * odds.unshot[..., 0]
-    return unshot
+class Chances:
+    """Follows one player's waters from turn to turn."""
+
+    def __init__(self, places: Places) -> None:
+        self._places, self._counter = places, counter_for(places)
+        self._last: tuple[Odds, Sample] | None = None
+
+    def now(self, odds: Odds, possible: Array, estimated: Array) -> Array:
+        """[row, column]. It is 0 only where no ship can be. `possible` is [length, place]."""
+        chance = np.minimum(estimated.astype(float), _SUREST_ESTIMATE)
+        counter = self._counter
+        if counter.affordable and not _is_open_water(self._places, odds, possible):
+            sample = self._reused(odds) or counter.sample(possible, odds.hits, odds.afloat[:, 0])
+            self._last = odds, sample
+            weight = 0 if sample.exact else _ESTIMATE_IN_FLEETS
+            covering = counter.covering(sample).reshape(chance.shape)
+            chance = (covering + weight * chance) / (sample.fleets.shape[1] + weight)
+        unshot: Array = chance * odds.unshot[..., 0]
+        return unshot
+
+    def _reused(self, odds: Odds) -> Sample | None:
+        """Misses only rule fleets out, which is much quicker than finding them all again."""
+        if self._last is None:
+            return None
+        then, sample = self._last
+        if np.array_equal(then.hits, odds.hits) and np.array_equal(then.afloat, odds.afloat):
+            return self._counter.narrowed(sample, then.unshot & ~odds.unshot)
+        return None
 
 
 def _is_open_water(places: Places, odds: Odds, possible: Array) -> bool:

@@ -2,7 +2,7 @@
 
 Fleets are built up a ship at a time, all together: first ships that explain the hits, and then
 the others. Where a step offers too many ways on, an even sample of them is taken. So the count is
-exact where few fleets fit, and otherwise a fair sample. The same position gives the same sample.
+exact where few fleets fit, and otherwise a fair sample. The same shots give the same sample.
 
 A fleet is a column of 64-bit words, with a bit for each cell that it covers and then one for each
 ship that it has. So one AND tells whether a ship is in the way of another, or is there already.
@@ -19,13 +19,14 @@ from battleship.ai.places import Places
 _WORK = 45_000_000  # ways on, times words, times ships, for the longest game that the rules allow
 _MOST_WAYS, _LEAST_WAYS = 1_600, 500
 _SMALL, _EXACT_WAYS = 64, 60_000  # a board of so few cells can afford more, to be exact
+_ENOUGH_LEFT = 0.3  # of the most fleets that a sample can have
 
 
-class Count(NamedTuple):
-    fleets: int
-    covering: Array
-    """For each cell of the padded board, how many of those fleets have a ship on it."""
+class Sample(NamedTuple):
+    fleets: Array
+    """[word, fleet]"""
     exact: bool
+    """Whether these are all the fleets that fit."""
 
 
 class Counter:
@@ -50,7 +51,7 @@ class Counter:
         self._berth = None if rules.touch else self._packed(berths)
         self._jitter = np.random.default_rng(0).random(self._most) + np.arange(self._most)
 
-    def count(self, possible: Array, hits: Array, afloat: Array) -> Count:
+    def sample(self, possible: Array, hits: Array, afloat: Array) -> Sample:
         """For one position: [length, place], its grid of hits, and its ships of each length."""
         is_afloat = self._copy < afloat[self._ranks]
         open_ = np.flatnonzero(possible[self._index] & is_afloat[self._ship])
@@ -79,7 +80,18 @@ class Counter:
             else:
                 blocked = blocked.take(fleet, axis=1) | self._berth.take(place.take(fits), axis=1)
         fleets = fleets.compress((fleets & whole_fleet == whole_fleet).all(axis=0), axis=1)
-        return Count(fleets.shape[1], _tally(fleets)[: self._area], exact)
+        return Sample(fleets, exact)
+
+    def narrowed(self, sample: Sample, empty: Array) -> Sample | None:
+        """The fleets that have no ship on a grid of cells. None if too few are left to trust."""
+        clear = ~(sample.fleets & self._packed(empty.reshape(1, -1))).any(axis=0)
+        if sample.exact or clear.sum() >= _ENOUGH_LEFT * self._most:
+            return Sample(sample.fleets.compress(clear, axis=1), sample.exact)
+        return None
+
+    def covering(self, sample: Sample) -> Array:
+        """For each cell of the padded board, how many of the fleets have a ship on it."""
+        return _tally(sample.fleets)[: self._area]
 
     def _ways_on(self, sizes: Array) -> tuple[Array, Array, bool]:
         """Each way as a fleet and a number within its list, and whether these are all the ways."""

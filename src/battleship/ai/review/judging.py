@@ -12,7 +12,7 @@ import numpy as np
 from battleship.ai import hard
 from battleship.ai.odds import Array, position_of, possible_places, weigh
 from battleship.ai.places import places_for
-from battleship.ai.review.chances import chances, estimate
+from battleship.ai.review.chances import Chances, estimate
 from battleship.ai.review.luck import Stakes, hidden
 from battleship.ai.review.verdicts import conclude, parts_of
 from battleship.core.cells import Cell
@@ -58,7 +58,7 @@ def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]
     all_odds = weigh(places.chart, marks, afloat, touch=rules.touch)
     possible, _ = possible_places(places.chart, marks, touch=rules.touch)
     favourites, stakes = hard.favourites(all_odds), Stakes(all_odds)
-    estimates = estimate(all_odds)
+    estimates, chances = estimate(all_odds), [Chances(places) for _ in game.names]
     ships = {
         (seat, cell): ship
         for seat, fleet in game.fleets.items()
@@ -68,7 +68,7 @@ def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]
     for position, turn in enumerate(turns):
         odds = all_odds.at(position)
         open_places = possible[..., position].reshape(places.real.shape)
-        grid = chances(places, odds, open_places, estimates[..., position])
+        grid = chances[turn.shots[0].target].now(odds, open_places, estimates[..., position])
         heat = _percentages(grid[: rules.rows, : rules.cols])
         wounds = {Cell(*cell) for cell in np.argwhere(odds.hits[..., 0]).tolist()}
         fired = [shot.cell for shot in turn.shots]

@@ -40,9 +40,10 @@ class Stakes:
         self, position: int, cell: Cell, chance: float, found: int | None, *, hit: bool
     ) -> float:
         """`found` is the length of the ship, if this is its first hit."""
-        untouched, spared = self._untouched[:, *cell, position], self._spared[:, position]
-        estimate = untouched.sum() + self._wounded[*cell, position] + TINY
-        expected = chance * (1 + untouched @ spared / estimate)
+        wounded, spared = min(self._wounded[*cell, position], 1), self._spared[:, position]
+        # A new ship can be there only if the wounded one is not.
+        untouched = (1 - wounded) * self._untouched[:, *cell, position]
+        expected = chance * (1 + untouched @ spared / (untouched.sum() + wounded + TINY))
         return float(hit + (spared[self._lengths.index(found)] if found else 0) - expected)
 
 
