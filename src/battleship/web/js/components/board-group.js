@@ -13,6 +13,7 @@ import { ignorePressesBriefly } from "./presses.js";
 const AROUND = { width: 24, height: 100 };
 const GAP = 8;
 const LARGEST_CELL = 120;
+const LEAST_WIDTH = 230;
 const LEAST_CELL = { looking: 13, mouse: 20, finger: 44 };
 const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
 
@@ -25,7 +26,8 @@ const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
 function bestGrid({ rows, cols }, count, { width, height }) {
   const grids = Array.from({ length: count }, (_, at) => {
     const [columns, lines] = [at + 1, Math.ceil(count / (at + 1))];
-    const across = ((width + GAP) / columns - GAP - AROUND.width) / cols;
+    const each = (width + GAP) / columns - GAP;
+    const across = each < LEAST_WIDTH ? 0 : (each - AROUND.width) / cols;
     const down = ((height + GAP) / lines - GAP - AROUND.height) / rows;
     return { columns, cell: Math.floor(Math.min(across, down, LARGEST_CELL)) };
   });

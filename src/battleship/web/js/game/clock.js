@@ -9,7 +9,8 @@ const LOW = 10;
 /** @param {number} seconds */
 function formatSeconds(seconds) {
   if (seconds < 100) return String(seconds);
-  if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h`;
+  if (seconds >= 3600) return `${Math.floor(seconds / 3600)}h`;
+  if (seconds > 599) return `${Math.floor(seconds / 60)}m`;
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 

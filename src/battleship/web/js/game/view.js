@@ -34,7 +34,7 @@ import { waitingView } from "./waiting.js";
  * @property {(message: Message) => void} [onEvent]
  */
 
-const REDRAW_AFTER = 50;
+const LEAST_REST = 50;
 
 /** @type {(game: Game) => (session: Session, game: Game, frame: Frame) => View} */
 function viewFor(game) {
@@ -66,7 +66,7 @@ export function gameView(session, game, signal) {
   );
   /** @type {{build: unknown, viewer?: string, view: View, gone: AbortController} | undefined} */
   let shown;
-  let drawnAt = 0;
+  let restUntil = 0;
   let timer = 0;
 
   function changeView() {
@@ -86,13 +86,15 @@ export function gameView(session, game, signal) {
   function draw() {
     clearTimeout(timer);
     if (!shown || signal.aborted) return;
-    const { view } = shown;
+    const [{ view }, began] = [shown, performance.now()];
     view.render();
     status.render(view.advice?.());
     notice.render();
     actions.show([...(view.actions?.() ?? []), ...endingActions(session, game)]);
     sheet.render(status.focus);
-    drawnAt = performance.now();
+    // A slow phone rests for longer, or lines would come in faster than it could take them.
+    const ended = performance.now();
+    restUntil = ended + Math.max(LEAST_REST, 2 * (ended - began));
   }
 
   return {
@@ -101,7 +103,7 @@ export function gameView(session, game, signal) {
     render() {
       if (viewFor(game) !== shown?.build || game.me?.name !== shown.viewer) return changeView();
       // Bots fire faster than boards can be drawn, and drawing every shot would freeze the page.
-      const wait = drawnAt + REDRAW_AFTER - performance.now();
+      const wait = restUntil - performance.now();
       if (wait <= 0 || game.phase !== "firing" || game.myTurn) return draw();
       clearTimeout(timer);
       timer = setTimeout(draw, wait);

@@ -51,7 +51,7 @@ export function describeRules({ rows, cols, fleet, shots, touch, players, clock 
   ]
     .filter((phrase) => phrase !== false)
     .map((phrase) => (phrase.length > 30 ? phrase : nonBreaking(phrase)))
-    .join(" · ");
+    .join("\u00a0· ");
 }
 
 /**
