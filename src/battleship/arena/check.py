@@ -8,13 +8,14 @@ from itertools import combinations
 from random import Random
 from typing import Literal
 
-from battleship.arena.bots.faults import FaultKind, Mistake
+from battleship.arena.bots.faults import FaultKind
 from battleship.arena.bots.specs import Bot, BuiltIn, Command, Dummy
 from battleship.arena.contests.contest import Json
 from battleship.arena.play.logs import write_logs
 from battleship.arena.play.pool import Pool, is_interrupted
 from battleship.arena.play.records import GameResult, Pairing, with_clock
 from battleship.arena.play.saving import GameSaver
+from battleship.arena.reports.diagnoses import DIAGNOSES, Diagnosis
 from battleship.arena.reports.faults import describe_faults, explain, labelled
 from battleship.arena.run import Options
 from battleship.core.board import Board
@@ -28,32 +29,9 @@ _FLEETS_TO_CHOOSE_FROM = 50
 _SECONDS_TO_THINK = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnosis:
-    title: str
-    advice: str | None = None
-
-
 _AFTER_GAME_OVER = Diagnosis(
     "stops at GameOver", "GameOver needs no answer. Exit, or be ready for another game."
 )
-_DIAGNOSES: dict[str, Diagnosis] = {
-    Mistake.REPEAT: Diagnosis(
-        "never fires at the same cell twice",
-        "Fire only at a 0 of the board that you were sent: every other cell has been shot.",
-    ),
-    Mistake.INDEX: Diagnosis(
-        "answers a board with an index",
-        "A shot is one whole number, counted from 0: row * the number of columns + column.",
-    ),
-    Mistake.FLEET: Diagnosis(
-        "places a legal fleet",
-        "A fleet has a character for each cell, row by row: 0 for water, or the id of a ship.",
-    ),
-    FaultKind.UNFLUSHED: Diagnosis("ends each answer with a line break, and flushes it"),
-    FaultKind.STDOUT: Diagnosis("prints only answers to standard output"),
-}
-"""For causes that can show in any case, and have nothing to do with what the case is about."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,18 +170,18 @@ class Check:
 def _diagnose(fault: Json, case: Case) -> Diagnosis:
     if fault["sent"] == "GameOver":
         return _AFTER_GAME_OVER
-    if fault["kind"] in _DIAGNOSES:
-        return _DIAGNOSES[fault["kind"]]
+    if fault["kind"] in DIAGNOSES:
+        return DIAGNOSES[fault["kind"]]
     if fault["sent"] is None and fault["forfeit"]:
         return Diagnosis("starts, and connects")
     if fault["mistake"] and case.repeat != "board":  # there, it has lost its place
-        return _DIAGNOSES[fault["mistake"]]
+        return DIAGNOSES[fault["mistake"]]
     return Diagnosis(case.title, case.advice)
 
 
 def _cause(fault: Json) -> object:
     """Equal for faults that are likely to have one cause."""
-    if fault["kind"] in _DIAGNOSES:
+    if fault["kind"] in DIAGNOSES:
         return fault["kind"]
     if fault["sent"] == "GameOver":
         return "GameOver"

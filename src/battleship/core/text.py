@@ -13,6 +13,11 @@ def printable(text: str) -> str:
     return "".join(char if _is_harmless(char) else ascii(char)[1:-1] for char in text)
 
 
+def printable_lines(text: str) -> str:
+    """As `printable`, for a program's output: it keeps its lines and its columns."""
+    return "\n".join(map(printable, text.expandtabs().splitlines()))
+
+
 def _is_harmless(char: str) -> bool:
     return char.isprintable() or char in _JOINERS or unicodedata.category(char) == "Zs"
 

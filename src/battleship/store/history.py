@@ -86,6 +86,13 @@ class History:
         )
         return [(ended, rating) for ended, rating in reversed(rows)]
 
+    async def delete(self, game: str) -> None:
+        """Records and ratings stay as they are."""
+        await self._sql(
+            "DELETE FROM appearances WHERE game = (SELECT id FROM games WHERE code = $1)", game
+        )
+        await self._sql("DELETE FROM games WHERE code = $1", game)
+
     async def was_rated(self, game: str) -> bool:
         return bool(await self._sql("SELECT 1 FROM games WHERE code = $1 AND rated = 1", game))
 

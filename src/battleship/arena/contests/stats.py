@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 RISK = 0.05
-_Z = statistics.NormalDist().inv_cdf(1 - RISK / 2)
+Z = statistics.NormalDist().inv_cdf(1 - RISK / 2)
 # The sequential test weighs win rates as Beta(10, 10) does: mostly from 30% to 70%. Lopsided
 # matches end soon whatever the choice, so it is made for the close ones.
 _PRIOR = 10
@@ -89,5 +89,5 @@ def means_differ(one: Sequence[int], other: Sequence[int]) -> bool:
 
 def _student(freedom: int) -> float:
     """The critical value of Student's t, by Fisher's expansion."""
-    z = _Z
+    z = Z
     return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)

@@ -19,7 +19,7 @@ from battleship.arena.bots.sockets import HOST
 from battleship.arena.bots.specs import Bot, Command
 from battleship.arena.play.records import GameResult, Pairing, Setup
 from battleship.core.errors import BattleshipError
-from battleship.core.text import printable
+from battleship.core.text import printable_lines
 
 _MOST_DEFAULT_JOBS = 8
 
@@ -106,7 +106,7 @@ class Pool:
     async def build_or_fail(self, bots: Iterable[Bot]) -> None:
         async def check(built: Build) -> None:
             if built.failure:
-                log = "\n".join(map(printable, built.log.splitlines()))
+                log = printable_lines(built.log)
                 raise BattleshipError(f"the build of {built.name} {built.failure}:\n{log}")
 
         await self.build([bot for bot in bots if isinstance(bot, Command) and bot.build], check)

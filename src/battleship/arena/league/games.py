@@ -1,0 +1,181 @@
+"""Building the entries, and playing the games that are missing."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+from battleship.arena.bots.builds import Build
+from battleship.arena.bots.folders import copy_folder
+from battleship.arena.bots.specs import Bot, Command, Limits
+from battleship.arena.league.entries import Entry
+from battleship.arena.league.out import Out
+from battleship.arena.league.results import Results
+from battleship.arena.league.settings import Settings
+from battleship.arena.league.withdrawal import Failures
+from battleship.arena.play.pool import Pool
+from battleship.arena.play.records import GameResult, Pairing, Setup
+from battleship.arena.reports.progress import ProgressBar
+from battleship.core.errors import BattleshipError, Malformed
+from battleship.core.text import counted, printable, printable_lines
+from battleship.store.base import Store
+from battleship.store.codes import random_code
+from battleship.store.records import Unavailable, Verdict
+from battleship.tournament.round_robin import rounds
+
+OUTPUT_A_GAME = 16_000
+_LARGEST_FILE_MEGABYTES = 100
+_GAMES_A_BATCH = 20
+"""One job plays this many games of a pair in a row, so that its bots need not start again."""
+_UNWRAPPED = (
+    "Entries run with your permissions: they can read, change and delete your files, and use the "
+    "network. To confine them, see --wrap."
+)
+
+
+def setup_for(settings: Settings, folder: Path, out: Out) -> Setup:
+    wrap = tuple(
+        word.replace("{entries}", str(folder.resolve())).replace("{out}", str(out.folder.resolve()))
+        for word in settings.wrap
+    )
+    limits = Limits(OUTPUT_A_GAME, settings.memory, _LARGEST_FILE_MEGABYTES, wrap)
+    return Setup(settings.rules, settings.seconds, limits, keep_idle_bots=False)
+
+
+class Games:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        settings: Settings,
+        results: Results,
+        store: Store,
+        out: Out,
+        pool: Pool,
+        progress: ProgressBar,
+    ) -> None:
+        self._entries = {entry.player: entry for entry in entries}
+        self._settings, self._results, self._store, self._out = settings, results, store, out
+        self._pool, self._progress = pool, progress
+        self._failures = {entry.key: Failures() for entry in entries}
+        for entry in entries:
+            for forfeit in results.forfeits(entry):
+                self._failures[entry.key].count(forfeit)
+
+    async def play_missing(self) -> None:
+        if not self._left():
+            self._progress.say("There are no games left to play.")
+            return
+        await self._build()
+        self._progress.say(f"Playing {counted(left := self._left(), 'game')}.")
+        self._progress.begin("Playing", left)
+        await self._pool.play_batches(self._batches(), self._finished)
+
+    def _playing(self) -> list[Entry]:
+        return [entry for entry in self._entries.values() if not entry.withdrawn]
+
+    def _missing(self, one: Entry, other: Entry) -> list[int]:
+        if one.withdrawn or other.withdrawn:
+            return []
+        return self._results.missing(one, other, self._settings.games)
+
+    def _left(self) -> int:
+        return sum(len(self._missing(*pair)) for pair in combinations(self._playing(), 2))
+
+    def _bot(self, entry: Entry) -> Bot:
+        assert entry.bot is not None
+        if isinstance(entry.bot, Command):
+            return replace(entry.bot, name=entry.player, folder=self._out.copies / entry.player)
+        return entry.bot
+
+    async def _build(self) -> None:
+        if self._settings.wrap:
+            await self._try_wrapper()
+        else:
+            self._progress.say(_UNWRAPPED)
+        bots = [bot for bot in map(self._bot, self._playing()) if isinstance(bot, Command)]
+        to_build = [bot for bot in bots if self._copy(bot)]
+        self._progress.begin("Building", len(to_build))
+        await self._pool.build(to_build, self._built)
+
+    async def _try_wrapper(self) -> None:
+        """Or every entry would be withdrawn for a mistake that is the organiser's."""
+
+        async def check(built: Build) -> None:
+            if built.failure:
+                log = printable_lines(built.log)
+                raise BattleshipError(f"--wrap does not work: it {built.failure}\n{log}".strip())
+
+        self._out.copies.mkdir(exist_ok=True)
+        await self._pool.build([Command("", (), build=("true",), folder=self._out.copies)], check)
+
+    def _copy(self, bot: Command) -> bool:
+        """Unless an earlier run has left it ready. Returns whether it must now be built."""
+        assert bot.source is not None
+        assert bot.folder is not None
+        entry = self._entries[bot.name]
+        if entry.built and bot.folder.is_dir():
+            return False
+        entry.built = False
+        self._results.update(entry)
+        try:
+            copy_folder(bot.source, bot.folder)
+        except Malformed as error:
+            self._withdraw(entry, str(error))
+            return False
+        entry.built = not bot.build
+        self._results.update(entry)
+        return not entry.built
+
+    async def _built(self, built: Build) -> None:
+        entry = self._entries[built.name]
+        entry.built, entry.build_log = not built.failure, printable_lines(built.log)
+        if built.failure:
+            self._withdraw(entry, printable(f"its build {built.failure}"))
+        self._results.update(entry)
+        self._progress.advance()
+
+    def _batches(self) -> Iterator[Iterator[Pairing]]:
+        """Round by round, so that all have played about as much whenever the run is stopped."""
+        for round_ in rounds(self._playing()):
+            for pair in round_.pairs:
+                missing = self._missing(*pair)
+                for start in range(0, len(missing), _GAMES_A_BATCH):
+                    yield self._pairings(pair, missing[start : start + _GAMES_A_BATCH])
+
+    def _pairings(self, pair: Sequence[Entry], numbers: Sequence[int]) -> Iterator[Pairing]:
+        """A game is the same whoever else has entered, and whenever it is played."""
+        one, other = sorted(pair, key=lambda entry: entry.key)
+        seed = zlib.crc32(f"{self._settings.seed}/{one.key}/{other.key}".encode())
+        bots = self._bot(one), self._bot(other)
+        for number in numbers:
+            if not (one.withdrawn or other.withdrawn):
+                yield Pairing(number, seed, bots[::-1] if (seed + number) % 2 else bots, keep=True)
+
+    async def _finished(self, game: GameResult) -> None:
+        entries = [self._entries[seat.name] for seat in game.seats]
+        code = await self._save(game)
+        self._results.add(game, [entry.key for entry in entries], code)
+        if not any(entry.withdrawn for entry in entries):
+            self._progress.advance()
+        for entry, seat in zip(entries, game.seats, strict=True):
+            failures, fault = self._failures[entry.key], seat.forfeit
+            failures.count(fault.kind if fault else None)
+            if fault and not entry.withdrawn and (reason := failures.reason_to_withdraw()):
+                self._withdraw(entry, f"{reason}. In the last, it {fault.what}")
+                self._progress.set_steps_left(self._left())
+
+    async def _save(self, game: GameResult) -> str:
+        assert game.ending is not None
+        code = random_code()
+        while await self._store.read(code):
+            code = random_code()
+        self._results.discard(code)
+        if await self._store.file(code, game.ending) is not Verdict.STORED:
+            raise Unavailable(printable(f"cannot write to {self._out.games}"))
+        return code
+
+    def _withdraw(self, entry: Entry, reason: str) -> None:
+        entry.withdrawn = reason
+        self._results.update(entry)
+        self._progress.say(f"{entry.name} is withdrawn: {reason}.")

@@ -1,0 +1,1 @@
+"""What a league shows: text for the terminal, spreadsheets, and web pages."""

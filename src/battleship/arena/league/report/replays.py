@@ -1,0 +1,46 @@
+"""Saved games, as `replay.js` takes them."""
+
+from collections.abc import Iterable, Mapping
+
+from battleship.arena.contests.contest import Json
+from battleship.arena.league.entries import Entry
+from battleship.arena.league.results import Played
+from battleship.core.finished import FinishedGame
+from battleship.store.base import Store
+
+
+async def replays(
+    entry: Entry, games: Iterable[Played], entries: Mapping[str, Entry], store: Store
+) -> list[Json]:
+    """With `entry` as side 0. A game that has been deleted from the store is left out."""
+    return [
+        _replay(FinishedGame.from_log(log), played, entry, entries[played.opponent])
+        for played in games
+        if (log := await store.history.log(played.code))
+    ]
+
+
+def _replay(game: FinishedGame, played: Played, entry: Entry, opponent: Entry) -> Json:
+    rules, names = game.rules, [entry.name, opponent.name]
+    seats = [game.names.index(each.player) for each in (entry, opponent)]
+    shots = [shot for turn in game.turns for shot in turn]
+    if game.winner is None:
+        ending = "Both forfeit."
+    else:
+        sunk = sum(shot.seat == game.winner and shot.ship is not None for shot in shots)
+        fired = sum(shot.seat == game.winner for shot in shots)
+        how = f"in {fired} shots" if sunk == len(rules.fleet) else "by forfeit"
+        ending = f"{names[seats.index(game.winner)]} wins {how}."
+    return {
+        "code": played.code,
+        "number": played.number,
+        "names": names,
+        "rows": rules.rows,
+        "cols": rules.cols,
+        "fleets": [str(game.fleets.get(seat, "0" * len(rules.cells))) for seat in seats],
+        "shots": [
+            [seats.index(shot.seat), shot.cell.row * rules.cols + shot.cell.col, str(shot.cell)]
+            for shot in shots
+        ],
+        "ending": ending,
+    }

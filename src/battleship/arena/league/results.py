@@ -1,0 +1,217 @@
+"""A league's results, in a SQLite file of their own. Every change is committed at once.
+
+The games' logs are in `games.db`, which is an ordinary database of games. The two files share no
+transaction, so `discarded` lists the games that may be in that one but do not count.
+"""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, astuple, dataclass
+from pathlib import Path
+
+from battleship.ai import LEVELS
+from battleship.arena.bots.faults import Fault
+from battleship.arena.bots.specs import name_from, unused_name
+from battleship.arena.league.entries import Entry
+from battleship.arena.league.settings import Settings
+from battleship.arena.play.records import GameResult, SeatResult, Timing
+from battleship.core.errors import BattleshipError
+from battleship.core.text import printable
+from battleship.protocol.names import name_key
+
+OUTPUT_AN_ENTRY = 500_000
+"""Characters of debug output, after which no more is kept."""
+
+_VERSION = 1
+_TABLES = f"""
+BEGIN;
+CREATE TABLE settings (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE entries (
+    key TEXT PRIMARY KEY,
+    version TEXT NOT NULL,
+    player TEXT NOT NULL,
+    built INTEGER NOT NULL DEFAULT 0,
+    build_log TEXT NOT NULL DEFAULT '',
+    withdrawn TEXT
+);
+CREATE TABLE seats ( -- two for each game
+    id INTEGER PRIMARY KEY,
+    entry TEXT NOT NULL,
+    opponent TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    code TEXT NOT NULL,
+    won INTEGER NOT NULL,
+    forfeit TEXT,
+    details TEXT NOT NULL,
+    output TEXT NOT NULL,
+    UNIQUE (entry, opponent, number)
+);
+CREATE TABLE discarded (code TEXT PRIMARY KEY);
+PRAGMA user_version = {_VERSION};
+COMMIT;
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """Of one entry against another."""
+
+    games: int = 0
+    wins: int = 0
+    forfeits: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One game, as one of its entries saw it."""
+
+    opponent: str
+    number: int
+    """Among the games of this pair, from 1."""
+    code: str
+    seat: SeatResult
+
+
+@contextmanager
+def open_results(path: Path) -> Iterator["Results"]:
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            [(version,)] = db.execute("PRAGMA user_version")
+            if version > _VERSION:
+                raise BattleshipError(printable(f"{path} was written by a newer battleship"))
+            db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            if not version:
+                db.executescript(_TABLES)
+            yield Results(db)
+    except sqlite3.Error as error:
+        raise BattleshipError(printable(f"cannot use {path}: {error}")) from None
+
+
+class Results:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._output: Counter[str] = Counter()
+        self._measure_output()
+
+    def _measure_output(self) -> None:
+        sizes = self._db.execute("SELECT entry, sum(length(output)) FROM seats GROUP BY entry")
+        self._output = Counter(dict(sizes))
+
+    def settings(self) -> Settings | None:
+        row = self._db.execute("SELECT json FROM settings").fetchone()
+        return Settings.from_json(row[0]) if row else None
+
+    def save_settings(self, settings: Settings) -> None:
+        with self._db:
+            self._db.execute("REPLACE INTO settings VALUES (1, ?)", [settings.to_json()])
+
+    def has_games(self) -> bool:
+        return self._db.execute("SELECT 1 FROM seats").fetchone() is not None
+
+    def withdrawn(self) -> list[str]:
+        return [key for (key,) in self._db.execute("SELECT key FROM entries WHERE withdrawn > ''")]
+
+    def has_changed(self, entry: Entry) -> bool:
+        """Whether it was entered before, with other files."""
+        select = "SELECT 1 FROM entries WHERE key = ? AND version != ?"
+        return bool(
+            entry.version and self._db.execute(select, (entry.key, entry.version)).fetchone()
+        )
+
+    def forget(self, key: str) -> None:
+        """An entry and all its games."""
+        with self._db as db:
+            db.execute("REPLACE INTO discarded SELECT code FROM seats WHERE entry = ?", [key])
+            db.execute("DELETE FROM seats WHERE ? IN (entry, opponent)", [key])
+            db.execute("DELETE FROM entries WHERE key = ?", [key])
+        self._measure_output()
+
+    def enter(self, entry: Entry) -> None:
+        """Fill in what is known of it from earlier runs, or else store it as new."""
+        select = "SELECT player, built, build_log, withdrawn FROM entries WHERE key = ?"
+        if row := self._db.execute(select, [entry.key]).fetchone():
+            entry.player, entry.built, entry.build_log = row[0], bool(row[1]), row[2]
+            entry.withdrawn = entry.withdrawn or row[3]
+            return
+        taken = {*LEVELS, *map(name_key, self.players())}
+        level = entry.bot.name if entry.bot and entry.is_level else None
+        entry.player = level or unused_name(name_from(entry.name), taken)
+        with self._db as db:
+            insert = "INSERT INTO entries (key, version, player) VALUES (?, ?, ?)"
+            db.execute(insert, (entry.key, entry.version, entry.player))
+
+    def players(self) -> list[str]:
+        return [player for (player,) in self._db.execute("SELECT player FROM entries")]
+
+    def update(self, entry: Entry) -> None:
+        with self._db as db:
+            db.execute(
+                "UPDATE entries SET built = ?, build_log = ?, withdrawn = ? WHERE key = ?",
+                (entry.built, entry.build_log, entry.withdrawn, entry.key),
+            )
+
+    def discard(self, code: str) -> None:
+        """Until `add` is called for it."""
+        with self._db as db:
+            db.execute("REPLACE INTO discarded VALUES (?)", [code])
+
+    def discarded(self) -> list[str]:
+        return [code for (code,) in self._db.execute("SELECT code FROM discarded")]
+
+    def clear_discarded(self) -> None:
+        with self._db as db:
+            db.execute("DELETE FROM discarded")
+
+    def add(self, game: GameResult, keys: Sequence[str], code: str) -> None:
+        """`keys` are those of the entries in its two seats."""
+        with self._db as db:
+            db.execute("DELETE FROM discarded WHERE code = ?", [code])
+            for seat, key, opponent in zip(game.seats, keys, reversed(keys), strict=True):
+                output = seat.output if self._output[key] < OUTPUT_AN_ENTRY else ""
+                self._output[key] += len(output)
+                forfeit = seat.forfeit and seat.forfeit.kind
+                db.execute(
+                    "INSERT INTO seats VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (key, opponent, game.number, code, seat.won, forfeit, _details(seat), output),
+                )
+
+    def missing(self, one: Entry, other: Entry, games: int) -> list[int]:
+        """The numbers of this pair's games that are still to be played."""
+        select = "SELECT number FROM seats WHERE entry = ? AND opponent = ?"
+        played = {number for (number,) in self._db.execute(select, (one.key, other.key))}
+        return [number for number in range(1, games + 1) if number not in played]
+
+    def forfeits(self, entry: Entry) -> Iterator[str | None]:
+        """For each of its games in the order played, the kind of fault that lost it, if any."""
+        select = "SELECT forfeit FROM seats WHERE entry = ? ORDER BY id"
+        return (kind for (kind,) in self._db.execute(select, [entry.key]))
+
+    def scores(self, games: int) -> dict[tuple[str, str], Score]:
+        """By the keys of an entry and its opponent, over the first `games` of each pair."""
+        rows = self._db.execute(
+            "SELECT entry, opponent, count(*), sum(won), count(forfeit) FROM seats"
+            " WHERE number <= ? GROUP BY entry, opponent",
+            [games],
+        )
+        return {(key, opponent): Score(*counts) for key, opponent, *counts in rows}
+
+    def games_of(self, entry: Entry, games: int) -> Iterator[Played]:
+        """In the order played."""
+        rows = self._db.execute(
+            "SELECT opponent, number, code, won, details, output FROM seats"
+            " WHERE id IN (SELECT id FROM seats WHERE entry = ? AND number <= ?) ORDER BY id",
+            (entry.key, games),
+        )
+        for opponent, number, code, won, details, output in rows:
+            fleet, shots, timing, faults = json.loads(details)
+            seat = SeatResult(entry.player, bool(won), Timing(*timing), output=output)
+            seat.fleet, seat.shots, seat.faults = fleet, shots, [Fault(**each) for each in faults]
+            yield Played(opponent, number, code, seat)
+
+
+def _details(seat: SeatResult) -> str:
+    faults = [asdict(fault) for fault in seat.faults]
+    return json.dumps([seat.fleet, seat.shots, astuple(seat.timing), faults], separators=(",", ":"))

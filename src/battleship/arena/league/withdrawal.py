@@ -1,0 +1,36 @@
+"""When an entry has failed so often that playing on would only waste everybody's time."""
+
+from dataclasses import dataclass
+
+from battleship.arena.bots.faults import FaultKind
+
+_FEWEST_FORFEITS = 3
+_GAMES_THAT_EXCUSE_A_FORFEIT = 3
+_MOST_IN_A_ROW = _MOST_TIMEOUTS = 10
+# Each of these costs a whole clock, where a crash costs nothing.
+_TIMEOUTS = FaultKind.HANG, FaultKind.TIMEOUT, FaultKind.UNFLUSHED, FaultKind.STDOUT
+
+
+@dataclass(slots=True)
+class Failures:
+    games: int = 0
+    forfeits: int = 0
+    in_a_row: int = 0
+    timeouts: int = 0
+
+    def count(self, forfeit: str | None) -> None:
+        """`forfeit` is the kind of fault that lost the game, if one did."""
+        self.games += 1
+        self.forfeits += forfeit is not None
+        self.in_a_row = self.in_a_row + 1 if forfeit else 0
+        self.timeouts += forfeit in _TIMEOUTS
+
+    def reason_to_withdraw(self) -> str | None:
+        excused = (self.games - self.forfeits) // _GAMES_THAT_EXCUSE_A_FORFEIT
+        if self.forfeits - excused >= _FEWEST_FORFEITS:
+            return f"it forfeited {self.forfeits} of its {self.games} games"
+        if self.in_a_row >= _MOST_IN_A_ROW:
+            return f"it forfeited {self.in_a_row} games in a row"
+        if self.timeouts >= _MOST_TIMEOUTS:
+            return f"it ran out of time in {self.timeouts} games"
+        return None
