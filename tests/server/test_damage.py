@@ -41,7 +41,7 @@ async def assert_goes_on(server, players):
     first, second = players = await come_back(server, players)
     for player in players:
         assert (await player.expect("TURN")).startswith(f"TURN {first.name}")
-    assert (await take_turn(first, [second], "A0"))[0].endswith("A0 HIT")
+    assert (await take_turn(first, [second], "A0"))[-2].endswith("A0 HIT")
 
 
 async def assert_aborted(server, database, code, players):

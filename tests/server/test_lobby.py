@@ -138,6 +138,7 @@ async def test_a_fleet_sent_while_seats_shift_never_goes_to_the_wrong_one(server
     alice, bob = await server.people()
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     await bob.ask(f"JOIN {code}", "SEATED")
+    await bob.drain()  # his inbox reads the table, and would wait for it
     table = server.games.get(code)
     table.busy = True  # as while it reads what another server has stored
     newcomers = [Joined(name, Role.GUEST, "elsewhere") for name in ("carol", "dan")]

@@ -15,7 +15,7 @@ from tests.harness.crowd import Crowd
 from tests.harness.players import RawBot, open_fire, play_out, seat_at_one_game, take_turn
 from tests.harness.postgres import PASSWORD
 from tests.harness.proxy import Proxy
-from tests.store.databases import run_sql
+from tests.store.databases import admin, run_sql
 
 pytestmark = on_postgres
 
@@ -92,6 +92,7 @@ async def test_a_game_its_chat_and_its_rematch_cross_servers(spawn, opened):
             pass
     alice.send("SAY hello over there")
     assert await bob.expect("CHAT") == "CHAT alice hello over there"
+    await take_turn(second, [first], "A0")
     await alice.ask("RESIGN", "OVER")
     await bob.expect("OVER")
     await bob.ask("REMATCH", "SEATED")
@@ -290,3 +291,26 @@ async def test_a_dead_servers_anonymous_bots_are_aborted(time, apart, opened):
     await alice.ask("PLAY", "PLACING")
     doomed.kill()
     assert await time.run_until(alice.expect("OVER"), servers=1) == "OVER - aborted"
+
+
+async def test_an_invitation_a_status_and_who_is_online_cross_servers(two):
+    east, west = two
+    alice, bob, tab = await east.talker("alice"), await west.talker("bob"), await west.talker()
+    await tab.ask(f"STATUS alice {alice.token}", "STATUS")
+    code = await alice.open("CREATE for=bob")
+    await bob.expect(f"INVITED {code} alice")
+    await tab.expect(f"YOURS {code} waiting")
+    await bob.ask(f"JOIN {code}", "PLACING")
+    await alice.expect("PLACING")
+    await tab.expect(f"YOURS {code} placing")
+    alice.send("WHO")
+    assert "ONLINE bob yes -" in await alice.until("END")
+
+
+async def test_a_ban_reaches_every_server(two, database):
+    east, west = two
+    alice, tab = await east.talker("alice"), await west.talker()
+    await tab.ask(f"STATUS alice {alice.token}", "STATUS")
+    await admin(database, "ban", "alice")
+    for talker in (alice, tab):
+        await talker.expect("BYE banned")

@@ -9,6 +9,7 @@ import pytest
 from battleship.store import schema
 from tests.harness import on_both_stores, on_postgres
 from tests.harness.players import open_fire, seat_at_one_game, sink_fleet, take_turn
+from tests.harness.tournaments import host
 from tests.store.databases import (
     add_finished_games,
     admin,
@@ -22,7 +23,7 @@ NOT_COPIED = {"journal"}
 
 
 @pytest.fixture
-async def codes(server):
+async def codes(server, database):
     """Of a rated game that is over, and of one under way. They put a row in every table."""
     players = [await server.talker("alice"), await server.talker("bob")]
     finished = await seat_at_one_game(players, how="PLAY")
@@ -30,6 +31,13 @@ async def codes(server):
     live = await seat_at_one_game(players)
     first, second = await open_fire(players)
     await take_turn(first, [second], "A0")
+    await first.ask("SAY good luck", "CHAT")
+    await first.ask(f"MUTE {second.name}", "IGNORED")
+    carol = await server.talker("carol", confirm=True)
+    tournament = await host(carol, "swiss")
+    await carol.ask(f"ENTER {tournament}", "ENTERED")
+    await carol.ask(f"FINISH {tournament}", "TOURNAMENT")
+    await admin(database, "promote", "carol")
     return finished, live
 
 
@@ -55,7 +63,7 @@ async def test_check_names_each_damaged_game(codes, server, database):
     await rewrite_log(database, live, lambda log: log + b"0 f 7 0\n")
     await run_sql(database, "UPDATE games SET log = substr(log, 1, 40) WHERE code = $1", finished)
     await run_sql(database, "UPDATE games SET rules = 'size=big' WHERE code = 'OLD2'")
-    await run_sql(database, "INSERT INTO claims VALUES ('seat carol', 'GONE')")
+    await run_sql(database, "INSERT INTO claims (claim, game) VALUES ('seat carol', 'GONE')")
     found = await faults(database)
     assert [fault.partition(":")[0] for fault in found] == [
         f"game {live}, under way",
@@ -149,7 +157,12 @@ async def test_a_copy_has_every_row_of_every_table(codes, server, database, post
         copied = {name: tables[name] for name in tables.keys() - NOT_COPIED}
         assert await contents(url, copied) == await contents(database, copied)
         own = await run_sql(url, "SELECT relname FROM pg_stat_user_tables")
-    assert {name for (name,) in own} - copied.keys() == {"battleship", "servers", "notices"}
+    assert {name for (name,) in own} - copied.keys() == {
+        "battleship",
+        "servers",
+        "notices",
+        "online",
+    }
 
 
 async def test_a_damaged_log_does_not_hold_up_a_copy(codes, server, database, postgres):
@@ -159,3 +172,29 @@ async def test_a_damaged_log_does_not_hold_up_a_copy(codes, server, database, po
         assert (await admin(database, "copy", url))[0] == 0
         [fault] = await faults(url)
     assert fault.startswith(f"game {codes[1]}, under way")
+
+
+@on_both_stores
+async def test_prune_takes_all_that_is_old_and_nothing_under_way(codes, server, database):
+    dan = await server.talker("dan")
+    await dan.ask(f"ENTER {(running := await host(dan, 'knockout'))}", "ENTERED")
+    assert await admin(database, "prune", "--older-than=0", "--yes") == (0, "Deleted 1 game.\n")
+    for table in ("games", "appearances", "ratings", "chat", "notes", "acts"):
+        assert await run_sql(database, f"SELECT * FROM {table}") == [], table
+    for select in (
+        "code FROM tournaments",
+        "tournament FROM tournament_logs",
+        "tournament FROM entrants",
+    ):
+        assert set(await run_sql(database, f"SELECT {select}")) == {(running,)}
+    assert len(await run_sql(database, "SELECT * FROM ignored")) == 1
+    assert (await admin(database, "check"))[1].endswith("1 game under way replay.\n")
+
+
+@on_both_stores
+async def test_check_names_a_damaged_tournament(codes, database):
+    await run_sql(
+        database, 'UPDATE tournament_logs SET lines = \'[0,"game","X",null]\' WHERE seq = 3'
+    )
+    [fault] = await faults(database)
+    assert "its log has an entry that cannot have happened" in fault

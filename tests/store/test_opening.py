@@ -7,6 +7,7 @@ from pathlib import Path
 import asyncpg
 import pytest
 
+from battleship.store import schema
 from battleship.store.opening import open_store
 from tests.harness import on_postgres
 from tests.harness.players import play_out
@@ -108,7 +109,9 @@ async def test_a_finished_classic_game_takes_under_1_kib(server, database):
 @on_postgres
 async def test_servers_starting_together_migrate_once(database):
     stores = await asyncio.gather(*(open_store(database, serving=True) for _ in range(5)))
-    assert list(map(tuple, await stores[0].query("SELECT * FROM battleship"))) == [(1,)]
+    assert list(map(tuple, await stores[0].query("SELECT * FROM battleship"))) == [
+        (schema.VERSION,)
+    ]
     await asyncio.gather(*(store.close() for store in stores))
 
 

@@ -44,6 +44,8 @@ async def check_answers_and_play_on(server, answers_file):
         talker = await server.talker()
         talker.send(command)
         lines = [line for line in await talker.drain() if not is_addition(line, hints=False)]
+        # Since version 1, whoever comes back is told who else has not.
+        lines = [line for line in lines if line in answer or not line.startswith(("AWAY", "BACK"))]
         assert len(lines) == len(answer), lines
         assert [pair for pair in zip(answer, lines, strict=True) if not is_same(*pair)] == []
     logins = [command.split()[1:] for command in answers if command.startswith("HELLO")]
@@ -52,3 +54,14 @@ async def check_answers_and_play_on(server, answers_file):
     assert [(past.game, past.reason) for past in await alice.history(limit=1)] == [
         (game.code, "sunk")
     ]
+
+
+async def test_what_version_2_keeps_is_worked_out_from_version_1(serve, database):
+    shutil.copy(FIXTURES / "version-1.db", database)
+    server = await serve()
+    reader = await server.client()
+    rated = [past for past in await reader.history("alice") if past.rated]
+    record = await reader.record("alice")
+    assert record.rated_games == len(rated) > 0
+    assert record.rated_wins == sum(past.winner == "alice" for past in rated)
+    assert await (await server.talker()).refusal("HELLO \u0430lice") == "name-taken"

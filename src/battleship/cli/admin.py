@@ -1,19 +1,15 @@
 """`battleship admin`."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
-from functools import wraps
 from pathlib import Path
-from typing import Any
 
 import click
 
+from battleship.cli import admin_players
+from battleship.cli.shared.databases import on_a_database
 from battleship.cli.shared.output import say
 from battleship.core.errors import BattleshipError
 from battleship.core.text import counted, printable
-from battleship.protocol.errors import NotFound
-from battleship.protocol.names import check_name, name_key
-from battleship.server.settings import load_settings
+from battleship.server.settings import Settings
 from battleship.store import transfer
 from battleship.store.check import check
 from battleship.store.clock import Clock
@@ -24,46 +20,25 @@ from battleship.store.ratings import DAY
 _MOST_LISTED = 100
 
 
-@click.group("admin")
+@click.group("admin", commands=admin_players.COMMANDS)
 def command() -> None:
-    """Look after a server's database.
+    """Look after a server's players and its database.
 
-    It is found as `battleship serve` finds it. Only `copy` needs the server stopped.
+    The database is found as `battleship serve` finds it. Only `copy` needs the server stopped.
+    What is done to a player reaches their open connections within seconds.
     """
-
-
-def _on_a_database(job: Callable[..., Coroutine[Any, Any, str]]) -> Callable[..., None]:
-    @click.option("--db", metavar="PATH|URL", help="Default: as for battleship serve.")
-    @click.option("--config", type=Path, metavar="FILE", help="The server's TOML file.")
-    @wraps(job)
-    def run(db: str | None, config: Path | None, **arguments: Any) -> None:
-        settings = load_settings({"db": db} if db else {}, config)
-        say(printable(asyncio.run(job(settings.database, **arguments))))
-
-    return run
-
-
-@command.command("reset-token")
-@click.argument("name")
-@_on_a_database
-async def reset_token(database: str, name: str) -> str:
-    """Print a new token for NAME. The old one stops working."""
-    async with beside_any_server(database) as store:
-        if token := await store.players.reset_token(name_key(check_name(name))):
-            return token
-    raise NotFound(f"nobody has the name {name}")
 
 
 @command.command("prune")
 @click.option("--older-than", "days", type=click.IntRange(0, 36_500), required=True, metavar="DAYS")
 @click.option("--yes", is_flag=True, help="Delete them. Without this, they are only counted.")
-@_on_a_database
-async def prune_games(database: str, days: int, yes: bool) -> str:
-    """Delete old finished games. Names, records and ratings stay.
+@on_a_database
+async def prune_games(settings: Settings, days: int, yes: bool) -> str:
+    """Delete old finished games and tournaments. Names, records and ratings stay.
 
     Guests of that age with no game left are deleted too.
     """
-    async with beside_any_server(database) as store:
+    async with beside_any_server(settings.database) as store:
         cutoff = Clock().date() - days * DAY
         if yes:
             return f"Deleted {counted(await prune(store, cutoff), 'game')}."
@@ -72,10 +47,10 @@ async def prune_games(database: str, days: int, yes: bool) -> str:
 
 
 @command.command("check")
-@_on_a_database
-async def check_database(database: str) -> str:
+@on_a_database
+async def check_database(settings: Settings) -> str:
     """Say whether the database is whole and every game's log replays. It changes nothing."""
-    async with beside_any_server(database) as store:
+    async with beside_any_server(settings.database) as store:
         report = await check(store)
     if not report.faults:
         return (
@@ -89,19 +64,19 @@ async def check_database(database: str) -> str:
 
 @command.command("backup")
 @click.argument("file", type=Path)
-@_on_a_database
-async def backup(database: str, file: Path) -> str:
+@on_a_database
+async def backup(settings: Settings, file: Path) -> str:
     """Write a copy of a SQLite database, with its games under way, to a new FILE."""
-    transfer.back_up(database, file)
+    transfer.back_up(settings.database, file)
     return f"Wrote {file}."
 
 
 @command.command("copy")
 @click.argument("url")
-@_on_a_database
-async def copy(database: str, url: str) -> str:
+@on_a_database
+async def copy(settings: Settings, url: str) -> str:
     """Copy a SQLite database, whole, into the empty PostgreSQL database at URL."""
-    rows = await transfer.copy_to_postgres(database, url)
+    rows = await transfer.copy_to_postgres(settings.database, url)
     return (
         f"Copied {counted(rows['players'], 'player')}, {counted(rows['games'], 'finished game')} "
         f"and {counted(rows['live'], 'game')} under way."

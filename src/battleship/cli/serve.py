@@ -58,6 +58,8 @@ def _say_how_to_connect(server: Server) -> None:
     if "raw" in ports:
         against = f", against {settings.raw_opponent}" if settings.raw_opponent else ""
         lines.append(f"  raw bots  {in_url}:{ports['raw']}{against}")
+    elif settings.password and settings.raw_port is not None:
+        lines.append("  raw bots  off, since they cannot give the club's password")
     lines.append(f"  database  {server.store.label}")
     if (other := public_host(settings)) not in (None, host):
         lines.append(f"Other machines use {other} in place of {host}.")

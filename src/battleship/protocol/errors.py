@@ -66,6 +66,9 @@ class BadPassword(Illegal):
 class Banned(Illegal):
     code = "banned"
 
+    def __init__(self) -> None:
+        super().__init__("that name is banned from this server")
+
 
 class NoChat(Illegal):
     code = "no-chat"

@@ -18,11 +18,15 @@ from battleship.server.lobby.daily_limit import DailyLimit
 from battleship.server.lobby.ignoring import Ignoring
 from battleship.server.lobby.invitations import Invitations
 from battleship.server.lobby.matchmaking import Matchmaker
+from battleship.server.lobby.moderation import ActWatcher
 from battleship.server.lobby.notices import Notices
 from battleship.server.lobby.presence import Presence
 from battleship.server.lobby.queries import Queries
 from battleship.server.lobby.rooms import Rooms
 from battleship.server.lobby.seats import Seats
+from battleship.server.lobby.tournaments.directors import Directors
+from battleship.server.lobby.tournaments.games import TournamentGames
+from battleship.server.lobby.tournaments.reports import Reports
 from battleship.server.ports.listener import Listener, tls_context
 from battleship.server.ports.outbox import Outbox
 from battleship.server.ports.tcp import TcpConnection
@@ -32,10 +36,12 @@ from battleship.server.sessions.game_commands import GameCommands
 from battleship.server.sessions.handlers import handlers_of
 from battleship.server.sessions.inbox import Inbox
 from battleship.server.sessions.lobby_commands import LobbyCommands
+from battleship.server.sessions.moderator_commands import ModeratorCommands
 from battleship.server.sessions.player_commands import PlayerCommands
 from battleship.server.sessions.query_commands import QueryCommands
 from battleship.server.sessions.raw import RawSession
 from battleship.server.sessions.text import TextSession
+from battleship.server.sessions.tournament_commands import TournamentCommands
 from battleship.server.settings import BadSetting, Settings
 from battleship.server.stats import Stats
 from battleship.store.clock import Clock
@@ -59,7 +65,7 @@ class Server:
         self._clock = clock or Clock()
         self._tasks = Tasks(Unavailable)
         self._listeners: dict[str, Listener] = {}
-        self._presence: Presence | None = None
+        self._notices_lost: Callable[[], None] = lambda: None
         self._exit = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -67,7 +73,7 @@ class Server:
             tls = tls_context(self.settings.tls_cert, self.settings.tls_key)
             self._take_ports(stack)  # first: a second server started by mistake should hear of it
             await self._start_games(stack)
-            protocols = await self._make_protocols(stack, *self._make_sessions())
+            protocols = await self._make_protocols(stack, *await self._make_sessions())
             stack.push_async_callback(self._say_goodbye)
             for name, listener in self._listeners.items():
                 await listener.start(protocols[name], self.gate, None if name == "raw" else tls)
@@ -79,7 +85,8 @@ class Server:
 
     def _take_ports(self, stack: AsyncExitStack) -> None:
         settings = self.settings
-        wanted = {"raw": settings.raw_port, "text": settings.text_port, "web": settings.web_port}
+        raw_port = None if settings.password else settings.raw_port  # a raw bot cannot give one
+        wanted = {"raw": raw_port, "text": settings.text_port, "web": settings.web_port}
         for name, port in wanted.items():
             if port is not None:
                 self._listeners[name] = listener = Listener(settings.host, port, name)
@@ -111,24 +118,35 @@ class Server:
         await games.sweep()
         self._tasks.start(games.keep_sweeping())
 
-    def _make_sessions(self) -> tuple[NewSession, NewSession]:
+    async def _make_sessions(self) -> tuple[NewSession, NewSession]:
         """What makes a raw session, and what makes a text one."""
         settings, store, games, tasks = self.settings, self.store, self.games, self._tasks
         cluster, clock, notices = self.cluster, self._clock, Notices(self.cluster)
-        self._presence = presence = Presence(store, cluster, notices, tasks)
+        presence = Presence(store, cluster, notices, tasks)
         self._recorder.on_change = presence.games_changed
-        rooms = Rooms(games, store, presence, notices, clock, tasks)
+        rooms = Rooms(games, store, presence, notices, clock, tasks, chat=settings.chat == "on")
         accounts, seats = Accounts(store, clock, settings), Seats(games, store)
         ignoring = Ignoring(store, seats)
         daily_limit = DailyLimit(store, clock, settings.rated_per_day)
         matchmaker = Matchmaker(games, store, cluster.host, settings, tasks)
         invitations = Invitations(matchmaker, seats, store, clock, settings)
+        tournament_games = TournamentGames(games, store, clock, cluster.host)
+        directors = Directors(tournament_games, store, presence, notices, clock, tasks)
+        self._recorder.on_result = directors.game_over
+        watcher = ActWatcher(store, presence, seats, directors.anything_may_have_changed)
+        await watcher.start()
+        tasks.start(watcher.keep_watching())
+        tasks.start(directors.keep_sweeping())
+
+        def notices_lost() -> None:
+            presence.anything_may_have_changed()
+            directors.anything_may_have_changed()
 
         def server_lost() -> None:
             rooms.server_lost()
-            presence.anything_may_have_changed()
+            notices_lost()
 
-        cluster.on_server_lost = server_lost
+        cluster.on_server_lost, self._notices_lost = server_lost, notices_lost
 
         def raw(connection: Connection) -> RawSession:
             share = self._shares.of_raw_bots(connection.origin or connection.address)
@@ -147,6 +165,8 @@ class Server:
             GameCommands(rooms, settings),
             QueryCommands(Queries(store), presence, settings),
             CoachCommands(store, self.thinkers),
+            TournamentCommands(directors, Reports(directors, store, clock), store, settings),
+            ModeratorCommands(accounts, presence, watcher, store, clock, settings),
         )
         return raw, text
 
@@ -185,8 +205,7 @@ class Server:
         self.connections.set_paused(not self.store.healthy)
         if self.store.healthy:
             self.games.resume()
-            if self._presence:
-                self._presence.anything_may_have_changed()
+            self._notices_lost()
 
     async def _say_goodbye(self) -> None:
         for listener in self._listeners.values():

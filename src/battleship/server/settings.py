@@ -34,6 +34,11 @@ def _off_is_none(value: object) -> object:
     return None if value is False or str(value).lower() == "off" else value
 
 
+def _on_or_off(value: object) -> object:
+    word = str(value).lower()
+    return {"true": "on", "false": "off"}.get(word, word)
+
+
 def _split_commas(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
@@ -76,6 +81,12 @@ class Settings(BaseSettings):
         86_400, "SECONDS", "How long an invitation, a link or a rematch offer stays open."
     )
     max_invitations: _Count = _setting(10, "N", "Open invitations and links of one player.")
+    password: Annotated[str | None, Field(pattern=r"\S", max_length=100, repr=False)] = _setting(
+        None, "TEXT", "Only those who know it get in. The raw port is then off."
+    )
+    chat: Annotated[Literal["on", "off"], BeforeValidator(_on_or_off)] = _setting(
+        "on", "on|off", "Whether players may chat."
+    )
     rated_per_day: Annotated[int, Field(ge=0)] = _setting(
         10, "N", "Rated games a day between the same two players."
     )
@@ -177,7 +188,7 @@ def load_settings(options: Mapping[str, object], config: Path | None) -> Setting
             cause = first["msg"].removeprefix("Value error, ")
         else:
             # The value is not quoted back if it may hold a password.
-            given = "" if key == "db" else f", not {quote(str(first['input']))}"
+            given = "" if key in ("db", "password") else f", not {quote(str(first['input']))}"
             cause = first["msg"].partition(", unable")[0].replace("Input should", "must") + given
         raise BadSetting(printable(f"{where}: {cause}")) from None
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from battleship._tasks import Tasks, settle
 from battleship.store import live
+from battleship.store.acts import Acts
 from battleship.store.chat import Chat
 from battleship.store.clock import Clock
 from battleship.store.history import History
@@ -33,6 +34,7 @@ from battleship.store.records import (
     Verdict,
     cause_of,
 )
+from battleship.store.tournaments import Tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +53,8 @@ class Store(ABC):
         self.ignored = Ignored(self.query)
         self.chat = Chat(self.query)
         self.history = History(self.query)
+        self.tournaments = Tournaments(self.query, self.transaction)
+        self.acts = Acts(self.query, self.transaction)
         self.on_health_change: Callable[[], None] = lambda: None
         self.on_commit: Callable[[float], None] = lambda seconds: None
         """Called once every append of a batch has had its verdict."""

@@ -37,7 +37,7 @@ class Chat:
     async def recent(self, room: str, now: int) -> list[ChatLine]:
         rows = await self._sql(
             "SELECT key, name, text, for_players FROM chat JOIN players ON key = player"
-            " WHERE room = $1 AND said >= $2 ORDER BY id",
+            " WHERE room = $1 AND said >= $2 AND silenced = 0 AND banned = 0 ORDER BY id",
             *(room, now - KEPT_FOR),
         )
         return [ChatLine(key, name, text, bool(heard)) for key, name, text, heard in rows]

@@ -9,6 +9,7 @@ from battleship.core.match import Match
 from battleship.core.rules import restore_rules
 from battleship.store.base import Store
 from battleship.store.records import Damaged
+from battleship.tournament.state import Tournament
 
 _GAMES_AT_ONCE = 500
 _LOOSE_ENDS = {
@@ -44,6 +45,7 @@ async def check(store: Store) -> Report:
         "the file's pages": _check_pages,
         "the games under way": _check_live,
         "the finished games": _check_finished,
+        "the tournaments": _check_tournaments,
     }.items():
         try:
             async for fault in run(store, report):
@@ -89,3 +91,14 @@ async def _check_finished(store: Store, report: Report) -> AsyncIterator[str]:
             except Damaged:
                 yield f"game {code}, {reason}: its record cannot be read"
             report.finished += 1
+
+
+async def _check_tournaments(store: Store, report: Report) -> AsyncIterator[str]:
+    for code in await store.tournaments.codes():
+        try:
+            if await store.tournaments.find(code, ""):  # unless pruned meanwhile
+                Tournament.replay((await store.tournaments.read(code))[1])
+        except Malformed as error:
+            yield f"tournament {code}: {error}"
+        except Damaged:
+            yield f"tournament {code}: its record cannot be read"

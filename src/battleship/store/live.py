@@ -21,11 +21,9 @@ class LostRace(Exception):
 
 async def open_game(sql: Sql, game: str, now: int) -> None:
     """Make the empty row that a first append goes to. A code is never used twice."""
-    if await sql("SELECT 1 FROM games WHERE code = $1", game) or not await sql(
-        "INSERT INTO live (game, opened) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1",
-        game,
-        now,
-    ):
+    insert = "INSERT INTO live (game, opened) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1"
+    # In this order, so that a game which another server is filing just now is seen by one of them.
+    if not await sql(insert, game, now) or await sql("SELECT 1 FROM games WHERE code = $1", game):
         raise LostRace
 
 

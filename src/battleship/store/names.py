@@ -23,6 +23,13 @@ async def add(sql: Sql, name: str, player: str) -> bool:
     return bool(await sql("SELECT 1 FROM names WHERE key = $1 AND player = $2", key, player))
 
 
+async def change(sql: Sql, key: str, name: str) -> bool:
+    """Rename a player, who is then no guest. False if the name is another's."""
+    if free := await add(sql, name, key):
+        await sql("UPDATE players SET name = $2, guest = 0 WHERE key = $1", key, name)
+    return free
+
+
 class Names:
     def __init__(self, sql: Sql, transaction: Transaction) -> None:
         self._sql, self._transaction = sql, transaction
@@ -37,11 +44,8 @@ class Names:
         return bool(rows)
 
     async def change(self, key: str, name: str) -> bool:
-        """Rename a player, who is then no guest. False if the name is another's."""
         async with self._transaction() as sql:
-            if free := await add(sql, name, key):
-                await sql("UPDATE players SET name = $2, guest = 0 WHERE key = $1", key, name)
-        return free
+            return await change(sql, key, name)
 
     async def current(self, names: Iterable[str | None]) -> dict[str, str]:
         """For those of these names that have been changed, what they are now."""

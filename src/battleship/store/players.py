@@ -15,17 +15,30 @@ from battleship.store.records import (
     seat_claim,
 )
 
-_RECORD = "name, rating, games, wins, shots, hits, rated_games, rated_wins"
+LINK_PREFIX = "once-"
+MARKS = ("moderator", "silenced", "banned", "unranked")
+
+_ACCOUNT = f"key, name, guest, untold, created, games, {', '.join(MARKS)}"
+_RANKED = "rating IS NOT NULL AND unranked = 0"
+_RATING = "CASE WHEN unranked = 0 THEN rating END"
+_RECORD = f"name, {_RATING}, games, wins, shots, hits, rated_games, rated_wins"
 _BY_ANY_NAME = "key = coalesce((SELECT player FROM names WHERE names.key = $1), $1)"
 
 
-def _new_token() -> str:
+def new_token() -> str:
     return secrets.token_hex(16)
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     # A token has 128 random bits, so it needs no salt and no slow hash.
     return hashlib.sha256(token.lower().encode()).hexdigest()
+
+
+def _account(
+    key: str, name: str, guest: int, untold: str | None, created: int, games: int, *flags: int
+) -> Account:
+    marks = tuple(mark for mark, on in zip(MARKS, flags, strict=True) if on)
+    return Account(key, name, bool(guest), untold, created, games, marks)
 
 
 class Players:
@@ -36,12 +49,12 @@ class Players:
 
     async def claim(self, key: str, name: str, *, guest: bool, now: int) -> str | None:
         """The new name's token, or None if the name is taken."""
-        token = _new_token()
+        token = new_token()
         async with self._transaction() as sql:
             claimed = (guest or await names.add(sql, name, key)) and await sql(
                 "INSERT INTO players (key, name, token, guest, created) VALUES ($1, $2, $3, $4, $5)"
                 " ON CONFLICT DO NOTHING RETURNING 1",
-                *(key, name, _digest(token), int(guest), now),
+                *(key, name, digest_of(token), int(guest), now),
             )
         return token if claimed else None
 
@@ -53,20 +66,38 @@ class Players:
 
     async def sign_in(self, key: str, token: str) -> Account | None:
         account, digest = await self._read(key)
-        return account if hmac.compare_digest(digest, _digest(token)) else None
+        return account if hmac.compare_digest(digest, digest_of(token)) else None
 
     async def _read(self, key: str) -> tuple[Account | None, str]:
-        select = f"SELECT token, key, name, guest, untold FROM players WHERE {_BY_ANY_NAME}"
-        for digest, own_key, name, guest, untold in await self._sql(select, key):
-            return Account(own_key, name, bool(guest), untold), digest
-        return None, ""
+        rows = await self._sql(f"SELECT token, {_ACCOUNT} FROM players WHERE {_BY_ANY_NAME}", key)
+        return (_account(*rows[0][1:]), rows[0][0]) if rows else (None, "")
 
-    async def reset_token(self, key: str) -> str | None:
-        token = _new_token()
+    async def use_link(self, key: str, secret: str, now: int) -> str | None:
+        """A new token, in exchange for a one-time secret. A banned player's is not used up."""
+        token = new_token()
         changed = await self._sql(
-            f"UPDATE players SET token = $2 WHERE {_BY_ANY_NAME} RETURNING 1", key, _digest(token)
+            f"UPDATE players SET token = $3, link = NULL WHERE {_BY_ANY_NAME}"
+            " AND link = $2 AND link_until > $4 AND banned = 0 RETURNING 1",
+            *(key, digest_of(secret), digest_of(token), now),
         )
         return token if changed else None
+
+    async def search(self, text: str, limit: int, skip: int) -> list[Account]:
+        """The newest first: those who have had a name with this text, or have it as a mark."""
+        found = "$1 = '' OR key IN (SELECT player FROM names WHERE replace(key, $1, '') <> key)"
+        marked = f" OR {text} = 1" if text in ("guest", *MARKS) else ""
+        rows = await self._sql(
+            f"SELECT {_ACCOUNT} FROM players WHERE {found} OR replace(key, $1, '') <> key{marked}"
+            " ORDER BY created DESC, key LIMIT $2 OFFSET $3",
+            *(text, limit, skip),
+        )
+        return [_account(*row) for row in rows]
+
+    async def ratings(self, keys: Sequence[str]) -> dict[str, float]:
+        select = (
+            f"SELECT key, rating FROM players WHERE {_RANKED} AND key IN ({placeholders(keys)})"
+        )
+        return {row[0]: row[1] for row in await self._sql(select, *keys)}
 
     async def mark_told(self, key: str, game: str) -> None:
         """Nothing happens while the game goes on."""
@@ -80,7 +111,7 @@ class Players:
         """Each one's name, whether they are in a game, and their rating."""
         rows = await self._sql(
             "SELECT name, EXISTS (SELECT 1 FROM claims JOIN live USING (game)"
-            f" WHERE claim = '{seat_claim('')}' || key AND started = 1), rating"
+            f" WHERE claim = '{seat_claim('')}' || key AND started = 1), {_RATING}"
             f" FROM players WHERE key IN ({placeholders(keys)})",
             *keys,
         )
@@ -88,8 +119,8 @@ class Players:
 
     async def record(self, key: str) -> PlayerRecord | None:
         rows = await self._sql(
-            "SELECT CASE WHEN rating IS NOT NULL THEN"
-            " (SELECT count(*) + 1 FROM players AS better WHERE better.rating > players.rating)"
+            f"SELECT CASE WHEN {_RANKED} THEN (SELECT count(*) + 1 FROM players AS better"
+            " WHERE better.rating > players.rating AND better.unranked = 0)"
             f" END, {_RECORD} FROM players WHERE {_BY_ANY_NAME}",
             key,
         )
@@ -98,13 +129,15 @@ class Players:
     async def top(self, limit: int, skip: int = 0) -> list[PlayerRecord]:
         """Equal ratings share a place."""
         rows = await self._sql(
-            f"SELECT {_RECORD} FROM players WHERE rating IS NOT NULL"
+            f"SELECT {_RECORD} FROM players WHERE {_RANKED}"
             " ORDER BY rating DESC, key LIMIT $1 OFFSET $2",
             *(limit, skip),
         )
         places: dict[float, int] = {}
         if rows and skip:  # the first may be level with some on the page before
-            better = await self._sql("SELECT count(*) FROM players WHERE rating > $1", rows[0][1])
+            better = await self._sql(
+                f"SELECT count(*) FROM players WHERE {_RANKED} AND rating > $1", rows[0][1]
+            )
             places[rows[0][1]] = better[0][0] + 1
         numbered = enumerate(rows, skip + 1)
         return [PlayerRecord(places.setdefault(row[1], number), *row) for number, row in numbered]

@@ -13,7 +13,13 @@ _IDLE_GUEST = (
     "guest = 1 AND created < $1 AND NOT EXISTS (SELECT 1 FROM appearances WHERE player = key)"
     f" AND NOT EXISTS (SELECT 1 FROM claims WHERE claim = '{seat_claim('')}' || key)"
     " AND NOT EXISTS (SELECT 1 FROM claims WHERE player = key)"
+    " AND NOT EXISTS (SELECT 1 FROM entrants WHERE player = key)"
 )
+_PARTS = {
+    "games": ("id", ["appearances WHERE game", "ratings WHERE game"]),
+    "tournaments": ("code", ["tournament_logs WHERE tournament", "entrants WHERE tournament"]),
+}
+"""The rows that go when a row of these tables does, and the column by which they name it."""
 _GONE = "NOT EXISTS (SELECT 1 FROM players WHERE key = ignored.{})"
 
 
@@ -23,8 +29,10 @@ async def count_old_games(store: Store, cutoff: int) -> int:
 
 
 async def prune(store: Store, cutoff: int) -> int:
-    """Delete games that ended before then, and guests with none left. Returns how many games."""
+    """Delete what ended before then, and guests with no game left. Returns how many games."""
     games = await _delete(store, "games", "id", 0, "ended < $1", cutoff)
+    await _delete(store, "tournaments", "id", 0, "ended < $1", cutoff)
+    await _delete(store, "acts", "id", 0, "made < $1", cutoff)
     await _delete(store, "players", "key", "", _IDLE_GUEST, cutoff)
     await _delete(store, "pairings", "pair", "", "day < $1", cutoff // DAY)
     await _delete(store, "notes", "player", "", "made < $1", cutoff)
@@ -44,8 +52,9 @@ async def _delete(store: Store, table: str, key: str, after: object, old: str, c
         bounds = cutoff, after, (after := rows[-1][0])
         if any(is_old for _, is_old in rows):
             async with store.transaction() as sql:
-                for other in ("appearances", "ratings") if table == "games" else ():
-                    await sql(f"DELETE FROM {other} WHERE game IN (SELECT id {chosen})", *bounds)
+                column, parts = _PARTS.get(table, ("", []))
+                for part in parts:
+                    await sql(f"DELETE FROM {part} IN (SELECT {column} {chosen})", *bounds)
                 total += len(await sql(f"DELETE {chosen} RETURNING 1", *bounds))
             await asyncio.sleep(_PAUSE_SECONDS)
     return total

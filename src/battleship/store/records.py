@@ -168,6 +168,10 @@ class Account:
     guest: bool
     untold: str | None
     """Their last game, until they have seen its end."""
+    created: int
+    games: int
+    marks: tuple[str, ...]
+    """Those of `players.MARKS` that the operator or a moderator has set."""
 
 
 @dataclass(frozen=True, slots=True)

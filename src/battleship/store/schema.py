@@ -122,6 +122,42 @@ def _second_tables(identity: str, clustered: str) -> str:
     );
     CREATE INDEX chat_by_room ON chat (room, id);
     CREATE INDEX chat_by_time ON chat (said);
+    CREATE TABLE tournaments (
+        id {identity} PRIMARY KEY,
+        code TEXT NOT NULL UNIQUE,
+        seq INTEGER NOT NULL,
+        host TEXT NOT NULL,
+        public INTEGER NOT NULL,
+        ended BIGINT,
+        summary TEXT NOT NULL
+    );
+    CREATE INDEX tournaments_under_way ON tournaments (host) WHERE ended IS NULL;
+    CREATE TABLE tournament_logs (
+        tournament TEXT NOT NULL,
+        seq INTEGER NOT NULL,
+        lines TEXT NOT NULL,
+        PRIMARY KEY (tournament, seq)
+    ) {clustered};
+    CREATE TABLE entrants (
+        tournament TEXT NOT NULL,
+        player TEXT NOT NULL,
+        PRIMARY KEY (tournament, player)
+    ) {clustered};
+    CREATE INDEX entrants_by_player ON entrants (player);
+    ALTER TABLE players ADD moderator INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD silenced INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD banned INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD unranked INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD link TEXT;
+    ALTER TABLE players ADD link_until BIGINT;
+    CREATE TABLE acts (
+        id {identity} PRIMARY KEY,
+        made BIGINT NOT NULL,
+        moderator TEXT,
+        act TEXT NOT NULL,
+        player TEXT NOT NULL,
+        detail TEXT NOT NULL
+    );
     """
 
 
@@ -167,7 +203,11 @@ VERSION = len(SQLITE)
 # The columns that both databases have, for copying one into the other.
 SHARED = {
     "players": "key name token guest created untold games wins shots hits mu sigma rating"
-    " rated_games rated_wins",
+    " rated_games rated_wins moderator silenced banned unranked link link_until",
+    "acts": "id made moderator act player detail",
+    "tournaments": "id code seq host public ended summary",
+    "tournament_logs": "tournament seq lines",
+    "entrants": "tournament player",
     "names": "key player shape folded_shape",
     "notes": "player about what who made",
     "ignored": "player other what",

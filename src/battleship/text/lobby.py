@@ -40,7 +40,14 @@ def describe_closed(game: str, reason: str, player: str | None) -> str:
             return f"Your invitation to game {game} has lapsed: nobody took it up in time."
         case "missed":
             return f"Game {game} began while you were away, and has ended without you."
+        case "removed":
+            return f"You have been removed from tournament {game}."
     return f"Game {game} is off: {reason}."
+
+
+def describe_finished(tournament: str, winner: str | None) -> str:
+    result = f"{winner} has won" if winner else "it has no winner"
+    return f"Tournament {tournament} is over: {result}."
 
 
 def describe_absence(player: str, seconds: int, *, came: bool, running: bool) -> str:

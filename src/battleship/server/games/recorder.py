@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 
 from battleship.core.events import Over, Shot
+from battleship.core.log import Kind
 from battleship.core.match import Match
 from battleship.core.news import Begun, News
 from battleship.server.stats import Stats
@@ -18,6 +19,7 @@ class Recorder:
     def __init__(self, store: Store, stats: Stats, rated_per_day: int) -> None:
         self.on_change: Callable[[Sequence[str], bool], None] = lambda keys, invitation: None
         """Given the players of a game that has opened, begun, ended or changed its seats."""
+        self.on_result: Callable[[str, str], None] = lambda tournament, game: None
         self._store = store
         self._stats = stats
         self._rated_per_day = rated_per_day
@@ -58,3 +60,5 @@ class Recorder:
                 self._stats.games_finished[item.reason] += 1
                 winner = "nobody" if item.winner is None else match.names[item.winner]
                 logger.info("game %s: %s wins (%s)", code, winner, item.reason)
+                if match.opened.kind is Kind.TOURNAMENT and match.opened.origin:
+                    self.on_result(match.opened.origin, code)

@@ -72,8 +72,11 @@ class Registry:
                 return self._tables.setdefault(code, table)
         return self._follow(code, *await recovery.load(self._store, code))
 
-    async def open(self, opened: Opened, sit: actions.Sit) -> Table:
-        """Store a new game. Raises `ClaimHeld` if another has one of its seats, or its queue."""
+    async def open(self, opened: Opened, sit: actions.Sit, as_code: str | None = None) -> Table:
+        """Store a new game. Raises `ClaimHeld` if another has one of its seats, or its queue.
+
+        With `as_code`, a game that has that code already is taken to be this one.
+        """
         now = self._clock.now()
         match = Match(opened, now)
         lines, news = match.record(actions.seating(match, sit), now)
@@ -81,7 +84,7 @@ class Registry:
         for length in count(CODE_LENGTH):  # a code that is taken means that longer ones are wanted
             if not self._store.healthy:
                 raise Unavailable
-            code, due = random_code(length), next_due(match)
+            code, due = as_code or random_code(length), next_due(match)
             verdict: asyncio.Future[Verdict] = asyncio.Future()
             done = partial(settle, verdict)
             self._recorder.append(code, match, news, 0, log, log, due, done)
@@ -89,6 +92,8 @@ class Registry:
                 break
             found = await self._store.read_when_possible(code)
             if verdict.result() is Verdict.CONFLICT and found is not None:
+                if as_code:
+                    return await self.find(code)
                 continue
             if error := recovery.failure(verdict.result(), log, found or "", match):
                 raise error

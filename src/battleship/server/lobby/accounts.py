@@ -7,13 +7,14 @@ from battleship.core.errors import Illegal
 from battleship.core.log import Role
 from battleship.core.text import quote
 from battleship.protocol import lookalikes
-from battleship.protocol.errors import BadName, BadToken, NameTaken, NotFound, TooFast
+from battleship.protocol.errors import BadName, BadToken, Banned, NameTaken, NotFound, TooFast
 from battleship.protocol.names import COMPUTER, GUEST, name_key
 from battleship.server.limits import Bucket, Recent
 from battleship.server.settings import Settings
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.codes import random_code
+from battleship.store.players import LINK_PREFIX
 from battleship.store.records import Account
 
 
@@ -23,12 +24,18 @@ class Identity:
     name: str
     role: Role
     since: int = 0
+    marks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
     identity: Identity
     token: str
+
+
+def identity_of(account: Account, since: int = 0) -> Identity:
+    role = Role.GUEST if account.guest else Role.NAMED
+    return Identity(account.key, account.name, role, since, account.marks)
 
 
 def anonymous_bot() -> Identity:
@@ -75,18 +82,23 @@ class Accounts:
             return await self._new_guest(origin)
         if token is None:
             return await self._new_player(name, origin)
+        if token.lower().startswith(LINK_PREFIX):
+            token = await self._store.players.use_link(name_key(name), token, self._clock.date())
+            if token is None:
+                raise BadToken("that sign-in link has been used or has lapsed: ask for another")
         return Arrival(await self.verify(name, token), token.lower())
 
     async def verify(self, name: str, token: str) -> Identity:
-        """The player as they are now. Raises `BadToken`."""
+        """The player as they are now. Raises `BadToken` or `Banned`."""
         players, key = self._store.players, name_key(name)
         account = await players.sign_in(key, token)
         if account is None:
             if await players.exists(key):
                 raise BadToken(f"that is not the token of {name}")
             raise BadToken(f"nobody has the name {name} here: HELLO without a token takes a name")
-        role = Role.GUEST if account.guest else Role.NAMED
-        return Identity(account.key, account.name, role, self._clock.now())
+        if "banned" in account.marks:
+            raise Banned
+        return identity_of(account, self._clock.now())
 
     async def name_guest(self, guest: Identity, name: str, origin: str | None) -> None:
         if guest.role is not Role.GUEST:

@@ -18,6 +18,8 @@ class Holder(Protocol):
     def replace(self) -> None:
         """A newer connection has taken this one's name."""
 
+    def ban(self) -> None: ...
+
 
 class Follower(Protocol):
     """Any connection that is told what is a player's, whether or not it holds the name."""
@@ -85,6 +87,15 @@ class Presence:
     def account_changed_here(self, key: str) -> None:
         for follower in self._followers.get(key, ()):
             follower.account_changed()
+
+    def any_account_may_have_changed(self) -> None:
+        for key in list(self._followers):
+            self.account_changed_here(key)
+
+    def ban(self, key: str) -> None:
+        """A raw bot follows nothing, and so would not find out by itself."""
+        if held := self._holders.get(key):
+            held[0].ban()
 
     def anything_may_have_changed(self) -> None:
         """Notices are lost in an outage, and a server that dies sends none."""

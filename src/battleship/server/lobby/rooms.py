@@ -39,7 +39,10 @@ class Rooms:
         notices: Notices,
         clock: Clock,
         tasks: Tasks,
+        *,
+        chat: bool,
     ) -> None:
+        self._chat_is_on = chat
         self._games, self._store, self._presence = games, store, presence
         self._notices, self._clock, self._tasks = notices, clock, tasks
         notices.on("chat", self._chat)
@@ -56,6 +59,8 @@ class Rooms:
             if table.ended and (offer := await self._store.holder(rematch_claim(table.code))):
                 await self._games.find(offer)
             await self._look_for_players(table)
+            if not self._chat_is_on:
+                return ()
             lines = await self._store.chat.recent(_room_of(table), self._clock.date())
             spectator = table.seat_of(owner) is None
             return [line for line in lines if spectator or line.for_players][-LINES_KEPT:]

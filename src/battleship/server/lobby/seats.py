@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from battleship.protocol.errors import NotFound
 from battleship.server.games.actions import Rename
@@ -43,7 +44,9 @@ class Seats:
         return found
 
     async def notes(self, key: str) -> Sequence[Note]:
-        return await self._store.notes.of(key)
+        notes = await self._store.notes.of(key)
+        now = await self._store.names.current(note.who for note in notes)
+        return [replace(note, who=note.who and now.get(note.who, note.who)) for note in notes]
 
     async def forget_note(self, key: str, about: str) -> None:
         await self._store.notes.remove(key, about)

@@ -12,7 +12,7 @@ from battleship.core.rules import Rules
 from battleship.core.text import quote
 from battleship.core.view import View
 from battleship.protocol import commands, messages
-from battleship.protocol.errors import TooFast
+from battleship.protocol.errors import NoChat, TooFast
 from battleship.protocol.names import name_key
 from battleship.server.games.actions import CallOff
 from battleship.server.limits import Bucket, Recent
@@ -24,7 +24,7 @@ from battleship.text.narration import boards
 
 class GameCommands:
     def __init__(self, rooms: Rooms, settings: Settings) -> None:
-        self._rooms = rooms
+        self._rooms, self._chat_is_off = rooms, settings.chat == "off"
         self._chat_per_minute = limit = settings.chat_per_minute
         self._chat = Recent(lambda: Bucket(limit / 60, max(limit / 6, 1)))
 
@@ -67,6 +67,10 @@ class GameCommands:
 
     async def say(self, session: TextSession, command: commands.Say) -> None:
         identity, table = session.signed_in(), session.at_table()
+        if self._chat_is_off:
+            raise NoChat("chat is switched off on this server")
+        if "silenced" in identity.marks:
+            raise NoChat("a moderator has silenced you, so you can play but not chat")
         if not self._chat[identity.key].take():
             raise TooFast(
                 f"say at most {self._chat_per_minute} lines a minute, and not all at once"

@@ -1,12 +1,14 @@
 """Which method carries out each command."""
 
-from battleship.protocol import commands
+from battleship.protocol import commands, moderation, tournaments
 from battleship.server.sessions.coach_commands import CoachCommands
 from battleship.server.sessions.game_commands import GameCommands
 from battleship.server.sessions.lobby_commands import LobbyCommands
+from battleship.server.sessions.moderator_commands import ModeratorCommands
 from battleship.server.sessions.player_commands import PlayerCommands
 from battleship.server.sessions.query_commands import QueryCommands
 from battleship.server.sessions.text import Handlers
+from battleship.server.sessions.tournament_commands import TournamentCommands
 
 
 def handlers_of(
@@ -15,6 +17,8 @@ def handlers_of(
     game: GameCommands,
     query: QueryCommands,
     coach: CoachCommands,
+    tournament: TournamentCommands,
+    moderator: ModeratorCommands,
 ) -> Handlers:
     return {
         commands.Hello: player.hello,
@@ -55,4 +59,23 @@ def handlers_of(
         commands.Ping: query.ping,
         commands.Help: query.help,
         commands.Quit: query.quit,
+        tournaments.Host: tournament.host,
+        tournaments.Enter: tournament.enter,
+        tournaments.Withdraw: tournament.withdraw,
+        tournaments.Start: tournament.start,
+        tournaments.Hold: tournament.hold,
+        tournaments.Remove: tournament.remove,
+        tournaments.Correct: tournament.correct,
+        tournaments.Finish: tournament.finish,
+        tournaments.Describe: tournament.describe,
+        tournaments.ListTournaments: tournament.list_all,
+        tournaments.Standings: tournament.standings,
+        tournaments.Pairings: tournament.pairings,
+        tournaments.Export: tournament.export,
+        tournaments.Follow: tournament.follow,
+        tournaments.Unfollow: tournament.unfollow,
+        moderation.Password: moderator.password,
+        moderation.ListPlayers: moderator.players,
+        moderation.Moderate: moderator.moderate,
+        moderation.ListActs: moderator.acts,
     }

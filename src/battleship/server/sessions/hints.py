@@ -6,7 +6,7 @@ from battleship.core import events
 from battleship.core.news import Attendance, Begun, Placing, Seating, Update
 from battleship.core.shot_rules import SHOT_RULES
 from battleship.core.view import View
-from battleship.protocol import messages
+from battleship.protocol import messages, moderation, tournaments
 from battleship.protocol.verbs import VERBS
 from battleship.text import lobby, wording
 from battleship.text.narration import narrate
@@ -14,6 +14,7 @@ from battleship.text.narration import narrate
 GREETING = [
     "Welcome! Type HELLO <your name>, or just HELLO to be a guest. HELP lists the commands."
 ]
+PASSWORD_FIRST = ["This server is for a club. Type PASSWORD and its password."]
 WHAT_NEXT = [
     "PLAY finds an opponent, and PLAY vs=easy plays the computer.",
     "CREATE private opens a game for a friend, and LIST shows the public ones.",
@@ -42,6 +43,14 @@ def for_message(message: messages.Message) -> Iterator[str]:
             yield f"JOIN {game} accepts, and DECLINE {game} turns it down."
         case messages.Closed(game, reason, player):
             yield lobby.describe_closed(game, reason, player)
+        case tournaments.Tournament(code, state="open"):
+            yield f"Players can ENTER {code}, and its host then says START {code}."
+        case tournaments.Entered(code):
+            yield f"Your games will come by themselves. STANDINGS {code} shows the table."
+        case tournaments.Finished(code, winner):
+            yield lobby.describe_finished(code, winner)
+        case moderation.Account(silenced=True):
+            yield "A moderator has silenced you, so you can play but not chat."
         case messages.Rated(_, rated, _, why_not):
             yield lobby.describe_rated(rated, why_not)
         case messages.Absent(player, came, seconds, running, call_off):

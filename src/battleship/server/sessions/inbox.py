@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from battleship.protocol import messages
-from battleship.protocol.errors import BadToken
+from battleship.core.log import Kind
+from battleship.protocol import messages, moderation, tournaments
+from battleship.protocol.errors import BadToken, Banned
 from battleship.protocol.messages import Message
 from battleship.server.fair_share import Share
 from battleship.server.games.table import Table
@@ -20,6 +21,7 @@ from battleship.server.lobby.seats import Seats
 from battleship.server.sessions.reader import Errand
 from battleship.server.sessions.status import StatusFeed
 from battleship.server.sessions.table_lines import rated_line
+from battleship.store.records import Note
 
 
 class Recipient(Protocol):
@@ -42,7 +44,19 @@ class Recipient(Protocol):
 
     async def enter(self, table: Table) -> None: ...
 
+    def ban(self) -> None: ...
+
     def end(self, bye: messages.Bye | None = None) -> None: ...
+
+
+def _account_line(marks: Sequence[str]) -> moderation.Account:
+    return moderation.Account("moderator" in marks, "silenced" in marks)
+
+
+def _note_line(note: Note) -> Message:
+    if note.what == "finished":
+        return tournaments.Finished(note.about, note.who)
+    return messages.Closed(note.about, note.what, note.who)
 
 
 class Inbox:
@@ -60,7 +74,7 @@ class Inbox:
         self._presence, self._session = presence, session
         self._status: StatusFeed | None = None
         self._invitations: tuple[str, ...] = ()
-        self._notes: tuple[str, ...] = ()
+        self._notes: Sequence[Note] = ()
         self._begun: tuple[str, ...] = ()
         """Games that have begun without this player."""
         presence.follow(self)
@@ -91,11 +105,17 @@ class Inbox:
 
     async def refresh(self) -> None:
         kept = await self._seats.kept(self.identity.key)
+        if (table := self._session.table) and table.opened.kind is Kind.TOURNAMENT:
+            await self._seats.tables([table.code])  # it may have ended on another server
         await self._tell_invitations(kept)
         await self._tell_notes()
         await self._tell_begun(kept)
         if self._status:
             await self._tell_status(kept)
+
+    def tell_marks(self, before: Sequence[str] = ()) -> None:
+        if (line := _account_line(self.identity.marks)) != _account_line(before):
+            self._session.explain([line])
 
     async def load_mutes(self) -> None:
         ignored = await self._ignoring.by(self.identity.key)
@@ -108,6 +128,9 @@ class Inbox:
         except BadToken:
             session.end(messages.Bye("signed-out", "your token has been changed"))
             return
+        except Banned:
+            session.ban()
+            return
         await self.load_mutes()
         if session.gone or new == old:
             return
@@ -115,6 +138,7 @@ class Inbox:
         self._presence.follow(self)
         if session.identity:
             session.take_name(new)
+        self.tell_marks(old.marks)
         if new.name != old.name:
             welcome = [messages.Welcome(new.name, self.token)] if session.identity else []
             session.send([messages.Renamed(old.name, new.name), *welcome])
@@ -134,10 +158,10 @@ class Inbox:
 
     async def _tell_notes(self) -> None:
         notes, told = await self._seats.notes(self.identity.key), self._notes
-        self._notes = tuple(note.about for note in notes)
+        self._notes = notes
         for note in notes:
-            if note.about not in told and not self._session.gone:
-                self._session.explain([messages.Closed(note.about, note.what, note.who)])
+            if note not in told and not self._session.gone:
+                self._session.explain([_note_line(note)])
                 if not self._session.confirms:
                     await self._seats.forget_note(note.player, note.about)
 

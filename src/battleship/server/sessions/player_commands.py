@@ -53,6 +53,9 @@ class PlayerCommands:
         advice = [] if command.token else hints.welcome(identity.name)
         welcome = messages.Welcome(identity.name, arrival.token)
         session.send([welcome], advice + hints.WHAT_NEXT * (not table))
+        inbox.tell_marks()
+        if command.token and command.token.lower() != arrival.token:  # a one-time link
+            self._presence.account_changed(identity.key)
         if command.token:
             with suppress(Unavailable):  # WELCOME has answered the command
                 await inbox.load_mutes()
@@ -69,7 +72,9 @@ class PlayerCommands:
                 raise Illegal(f"{MOST_FOLLOWERS} connections follow {identity.name} already")
             if session.gone:
                 return
-            await self._open_inbox(session, Arrival(identity, command.token.lower())).load_mutes()
+            inbox = self._open_inbox(session, Arrival(identity, command.token.lower()))
+            inbox.tell_marks()
+            await inbox.load_mutes()
         await session.known().send_status()
 
     async def name(self, session: TextSession, command: commands.Name) -> None:

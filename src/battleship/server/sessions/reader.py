@@ -9,9 +9,9 @@ from battleship._tasks import Tasks
 from battleship.core.errors import BattleshipError, Malformed
 from battleship.protocol import messages
 from battleship.protocol.commands import Command, Fire, Place
-from battleship.protocol.errors import InternalFault, NotFound, TooFast
+from battleship.protocol.errors import BadPassword, InternalFault, NotFound, TooFast
 from battleship.protocol.lines import LineReader
-from battleship.protocol.verbs import parse_command
+from battleship.protocol.verbs import VERBS, parse_command
 from battleship.server.fair_share import Share
 from battleship.server.limits import BURST_SECONDS, Bucket
 from battleship.server.sessions import output
@@ -25,6 +25,9 @@ _FLOOD = 1000
 _READ_AHEAD = 64 << 10
 _SHORT_LINE = 48
 """A FIRE this long has too few shots to be worth measuring."""
+_GUESSES = {verb for verb, each in VERBS.items() if {"game", "code"} & set(each.usage.split())}
+_GUESSES.add("PASSWORD")
+"""The commands with which a client could look for a secret."""
 
 Rest = Coroutine[Any, Any, None] | None
 """What is left of a command that has to wait for something."""
@@ -149,14 +152,15 @@ class CommandReader:
 
     async def _run_in_turn(self, line: str) -> None:
         words, wrong_codes = line.upper().split(maxsplit=3), self._share.of_address.wrong_codes
-        if by_code := words[:1] in (["JOIN"], ["WATCH"], ["REPLAY"], ["REVIEW"]):
+        if guessing := not _GUESSES.isdisjoint(words[:1]):
             await wrong_codes.wait()
         try:
             async with self._share.turn(urgent=_is_urgent(words)):
                 await self._share.run_charged(self._run(line))
         except Exception as error:
-            if by_code and isinstance(error, NotFound):
-                wrong_codes.spend(1)
+            if guessing and isinstance(error, NotFound | BadPassword):
+                # A password is easier to guess than a code, so an address gets one try a second.
+                wrong_codes.spend(self._rate if isinstance(error, BadPassword) else 1)
             self._refuse(error)
         self.in_command = False
         self.go_on()

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from battleship.core.news import Update
-from battleship.protocol.errors import HelloFirst, InternalFault
+from battleship.protocol.errors import Banned, HelloFirst, InternalFault
 from battleship.protocol.messages import Bye, Message
 from battleship.server.fair_share import Share
 from battleship.server.games.actions import Disconnected
@@ -113,6 +113,9 @@ class Session(ABC):
     def replace(self) -> None:
         self.replaced = True
         self.end(Bye("replaced", "your name has connected from somewhere else"))
+
+    def ban(self) -> None:
+        self.end(Bye(Banned.code, str(Banned())))
 
     def drop(self) -> None:
         self.end(Bye(InternalFault.code, str(InternalFault())))

@@ -10,9 +10,10 @@ from battleship.core.log import Fired
 from battleship.core.news import Begun, Update
 from battleship.core.rules import Rules
 from battleship.protocol import messages
-from battleship.protocol.commands import Command, Fire, Place
-from battleship.protocol.errors import HelloFirst, NotInGame
+from battleship.protocol.commands import Command, Confirm, Fire, Help, Hints, Ping, Place, Quit
+from battleship.protocol.errors import HelloFirst, NotInGame, PasswordFirst
 from battleship.protocol.messages import Message
+from battleship.protocol.moderation import Password
 from battleship.protocol.verbs import SINGLE_SHOTS
 from battleship.server.fair_share import Share
 from battleship.server.games.actions import Move
@@ -30,6 +31,7 @@ from battleship.server.settings import Settings
 from battleship.store.clock import Clock, Timer
 
 Handlers = Mapping[type[Command], Callable[["TextSession", Any], Rest]]
+_BEFORE_PASSWORD = (Password, Ping, Help, Hints, Confirm, Quit)
 _NOBODY: frozenset[str] = frozenset()
 
 
@@ -49,6 +51,9 @@ class TextSession(Session):
         super().__init__(connection, share, presence, rooms)
         self.hints = True
         self.game_begun = False
+        self.admitted = settings.password is None
+        self.unfollow: Callable[[], None] | None = None
+        """Stops following a tournament."""
         self.inbox: Inbox | None = None
         """From HELLO, or from a STATUS with a name."""
         self.muted = _NOBODY
@@ -61,7 +66,9 @@ class TextSession(Session):
         self._seen_end: str | None = None
 
     def start(self) -> None:
-        self.send([messages.Banner(messages.VERSION)], hints.GREETING)
+        limits = ["password"] * (not self.admitted) + ["no-chat"] * (self._settings.chat == "off")
+        greeting = hints.GREETING if self.admitted else hints.PASSWORD_FIRST
+        self.send([messages.Banner(messages.VERSION, " ".join(limits))], greeting)
         self._expect_hello()
 
     def send(self, lines: Iterable[Message] = (), hint: Iterable[str] = ()) -> None:
@@ -199,6 +206,11 @@ class TextSession(Session):
         if self.inbox:
             self.inbox.games_changed(invitation=False)
 
+    def stop_following(self) -> None:
+        if self.unfollow:
+            self.unfollow()
+        self.unfollow = None
+
     def between_commands(self, errand: Errand) -> None:
         self._reader.between_commands(errand)
 
@@ -218,6 +230,8 @@ class TextSession(Session):
         self._reader.go_on()
 
     def obey(self, command: Command) -> Rest:
+        if not (self.admitted or isinstance(command, _BEFORE_PASSWORD)):
+            raise PasswordFirst("this server is for a club: give its password with PASSWORD <text>")
         if not isinstance(command, (Fire, Place)):
             self._acknowledge_end()
         return self._handlers[type(command)](self, command)
@@ -243,6 +257,7 @@ class TextSession(Session):
             self._hello_timer.cancel()
             self._hello_timer = None
         self._reader.stop()
+        self.stop_following()
         if self.inbox:
             self.inbox.close()
             self.inbox = None
@@ -263,7 +278,8 @@ class TextSession(Session):
             self._hello_timer = self._clock.call_at(when, self._no_hello)
 
     def _no_hello(self) -> None:
-        if self.inbox or self._reader.in_command or (self.table and not self.table.ended):
+        watching = self.unfollow or (self.table and not self.table.ended)
+        if self.inbox or self._reader.in_command or watching:
             self._expect_hello()
         else:
             self.end(messages.Bye("idle", "say HELLO to stay connected"))

@@ -1,0 +1,1 @@
+"""Running tournaments on this server, beside any others that share its store."""

@@ -1,0 +1,92 @@
+"""What the operator and moderators do to players. Each change is logged in its own transaction."""
+
+import secrets
+from dataclasses import dataclass
+
+from battleship.store import names, players
+from battleship.store.ratings import DAY
+from battleship.store.records import Sql, Transaction
+
+MOST_ACTS = 100_000
+"""In the log. The oldest gives way."""
+LINK_LASTS = DAY
+
+MARKINGS = {
+    "silence": ("silenced", True),
+    "unsilence": ("silenced", False),
+    "ban": ("banned", True),
+    "unban": ("banned", False),
+    "unrank": ("unranked", True),
+    "rerank": ("unranked", False),
+    "promote": ("moderator", True),
+    "demote": ("moderator", False),
+}
+"""The acts that set or clear one of a player's marks."""
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    made: int
+    moderator: str | None
+    """None for the operator. Like `player`, it is a key, which `Names.current` can show."""
+    act: str
+    player: str
+    detail: str = ""
+
+
+async def _log(sql: Sql, act: Act) -> None:
+    [(number,)] = await sql(
+        "INSERT INTO acts (made, moderator, act, player, detail) VALUES ($1, $2, $3, $4, $5)"
+        " RETURNING id",
+        *(act.made, act.moderator, act.act, act.player, act.detail),
+    )
+    await sql("DELETE FROM acts WHERE id <= $1", number - MOST_ACTS)
+
+
+class Acts:
+    def __init__(self, sql: Sql, transaction: Transaction) -> None:
+        self._sql, self._transaction = sql, transaction
+
+    async def mark(self, act: Act) -> None:
+        """One of `MARKINGS`. It is not logged if it changes nothing."""
+        column, on = MARKINGS[act.act]
+        async with self._transaction() as sql:
+            if await sql(
+                f"UPDATE players SET {column} = $2 WHERE key = $1 AND {column} <> $2 RETURNING 1",
+                *(act.player, int(on)),
+            ):
+                await _log(sql, act)
+
+    async def rename(self, act: Act, name: str) -> bool:
+        """False if the name is another's."""
+        async with self._transaction() as sql:
+            if free := await names.change(sql, act.player, name):
+                await _log(sql, act)
+        return free
+
+    async def make_link(self, act: Act) -> str:
+        """A secret for `Players.use_link`. It replaces any earlier one."""
+        secret = players.LINK_PREFIX + secrets.token_hex(16)
+        async with self._transaction() as sql:
+            await sql(
+                "UPDATE players SET link = $2, link_until = $3 WHERE key = $1",
+                *(act.player, players.digest_of(secret), act.made + LINK_LASTS),
+            )
+            await _log(sql, act)
+        return secret
+
+    async def reset_token(self, act: Act) -> str:
+        token = players.new_token()
+        async with self._transaction() as sql:
+            await sql(
+                "UPDATE players SET token = $2, link = NULL WHERE key = $1",
+                *(act.player, players.digest_of(token)),
+            )
+            await _log(sql, act)
+        return token
+
+    async def latest(self, limit: int) -> list[Act]:
+        rows = await self._sql(
+            "SELECT made, moderator, act, player, detail FROM acts ORDER BY id DESC LIMIT $1", limit
+        )
+        return [Act(*row) for row in rows]
