@@ -69,7 +69,7 @@ def command(
     Ctrl-C prints the results so far. A BOT is one of:
 
     \b
-      random, easy, medium, hard   a built-in level
+      LEVEL                        built in: random, easy, medium, hard or expert
       "python3 bot.py {port}"      a command, run without a shell, that finds the raw
                                    protocol on that port (also in BATTLESHIP_PORT)
       "stdio:python3 bot.py"       a command that speaks it on standard input and output

@@ -9,7 +9,7 @@ from functools import cache
 from random import Random
 from typing import Protocol
 
-from battleship.ai import LEVELS
+from battleship.ai import LEVELS, Past
 from battleship.arena.bots.faults import Forfeit
 from battleship.arena.bots.specs import Dummy
 from battleship.arena.play.records import SeatResult, Timing
@@ -57,8 +57,9 @@ class Player(Protocol):
 
 
 class LevelPlayer:
-    def __init__(self, seat: Seat, level: str, rng: Random) -> None:
-        self._seat, self._level, self._rng = seat, LEVELS[level], rng
+    def __init__(self, seat: Seat, level: str, rng: Random, past: Past) -> None:
+        opponents = {number: games for number, games in past.items() if number != seat.number}
+        self._seat, self._level, self._rng = seat, LEVELS[level].knowing(opponents), rng
         _warm_up(level, seat.game.rules)
 
     async def place(self) -> None:
@@ -82,7 +83,7 @@ def _warm_up(level: str, rules: Rules) -> None:
     game, rng = Game(rules), Random(0)
     for seat in (0, 1):
         game.place(seat, Board.random(rules, rng))
-    LEVELS[level].fire(game.view(0), rng)
+    LEVELS[level].knowing({}).fire(game.view(0), rng)
 
 
 class DummyPlayer:

@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from subprocess import PIPE
 from typing import Any
@@ -17,6 +18,7 @@ from typing import Any
 from battleship.arena.bots.builds import Build
 from battleship.arena.bots.sockets import HOST
 from battleship.arena.bots.specs import Bot, Command
+from battleship.arena.play.learning import Matches
 from battleship.arena.play.records import GameResult, Pairing, Setup
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable_lines
@@ -158,22 +160,24 @@ class Pool:
         on_answer: Callable[[int, Any], Awaitable[None]],
     ) -> None:
         """`on_answer` gets the number of the batch, and each answer to it."""
-        queue = enumerate(batches)
+        queue, matches = enumerate(batches), Matches()
 
-        async def work(worker: _Worker, first: tuple[int, Iterable[object]]) -> None:
-            await worker.ask(setup)
-            for bot in setup.manual:
-                self._say(f"Waiting for a bot to connect to {HOST}:{bot.port}, once for each game.")
+        async def work(worker: _Worker, first: tuple[int, Iterable[Pairing | Command]]) -> None:
             for number, batch in chain([first], queue):
-                for request in batch:
-                    await on_answer(number, await worker.ask(request))
+                await matches.run_batch(batch, worker.ask, partial(on_answer, number))
 
+        firsts = list(islice(queue, self._jobs))
         workers: list[_Worker] = []
         jobs: list[asyncio.Task[None]] = []
         try:
-            for first in islice(queue, self._jobs):
-                workers.append(_Worker())
-                jobs.append(asyncio.create_task(work(workers[-1], first)))
+            workers.extend(_Worker() for _ in firsts)
+            for worker in workers:  # all are ready before any begins, so batches begin in order
+                await worker.ask(setup)
+                for bot in setup.manual:
+                    self._say(
+                        f"Waiting for a bot to connect to {HOST}:{bot.port}, once for each game."
+                    )
+            jobs += map(asyncio.create_task, map(work, workers, firsts))
             await asyncio.gather(*jobs)
         finally:
             stopping = asyncio.create_task(_stop(jobs, workers))

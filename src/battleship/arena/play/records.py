@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+from battleship.ai import LEVELS, Past
 from battleship.arena.bots.faults import Fault
-from battleship.arena.bots.specs import Bot, Command, Dummy, Limits, Manual, Waits
+from battleship.arena.bots.specs import Bot, BuiltIn, Command, Dummy, Limits, Manual, Waits
+from battleship.core.finished import Conduct
 from battleship.core.rules import Rules, restore_rules
 from battleship.store.records import Ending
 
@@ -53,6 +55,14 @@ class Pairing:
     """Ask for this a second time, as if a good reply had been refused."""
     check_exit: bool = False
     """Whether what a bot does after `GameOver` can be a fault."""
+    past: Past = field(default_factory=dict)
+    """What each seat's bot did earlier in this match, if either of them learns."""
+
+    @property
+    def has_learner(self) -> bool:
+        """A dummy has no habits to learn."""
+        learns = any(isinstance(bot, BuiltIn) and LEVELS[bot.level].learns for bot in self.bots)
+        return learns and not any(isinstance(bot, Dummy) for bot in self.bots)
 
 
 @dataclass(slots=True)
@@ -85,6 +95,8 @@ class SeatResult:
     """As a board string, if it placed one."""
     shots: list[int] = field(default_factory=list)
     """The indexes that it fired at."""
+    conduct: Conduct | None = None
+    """For the rest of its match, if either bot learns."""
 
     @property
     def forfeit(self) -> Fault | None:

@@ -18,6 +18,7 @@ from battleship.arena.bots.stdio import StdioRunner
 from battleship.arena.play.players import DummyPlayer, LevelPlayer, Player, Seat
 from battleship.arena.play.raw_player import RawPlayer
 from battleship.arena.play.records import GameResult, Pairing, SeatResult, Setup, with_clock
+from battleship.core.finished import FinishedGame
 from battleship.core.log import (
     Entry,
     Fired,
@@ -75,6 +76,10 @@ class Referee:
         players = [self._player(pairing, seat) for seat in game.seats]
         await game.play_out(players)
         results = [seat.result for seat in game.seats]
+        if pairing.has_learner:
+            finished = FinishedGame.from_log(game.ending().log)
+            for number, result in enumerate(results):
+                result.conduct = finished.conduct(number)
         keep = pairing.keep or any(result.faults for result in results)
         return GameResult(pairing.number, results, game.ending() if keep else None)
 
@@ -92,7 +97,7 @@ class Referee:
             return DummyPlayer(seat, bot)
         if isinstance(bot, BuiltIn):
             rng = Random(f"{pairing.seed} {pairing.number} {bot.name}")
-            return LevelPlayer(seat, bot.level, rng)
+            return LevelPlayer(seat, bot.level, rng, pairing.past)
         if isinstance(bot, Command) and bot.name not in self._runners:
             runner = StdioRunner if bot.stdio else SocketRunner
             self._runners[bot.name] = runner(bot, self._rules, self._tracker, self._setup.waits)

@@ -135,6 +135,7 @@ def _saved(results: Json) -> list[str]:
         f"Saved {counted(len(saved), 'game')}.",
         *labelled("list", f"battleship history {db}"),
         *labelled("see one", f"battleship replay {saved[0]['code']} {db}"),
+        *labelled("review", f"battleship review {saved[0]['code']} {db}"),
     ]
 
 
