@@ -29,6 +29,9 @@ class _Fleet:
         """The lengths of the ships that are not sunk."""
 
 
+_NO_FLEET = _Fleet(Board(0, 0))
+
+
 class Game:
     """One game, from placing to the outcome. The seat `first` fires first."""
 
@@ -39,7 +42,7 @@ class Game:
         self._shot_rule = shot_rule(rules.shots)
         self.public = View(rules)
         """What a spectator knows, kept up to date. Read it; do not change it."""
-        self._fleets: dict[int, _Fleet] = {}
+        self._fleets = [_NO_FLEET] * rules.players
         self._first = first
         self.public.check_in(first)
 
@@ -47,8 +50,8 @@ class Game:
         """A copy of all that `seat`, or a spectator, may know now."""
         view = self.public.copy()
         view.seat = seat
-        for owner, fleet in self._fleets.items():
-            view.apply(visible(Placed(owner, fleet.board), seat))
+        for owner, board in self._boards():
+            view.apply(visible(Placed(owner, board), seat))
         return view
 
     def check_place(self, seat: int) -> None:
@@ -104,6 +107,11 @@ class Game:
             events.append(following)
         return events
 
+    def _boards(self) -> list[tuple[int, Board]]:
+        """Those that have been placed, with their seats."""
+        fleets = enumerate(self._fleets)
+        return [(seat, fleet.board) for seat, fleet in fleets if fleet is not _NO_FLEET]
+
     def _open_fire(self) -> list[Event]:
         if all(side.placed or side.out for side in self.public.sides):
             return [self._give_turn(self._first)]
@@ -134,7 +142,7 @@ class Game:
             events = [Out(seat, reason) for seat in seats]
         else:
             events = [Over(left[0] if left else None, reason)]
-            events += [Revealed(seat, self._fleets[seat].board) for seat in sorted(self._fleets)]
+            events += [Revealed(seat, board) for seat, board in self._boards()]
         for event in events:
             self.public.apply(event)
         return events
