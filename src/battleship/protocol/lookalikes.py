@@ -25,12 +25,12 @@ def _skeleton(text: str) -> str:
 @cache
 def prototypes() -> dict[int, str]:
     """What each confusable character is taken for. The first call is slow."""
-    from confusable_homoglyphs.confusables import confusables_data
+    from confusable_homoglyphs.utils import load  # its `confusables` module would keep 6 MB
 
     # The library has every pair in both directions, with marks around right-to-left letters.
     alike = {
         key.strip("\u200e"): [entry["c"].strip("\u200e") for entry in entries]
-        for key, entries in confusables_data.items()
+        for key, entries in load("confusables.json").items()
     }
     table = {}
     for char, others in alike.items():

@@ -53,8 +53,7 @@ async def find_player(store: Store, name: str) -> Account:
 async def check_new_name(store: Store, name: str, for_player: str = "") -> None:
     """Raise unless it can be given out, perhaps to the player with that key."""
     holder = await store.players.find(name_key(name))
-    if not lookalikes.prototypes.cache_info().currsize:
-        await asyncio.to_thread(lookalikes.prototypes)
+    await _load_lookalikes()
     shapes = lookalikes.shapes_of(name)
     reserved = {shape for word in (GUEST, COMPUTER) for shape in lookalikes.shapes_of(word)}
     if any(shape.partition("-")[0] in reserved for shape in shapes):
@@ -65,6 +64,12 @@ async def check_new_name(store: Store, name: str, for_player: str = "") -> None:
         raise BadName(f"{quote(name)} is no name: nothing in it can be seen")
     if await store.names.look_alike(name, other_than=for_player):
         raise NameTaken(f"{name} looks too much like a name that is taken: choose another")
+
+
+async def _load_lookalikes() -> None:
+    """Their first use takes a tenth of a second, for which no game should wait."""
+    if not lookalikes.prototypes.cache_info().currsize:
+        await asyncio.to_thread(lookalikes.shapes_of, GUEST)
 
 
 def _taken(name: str) -> NameTaken:
@@ -117,6 +122,7 @@ class Accounts:
 
     async def _new_guest(self, origin: str | None) -> Arrival:
         self._count_new_name(origin)
+        await _load_lookalikes()
         length = 4
         while not (
             guest := await self._claim(f"{GUEST}-{random_code(length).lower()}", Role.GUEST)
