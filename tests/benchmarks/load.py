@@ -114,12 +114,13 @@ class TextBot(_Bot):
     """Has a name, so its games are rated."""
 
     play = b"PLAY\n"
+    after_hello = b""
 
     def connection_made(self, transport):
         super().connection_made(transport)
         name = b"bot%d" % next(_NAMES)
         self.my_turn, self.unread = b"TURN %s " % name, b""
-        self.greeting = b"HINTS OFF\nHELLO %s\n%s" % (name, self.play)
+        self.greeting = b"HINTS OFF\nHELLO %s\n%s%s" % (name, self.after_hello, self.play)
         self.connected()
 
     def connected(self):
@@ -185,8 +186,14 @@ def _masked_frames(lines):
     return b"".join(Frame(Opcode.TEXT, line).serialize(mask=True) for line in lines.splitlines())
 
 
-class BrowserBot(OverWebSocket, TextBot):
+class WebSocketBot(OverWebSocket, TextBot):
     pass
+
+
+class BrowserBot(WebSocketBot):
+    """Also follows its status, as the browser client does, which changes with every move."""
+
+    after_hello = b"STATUS\n"
 
 
 async def measure(kind, games, moves, ports, pids):

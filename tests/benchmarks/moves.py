@@ -3,7 +3,7 @@
 from statistics import median
 
 from tests.benchmarks import rig
-from tests.benchmarks.load import BrowserBot, FloorBot, RawBot, TextBot, measure
+from tests.benchmarks.load import BrowserBot, FloorBot, RawBot, TextBot, WebSocketBot, measure
 
 GAME = 185  # moves, on average, between bots that fire at random
 
@@ -18,7 +18,8 @@ async def compare():
                 "lone floor": (FloorBot, 1, 30_000, *floor),
                 "lone": (RawBot, 1, 50 * GAME, *raw),
                 "text": (TextBot, 100, 200 * GAME, *text),
-                "web": (BrowserBot, 100, 200 * GAME, *web),
+                "web": (WebSocketBot, 100, 200 * GAME, *web),
+                "browser": (BrowserBot, 100, 200 * GAME, *web),
                 "floor": (FloorBot, 100, 150_000, *floor),
                 "raw": (RawBot, 100, 300 * GAME, *raw),
                 "crowd": (RawBot, 1000, 1000 * GAME, *raw),
@@ -35,6 +36,7 @@ async def compare():
     report("raw protocol, CPU a move", "raw", "floor", costs, "µs", at_most=3.5)
     report("text protocol, CPU a move", "text", "floor", costs, "µs", at_most=5)
     report("WebSocket, CPU a move", "web", "floor", costs, "µs", at_most=6)
+    report("WebSocket with STATUS, CPU a move", "browser", "floor", costs, "µs", at_most=6)
     report("one lone raw game, moves a second", "lone", "lone floor", rates, "/s", at_least=1 / 8)
     report("CPU a move, 1,000 games against 100", "crowd", "raw", costs, "µs", at_most=1.3)
 

@@ -8,9 +8,10 @@ import pytest
 
 from battleship.core import Rules, View
 from battleship.core.match import Match
+from battleship.protocol.parsing import parse_message
 from battleship.server import fair_share
 from battleship.server.fair_share import Shares
-from battleship.server.games import computers
+from battleship.server.games import computers, reports
 from battleship.server.games.thinking import Thinkers
 from battleship.server.settings import Settings
 from battleship.text import narration
@@ -200,6 +201,7 @@ async def test_spectators_share_one_replay_and_one_drawing(server, monkeypatch):
     players = [await server.talker(name) for name in ("alice", "bob")]
     code = await seat_at_one_game(players, "clock=off")
     first, second = await open_fire(players)
+    after_opening = server.games.get(code).seq - 1
     drawings = count_calls(monkeypatch, narration, "draw_view")
     entries = count_calls(monkeypatch, Match, "apply_stored")
     crowd = [await server.talker(hints=True) for _ in range(12)]
@@ -208,7 +210,7 @@ async def test_spectators_share_one_replay_and_one_drawing(server, monkeypatch):
     await take_turn(first, [second], "A0")
     heard = [await spectator.until(f"# {second.name} to fire") for spectator in crowd]
     assert heard == [heard[0]] * len(crowd)
-    assert (next(drawings), next(entries)) == (2, len(["join", "join", "start", "place", "place"]))
+    assert (next(drawings), next(entries)) == (2, after_opening)
 
 
 async def test_a_spectator_who_is_behind_gets_every_line_and_the_newest_boards(server, monkeypatch):
@@ -226,3 +228,52 @@ async def test_a_spectator_who_is_behind_gets_every_line_and_the_newest_boards(s
     assert sum("fires at" in line for line in lines) == 2
     assert sum("not shot" in line for line in lines) == 1
     assert lines[-1] == f"# {first.name} to fire."
+
+
+async def follower(server, player):
+    tab = await server.talker()
+    await tab.ask(f"STATUS {player.name} {player.token}", "STATUS")
+    return tab
+
+
+async def test_ordinary_turns_make_no_new_status(server, monkeypatch):
+    players = await server.people()
+    await seat_at_one_game(players)
+    first, second = await open_fire(players)
+    tab = await follower(server, first)
+    summaries = count_calls(monkeypatch, reports, "summary")
+    for cell in ("J9", "J8", "J7"):
+        await take_turn(first, [second], cell)
+        await take_turn(second, [first], cell)
+    rows = [parse_message(line) for line in await tab.drain() if line.startswith("YOURS")]
+    round_ = [("playing", second.name, 60), ("turn", first.name, 60)]
+    assert [(row.state, row.player, row.seconds) for row in rows] == round_ * 3
+    assert next(summaries) == 2
+
+
+async def test_a_costly_status_is_charged_and_then_only_the_newest_is_sent(
+    server, cpu, monkeypatch
+):
+    players = await server.people()
+    await seat_at_one_game(players, "shots=2")
+    first, second = await open_fire(players)
+    tab = await follower(server, first)
+    with monkeypatch.context() as patch:
+        make_costly(patch, cpu, reports, "summary")
+        for cells in ("J9 J8", "J7 J6"):
+            await take_turn(first, [second], cells)
+            await take_turn(second, [first], cells)
+        assert cpu.spent == AN_AGE
+    share_of(server, None).charge(-AN_AGE)
+    assert parse_message(await tab.expect("YOURS")).state == "playing"
+    await tab.expect("STATUS")
+    assert parse_message(await tab.expect("YOURS")).state == "turn"
+    assert [line.split()[0] for line in await tab.drain()] == ["STATUS"]
+
+
+async def test_reading_what_has_changed_for_a_follower_is_charged(server, cpu, monkeypatch):
+    alice = await server.talker("alice")
+    await follower(server, alice)
+    make_costly(monkeypatch, cpu, reports, "summary")
+    await alice.ask("CREATE", "SEATED")
+    await eventually(lambda: share_of(server, None)._seconds.debt())

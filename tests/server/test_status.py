@@ -49,6 +49,22 @@ async def test_a_second_tab_follows_a_whole_game_without_taking_the_seat(server)
     await shows(tabs[first], held="nowhere")
 
 
+async def test_a_new_name_shows_in_the_turns_that_follow(server):
+    players = [await server.talker("alice"), guest := await server.talker()]
+    guest.name = (await guest.ask("HELLO", "WELCOME")).split()[1]
+    await seat_at_one_game(players)
+    first, second = await open_fire(players)
+    tab = await follow(server, players[0])
+    await tab.until("STATUS")
+    await take_turn(first, [second], "J9")
+    await take_turn(second, [first], "J9")
+    await guest.ask("NAME carol", "RENAMED")
+    await tab.drain()
+    await first.ask("FIRE J8", "TURN")
+    [row] = await shows(tab, "turn" if first is guest else "playing")
+    assert sorted(row.players) == ["alice", "carol"]
+
+
 async def test_it_has_invitations_both_ways_and_a_game_that_began_meanwhile(server):
     alice, bob = await server.talker("alice", confirm=True), await server.talker("bob")
     code = await alice.open("CREATE for=bob")

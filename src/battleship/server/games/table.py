@@ -149,6 +149,8 @@ class Table:
         return self._match.since[seat]
 
     def absences(self) -> dict[int, Absent]:
+        if not (self.away or self._match.unseen):
+            return {}
         arriving = [v.seat for v in self.viewers if v.seat is not None and not v.confirms]
         return reports.absences(self._match, self._circumstances(), arriving)
 

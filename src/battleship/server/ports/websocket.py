@@ -26,7 +26,7 @@ _LINES_A_MESSAGE = 16
 """A message this many times as long as a line may be ends the connection."""
 _PARSED_AT_ONCE = 2048
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
-# Nearly every frame is a short, whole text, whose header is two bytes: its kind and its length.
+# Nearly every frame that arrives is a short, whole text, with two bytes for its kind and length.
 # The library's general code for those would add a third to the cost of a move.
 _WHOLE_TEXT, _MASKED, _SHORT = 0x81, 0x80, 126
 
@@ -43,16 +43,17 @@ def accept_handshake(headers: Mapping[str, str]) -> bytes | None:
     return answer.serialize() if answer.status_code == HTTPStatus.SWITCHING_PROTOCOLS else None
 
 
+@lru_cache(maxsize=1024)
+def _header(length: int) -> bytes:
+    """That of a text frame from a server depends on nothing else."""
+    frame = Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)
+    return frame[: len(frame) - length]
+
+
 @lru_cache(maxsize=4)
 def _frames(lines: bytes) -> bytes:
     """Once, however many viewers get these lines."""
-    frames = [
-        b"%c%c%b" % (_WHOLE_TEXT, len(line), line)
-        if len(line) < _SHORT
-        else Frame(Opcode.TEXT, line).serialize(mask=False)
-        for line in lines.splitlines()
-    ]
-    return b"".join(frames)
+    return b"".join([_header(len(line)) + line for line in lines.splitlines()])
 
 
 def _unmask(payload: bytes, mask: bytes) -> bytes:

@@ -18,6 +18,7 @@ from battleship.server.lobby.accounts import Accounts, Arrival, Identity
 from battleship.server.lobby.ignoring import Ignoring
 from battleship.server.lobby.presence import Presence
 from battleship.server.lobby.seats import Seats
+from battleship.server.sessions.connection import Connection
 from battleship.server.sessions.reader import Errand
 from battleship.server.sessions.status import StatusFeed
 from battleship.server.sessions.table_lines import rated_line
@@ -25,6 +26,7 @@ from battleship.store.records import Note
 
 
 class Recipient(Protocol):
+    connection: Connection
     identity: Identity | None
     table: Table | None
     confirms: bool
@@ -98,8 +100,8 @@ class Inbox:
 
     async def send_status(self) -> None:
         """Now, and from now on whenever it changes."""
-        session = self._session
-        self._status = self._status or StatusFeed(self.identity.key, session.share, session.send)
+        share, write = self._session.share, self._session.connection.write
+        self._status = self._status or StatusFeed(self.identity.key, share, write)
         self._status.repeat_next()
         await self.refresh()
 

@@ -145,7 +145,7 @@ class CommandReader:
 
     async def _run_errand(self, errand: Errand) -> None:
         try:
-            await errand()
+            await self._share.run_charged(errand())
         finally:
             self.in_command = False
             self.go_on()

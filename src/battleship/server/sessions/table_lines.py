@@ -19,24 +19,22 @@ def rated_line(code: str, unrated: Unrated | None) -> messages.Rated:
 class TableLines:
     """One for each stay at a table."""
 
-    __slots__ = ("_absent", "_no_rematch", "_rated", "_renamed", "at_daily_limit", "names")
+    __slots__ = ("_absent", "_no_rematch", "_rated", "_renamed", "at_daily_limit", "names", "quiet")
 
     def __init__(self) -> None:
         self.names: Sequence[str] = ()
         """As in its GAME line. Its later lines keep to them, or a client would be lost."""
         self.at_daily_limit = False
+        self.quiet = True
+        """Whether an ordinary turn calls for none of these lines."""
         self._renamed: Sequence[str] = ()
         self._rated: messages.Rated | None = None
         self._absent: dict[int, tuple[object, ...]] = {}
         self._no_rematch: str | None = None
 
-    @property
-    def quiet(self) -> bool:
-        """Whether an ordinary turn calls for none of these lines."""
-        return not self._absent and self._renamed is self.names
-
     def begin(self, names: Sequence[str]) -> None:
         self.names = self._renamed = tuple(names)
+        self.quiet = not self._absent
 
     def before_news(self, table: Table) -> Iterator[Message]:
         unrated = table.unrated or (Unrated.DAILY_LIMIT if self.at_daily_limit else None)
@@ -52,10 +50,11 @@ class TableLines:
             for number, (old, new) in enumerate(zip(self._renamed, names, strict=False)):
                 if old != new and number != seat:
                     yield messages.Renamed(old, new)
-            self._renamed = names
+            self._renamed, self.quiet = names, False
         if seat is None:
             return
         yield from self._absences(table, seat)
+        self.quiet = not self._absent and self._renamed is self.names
         if table.ended:
             why_not = None if offered else why_no_rematch(table, seat)
             if why_not != self._no_rematch:
