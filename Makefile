@@ -3,7 +3,7 @@ BIN := .venv/bin
 # One more than the cores, since a test often waits for a browser or a server to start.
 WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
-.PHONY: run test lint lint-js bench
+.PHONY: run test lint lint-js axe bench
 
 run: .venv/.run
 	$(BIN)/battleship serve $(ARGS)
@@ -22,6 +22,10 @@ lint: .venv/.dev
 lint-js:
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 	npx --yes --package typescript@7.1.2 tsc --project jsconfig.json
+
+# The accessibility tests skip without it.
+axe:
+	npm install --silent --no-save --prefix . axe-core@4.14.1
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -12,6 +12,35 @@ def test_ordinary_text_is_left_alone(text):
     assert printable(text) == text
 
 
+SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+
+
+@pytest.mark.parametrize(
+    "text", ["\U0001fa77", "\U0001faff", f"go {SCOTLAND}!", "שלום!\u200f", "\u200eمرحبا\u061c 1"]
+)
+def test_new_emoji_flags_and_direction_marks_are_left_alone(text):
+    assert printable(text) == text
+    assert printable(f"{text}\n") == f"{text}\\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("1\u200f 2\u200f", r"1\u200f 2\u200f"),
+        ("א\u202ea\u2067b", "א" r"\u202ea\u2067b"),
+        ("a\U000e0067\U000e007f", r"a\U000e0067\U000e007f"),
+        ("🏴\U000e0067", r"🏴\U000e0067"),
+        ("\u2065\U000e0fff", r"\u2065\U000e0fff"),
+    ],
+)
+def test_what_could_reorder_or_hide_text_is_spelled_out(text, shown):
+    assert printable(text) == shown
+
+
+def test_a_quote_shows_a_direction_mark():
+    assert quote("א\u200f") == "'א" r"\u200f'"
+
+
 def test_controls_are_spelled_out():
     assert printable("é\x1b[0m\n\u202e\udcff") == r"é\x1b[0m\n\u202e\udcff"
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battleship.core import Cell, Malformed, Result, Rules
+from battleship.core.text import printable
 from battleship.protocol import commands, messages, moderation, tournaments
 from battleship.protocol.commands import Command
 from battleship.protocol.lines import LineReader
@@ -46,7 +47,7 @@ def test_any_command_parses_or_is_refused_in_printable_words(verb, words):
         answer = parse_command(" ".join([verb, *words]))
     except Malformed as error:
         answer = str(error)
-    assert isinstance(answer, Command | None) or answer.replace("\xa0", " ").isprintable()
+    assert isinstance(answer, Command | None) or printable(answer) == answer
 
 
 NAMES = st.sampled_from(["al", "Zoë", "李", "o.k_-", "7up", "private", "RANDOM", "limit"])

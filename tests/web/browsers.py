@@ -1,8 +1,10 @@
 """A person at a browser, for tests and the screenshot to steer."""
 
+import os
 import shutil
 from contextlib import asynccontextmanager
 
+import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.harness import PATIENCE
@@ -22,7 +24,35 @@ _FEATURES_OFF = (
     "LensOverlay,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
 )
 
+# What a game or a replay should always show, and does not.
+OUT_OF_SIGHT = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const shown = (selector) => all(selector).filter((element) => element.checkVisibility());
+    const hidden = (element) => {
+        const { left, top, right, bottom } = element.getBoundingClientRect();
+        const middle = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+        const outside = Math.min(left, top, innerWidth - right, innerHeight - bottom) < -0.5;
+        return outside || !element.contains(middle);
+    };
+    const overflows = (element) =>
+        element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+    const corners = all(":is(.placing, .player-board:not(.small)) .row:is(:first-child, :last-child)")
+        .flatMap((row) => [row.firstChild, row.lastChild]);
+    const parts = ".status > :not(.flags), .held, .tools > *, .action-row > *, .zoom, .forward";
+    return [
+        ...(corners.length ? [] : [document.body]),
+        ...[...corners, ...shown(parts)].filter(hidden),
+        ...shown("html, .app, .fitted, .action-row > .button").filter(overflows),
+    ].map((element) => element.outerHTML.slice(0, 120));
+}"""
+
 expect.set_options(timeout=PATIENCE * 1000)
+
+
+def require(found, advice):
+    """Skip a test whose program is missing, except in CI, which must run them all."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(advice)
 
 
 @asynccontextmanager

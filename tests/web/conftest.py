@@ -1,13 +1,12 @@
 """One Chromium serves all the tests of a process, so they share the event loop that it is on."""
 
-import os
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 import pytest_asyncio
 
 from tests import conftest as common
-from tests.web.browsers import CHROMIUM, DESKTOP, Tab, chromium
+from tests.web.browsers import CHROMIUM, DESKTOP, Tab, chromium, require
 
 on_the_shared_loop = pytest_asyncio.fixture(loop_scope="session")
 
@@ -19,11 +18,8 @@ def pytest_itemcollected(item):
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
-    if CHROMIUM is None:
-        advice = (
-            "Chromium is not on the PATH. On Debian: sudo apt-get install chromium-headless-shell"
-        )
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(advice)
+    advice = "Chromium is not on the PATH. On Debian: sudo apt-get install chromium-headless-shell"
+    require(CHROMIUM, advice)
     async with chromium() as running:
         yield running
 
