@@ -34,9 +34,9 @@ OUT_OF_SIGHT = """() => {
         const outside = Math.min(left, top, innerWidth - right, innerHeight - bottom) < -0.5;
         return outside || !element.contains(middle);
     };
-    const overflows = (element) =>
-        element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
-    const corners = all(":is(.placing, .player-board:not(.small)) .row:is(:first-child, :last-child)")
+    const overflows = ({ scrollHeight, clientHeight, scrollWidth, clientWidth }) =>
+        scrollHeight > clientHeight + 1 || scrollWidth > clientWidth + 1;
+    const corners = all(".board:not([inert]) .row:is(:first-child, :last-child)")
         .flatMap((row) => [row.firstChild, row.lastChild]);
     const parts = ".status > :not(.flags), .held, .tools > *, .action-row > *, .zoom, .forward";
     return [
