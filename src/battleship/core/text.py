@@ -31,15 +31,11 @@ def printable(text: str) -> str:
     return _FLAG_OR_CHARACTER.sub(show, text)
 
 
-<<<<<<< Updated upstream
 def printable_lines(text: str) -> str:
     """As `printable`, for a program's output: it keeps its lines and its columns."""
     return "\n".join(map(printable, text.expandtabs().splitlines()))
 
 
-def _is_harmless(char: str) -> bool:
-    return char.isprintable() or char in _JOINERS or unicodedata.category(char) == "Zs"
-=======
 def _is_right_to_left(char: str) -> bool:
     return char.isalpha() and unicodedata.bidirectional(char) in ("R", "AL")
 
@@ -52,7 +48,6 @@ def _is_visible(char: str) -> bool:
 
 def _escape(char: str) -> str:
     return ascii(char)[1:-1]
->>>>>>> Stashed changes
 
 
 def quote(text: str, limit: int = 40) -> str:
