@@ -13,6 +13,7 @@ from battleship.core.ships import SYMBOLS, Ship
 from battleship.core.text import counted, printable
 from battleship.core.validation import BadBoard, position_faults
 from battleship.protocol.events import read_event
+from battleship.terminal import coach
 from battleship.terminal.notices import presence
 from battleship.terminal.plan import Plan, is_under_way, join_command
 from battleship.text import narration, wording
@@ -194,7 +195,7 @@ class PlainClient:
         self._narrate(outcome)
         if not self._interactive or game.view.seat is None:
             raise _Quit
-        self._say(["Type rematch to play again, or quit."])
+        self._say(["Type review to go over the game, rematch to play again, or quit."])
 
     async def _read_commands(self) -> None:
         while True:
@@ -214,13 +215,15 @@ class PlainClient:
             case "quit" | "exit":
                 raise _Quit
             case "help" | "?":
-                self._say(_HELP.splitlines())
+                self._say([*_HELP.splitlines(), *coach.HELP.splitlines()])
             case "say":
                 await self._client.say(" ".join(rest))
             case "resign":
                 await self._move(self._client.resign())
             case "rematch":
                 await self._client.rematch()
+            case "hint" | "review" | "habits":
+                self._say(await coach.answer(self._client, self._game, word.lower(), rest))
             case _ if self._game.phase == "waiting":
                 raise WrongPhase("the game is still waiting for players")
             case "show":

@@ -27,7 +27,7 @@ _KEYS = {
         "←↑↓→  b4": "aim, with the arrows or by typing the square",
         "Enter": "fire (click); in a salvo, mark until it is full",
         "Space  Bksp": "mark or unmark a square; unmark the last",
-        "Tab": "the next opponent",
+        "Tab  *": "the next opponent; a hint, against the computer",
     },
     "Any time": {
         "/": "chat",

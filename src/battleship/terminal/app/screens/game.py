@@ -24,6 +24,7 @@ from battleship.terminal.app.phases.ending import Ending
 from battleship.terminal.app.phases.placing import Placing
 from battleship.terminal.app.phases.waiting import Waiting
 from battleship.terminal.app.screens.boards_page import BoardsPage
+from battleship.terminal.app.screens.coaching import coach_keys
 from battleship.terminal.app.screens.dialogs import Question, help_key
 from battleship.terminal.app.screens.replay import open_replay
 from battleship.terminal.app.session import Session
@@ -153,6 +154,7 @@ class GamePage(BoardsPage):
             yield Key("escape", lambda: self._set_chatting(False), "Esc", "back to the game")
             return
         yield from self.phase.keys()
+        yield from coach_keys(self)
         yield from self.scroll_keys(self._log)
         yield Key("exclamation_mark", self._toggle_bell)
         yield Key("escape", self.back, "Esc", "leave")

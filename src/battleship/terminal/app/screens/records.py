@@ -11,6 +11,7 @@ from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.replay import open_replay
+from battleship.terminal.app.screens.review import habits_key, review_key
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Table
 from battleship.text import wording
@@ -50,6 +51,7 @@ class RankingPage(Page):
     def keys(self) -> Iterable[Key]:
         yield key_hint("↑↓", "choose")
         yield key_hint("Enter", "their games", self.on_data_table_row_selected)
+        yield habits_key(self, self.session, self._table.chosen)
         yield from super().keys()
 
     def on_data_table_row_selected(self) -> None:
@@ -103,6 +105,9 @@ class HistoryPage(Page):
     def keys(self) -> Iterable[Key]:
         yield key_hint("↑↓", "choose")
         yield key_hint("Enter", "replay", self.on_data_table_row_selected)
+        if code := self._table.chosen:
+            yield review_key(self, self.session, code)
+        yield habits_key(self, self.session, self._player)
         if self._player:
             yield Key("tab", self._switch, "Tab", "everybody" if self._showing else self._player)
         yield from super().keys()

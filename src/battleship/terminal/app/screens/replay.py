@@ -8,6 +8,7 @@ from battleship.terminal.app.keys import Key
 from battleship.terminal.app.phases.replaying import Replaying
 from battleship.terminal.app.screens.boards_page import BoardsPage
 from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.screens.review import review_key
 from battleship.terminal.app.session import Session
 
 SECONDS_A_SHOT = 0.4
@@ -45,5 +46,6 @@ class ReplayPage(BoardsPage):
 
     def keys(self) -> Iterable[Key]:
         yield from self.phase.keys()
+        yield review_key(self, self.session, self._phase.game.code)
         yield from self.scroll_keys(self._log)
         yield from super().keys()
