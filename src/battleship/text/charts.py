@@ -33,7 +33,7 @@ def index_of(cell: Cell, cols: int) -> int:
 
 def column_of(index: int, count: int, width: int) -> int:
     """Where `draw_chart` puts a value, counted from the left edge of its lines."""
-    return AXIS_WIDTH + index * min(width - AXIS_WIDTH, count) // count
+    return AXIS_WIDTH + index * (width - AXIS_WIDTH) // count
 
 
 def draw_chart(series: Mapping[str, Sequence[float]], width: int, height: int) -> list[str]:
@@ -41,11 +41,12 @@ def draw_chart(series: Mapping[str, Sequence[float]], width: int, height: int) -
     values = [value for points in series.values() for value in points]
     low = min(values)
     step = max(max(values) - low, 1) / (height - 1)
-    rows = [[" "] * width for _ in range(height)]
+    columns = width - AXIS_WIDTH
+    rows = [[" "] * columns for _ in range(height)]
     for sign, points in series.items():
-        last_in = {column_of(n, len(points), width): value for n, value in enumerate(points)}
-        for column, value in last_in.items():
+        for column in range(columns):
+            value = points[((column + 1) * len(points) - 1) // columns]  # the last one in it
             row = rows[round((value - low) / step)]
             row[column] = sign if row[column] == " " else "*"
-    lines = (f"{low + n * step:5.1f} |{''.join(row[AXIS_WIDTH:])}" for n, row in enumerate(rows))
+    lines = (f"{low + n * step:5.1f} |{''.join(row)}" for n, row in enumerate(rows))
     return [line.rstrip() for line in lines][::-1]

@@ -134,6 +134,7 @@ def report(
         chart_legend(review),
     )
     costly = [index for index, each in enumerate(review.shots) if each.costly]
+    costly.sort(key=lambda index: review.shots[index].shot.seat != me)
     yield from ("", "The shots that cost most:" if costly else "No shot cost much.")
     yield from (describe_shot(review, index, me) for index in costly)
 

@@ -7,7 +7,7 @@ from tests.terminal.app.driver import duel, playing
 
 
 async def test_a_review_is_one_key_from_the_end(server):
-    async with duel(server) as (ui, bob):
+    async with duel(server, size=(80, 40)) as (ui, bob):
         assert "hint" not in ui.text
         for mine, bobs in (("h7", "A6"), ("a0", "B6"), ("h0", "C6")):
             await ui.see("Your turn")
