@@ -9,6 +9,8 @@ BENCHMARKS = (
     "pauses",
     "fair_share",
     "archive",
+    "tournaments",
+    "ratings",
     "thinking",
     "scaling",
     "board_files",

@@ -18,24 +18,37 @@ FIXTURES = Path(__file__).with_name("fixtures")
 
 @pytest.mark.parametrize("into_postgres", [False, True])
 @pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
-async def test_it_opens_whole_and_its_games_go_on(serve, database, request, version, into_postgres):
-    """It has rated, guest and bot games, an open game, and one under way, partly in the journal."""
+async def test_it_opens_whole_and_its_games_go_on(
+    serve, clock, database, request, version, into_postgres
+):
+    """It has rated, guest and bot games, an open game, and one under way, partly in the journal.
+
+    From version 2 there are also invitations, chat, moderation, and tournaments over and not.
+    """
     shutil.copy(FIXTURES / f"version-{version}.db", database)
     if into_postgres:
         url = request.getfixturevalue("postgres").new_database()
         await transfer.copy_to_postgres(database, url)
-    server = await serve(db=url if into_postgres else database)
+    server = await serve(clock, db=url if into_postgres else database)
     await check_answers_and_play_on(server, f"version-{version}.json")
 
 
 @on_postgres
 @pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
-async def test_a_postgres_database_opens_whole_and_its_games_go_on(serve, database, version):
-    """The dump has rated, guest and bot games, an open game, and one under way."""
+async def test_a_postgres_database_opens_whole_and_its_games_go_on(serve, clock, database, version):
+    """The dump has the same kinds of thing."""
     connection = await asyncpg.connect(database)
     await connection.execute((FIXTURES / f"postgres-version-{version}.sql").read_text("utf-8"))
     await connection.close()
-    await check_answers_and_play_on(await serve(), f"postgres-version-{version}.json")
+    await check_answers_and_play_on(await serve(clock), f"postgres-version-{version}.json")
+
+
+def is_new(line, released_kinds):
+    """Since version 1, whoever comes back is also told who else has not."""
+    kind = line.split()[0]
+    return kind not in released_kinds and (
+        is_addition(line, hints=False) or kind in ("AWAY", "BACK")
+    )
 
 
 async def check_answers_and_play_on(server, answers_file):
@@ -43,9 +56,8 @@ async def check_answers_and_play_on(server, answers_file):
     for command, answer in answers.items():
         talker = await server.talker()
         talker.send(command)
-        lines = [line for line in await talker.drain() if not is_addition(line, hints=False)]
-        # Since version 1, whoever comes back is told who else has not.
-        lines = [line for line in lines if line in answer or not line.startswith(("AWAY", "BACK"))]
+        kinds = {line.split()[0] for line in answer}
+        lines = [line for line in await talker.drain() if not is_new(line, kinds)]
         assert len(lines) == len(answer), lines
         assert [pair for pair in zip(answer, lines, strict=True) if not is_same(*pair)] == []
     logins = [command.split()[1:] for command in answers if command.startswith("HELLO")]

@@ -95,7 +95,7 @@ async def kept_for(sql: Sql, key: str) -> list[str]:
 async def listings(sql: Sql, limit: int) -> dict[str, Listing]:
     rows = await sql(
         "SELECT game, started, names, rules FROM live WHERE public = 1"
-        " ORDER BY started, opened DESC LIMIT $1",
+        " ORDER BY started, opened DESC, game LIMIT $1",
         limit,
     )
     return {
