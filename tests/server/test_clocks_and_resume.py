@@ -49,13 +49,14 @@ async def test_each_turn_has_a_fresh_clock_which_a_refusal_does_not_restart(pair
     assert await first.expect("OVER") == f"OVER {first.name} timeout"
 
 
-async def test_with_no_clock_only_a_long_absence_ends_a_game(pair, clock):
-    await seat_at_one_game(pair, "clock=off")
+async def test_with_no_clock_only_a_long_absence_ends_a_game(server, pair, clock):
+    table = server.games.get(await seat_at_one_game(pair, "clock=off"))
     first, second = await open_fire(pair)
     for _ in range(10):
         await clock.advance(200)
-        await second.ask("SHOW", "END")
+        await table.settled()
     await hang_up(first, second)
+    await table.settled()
     await clock.advance(599)
     assert await second.drain() == []
     await clock.advance(1)
