@@ -6,7 +6,7 @@ from battleship.arena import check
 from battleship.arena.bots.specs import Waits
 from battleship.arena.play import pool
 from tests.arena.forked import ForkedWorker
-from tests.arena.running import Misfits
+from tests.arena.running import Misfits, Piped
 
 
 @pytest.fixture
@@ -18,6 +18,11 @@ def misfit(tmp_path):
     for process in left:
         process.kill()
     assert not left
+
+
+@pytest.fixture
+def piped(tmp_path):
+    return Piped(tmp_path / "piped")
 
 
 @pytest.fixture(autouse=True)

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from click.testing import CliRunner
 
 from battleship.cli import main
 from tests.harness import PATIENCE
+from tests.harness.postgres import lacking
 from tests.harness.servers import BATTLESHIP
 
 
@@ -66,3 +68,27 @@ class Misfits:
                 if process.status() != psutil.STATUS_ZOMBIE:
                     found.append(process)
         return found
+
+
+class Piped:
+    """Commands for `piped.py`, and what they have done."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        folder.mkdir()
+
+    def __call__(self, name, *quirks):
+        script = Path(__file__).with_name("piped.py")
+        return shlex.join([sys.executable, "-S", str(script), str(self._folder / name), *quirks])
+
+    def starts(self, name="*"):
+        return sum(path.stat().st_size for path in self._folder.glob(f"{name}.starts"))
+
+    def games(self, name="*"):
+        return sum(path.stat().st_size for path in self._folder.glob(f"{name}.games"))
+
+
+def need(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            lacking(program)

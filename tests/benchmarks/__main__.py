@@ -18,6 +18,7 @@ BENCHMARKS = (
     "expert",
     "review",
     "arena_statistics",
+    "league",
 )
 
 chosen = sys.argv[1:] or BENCHMARKS

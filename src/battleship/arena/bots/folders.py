@@ -62,7 +62,7 @@ def copy_folder(source: Path, copy: Path) -> None:
     with _reading():
         contents = _contents(source)
     if copy.exists():
-        shutil.rmtree(copy)
+        remove_copy(copy)
     copy.mkdir(parents=True)
     for relative in contents:
         original, target = source / relative, copy / relative
@@ -73,6 +73,12 @@ def copy_folder(source: Path, copy: Path) -> None:
         elif original.is_file():
             shutil.copyfile(original, target)
             target.chmod(0o755)  # a zip file or an upload forgets which were programs
+
+
+def remove_copy(copy: Path) -> None:
+    """Unlike `rmtree`, this removes the read-only folders that some builds leave."""
+    with TemporaryDirectory(dir=copy.parent, ignore_cleanup_errors=True) as trash:
+        copy.rename(Path(trash, "copy"))
 
 
 @contextmanager

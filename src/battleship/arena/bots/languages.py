@@ -85,6 +85,8 @@ LANGUAGES = (
 
 def recognise(folder: Path, files: Sequence[Path]) -> tuple[Words, Words]:
     """The commands to build and to run the one program in these files, or `Malformed`."""
+    if not files:
+        raise Malformed("there is no program in the folder")
     found = {
         language: sources
         for language in LANGUAGES
@@ -92,8 +94,8 @@ def recognise(folder: Path, files: Sequence[Path]) -> tuple[Words, Words]:
     }
     if not found:
         *others, last = (language.name for language in LANGUAGES)
-        there = f"only {_listed(files)}" if files else "no files at all"
-        raise Malformed(f"there is no {', '.join(others)} or {last} program, {there}: {_SAY_HOW}")
+        program = f"{', '.join(others)} or {last} program"
+        raise Malformed(f"there is no {program}, only {_listed(files)}: {_SAY_HOW}")
     if len(found) > 1:
         names = " and ".join(language.name for language in found)
         raise Malformed(f"there are files in {names}: {_SAY_HOW}")

@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from battleship.arena.bots.builds import Build
-from battleship.arena.bots.folders import copy_folder
+from battleship.arena.bots.folders import copy_folder, remove_copy
 from battleship.arena.bots.specs import Bot, Command, Limits
 from battleship.arena.league.entries import Entry
 from battleship.arena.league.out import Out
@@ -89,6 +89,10 @@ class Games:
         return entry.bot
 
     async def _build(self) -> None:
+        self._out.copies.mkdir(exist_ok=True)
+        for copy in list(self._out.copies.iterdir()):
+            if copy.name not in self._entries:
+                remove_copy(copy)
         if self._settings.wrap:
             await self._try_wrapper()
         else:
@@ -106,7 +110,6 @@ class Games:
                 log = printable_lines(built.log)
                 raise BattleshipError(f"--wrap does not work: it {built.failure}\n{log}".strip())
 
-        self._out.copies.mkdir(exist_ok=True)
         await self._pool.build([Command("", (), build=("true",), folder=self._out.copies)], check)
 
     def _copy(self, bot: Command) -> bool:

@@ -136,15 +136,13 @@ class Results:
             entry.player, entry.built, entry.build_log = row[0], bool(row[1]), row[2]
             entry.withdrawn = entry.withdrawn or row[3]
             return
-        taken = {*LEVELS, *map(name_key, self.players())}
+        players = self._db.execute("SELECT player FROM entries")
+        taken = {*LEVELS, *(name_key(player) for (player,) in players)}
         level = entry.bot.name if entry.bot and entry.is_level else None
         entry.player = level or unused_name(name_from(entry.name), taken)
         with self._db as db:
             insert = "INSERT INTO entries (key, version, player) VALUES (?, ?, ?)"
             db.execute(insert, (entry.key, entry.version, entry.player))
-
-    def players(self) -> list[str]:
-        return [player for (player,) in self._db.execute("SELECT player FROM entries")]
 
     def update(self, entry: Entry) -> None:
         with self._db as db:

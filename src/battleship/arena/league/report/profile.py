@@ -11,7 +11,7 @@ from battleship.arena.reports.diagnoses import advice_for
 from battleship.core.rules import Rules
 
 OPENING_SHOTS = 10
-_LOSSES_SHOWN, _OUTPUTS_SHOWN = 5, 50
+_LOSSES_SHOWN, _FIRST_OUTPUTS_SHOWN = 5, 10
 
 
 @dataclass(slots=True)
@@ -53,7 +53,7 @@ class Profile:
         self.games = self.wins = 0
         self.timing = Timing()
         self.ships, self.openings, self.shots = HeatMap(rules), HeatMap(rules), HeatMap(rules)
-        self.outputs: list[Played] = []
+        self._first_outputs: list[Played] = []
         self._faults: dict[tuple[FaultKind, bool], FaultGroup] = {}
         self._losses: list[tuple[tuple[int, int], Played]] = []
         self._losses_to: Counter[str] = Counter()
@@ -67,6 +67,12 @@ class Profile:
     def losses(self) -> list[Played]:
         return [played for _, played in self._losses]
 
+    @property
+    def outputs(self) -> list[Played]:
+        """The games whose debug output is shown."""
+        games = [*(group.first for group in self.faults), *self.losses, *self._first_outputs]
+        return list({played.code: played for played in games if played.seat.output}.values())
+
     def add(self, played: Played) -> None:
         seat = played.seat
         self.games += 1
@@ -78,8 +84,8 @@ class Profile:
         for fault in seat.faults:
             group = FaultGroup(fault, played)
             self._faults.setdefault((fault.kind, fault.forfeit), group).games += 1
-        if seat.output and len(self.outputs) < _OUTPUTS_SHOWN:
-            self.outputs.append(played)
+        if seat.output and len(self._first_outputs) < _FIRST_OUTPUTS_SHOWN:
+            self._first_outputs.append(played)
         if seat.shots and not seat.won:
             self._consider_loss(played)
 

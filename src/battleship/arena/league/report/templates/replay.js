@@ -34,12 +34,21 @@ function damage(side, shots) {
   return { cells, afloat: afloat.size };
 }
 
+// Only a ship's outline is drawn, so that two which touch can be told apart.
+function joinToShip(cell, fleet, index) {
+  const steps = { Top: -game.cols, Bottom: game.cols, Left: -1, Right: 1 };
+  for (const [edge, step] of Object.entries(steps)) {
+    if (fleet[index + step] === fleet[index]) cell.style[`border${edge}Color`] = "transparent";
+  }
+}
+
 function drawSide(side, { cells, afloat }, lastIndex) {
   const boxes = [box("label")];
   for (let col = 0; col < game.cols; col++) boxes.push(box("label", String.fromCharCode(65 + col)));
   cells.forEach((state, index) => {
     if (index % game.cols === 0) boxes.push(box("label", index / game.cols));
     boxes.push(box(index === lastIndex ? `${state} last` : state, MARKS[state]));
+    if (state === "ship" || state === "sunk") joinToShip(boxes.at(-1), game.fleets[side], index);
   });
   const figure = figures[side];
   figure.querySelector("bdi").textContent = game.names[side];

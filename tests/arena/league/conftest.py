@@ -1,0 +1,47 @@
+import csv
+import json
+
+import pytest
+
+from tests.arena.running import battleship
+
+
+class Classroom:
+    """A folder of entries that run `piped.py`, and a league of them."""
+
+    def __init__(self, root, piped):
+        self.folder, self.out, self._piped = root / "class", root / "class-results", piped
+        self.folder.mkdir()
+
+    def hand_in(self, key, *quirks, **settings):
+        settings = {"run": self._piped(key, *quirks), "talks": "stdio"} | settings
+        (self.folder / key).mkdir(exist_ok=True)
+        lines = [f"{word} = {json.dumps(value)}\n" for word, value in settings.items()]
+        (self.folder / key / "bot.toml").write_text("".join(lines))
+
+    def hand_in_three(self):
+        for key, waste in (("ada", 0), ("bob", 2), ("cy", 4)):
+            self.hand_in(key, f"waste={waste}")
+
+    def play(self, *options, jobs=1, status=0):
+        return battleship("league", self.folder, "--jobs", jobs, *options, status=status)
+
+    def table(self, name="standings.csv"):
+        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def standings(self):
+        columns = "place", "name", "games", "wins", "forfeits"
+        return [" ".join(row[column] for column in columns) for row in self.table()]
+
+    def saved_games(self, *player):
+        words = "history", *player, "--db", self.out / "games.db", "--limit", 1000, "--json"
+        return {game["game"] for game in json.loads(battleship(*words).stdout)}
+
+    def page(self, name):
+        return (self.out / "pages" / f"{name}.html").read_text()
+
+
+@pytest.fixture
+def classroom(tmp_path, piped):
+    return Classroom(tmp_path, piped)

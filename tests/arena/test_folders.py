@@ -1,0 +1,104 @@
+"""Folders as students hand them in."""
+
+import os
+
+import pytest
+
+from battleship.arena.bots.folders import copy_folder, fingerprint, read_folder
+from battleship.core.errors import Malformed
+from tests.arena.running import battleship, need
+
+TOML = 'name = "Zoë"\nrun = "./go"\ntalks = "stdio"\n'
+
+
+@pytest.fixture
+def handed_in(tmp_path):
+    def write(files):
+        (folder := tmp_path / "ada").mkdir(exist_ok=True)
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
+        return folder
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("files", "started"),
+    [
+        ({"mine.py": "", "notes.txt": "", "__MACOSX/._mine.py": ""}, "./mine.py"),
+        ({"unzipped/again/mine.py": ""}, "./mine.py"),
+        ({"bot.py": "", "helper.py": "if __name__ == '__main__': test()"}, "./bot.py"),
+        ({"a.py": "", "b.py": "if __name__ == '__main__': play()", "venv/c.py": ""}, "./b.py"),
+        (
+            {"x/Ada.java": "package x;\nclass Ada { void main() {} }", "x/B.java": "", "y": ""},
+            "x.Ada",
+        ),
+        ({"ada.c": "int main() {}", "ships.c": "", "ships.h": ""}, "./bot.out"),
+    ],
+)
+def test_a_lone_program_is_recognised_and_given_its_port(handed_in, files, started):
+    need(*{"x.Ada": ["javac"], "./bot.out": ["gcc"]}.get(started, []))
+    bot = read_folder(handed_in(files))
+    assert (bot.name, bot.words[-2:], bot.stdio) == ("ada", (started, "{port}"), False)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bot.toml": TOML.encode("utf-8-sig")},
+        {"bot.toml": TOML.replace("\n", "\r\n").encode("cp1252")},
+        {"Bot.toml.txt": TOML.encode("utf-16")},
+        {"bot.toml": TOML.replace("talks", "Talks").replace("stdio", "STDIO ")},
+    ],
+)
+def test_settings_as_editors_save_them(handed_in, files):
+    bot = read_folder(handed_in(files))
+    assert (bot.name, bot.words[-1], bot.stdio) == ("Zoë", "./go", True)
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({}, "there is no program in the folder"),
+        ({"bot.zip": ""}, "only bot.zip"),
+        ({"a.py": "", "b.py": ""}, "any of a.py, b.py could be the bot"),
+        ({"a.py": "", "b.c": ""}, "files in Python and C"),
+        ({"bot.toml": "talks = stdio"}, "with the quotes"),
+        ({"bot.toml": "name = “Ada”"}, "quotes are curly"),
+        ({"bot.toml": 'run = ".\\bot"'}, "in place of a backslash"),
+        ({"bot.toml": 'talks = "pipe"'}, 'must be "socket" or "stdio"'),
+        ({"bot.toml": 'command = "x"'}, "has no key 'command'"),
+    ],
+)
+def test_what_cannot_be_run_is_explained(handed_in, files, cause):
+    with pytest.raises(Malformed) as error:
+        read_folder(handed_in(files))
+    assert cause in str(error.value)
+
+
+def test_only_a_real_change_is_a_resubmission(handed_in):
+    first = fingerprint(folder := handed_in({"bot.py": "a"}))
+    os.utime(folder / "bot.py", (0, 0))
+    assert fingerprint(handed_in({".DS_Store": "x", "__pycache__/bot.pyc": "x"})) == first
+    assert fingerprint(handed_in({"bot.py": "b"})) != first
+
+
+def test_a_copy_replaces_the_last_and_follows_no_link(handed_in, tmp_path):
+    folder, copy = handed_in({"bot.py": "a"}), tmp_path / "copies" / "ada"
+    (folder / "all").symlink_to(tmp_path)
+    copy_folder(folder, copy)
+    (copy / "built").mkdir(mode=0o500)
+    copy_folder(folder, copy)
+    assert {path.name: path.is_symlink() for path in copy.iterdir()} == {
+        "bot.py": False,
+        "all": True,
+    }
+    assert list(copy.parent.iterdir()) == [copy]
+
+
+def test_a_build_that_fails_stops_the_arena_with_its_log(handed_in):
+    folder = handed_in({"bot.toml": 'build = "echo no rule; exit 2"\nrun = "./bot"'})
+    error = battleship("arena", folder, status=1).stderr
+    assert "the build of ada exited with status 2" in error
+    assert error.endswith("\nno rule\n")
