@@ -33,6 +33,7 @@ async def reach_mid_game(server, tab):
     rival = await server.talker("Villeneuve")
     code = (await rival.ask("CREATE", "WAITING")).split()[1]
     await tab.open(f"#/game/{code}")
+    await tab.join()
     await lay_out(tab)
     await rival.ask(f"PLACE {THEIRS}", "PLACED")
     await rival.ask("SAY You will never find my carrier.", "TURN")

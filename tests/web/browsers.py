@@ -3,8 +3,11 @@
 import os
 import shutil
 from contextlib import asynccontextmanager
+from io import BytesIO
 
 import pytest
+import zxingcpp
+from PIL import Image
 from playwright.async_api import async_playwright, expect
 
 from tests.harness import PATIENCE
@@ -134,10 +137,34 @@ class Tab:
         await expect(self.headline).to_have_text(headline)
 
     async def take_name(self, name):
+        """Returns the sign-in link."""
         await self.page.locator(".who").click()
         await self.page.get_by_role("textbox", name="Name").fill(name)
         await self.button("Use this name").click()
-        await expect(self.toast).to_have_text(f"You are {name}.")
+        link = await self.field("Sign-in link").input_value()
+        await self.button("Done").click()
+        await expect(self.button(f"Your name: {name}")).to_be_visible()
+        return link
+
+    async def join(self):
+        """Take the seat that a link has led to."""
+        await self.button("Join").click()
+        return self
+
+    async def set_hidden(self, hidden):
+        """As if its owner had switched to another app, or back."""
+        await self.page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    async def scan(self):
+        """What a camera reads from the QR code."""
+        picture = await self.page.get_by_role("img", name="QR code").screenshot()
+        return zxingcpp.read_barcode(Image.open(BytesIO(picture))).text
 
     async def ready(self):
         """Accept the layout on offer, and return it."""

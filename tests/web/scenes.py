@@ -12,9 +12,20 @@ async def invited(server, browse, rules="", url=None, **options):
     bob = await server.talker("bob")
     code = (await bob.ask(f"CREATE clock=off {rules}", "WAITING")).split()[1]
     tab = await browse(url or server.url, f"#/game/{code}", **options)
+    await tab.join()
     await tab.sees("Place your fleet")
     await bob.expect("PLACING")
     return tab, bob
+
+
+async def signed_in(server, browse, name, fragment="", url=None, **options):
+    """A browser with a name of its own, which is `tab.name`, and its `tab.token`."""
+    talker = await server.talker(name)
+    await talker.ask("QUIT", "BYE")
+    tab = await browse(url or server.url, f"#/sign-in/{name}/{talker.token}", **options)
+    tab.name, tab.token = name, talker.token
+    await tab.sees("Battleship")
+    return await tab.open(fragment) if fragment else tab
 
 
 class Duel:

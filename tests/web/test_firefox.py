@@ -15,6 +15,7 @@ async def test_a_whole_game(server, opened, tmp_path):
                 await page.wait_for(f"({OUT_OF_SIGHT})().length === 0")
 
         await page.open(f"{server.url}/#/game/{code}")
+        await page.click("button", "Join")
         await page.sees("Place your fleet")
         await fits_every_window()
         await page.click("button", "Clear")

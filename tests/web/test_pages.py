@@ -70,7 +70,7 @@ async def test_history_comes_a_page_at_a_time(serve, browse):
     await expect(tab.button("Older games")).to_be_hidden()
     await tab.field("Player").fill("nemo")
     await tab.button("Find").click()
-    await expect(tab.page.locator(".rows")).to_have_text("Nobody has the name nemo.")
+    await expect(tab.page.locator(".empty")).to_have_text("Nobody has the name nemo.")
 
 
 async def test_watching_from_the_lobby_takes_no_name(server, browse):
@@ -103,7 +103,7 @@ async def test_the_rules_form(server, browse):
     await tab.field("Ship’s length").last.fill("7")
     await tab.field("Columns").fill("9")
     await tab.field("Players").fill("3")
-    await tab.field("Seconds a turn").fill("45")
+    await tab.field("Time a turn").fill("45")
     await tab.page.get_by_label("Shot rule").select_option("chain")
     await tab.field("Ships may touch").uncheck()
     await tab.button("Use these rules").click()
@@ -165,30 +165,6 @@ async def test_links_that_lead_nowhere(server, browse):
     }.items():
         await tab.open(fragment)
         await tab.sees(headline)
-
-
-async def test_names(server, browse):
-    bob = await server.talker("bob")
-    tab = await browse(server.url)
-    await tab.button("Play the computer").click()
-    await tab.resign()
-    await tab.sees("Defeat")
-    await tab.take_name("ada")
-
-    await tab.button("Your name: ada").click()
-    dialog = tab.page.get_by_role("dialog")
-    for name, problem in (("Bob", "That name is taken"), ("<i>", "'<i>' is no name")):
-        await dialog.get_by_label("Name").fill(name)
-        await tab.button("Use this name").click()
-        await expect(dialog.get_by_role("alert")).to_contain_text(problem)
-    await dialog.get_by_label("Name").fill("bob")
-    await dialog.get_by_text("on another device").click()
-    await tab.field("Token").fill(bob.token)
-    await tab.button("Use this name").click()
-    await expect(tab.toast).to_have_text("You are bob.")
-
-    await tab.page.reload()
-    await tab.take_name("ada")  # whose token was kept
 
 
 async def test_the_theme_follows_the_system_until_it_is_chosen(server, browse):

@@ -35,6 +35,7 @@ async def test_a_player_who_is_out_is_told_while_the_others_go_on(server, browse
     code = (await bob.ask("CREATE players=3 clock=off", "WAITING")).split()[1]
     await cy.ask(f"JOIN {code}", "WAITING")
     tab = await browse(server.url, f"#/game/{code}", **PHONE)
+    await tab.join()
     await tab.ready()
     for talker in (bob, cy):
         await talker.ask(f"PLACE {FLEET}", "PLACED")

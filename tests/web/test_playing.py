@@ -43,7 +43,7 @@ async def test_two_browsers_meet_by_link_and_a_third_watches(server, browse):
     await host.take_name("ada")
     await host.page.get_by_role("radio", name="Quick").check()
     await host.button("Customise").click()
-    await host.field("Seconds a turn").fill("")
+    await host.field("Time a turn").fill("")
     for _ in range(2):
         await host.button("Remove this ship").last.click()
     await host.button("Use these rules").click()
@@ -54,6 +54,7 @@ async def test_two_browsers_meet_by_link_and_a_third_watches(server, browse):
     url, _, fragment = (await host.page.evaluate("navigator.clipboard.readText()")).partition("/#")
 
     friend = await browse(url, f"#{fragment}")
+    await friend.join()
     fleets = {tab: (await tab.ready())["Scoutship"] for tab in (host, friend)}
     onlooker = await browse(url, f"#{fragment}")
     await expect(onlooker.headline).to_contain_text("to fire")
@@ -69,8 +70,10 @@ async def test_two_browsers_meet_by_link_and_a_third_watches(server, browse):
     await second.sees("Defeat")
     await expect(second.cell(fleets[first][1])).to_have_accessible_name(re.compile("Scoutship"))
     await expect(onlooker.page.locator(".sea .ship")).to_have_count(2)
-    await onlooker.say("well played")
-    await expect(second.chat).to_contain_text("well played")
+    await onlooker.say("not for the players of a private game")
+    await expect(onlooker.chat).to_contain_text("private game")
+    await first.say("well played")
+    await expect(second.chat.locator("p")).to_have_text(["well played"])
 
     await second.button("Rematch").click()
     await second.sees("Rematch offered")
@@ -91,6 +94,7 @@ async def test_against_the_terminal_client(server, browse):
         output = asyncio.create_task(terminal.communicate(b"random\nsay ahoy\nA0\nB0\n"))
         tab = await browse(server.url)
         await tab.link("Join tess").click()
+        await tab.join()
         await tab.ready()
         await tab.fire("A0")
         await expect(tab.chat).to_contain_text("ahoy")
@@ -110,7 +114,7 @@ async def test_against_a_raw_bot_by_quick_match(server, browse):
     await tab.button("Quick match").click()
     await tab.sees("Waiting for 1 more player")
     await tab.link("Ranking").click()
-    await expect(tab.banner).to_contain_text("You have a seat in a game.")
+    await expect(tab.banner).to_contain_text("You are waiting for a quick match.")
     bot = asyncio.create_task((await RawBot.connect(server.ports["raw"])).play())
 
     await tab.sees("Place your fleet")
@@ -156,6 +160,7 @@ async def test_three_players(server, browse):
     bob, cy = await server.talker("bob"), await server.talker("cy")
     code = (await bob.ask("CREATE players=3 shots=chain clock=off", "WAITING")).split()[1]
     tab = await browse(server.url, f"#/game/{code}")
+    await tab.join()
     await tab.sees("Waiting for 1 more player")
     await cy.ask(f"JOIN {code}", "PLACING")
     for talker in (bob, cy):
@@ -228,7 +233,7 @@ async def test_watching_bots_that_fire_faster_than_the_eye(server, browse):
     await bots[0].create("clock=off")
     code = bots[0].game.code
     tab = await browse(server.url, f"#/watch/{code}", reduced_motion="no-preference")
-    await tab.sees("Waiting for 1 more player")
+    await tab.sees("Play against ada?")
     await bots[1].join(code)
     game, _ = await asyncio.gather(*(play_out(bot, seed) for seed, bot in enumerate(bots)))
 

@@ -21,8 +21,11 @@ async def test_a_reload_returns_to_the_game(server, browse):
     await duel.bob.expect("AWAY")
     await duel.bob.ask("RESIGN", "OVER")
     await tab.open()
-    await tab.link("Back to your game").click()
+    await expect(tab.banner).to_contain_text("You have won against bob.")
+    await tab.link("See how it ended").click()
     await tab.sees("Victory")
+    await tab.link("Lobby").click()
+    await expect(tab.banner).to_be_empty()
 
 
 async def test_a_killed_server_comes_back_with_the_game(spawn, opened, browse, complaints):

@@ -58,11 +58,11 @@ async def test_a_rule_added_to_the_table_is_offered_described_and_played(
     async def is_described_when_opened_directly(fragment):
         await tab.page.goto("about:blank")
         await tab.open(fragment)
-        await expect(tab.page.get_by_text(DESCRIPTION).last).to_be_visible()
+        await expect(tab.page.get_by_text(DESCRIPTION).locator("visible=true").last).to_be_visible()
 
     await is_described_when_opened_directly(f"#/watch/{code}")
     await tab.open()
-    await expect(tab.page.locator(".live")).to_contain_text(DESCRIPTION)
+    await expect(tab.page.locator(".lists")).to_contain_text(DESCRIPTION)
     await bob.ask("RESIGN", "OVER")
     await is_described_when_opened_directly(f"#/replay/{code}")
     await is_described_when_opened_directly("#/history")

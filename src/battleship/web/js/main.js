@@ -4,16 +4,18 @@
 /** @import { Visit } from "./routes.js" */
 import { startHeader } from "./components/header.js";
 import { errorText, toast } from "./components/messages.js";
+import { callToGames } from "./components/reminders.js";
 import { notice, toLobby } from "./components/widgets.js";
 import { pageElement, show } from "./dom.js";
 import { Session } from "./net/session.js";
-import { currentRoute, to } from "./routes.js";
+import { currentRoute } from "./routes.js";
 import { gameScreen } from "./screens/game.js";
 import { historyScreen } from "./screens/history.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { rankingScreen } from "./screens/ranking.js";
 import { replayScreen } from "./screens/replay.js";
-import { playSound } from "./sound.js";
+import { signInScreen } from "./screens/sign-in.js";
+import { setTitle } from "./title.js";
 
 /** @type {Record<string, (visit: Visit, ...parts: string[]) => Child>} */
 const SCREENS = {
@@ -23,6 +25,7 @@ const SCREENS = {
   ranking: rankingScreen,
   history: historyScreen,
   replay: replayScreen,
+  "sign-in": signInScreen,
   lost: () => notice("Uncharted waters", "There is no such page.", toLobby(".primary")),
 };
 
@@ -38,8 +41,8 @@ function navigate() {
   visit = new AbortController();
 
   const inGame = SCREENS[name] === gameScreen;
-  if (!inGame && !first) session.leave({ keepSeat: true }).catch(errorText);
-  document.title = "Battleship";
+  if (!inGame && !first) session.stopWatching().catch(errorText);
+  setTitle("");
 
   show(main, SCREENS[name]({ session, name, signal: visit.signal }, ...parts));
   if (!first) main.focus({ preventScroll: true });
@@ -47,12 +50,7 @@ function navigate() {
 }
 
 session.on("notice", toast);
-// Whoever looks around while waiting for an opponent is called back when the game begins.
-session.on("news", ({ kind, code }) => {
-  if (kind !== "GAME" || !session.game?.me || currentRoute()?.[0] === "game") return;
-  playSound("begin");
-  location.hash = to("game", code);
-});
+callToGames(session);
 addEventListener("hashchange", navigate);
 startHeader(session);
 navigate();

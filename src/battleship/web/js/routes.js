@@ -1,6 +1,9 @@
 // Every address is a fragment, so links work wherever the page is served from.
 
 /** @import { Session } from "./net/session.js" */
+// @ts-expect-error: the server writes this module
+// biome-ignore lint/correctness/noUnresolvedImports: the server writes this module
+import terminal, { publicUrl } from "./terminal.js";
 
 /**
  * What a screen is given. `name` is its route's, and `signal` is aborted when it is left.
@@ -11,18 +14,28 @@ const ROUTES = [
   /^(game|watch)\/([a-z0-9]{1,16})$/i,
   /^(replay)\/([a-z0-9]{1,16})(?:\/(\d+))?$/i,
   /^(history)(?:\/([^\s=/]{1,64}))?$/i,
+  /^(sign-in)(?:\/([^\s=/]{1,64})\/([a-z0-9]{1,128}))?$/i,
   /^(ranking|)$/i,
 ];
 
 /** @param {(string | number)[]} parts */
 export const to = (...parts) => `#/${parts.map(encodeURIComponent).join("/")}`;
-/** @param {string} fragment */
-export const absolute = (fragment) => new URL(fragment, location.href).href;
+/** @param {string} fragment as a link for other people */
+export const absolute = (fragment) => new URL(fragment, publicUrl ?? location.href).href;
+export const isOnlyLocal = () => /^(localhost$|127\.|\[::1\])/.test(new URL(absolute("")).hostname);
 
-/** The screen's name and its arguments, or null. */
-export function currentRoute() {
+/** What a friend with a terminal gives to `--server`, if the server has a port for them. */
+export const terminalServer = () =>
+  terminal.port &&
+  `${terminal.tls ? "tls://" : ""}${new URL(absolute("")).hostname}:${terminal.port}`;
+
+/**
+ * The screen's name and its arguments, or null.
+ * @param {string} link
+ */
+export function routeOf(link) {
   try {
-    const path = decodeURIComponent(location.hash).replace(/^#\/?|\/$/g, "");
+    const path = decodeURIComponent(link.replace(/^[^#]*#/, "")).replace(/^\/|\/$/g, "");
     const match = ROUTES.map((route) => route.exec(path)).find(Boolean);
     if (!match) return null;
     const [, name, ...parts] = match;
@@ -30,4 +43,12 @@ export function currentRoute() {
   } catch {
     return null;
   }
+}
+
+export const currentRoute = () => routeOf(location.hash);
+
+/** The code of the game that the address names, or null. */
+export function gameOnScreen() {
+  const [name, code] = currentRoute() ?? [];
+  return name === "game" || name === "watch" ? code.toUpperCase() : null;
 }

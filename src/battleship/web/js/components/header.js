@@ -1,14 +1,13 @@
-// What stays on every screen: the name, sound and theme buttons, and word of the connection.
+// What stays on every screen: the name, sound and theme buttons, and the banners.
 
 /** @import { Session } from "../net/session.js" */
 import { flag } from "../art/flags.js";
-import { icon } from "../art/icons.js";
 import { button, h, pageElement, show, showOnChange } from "../dom.js";
 import { sentence } from "../model/wording.js";
-import * as savedNames from "../net/saved-names.js";
 import { currentRoute, to } from "../routes.js";
 import { openNameDialog } from "./name-dialog.js";
 import { preferenceButtons } from "./preferences.js";
+import { reminders } from "./reminders.js";
 
 /** @param {Session} session */
 export function connectionWarning({ state, closeReason, paused }) {
@@ -21,13 +20,18 @@ export function connectionWarning({ state, closeReason, paused }) {
 export function startHeader(session) {
   const who = button(".quiet.who", () => openNameDialog(session));
   const showWho = showOnChange(who);
-  const showBanner = showOnChange(pageElement("#banner"));
-  show(pageElement("#tools"), preferenceButtons(), who);
+  const warning = h("div");
+  const showWarning = showOnChange(warning);
+  const yours = reminders(session);
+  show(pageElement("#banner"), warning, yours.element);
+  show(pageElement("#tools"), h("div.preferences", preferenceButtons()), who);
+  // A phone's header needs its room for the name.
+  show(pageElement(".site-footer"), preferenceButtons());
 
   function render() {
-    const name = session.name ?? savedNames.current()?.name;
+    const { name } = session.account;
     who.setAttribute("aria-label", name ? `Your name: ${name}` : "Choose a name");
-    showWho([name], () => [name ? flag(name) : icon("person"), h("bdi", name ?? "Choose a name")]);
+    showWho([name], () => [name && flag(name), h("bdi", name ?? "Choose a name")]);
 
     const screen = currentRoute()?.[0];
     for (const link of document.querySelectorAll("nav a")) {
@@ -37,12 +41,8 @@ export function startHeader(session) {
     }
 
     const text = connectionWarning(session);
-    const seat = screen !== "game" && session.seat;
-    const news = session.game?.myTurn ? "It is your turn." : "You have a seat in a game.";
-    showBanner([text, seat, seat && news], () => [
-      text && h("p.banner.warning", text),
-      seat && h("p.banner", `${news} `, h("a", { href: to("game", seat) }, "Back to your game")),
-    ]);
+    showWarning(text, () => text && h("p.banner.warning", text));
+    yours.render();
   }
   session.addEventListener("change", render);
   addEventListener("hashchange", render);

@@ -43,7 +43,8 @@ export function toast(content, ontap) {
  * @param {unknown} error
  */
 export function errorText(error) {
-  if (error instanceof Refusal) return sentence(error.message);
+  // The server may add which command to type next, and here there are buttons for that.
+  if (error instanceof Refusal) return sentence(error.message.replace(/: [A-Z]{4,} .*/, ""));
   throw error;
 }
 

@@ -7,6 +7,7 @@
 import { icon } from "../art/icons.js";
 import { shipArt } from "../art/ships.js";
 import { button, h, show } from "../dom.js";
+import { readSeconds, writeSeconds } from "../model/durations.js";
 import { isShotCount, writeRules } from "../model/rules.js";
 import { capitalise, describeRules } from "../model/wording.js";
 import { ofKind } from "../net/protocol.js";
@@ -15,10 +16,52 @@ import { closeButton, field, form, iconButton, openDialog } from "./widgets.js";
 
 const TYPES = ["Dinghy", "Scoutship", "Transport", "Submarine", "Battleship", "Carrier"];
 const CHECK_AFTER = 250;
+const LONGEST_TURN = 86_400;
 
-/** @type {(value: unknown, min: number, max: number, more?: Attributes) => HTMLInputElement} */
-const number = (value, min, max, more = {}) =>
-  h("input", { type: "number", inputmode: "numeric", required: true, value, min, max, ...more });
+/**
+ * An input that says `advice` whenever it is not valid.
+ * @type {(attributes: Attributes, advice: string, isValid: (text: string) => unknown) =>
+ *   HTMLInputElement}
+ */
+function checked(attributes, advice, isValid) {
+  const input = h("input", attributes);
+  input.addEventListener("input", () => {
+    input.setCustomValidity(isValid(input.value) ? "" : advice);
+    input.ariaInvalid = String(!input.validity.valid);
+  });
+  return input;
+}
+
+/** @type {(what: string, value: unknown, min: number, max: number) => HTMLInputElement} */
+const number = (what, value, min, max) =>
+  checked(
+    { type: "number", inputmode: "numeric", value, min, max },
+    `${what} must be a whole number from ${min} to ${max}.`,
+    (text) => /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max,
+  );
+
+/** @param {number | null} seconds */
+const turnTime = (seconds) =>
+  checked(
+    { value: seconds && writeSeconds(seconds), placeholder: "No clock" },
+    "A turn lasts from 1 second to 24 hours: write 45, 5m or 24h, or nothing for no clock.",
+    (text) => {
+      const given = readSeconds(text);
+      return !text.trim() || (given && given <= LONGEST_TURN);
+    },
+  );
+
+/**
+ * A ship's name is one word. It is changed as it is typed, so that the change is seen.
+ * @param {HTMLInputElement} input
+ */
+function keepToOneWord(input) {
+  const { value, selectionStart } = input;
+  const word = value.replace(/[\s,:=]/g, "-").replace(/[‘’]/g, "'");
+  if (word === value) return;
+  input.value = word;
+  input.setSelectionRange(selectionStart, selectionStart);
+}
 
 /**
  * Its value is a rule's name, or empty for a fixed number.
@@ -54,12 +97,10 @@ function fleetEditor(fleet, changed) {
       placeholder: "Any name",
       "aria-label": "Ship’s name",
     });
-    const length = number(ship.length, 1, 26, { "aria-label": "Ship’s length" });
-    // These characters would end the name, and the rest would be read as another rule.
-    const read = () => ({
-      name: name.value.trim().replace(/[\s,:=]+/g, "-"),
-      length: Number(length.value),
-    });
+    name.addEventListener("input", () => keepToOneWord(name));
+    const length = number("A ship’s length", ship.length, 1, 26);
+    length.ariaLabel = "Ship’s length";
+    const read = () => ({ name: name.value.replace(/^-+|-+$/g, ""), length: Number(length.value) });
     const picture = h("span.picture", shipArt(ship));
     const oninput = () => length.validity.valid && show(picture, shipArt(read()));
     const remove = iconButton("cross", "Remove this ship", () => {
@@ -104,11 +145,11 @@ function fleetEditor(fleet, changed) {
  */
 export function openRulesDialog(session, rules, onchoose) {
   const fixed = isShotCount(rules.shots);
-  const rows = number(rules.rows, 1, 26);
-  const cols = number(rules.cols, 1, 26);
-  const players = number(rules.players, 2, 8);
-  const clock = number(rules.clock, 1, 86400, { required: false, placeholder: "No clock" });
-  const count = number(fixed ? rules.shots : 1, 1, 676);
+  const rows = number("Rows", rules.rows, 1, 26);
+  const cols = number("Columns", rules.cols, 1, 26);
+  const players = number("Players", rules.players, 2, 8);
+  const clock = turnTime(rules.clock);
+  const count = number("Shots a turn", fixed ? rules.shots : 1, 1, 676);
   const firing = shotRuleSelect(session.options.shotRules, fixed ? "" : rules.shots);
   const touch = h("input", { type: "checkbox", checked: rules.touch });
   const fleet = fleetEditor(rules.fleet, changed);
@@ -121,34 +162,44 @@ export function openRulesDialog(session, rules, onchoose) {
     timer = setTimeout(check, CHECK_AFTER);
   }
 
+  /** @param {string} text */
+  function complain(text) {
+    verdict.textContent = text;
+    verdict.classList.add("problem");
+    return null;
+  }
+
   async function check() {
     clearTimeout(timer);
+    /** @type {HTMLInputElement | null} */
+    const wrong = dialog.querySelector("input:invalid");
+    if (wrong) return complain(wrong.validationMessage);
+    const ships = fleet.read();
+    if (!ships.length) return complain("A fleet needs at least one ship.");
     const words = writeRules({
       rows: Number(rows.value),
       cols: Number(cols.value),
-      fleet: fleet.read(),
+      fleet: ships,
       shots: count.disabled ? firing.value : String(Number(count.value)),
       touch: touch.checked,
       players: Number(players.value),
-      clock: clock.value ? Number(clock.value) : null,
+      clock: readSeconds(clock.value),
     });
     try {
-      const checked = ofKind("RULES", await session.query(`RULES ${words}`, "RULES"))[0].rules;
-      verdict.textContent = describeRules(checked, session.options);
+      const full = ofKind("RULES", await session.send(`RULES ${words}`, "RULES"))[0].rules;
+      verdict.textContent = describeRules(full, session.options);
       verdict.classList.remove("problem");
-      return checked;
+      return full;
     } catch (error) {
-      verdict.textContent = errorText(error);
-      verdict.classList.add("problem");
-      return null;
+      return complain(errorText(error));
     }
   }
 
   async function save() {
-    const checked = await check();
-    if (!checked) return;
+    const full = await check();
+    if (!full || !dialog.open) return;
     dialog.close();
-    onchoose(checked);
+    onchoose(full);
   }
 
   count.disabled = !fixed;
@@ -162,7 +213,7 @@ export function openRulesDialog(session, rules, onchoose) {
         field("Rows", rows),
         field("Columns", cols),
         field("Players", players),
-        field("Seconds a turn", clock),
+        field("Time a turn", clock),
         h("div.wide", field("Shot rule", firing)),
         field("Shots a turn", count),
       ),

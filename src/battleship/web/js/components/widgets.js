@@ -7,10 +7,13 @@ import { icon } from "../art/icons.js";
 import { button, h } from "../dom.js";
 import { capitalise } from "../model/wording.js";
 import { absolute, to } from "../routes.js";
-import { toast } from "./messages.js";
+import { errorText, showError, toast } from "./messages.js";
+import { ignorePressesBriefly } from "./presses.js";
 
 /** @param {string} name */
 export const player = (name) => h("span.player", flag(name), h("bdi", { title: name }, name));
+/** @param {string} name */
+export const playerLink = (name) => h("a.player-link", { href: to("history", name) }, player(name));
 /** @param {string[]} names */
 export const players = (names) => h("span.players", names.map(player));
 /** @type {(label: string, control: Child) => HTMLElement} */
@@ -65,8 +68,59 @@ export function form(classes, action, ...children) {
 }
 
 /**
- * Open a modal dialog, which is thrown away once it is closed. A change of screen closes it,
- * unless it has been given the class `stays-open`.
+ * `action`, except while a promise that it gave is pending.
+ * @param {() => Promise<unknown>} action
+ * @param {(error: unknown) => void} onerror
+ */
+function oneAtATime(action, onerror) {
+  let running = false;
+  return async () => {
+    if (running) return;
+    running = true;
+    await action().catch(onerror);
+    running = false;
+  };
+}
+
+/**
+ * A button that asks the server for something, once however fast it is pressed.
+ * @type {(classes: string, action: () => Promise<unknown>, ...children: Children) => HTMLElement}
+ */
+export const actionButton = (classes, action, ...children) =>
+  button(classes, oneAtATime(action, showError), children);
+
+/**
+ * A form that asks the server for something, and shows a refusal above its buttons.
+ * @type {(action: () => Promise<unknown>, fields: Child, buttons: Child) => HTMLElement}
+ */
+export function serverForm(action, fields, buttons) {
+  const problem = h("p.problem", { role: "alert" });
+  const submit = oneAtATime(
+    () => {
+      problem.textContent = "";
+      return action();
+    },
+    (error) => problem.append(errorText(error)),
+  );
+  return form(".stack", submit, fields, problem, h("div.actions", buttons));
+}
+
+/**
+ * A head that begins with `+` is left out on a phone, and one with `-` is only for screen readers.
+ * @type {(heads: string[], rows: Child) => HTMLElement}
+ */
+export function table(heads, rows) {
+  /** @param {string} text */
+  function head(text) {
+    const label =
+      text[0] === "-" ? h("span.visually-hidden", text.slice(1)) : text.replace("+", "");
+    return h(text[0] === "+" ? "th.extra" : "th", { scope: "col" }, label);
+  }
+  return h("table.ranking", h("thead", h("tr", heads.map(head))), h("tbody", rows));
+}
+
+/**
+ * Open a modal dialog, which is thrown away once it is closed. A change of screen closes it.
  * @param {string} title
  * @param {Children} children
  */
@@ -81,8 +135,7 @@ export function openDialog(title, ...children) {
   document.body.append(dialog);
   dialog.showModal();
   const closed = new AbortController();
-  const leave = () => dialog.classList.contains("stays-open") || dialog.close();
-  addEventListener("hashchange", leave, { signal: closed.signal });
+  addEventListener("hashchange", () => dialog.close(), { signal: closed.signal });
   dialog.addEventListener("close", () => closed.abort());
   return dialog;
 }
@@ -90,6 +143,23 @@ export function openDialog(title, ...children) {
 /** @param {string} label */
 export const closeButton = (label) =>
   button("", ({ target }) => /** @type {Element} */ (target).closest("dialog")?.close(), label);
+
+/**
+ * Ask before something that cannot be undone.
+ * @type {(title: string, text: string, no: string, yes: string, action: () => unknown) =>
+ *   HTMLDialogElement}
+ */
+export function askFirst(title, text, no, yes, action) {
+  async function agree() {
+    dialog.close();
+    await action();
+  }
+  const actions = h("div.actions", closeButton(no), actionButton(".primary", agree, yes));
+  const dialog = openDialog(title, h("p", text), actions);
+  ignorePressesBriefly();
+  dialog.addEventListener("close", ignorePressesBriefly);
+  return dialog;
+}
 
 /**
  * @param {string} text

@@ -30,10 +30,7 @@ export function announceEvent(game, message) {
       announce(`${title}. ${why}`);
     },
     CHAT: () => other && playSound("chat"),
-    REMATCH() {
-      playSound("chat");
-      announce(`${player} wants a rematch.`);
-    },
+    INVITED: () => announce(`${player} invites you to a game.`),
     AWAY: () => other && announce(`${player} is away.`),
     BACK: () => other && announce(`${player} is back.`),
   };

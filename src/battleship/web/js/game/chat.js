@@ -2,7 +2,8 @@
 /** @import { Session } from "../net/session.js" */
 import { icon } from "../art/icons.js";
 import { errorText } from "../components/messages.js";
-import { form, player } from "../components/widgets.js";
+import { playerButton } from "../components/player-dialog.js";
+import { form } from "../components/widgets.js";
 import { button, h } from "../dom.js";
 
 const KEPT = 200;
@@ -21,7 +22,7 @@ export function chatPanel(session, game) {
     enterkeyhint: "send",
   });
   const sendButton = h("button.button.square", { "aria-label": "Send" }, icon("send"));
-  let shown = 0;
+  let [lines, shown] = [game.chat, 0];
 
   function scrollToEnd() {
     log.scrollTop = log.scrollHeight;
@@ -61,12 +62,17 @@ export function chatPanel(session, game) {
     element: h("section.panel.chat", h("h2", "Chat"), log, form(".joined", say, input, sendButton)),
     scrollToEnd,
     render() {
+      // After a break the server tells the chat again.
+      if (lines !== game.chat) {
+        for (const line of log.querySelectorAll(".line:not(.unsent)")) line.remove();
+        [lines, shown] = [game.chat, 0];
+      }
       if (shown === game.chat.length) return;
       const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
       for (const line of game.chat.slice(shown)) {
-        const own = line.player === session.name;
+        const own = line.player === session.account.name;
         const text = h("p", { dir: "auto" }, line.text);
-        log.append(h(own ? "div.line.own" : "div.line", player(line.player), text));
+        log.append(h(own ? "div.line.own" : "div.line", playerButton(session, line.player), text));
       }
       shown = game.chat.length;
       while (log.childElementCount > KEPT) log.firstChild?.remove();

@@ -3,29 +3,13 @@
 /** @import { Game } from "../model/game.js" */
 /** @import { Session } from "../net/session.js" */
 import { icon } from "../art/icons.js";
-import { showError } from "../components/messages.js";
+import { isOtherPerson, playerButton } from "../components/player-dialog.js";
 import { preferenceButtons } from "../components/preferences.js";
-import { ignorePressesBriefly } from "../components/presses.js";
-import { closeButton, copyLink, openDialog } from "../components/widgets.js";
-import { button, h } from "../dom.js";
+import { askFirst, copyLink } from "../components/widgets.js";
+import { button, h, showOnChange } from "../dom.js";
+import { describeRated } from "../model/lobby-wording.js";
 import { describeRules } from "../model/wording.js";
 import { to } from "../routes.js";
-
-/** @param {Session} session */
-function confirmResigning(session) {
-  const resign = () => {
-    dialog.close();
-    session.resign().catch(showError);
-  };
-  const dialog = openDialog(
-    "Strike your colours?",
-    h("p", "Resigning counts as a loss."),
-    h("div.actions", closeButton("Fight on"), button(".primary", resign, "Resign")),
-  );
-  ignorePressesBriefly();
-  dialog.addEventListener("close", ignorePressesBriefly);
-  return dialog;
-}
 
 /**
  * @param {Session} session
@@ -36,16 +20,21 @@ export function detailsPanel(session, game, signal) {
   /** @type {HTMLDialogElement | undefined} */
   let question;
   const ask = () => {
-    question = confirmResigning(session);
+    const why = "Resigning counts as a loss.";
+    question = askFirst("Strike your colours?", why, "Fight on", "Resign", () => session.resign());
   };
   const resign = button(".small", ask, icon("flag"), "Resign");
   const share = copyLink(".small", "Link to watch", () => to("watch", game.code));
+  const [rated, people] = [h("p.hint"), h("div.players")];
+  const showPeople = showOnChange(people);
   signal.addEventListener("abort", () => question?.close());
   return {
     element: h(
       "section.panel.details",
       h("h2", "Game ", h("span.code", game.code)),
       h("p.hint", describeRules(game.rules, session.options)),
+      rated,
+      people,
       h("div.actions", share, resign),
       h(
         "div.actions.in-place-of-header",
@@ -55,6 +44,9 @@ export function detailsPanel(session, game, signal) {
     ),
     /** @param {() => void} onFocusLost */
     render(onFocusLost) {
+      const others = game.sides.map(({ name }) => name).filter((n) => isOtherPerson(session, n));
+      showPeople(others, () => others.map((name) => playerButton(session, name)));
+      rated.textContent = describeRated(game.rated);
       if (!game.playing) question?.close();
       // Focus on a button that is about to vanish would fall back to the top of the page.
       if (!game.playing && document.activeElement === resign) onFocusLost();

@@ -23,9 +23,9 @@ export function endingActions(session, game) {
 
 /** @type {(session: Session, game: Game) => Action[]} */
 function rematchActions(session, game) {
-  const gone = game.sides.some(({ name }) => name !== game.viewer && game.away.has(name));
-  if (!game.me || gone) return [];
-  const label = game.wantRematch.size ? "Accept rematch" : "Rematch";
-  const run = () => session.start("REMATCH");
+  const offer = session.account.offerAfter(game.code);
+  if (!game.me || (game.whyNoRematch && !offer)) return [];
+  const label = offer ? "Accept rematch" : "Rematch";
+  const run = () => session.rematch(game);
   return [{ id: "rematch", label, icon: "rotate", primary: true, run }];
 }

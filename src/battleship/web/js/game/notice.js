@@ -5,11 +5,32 @@
 /** @import { Session } from "../net/session.js" */
 import { fittedText } from "../components/fitted-text.js";
 import { connectionWarning } from "../components/header.js";
+import { askFirst } from "../components/widgets.js";
 import { h } from "../dom.js";
+import { secondsLeft } from "../model/durations.js";
+import { describeAbsence, describeRated } from "../model/lobby-wording.js";
 import { describeRules, joinNames } from "../model/wording.js";
 import { actionRow } from "./actions.js";
 
 /** @typedef {{text: string, urgent?: boolean, action?: Action}} Notice */
+
+// Somebody who is only opening the page is not worth a notice.
+const NOT_COME_AFTER = 2000;
+
+/** @type {(session: Session, game: Game) => Notice | undefined} */
+function absenceNotice(session, game) {
+  const lines = [...game.absent.values()].filter(
+    ({ came, at }) => came || Date.now() - at > NOT_COME_AFTER,
+  );
+  const due = lines.find((line) => line.callOff !== null && !secondsLeft(line.callOff, line));
+  if (!game.playing || !lines.length) return undefined;
+  const text = describeAbsence(due ?? lines[0]);
+  if (!due) return { text, urgent: true };
+  const why = "It ends with no result, and is a loss for nobody.";
+  const run = () =>
+    askFirst("Call the game off?", why, "Wait", "Call off", () => session.callOff());
+  return { text, urgent: true, action: { id: "call-off", label: "Call off", run, harmless: true } };
+}
 
 /**
  * The first of these that applies.
@@ -20,29 +41,40 @@ import { actionRow } from "./actions.js";
 function noticeFor(session, game) {
   const warning = connectionWarning(session);
   if (warning) return { text: warning, urgent: true };
-  const keen = [...game.wantRematch].filter((name) => name !== game.viewer);
-  if (keen.length) return { text: `A rematch is offered by ${joinNames(keen)}.`, urgent: true };
-  if (game.me?.out && !game.outcome) return { text: "You are out. The others play on." };
-  return { text: describeRules(game.rules, session.options) };
+  const absence = absenceNotice(session, game);
+  if (absence) return absence;
+  const offer = session.account.offerAfter(game.code);
+  if (offer) {
+    const action = { id: "decline", label: "Decline", run: () => session.cancel(offer.code) };
+    return { text: `A rematch is offered by ${joinNames(offer.players)}.`, urgent: true, action };
+  }
+  if (game.whyNoRematch) return { text: `No rematch: ${game.whyNoRematch}.` };
+  if (game.outcome) return { text: describeRated(game.rated) };
+  if (game.me?.out) return { text: "You are out. The others play on." };
+  const rated = game.rated?.rated ? "Rated" : "Not rated";
+  return { text: `${rated} · ${describeRules(game.rules, session.options)}` };
 }
 
 /**
  * @param {Session} session
  * @param {Game} game
  * @param {() => void} onFocusLost
+ * @param {AbortSignal} signal
  */
-export function noticeLine(session, game, onFocusLost) {
+export function noticeLine(session, game, onFocusLost, signal) {
   const words = h("p");
   const showWords = fittedText(words);
   const button = actionRow(onFocusLost);
   const element = h("div.notice-line", words, button.element);
-  return {
-    element,
-    render() {
-      const { text, urgent = false, action } = noticeFor(session, game);
-      element.classList.toggle("urgent", urgent);
-      button.show(action ? [action] : []);
-      showWords(text);
-    },
-  };
+
+  function render() {
+    const { text, urgent = false, action } = noticeFor(session, game);
+    element.classList.toggle("urgent", urgent);
+    button.show(action ? [action] : []);
+    showWords(text);
+  }
+
+  const timer = setInterval(() => game.absent.size && render(), 500);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return { element, render };
 }

@@ -94,7 +94,7 @@ export function gameSheet(session, game, signal) {
     onEvent({ kind, player, text }) {
       const ends = kind === "OVER" || (kind === "OUT" && player === game.viewer);
       if (ends && !isChatInSight()) close();
-      if (kind !== "CHAT" || player === session.name || isChatInSight()) return;
+      if (kind !== "CHAT" || player === session.account.name || isChatInSight()) return;
       setUnread(unreadLines + 1);
       // Over a dialog a pop-up cannot catch a tap, which would press whatever is under it.
       if (document.querySelector("dialog[open]")) return;

@@ -3,26 +3,29 @@
 /** @import { Child } from "../dom.js" */
 /** @import { Advice } from "./view.js" */
 /** @import { Game } from "../model/game.js" */
+/** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
 import { bunting } from "../art/seascape.js";
 import { fittedText } from "../components/fitted-text.js";
 import { h, showOnChange } from "../dom.js";
 import { latestNews } from "../model/news.js";
 import { counted, describeOutcome, joinNames } from "../model/wording.js";
+import { setTitle } from "../title.js";
 import { countdown } from "./clock.js";
 
 /**
  * The title, and then the news in one or more wordings, the longest first.
  * @param {Game} game
- * @param {string | null} entryCommand
+ * @param {Message | undefined} yours what the server says of it to this player
  * @returns {string[]}
  */
-function headline(game, entryCommand) {
+function headline(game, yours) {
   const { phase, turn, sides, lastShots } = game;
   if (phase === "waiting") {
     const missing = counted(game.rules.players - sides.length, "more player");
-    const title = entryCommand === "REMATCH" ? "Rematch offered" : `Waiting for ${missing}`;
-    return [title, "The game begins when every seat is taken."];
+    const begins = "The game begins when every seat is taken.";
+    if (yours?.how === "rematch") return ["Rematch offered", begins];
+    return [game.me ? `Waiting for ${missing}` : `Play against ${sides[0].name}?`, begins];
   }
   if (phase === "over") {
     const { title, why } = describeOutcome(game);
@@ -39,7 +42,7 @@ function headline(game, entryCommand) {
     return [game.me.out ? "You are out" : "Your fleet is hidden", ...waits];
   }
   // Between a turn's shots there is no turn, and it is still the shooter's moment.
-  const shooter = turn?.player ?? lastShots[0].player;
+  const shooter = turn?.player ?? lastShots[0]?.player ?? "Somebody";
   const title = shooter === game.viewer ? "Your turn" : `${shooter} to fire`;
   if (news.length) return [title, ...news];
   const shots = turn?.shots ?? 1;
@@ -63,12 +66,12 @@ export function statusBar(session, game, { buttons, onNewsPressed, signal }) {
   return {
     element,
     focus: () => title.focus({ preventScroll: true }),
-    words: () => headline(game, session.entryCommand).slice(0, 2).join(". "),
+    words: () => headline(game, session.account.game(game.code)).slice(0, 2).join(". "),
     /** @param {Advice} [advice] is shown in place of the news */
     render(advice) {
       const over = game.phase === "over";
       const won = over && game.me && !game.me.out;
-      const [heading, ...wordings] = headline(game, session.entryCommand);
+      const [heading, ...wordings] = headline(game, session.account.game(game.code));
       element.classList.toggle("urgent", game.myTurn || game.mustPlace);
       element.classList.toggle("over", over);
       news.classList.toggle("problem", Boolean(advice?.problem));
@@ -76,7 +79,7 @@ export function statusBar(session, game, { buttons, onNewsPressed, signal }) {
       clock.render();
       showTitle(heading);
       showNews(...(advice ? [advice.text] : wordings));
-      document.title = `${heading} · Battleship`;
+      setTitle(heading);
     },
   };
 }

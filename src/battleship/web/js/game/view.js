@@ -13,6 +13,7 @@ import { actionRow } from "./actions.js";
 import { announceEvent } from "./announcements.js";
 import { battleView } from "./battle.js";
 import { endingActions } from "./ending.js";
+import { joiningView } from "./joining.js";
 import { noticeLine } from "./notice.js";
 import { placingView } from "./placing.js";
 import { gameSheet } from "./sheet.js";
@@ -38,7 +39,7 @@ const LEAST_REST = 50;
 
 /** @type {(game: Game) => (session: Session, game: Game, frame: Frame) => View} */
 function viewFor(game) {
-  if (game.phase === "waiting") return waitingView;
+  if (game.phase === "waiting") return game.me ? waitingView : joiningView;
   return game.mustPlace ? placingView : battleView;
 }
 
@@ -52,7 +53,7 @@ export function gameView(session, game, signal) {
   const sheet = gameSheet(session, game, signal);
   const onNewsPressed = () => sheet.open("turns");
   const status = statusBar(session, game, { buttons: sheet.buttons, onNewsPressed, signal });
-  const notice = noticeLine(session, game, status.focus);
+  const notice = noticeLine(session, game, status.focus, signal);
   const actions = actionRow(() =>
     (game.playing && shown?.view.focus ? shown.view : status).focus?.(),
   );

@@ -1,79 +1,83 @@
-/** @import { Game } from "../model/game.js" */
-/** @import { Session } from "../net/session.js" */
-import { showError } from "../components/messages.js";
-import { copyLink, player } from "../components/widgets.js";
-import { button, h, showOnChange } from "../dom.js";
-import { absolute, to } from "../routes.js";
-// @ts-expect-error: the server writes this module
-// biome-ignore lint/correctness/noUnresolvedImports: the server writes this module
-import terminal from "../terminal.js";
+// A seat in a game that has not begun.
 
-/** @param {string} code */
-function invitation(code) {
-  const fragment = () => to("game", code);
-  /** @type {HTMLInputElement} */
-  const link = h("input", {
-    readonly: true,
-    value: absolute(fragment()),
-    "aria-label": "Invitation link",
-    onfocus: () => link.select(),
-  });
-  const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
-  const server = `${terminal.tls ? "tls://" : ""}${location.hostname}:${terminal.port}`;
+/** @import { Action } from "./actions.js" */
+/** @import { View } from "./view.js" */
+/** @import { Game } from "../model/game.js" */
+/** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
+import { sharePanel } from "../components/sharing.js";
+import { h, showOnChange } from "../dom.js";
+import { describeSeconds, secondsLeft } from "../model/durations.js";
+import { describeRated } from "../model/lobby-wording.js";
+import { absolute, terminalServer, to } from "../routes.js";
+import { browserStorage } from "../storage.js";
+import { seatList } from "./seats.js";
+
+/** @param {Message} yours */
+const isOpened = ({ how }) => how === "public" || how === "private";
+
+/**
+ * @param {Session} session
+ * @param {Message} yours
+ */
+function whatToDo(session, yours) {
+  const { code, how, who, rules } = yours;
+  const sonar = h("div.sonar", { "aria-hidden": "true" });
+  if (how === "quick") return [sonar, h("h2", "Scanning for an opponent")];
+  if (!isOpened(yours) || (who && rules.players === 2)) {
+    return [sonar, h("h2", who ? `Waiting for ${who} to answer` : "Waiting for an answer")];
+  }
+  const server = terminalServer();
   return [
-    h("div.joined", link, copyLink(".primary", "Copy link", fragment)),
-    terminal.port &&
+    h("h2", "Send this link to a friend"),
+    sharePanel(session, absolute(to("game", code)), "Invitation link", "Play Battleship with me"),
+    server &&
       h(
-        "p.hint",
+        "p.hint.for-terminals",
         "From a terminal: ",
         h("code", `battleship play --server ${server} --join ${code}`),
-      ),
-    local &&
-      h(
-        "p.hint",
-        "This address works only on this machine. To let others in, start the server with ",
-        h("code", "--host 0.0.0.0"),
-        " and open it by its network address.",
       ),
   ];
 }
 
-/**
- * @param {Session} session
- * @param {Game} game
- */
+/** @type {(session: Session, game: Game) => View} */
 export function waitingView(session, game) {
-  const seats = h("ul.seats");
-  const showSeats = showOnChange(seats);
-  const rematch = session.entryCommand === "REMATCH";
-  const queued = session.entryCommand?.startsWith("PLAY");
-  const title = rematch
-    ? "Waiting for an answer"
-    : queued
-      ? "Scanning for an opponent"
-      : "Send this link to a friend";
-  const cancel = () => session.leave().then(() => location.replace(to()), showError);
-  const element = h(
-    "section.card.waiting",
-    h("div.sonar", { "aria-hidden": "true" }),
-    h("h2", title),
-    !rematch && invitation(game.code),
-    seats,
-    button("", cancel, game.me ? "Cancel" : "Stop watching"),
-  );
+  const [top, terms] = [h("div.what-to-do"), h("p.hint")];
+  const showTop = showOnChange(top);
+  const seats = seatList(game);
+  const element = h("section.card.waiting", top, seats.element, terms);
+  const yours = () => session.account.game(game.code);
+
+  /** @type {Action} */
+  const cancel = {
+    id: "cancel",
+    label: "Cancel",
+    run: () => session.cancel(game.code).then(() => location.replace(to())),
+  };
+  /** @type {Action} */
+  const fill = {
+    id: "fill",
+    label: "Let the computer play",
+    run: () => session.fill(browserStorage.get("level") ?? "medium"),
+  };
   return {
     element,
     focus: () =>
       /** @type {HTMLElement | null} */ (element.querySelector(".primary"))?.focus({
         preventScroll: true,
       }),
+    actions() {
+      const row = yours();
+      return row && isOpened(row) && game.sides[0] === game.me ? [fill, cancel] : [cancel];
+    },
     render() {
-      const names = game.sides.map((side) => side.name);
-      showSeats(names, () =>
-        Array.from({ length: game.rules.players }, (_, seat) =>
-          names[seat] ? h("li", player(names[seat])) : h("li.free", "Free seat"),
-        ),
-      );
+      const row = yours();
+      if (row?.state !== "waiting") return;
+      showTop([row.how, row.who], () => whatToDo(session, row));
+      seats.render(row.who);
+      const left = row.seconds && describeSeconds(secondsLeft(row.seconds, row));
+      const lasts = left ? ` It stays open for ${left}, even if you leave this page.` : "";
+      terms.textContent = describeRated(game.rated) + lasts;
     },
   };
 }

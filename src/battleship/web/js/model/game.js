@@ -33,8 +33,11 @@ export class Game {
   log = [];
   /** @type {{player: string, text: string}[]} */
   chat = [];
-  /** @type {Set<string>} */
-  wantRematch = new Set();
+  /** @type {Message | null} The RATED line. */
+  rated = null;
+  whyNoRematch = "";
+  /** @type {Map<string, Message>} An ABSENT line for each seat with nobody in it. */
+  absent = new Map();
   /** @type {Set<string>} */
   away = new Set();
   /** Known from the first line on. */
@@ -51,6 +54,7 @@ export class Game {
   lastShots = [];
   /** @type {Message[] | null} */
   #turnShots = null;
+  #chatRetold = false;
 
   /** @param {string} code */
   constructor(code) {
@@ -93,6 +97,7 @@ export class Game {
    */
   apply(message) {
     const { kind, player, board } = message;
+    if (kind === "RATED" && message.code !== this.code) return false;
     const handle = {
       SEATED: () => this.#begin(message),
       GAME: () => this.#begin(message),
@@ -105,9 +110,13 @@ export class Game {
       OUT: () => this.#putOut(message),
       OVER: () => this.#end(message),
       CHAT: () => this.chat.push(message),
-      AWAY: () => this.#markAway(player),
+      SAID: () => this.#retellChat(message),
+      AWAY: () => this.away.add(player),
       BACK: () => this.away.delete(player),
-      REMATCH: () => this.wantRematch.add(player),
+      ABSENT: () => this.absent.set(player, message),
+      PRESENT: () => this.absent.delete(player),
+      RATED: () => Object.assign(this, { rated: message }),
+      REMATCHABLE: () => Object.assign(this, { whyNoRematch: message.text }),
     }[kind];
     handle?.();
     return Boolean(handle);
@@ -126,6 +135,9 @@ export class Game {
     this.clock = null;
     this.outcome = null;
     this.away = new Set();
+    this.absent = new Map();
+    this.whyNoRematch = "";
+    this.#chatRetold = false;
   }
 
   /** @param {Message} message */
@@ -177,12 +189,15 @@ export class Game {
   #putOut(out) {
     this.side(out.player).out = out.reason;
     this.log.push(out);
+    this.absent.delete(out.player);
+    if (this.turn?.player === out.player) this.turn = null;
   }
 
-  /** @param {string} player */
-  #markAway(player) {
-    this.away.add(player);
-    this.wantRematch.delete(player);
+  /** @param {Message} line */
+  #retellChat(line) {
+    if (!this.#chatRetold) this.chat = [];
+    this.#chatRetold = true;
+    this.chat.push(line);
   }
 
   /** @param {Message} outcome */
@@ -191,6 +206,7 @@ export class Game {
     this.outcome = outcome;
     this.turn = null;
     this.clock = null;
+    this.absent.clear();
     for (const side of this.sides) if (side.name !== outcome.winner) side.out ??= outcome.reason;
   }
 }

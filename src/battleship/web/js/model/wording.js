@@ -3,7 +3,8 @@
 /** @import { Game, Side } from "./game.js" */
 /** @import { Rules } from "./rules.js" */
 /** @import { Message } from "../net/protocol.js" */
-/** @import { Options } from "../net/session.js" */
+/** @import { Options } from "../net/client.js" */
+import { writeSeconds } from "./durations.js";
 import { isShotCount } from "./rules.js";
 
 const REASONS = new Map([
@@ -24,6 +25,9 @@ export const percent = (part, whole) => (whole ? `${Math.round((100 * part) / wh
 export const joinNames = (names) => new Intl.ListFormat("en-GB").format(names);
 /** @param {string} text */
 export const nonBreaking = (text) => text.replaceAll(" ", "\u00a0");
+/** @param {Message} rank */
+export const describeRating = ({ rating, provisional }) =>
+  rating === null ? "–" : `${rating.toFixed(1)}${provisional ? "?" : ""}`;
 /** @param {string} reason */
 export const describeReason = (reason) => REASONS.get(reason) ?? reason;
 
@@ -32,7 +36,7 @@ export const describeReason = (reason) => REASONS.get(reason) ?? reason;
  * @param {string} text
  */
 export const sentence = (text) =>
-  `${text.replace(/^(the|that|there|this|it|you|your|say|one|too|no|nobody|game)\b(?= )/, capitalise)}.`;
+  `${text.replace(/^(the|that|there|this|it|you|your|say|one|too|no|nobody|game|only|a)\b(?= )/, capitalise)}.`;
 
 /**
  * `shotRules` are the server's. A rule that is not among them is shown by its name.
@@ -47,7 +51,7 @@ export function describeRules({ rows, cols, fleet, shots, touch, players, clock 
     isShotCount(shots) ? Number(shots) > 1 && `${shots} shots a turn` : named,
     !touch && "ships may not touch",
     players > 2 && `${players} players`,
-    clock ? `${clock} s a turn` : "no clock",
+    clock ? `${writeSeconds(clock)} a turn` : "no clock",
   ]
     .filter((phrase) => phrase !== false)
     .map((phrase) => (phrase.length > 30 ? phrase : nonBreaking(phrase)))
@@ -94,7 +98,7 @@ export function describeOutcome({ outcome, me, sides }) {
   const { winner, reason } = /** @type {Message} */ (outcome);
   if (!winner) {
     const why =
-      reason === "aborted" ? "The game was aborted." : `Everybody ${describeReason(reason)}.`;
+      reason === "aborted" ? "The game was called off." : `Everybody ${describeReason(reason)}.`;
     return { title: "Nobody wins", why };
   }
   if (me && me.name !== winner) {

@@ -32,6 +32,15 @@ export const isKind =
   (message) =>
     kinds.includes(message.kind);
 
+/**
+ * For `catch`: go on with `instead` after one of these refusals.
+ * @type {<Value>(codes: string[], instead: () => Value) => (error: Refusal) => Value}
+ */
+export const onRefusal = (codes, instead) => (error) => {
+  if (codes.includes(error.code)) return instead();
+  throw error;
+};
+
 export class Connection {
   #url;
   #listener;
@@ -147,7 +156,7 @@ export class Connection {
     request.answer.push(message);
     if (message.kind === "ERROR") {
       // Chat and new names have limits of their own, which take too long to wait out.
-      if (message.code === "rate-limit" && !/^(SAY|HELLO)\b/.test(request.line)) {
+      if (message.code === "rate-limit" && !/^(SAY|HELLO|NAME)\b/.test(request.line)) {
         request.delayed = true;
         this.#after(1000, () => this.#sendNext());
         return;

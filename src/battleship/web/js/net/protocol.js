@@ -22,6 +22,8 @@ const number = (words) => {
   const text = optional(words);
   return text === null ? null : Number(text);
 };
+/** @type {Reader<boolean>} */
+const yes = (words) => word(words) === "yes";
 /** @type {Reader<string[]>} */
 const names = (words) => optional(words)?.split(",") ?? [];
 /** @type {Reader<string[]>} */
@@ -44,9 +46,33 @@ const FIELDS = {
   OVER: { winner: optional, reason: word },
   FLEET: { player: word, board: word },
   CHAT: { player: word, text },
+  SAID: { player: word, text },
   AWAY: { player: word },
   BACK: { player: word },
+  ABSENT: { player: word, came: yes, seconds: number, running: yes, callOff: number },
+  PRESENT: { player: word },
   REMATCH: { player: word },
+  REMATCHABLE: { possible: yes, text },
+  RATED: { code: word, rated: yes, reason: word, text },
+  INVITED: { code: word, player: word, rules },
+  CLOSED: { code: word, reason: word, who: optional },
+  RENAMED: { old: word, name: word },
+  YOURS: {
+    code: word,
+    state: word,
+    how: word,
+    origin: optional,
+    who: optional,
+    endedBy: optional,
+    seconds: number,
+    rated: yes,
+    players: names,
+    rules,
+  },
+  STATUS: { name: word, held: word },
+  ONLINE: { player: word, playing: yes, rating: number },
+  IGNORED: { player: word, blocked: yes, muted: yes },
+  QR: { rows: names },
   LISTED: { code: word, state: word, players: names, rules },
   PAST: {
     code: word,
@@ -55,7 +81,7 @@ const FIELDS = {
     winner: optional,
     reason: word,
     shots: count,
-    rated: word,
+    rated: yes,
     rules,
   },
   RANK: {
@@ -66,6 +92,9 @@ const FIELDS = {
     wins: count,
     shots: count,
     hits: count,
+    ratedGames: count,
+    ratedWins: count,
+    provisional: yes,
   },
   PRESET: { name: word, rules },
   LEVEL: { name: word, description: text },

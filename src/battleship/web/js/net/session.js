@@ -1,131 +1,66 @@
-// This tab's place on the server: its name, its one game, and getting both back after a break.
-//
-// HELLO takes the name from any other tab, so it is said only in order to play or to chat.
-// Events: `change` for anything at all, `news` for a line as it happens, `notice` for a sentence.
+// This tab's one game: getting into it, playing it, and getting it back after a break.
 
 /** @import { Ends } from "./connection.js" */
 /** @import { Message } from "./protocol.js" */
 import { Game } from "../model/game.js";
-import { browserStorage, tabStorage } from "../storage.js";
-import { Connection, isKind, offline, Refusal } from "./connection.js";
-import { ofKind } from "./protocol.js";
+import { tabStorage } from "../storage.js";
+import { Account, isQueued, isResult } from "./account.js";
+import { Client } from "./client.js";
+import { isKind, offline, onRefusal, Refusal } from "./connection.js";
 import * as savedNames from "./saved-names.js";
 import { ShotDelay } from "./shot-delay.js";
 
-/** @typedef {{presets: Message[], levels: Message[], shotRules: Message[]}} Options */
-/** @typedef {{change: null, news: Message, notice: string}} Details */
-
-const TAB = String(Math.random());
 const opensGame = isKind("SEATED", "GAME");
 
-/** @param {string | null} command */
-const isQuickMatch = (command) => command?.startsWith("PLAY size=");
-
-/**
- * For `catch`: go on with `instead` after one of these refusals.
- * @type {<Value>(codes: string[], instead: () => Value) => (error: Refusal) => Value}
- */
-const onRefusal = (codes, instead) => (error) => {
-  if (codes.includes(error.code)) return instead();
-  throw error;
-};
-
-export class Session extends EventTarget {
-  /**
-   * Who this connection has said that it is.
-   * @type {string | null}
-   */
-  name = null;
+export class Session extends Client {
+  account = new Account(this);
   /** @type {Game | null} */
   game = null;
-  /** Whether another tab has taken the seat over. */
-  displaced = false;
-  /** `connecting`, `online`, or `offline` after a break. */
-  state = "connecting";
-  /** The server's reason for hanging up, if it gave one. */
-  closeReason = "";
-  paused = false;
-  /**
-   * The server's `presets`, `levels` and `shotRules`, known from the moment it is online.
-   * @type {Options}
-   */
-  options = { presets: [], levels: [], shotRules: [] };
+  /** @type {string | null} The code of the game whose seat another tab or device has taken. */
+  displaced = null;
 
-  #connection;
   #shotDelay = new ShotDelay(
     (message) => this.#apply(message),
-    () => this.#emit("change"),
+    () => this.emit("change"),
   );
-  /** @type {string | null} */
+  /** @type {string | null} The code of the game that this connection is at. */
   #following = null;
+  /** @type {Message | null} It comes before the game that it is about. */
+  #rated = null;
   #catchingUp = false;
+  /** @type {Promise<unknown>} */
   #jobs = Promise.resolve();
 
   /** @param {string} url */
   constructor(url) {
-    super();
-    this.#connection = new Connection(url, {
-      onOpen: () => this.#onOpen(),
-      onMessage: (message) => this.#onMessage(message),
-      onClose: () => this.#onClose(),
-    });
+    super(url);
+    addEventListener("storage", () => this.account.outOfDate && this.#startOver());
+  }
+
+  /** Whether a long run of shots is being shown one by one. */
+  get canHurry() {
+    return this.#shotDelay.inLongRun;
+  }
+
+  /** Hold no shot back until this player has fired again. */
+  skipDelay() {
+    this.#shotDelay.hurry(this.game?.viewer ?? null);
   }
 
   /**
-   * The code of the game in which this browser last had a seat, unless it saw that end.
-   * @returns {string | null}
-   */
-  get seat() {
-    return browserStorage.get("seat");
-  }
-
-  /**
-   * The command that led to this game, if this tab gave it.
-   * @returns {string | null}
-   */
-  get entryCommand() {
-    const entry = tabStorage.get("entry");
-    return entry && entry.code === this.game?.code ? entry.command : null;
-  }
-
-  /**
-   * The lines of this kind in the answer to a command, such as each `PAST` for `HISTORY`.
-   * @param {string} line
-   * @param {string} kind
-   */
-  async list(line, kind) {
-    return ofKind(kind, await this.query(line));
-  }
-
-  /**
-   * Send a command once online. Its answer runs up to a line of the kind `ends`.
-   * @param {string} line
-   * @returns {Promise<Message[]>}
-   */
-  async query(line, ends = "END") {
-    await this.online();
-    return this.#connection
-      .request(line, isKind(ends))
-      .catch(onRefusal(["offline"], () => this.query(line, ends)));
-  }
-
-  /**
-   * PLAY, CREATE or REMATCH.
+   * PLAY or CREATE. Resolves to the new game's code, or that of one that must be finished first.
    * @param {string} command
    */
   start(command) {
     return this.#enqueue(async () => {
-      await this.#signIn();
-      if (this.#warnIfPlaying()) return;
-      if (command !== "REMATCH" && this.game?.outcome && this.game.code === this.seat) {
-        this.#emit("notice", "Your last game ended while you were away. It is in the history.");
-      }
-      await this.#enter(command);
+      const { underWay } = this.account;
+      if (underWay) this.emit("notice", "You are in this game already. Finish it first.");
+      return underWay?.code ?? (await this.#sit(command));
     });
   }
 
   /**
-   * Take a seat in that game, or go back to it, or failing both, watch it.
+   * Go back to a seat in that game, or else look at it.
    * @param {string} code
    * @returns {Promise<void>}
    */
@@ -136,12 +71,44 @@ export class Session extends EventTarget {
     );
   }
 
-  /** Stop waiting or watching. A seat in a game under way is always kept. */
-  leave({ keepSeat = false } = {}) {
+  /**
+   * Take a free seat, or one that is kept for this player.
+   * @param {string} code
+   */
+  join(code) {
+    return this.#enqueue(() => this.#keepingGame(() => this.#sit(`JOIN ${code}`)));
+  }
+
+  /**
+   * Offer one, or accept the offer.
+   * @param {Game} game
+   */
+  rematch(game) {
     return this.#enqueue(async () => {
-      if (this.game?.playing && (keepSeat || this.game.phase !== "waiting")) return;
-      if (this.#following) await this.#connection.request("CANCEL", isKind("CANCELLED"));
-      else if (this.game?.playing) throw offline();
+      await this.#returnTo(game.code);
+      await this.#enter("REMATCH");
+      // Until it begins, its chat is the old game's.
+      if (this.game?.phase === "waiting") this.game.chat = [...game.chat];
+    });
+  }
+
+  /**
+   * Give up a seat in a game that has not begun, or turn it down.
+   * @param {string} code
+   */
+  cancel(code) {
+    const invited = this.account.game(code)?.state === "invited";
+    return this.#enqueue(async () => {
+      if (invited) await this.send(`DECLINE ${code}`, "DECLINED");
+      else await this.send(`CANCEL ${code}`, "CANCELLED");
+    });
+  }
+
+  /** A player stays at their game, even a finished one: to leave it would decline a rematch. */
+  stopWatching() {
+    return this.#enqueue(async () => {
+      if (this.game?.me) return;
+      if (this.#following) await this.send("CANCEL", "CANCELLED");
       this.game = null;
     });
   }
@@ -156,85 +123,110 @@ export class Session extends EventTarget {
    * @param {string[]} cells
    */
   fire(target, cells) {
-    /** @type {Ends} */
-    const ends = ({ kind, player }) => kind === "SHOT" && player === this.name;
-    return this.#move(`FIRE @${target} ${cells.join(" ")}`, ends);
+    return this.#move(`FIRE @${target} ${cells.join(" ")}`, this.#own("SHOT"));
   }
 
   resign() {
-    /** @type {Ends} */
-    const ends = ({ kind, player }) => kind === "OVER" || (kind === "OUT" && player === this.name);
-    return this.#move("RESIGN", ends);
+    const isOut = this.#own("OUT");
+    return this.#move("RESIGN", (message) => message.kind === "OVER" || isOut(message));
+  }
+
+  /** End the game with no result, because another player is absent. */
+  callOff() {
+    return this.#move("CALLOFF", isKind("OVER"));
+  }
+
+  /** @param {string} level the computer that takes the empty seats */
+  fill(level) {
+    return this.#move(`FILL vs=${level}`, isKind("GAME"));
   }
 
   /** @param {string} text */
   async say(text) {
-    if (!this.game) return;
-    const { code } = this.game;
-    if (!this.name) {
-      await this.#enqueue(() => this.#signIn().then(() => this.#goTo(code, true)));
-      if (this.game?.code !== code) return;
-    }
-    await this.#move(`SAY ${text}`, ({ kind, player }) => kind === "CHAT" && player === this.name);
+    const { game, account } = this;
+    if (!game) return;
+    if (account.held !== "here") await this.#enqueue(() => this.#returnTo(game.code));
+    /** @type {Ends} */
+    const ends = ({ kind, player }) => kind === "CHAT" && player === account.name;
+    await this.#move(`SAY ${text}`, ends);
+  }
+
+  /** @param {string} name */
+  takeName(name) {
+    return this.#enqueue(() => this.account.takeName(name));
   }
 
   /**
-   * A connection has one name for life, so another name needs another connection.
-   * @param {string} name
-   * @param {string} token
+   * Become another player. The one who was signed in is forgotten, unless `keep`.
+   * @param {savedNames.Saved} entry
    */
-  async rename(name, token) {
+  async signIn({ name, token }, { keep = false } = {}) {
     if (this.state !== "online") throw offline();
-    if (this.game?.me) await this.leave();
-    if (this.name) {
-      this.#reconnectQuietly();
-      await this.online();
-    }
+    const before = savedNames.current();
+    if (before?.token === token && this.account.name) return;
+    // A connection that has said HELLO has that name for life.
+    if (this.account.held === "here") await this.#startOver();
+    await this.#enqueue(() => this.account.signIn(name, token));
+    if (before && !keep && before.token !== savedNames.current()?.token) savedNames.forget(before);
+    await this.#startOver();
+  }
+
+  signOut() {
+    savedNames.forgetAll();
+    Object.assign(this.account, { name: null, games: [] });
+    this.#startOver();
+  }
+
+  /** @override */
+  async prepare() {
     await this.#enqueue(async () => {
-      const code = this.game?.code;
-      const known = savedNames.tokenOf(name);
-      if (token || !known) await this.#hello(name, token);
-      else await this.#hello(name, known).catch(onRefusal(["bad-token"], () => this.#hello(name)));
-      if (code) await this.#goTo(code, true);
+      await super.prepare();
+      await this.send("CONFIRM ON", "CONFIRM");
+      await this.account.follow();
+      const { game, account } = this;
+      if (!game) return;
+      // The name may be held by this tab's own dead connection, so a tab in use takes it anyway.
+      if (game.playing && document.hidden && account.held === "elsewhere") return this.#yieldSeat();
+      const forget = () => Object.assign(this, { game: null });
+      await this.#goTo(game.code, !game.me).catch(onRefusal(["not-found"], forget));
     });
   }
 
   /**
-   * Listen for an event, and be given its detail.
-   * @template {keyof Details} Type
-   * @param {Type} type
-   * @param {(detail: Details[Type]) => void} listener
-   * @param {AbortSignal} [signal]
+   * @override
+   * @param {Message} message
    */
-  on(type, listener, signal) {
-    const handle = (/** @type {Event} */ event) =>
-      listener(/** @type {CustomEvent} */ (event).detail);
-    this.addEventListener(type, handle, { signal });
+  receive(message) {
+    const { kind } = message;
+    if (kind === "BYE") this.#shotDelay.flush();
+    if (kind === "BYE" && message.reason === "replaced") this.#yieldSeat();
+    super.receive(message);
+    if (this.account.receive(message)) this.emit("change");
+    if (kind === "RENAMED") this.#learnNewNames();
+    if (kind === "INVITED") this.emit("news", message);
+    if (this.#catchingUp) this.#apply(message);
+    else if (kind !== "YOURS" && kind !== "STATUS") this.#shotDelay.push(message);
   }
 
-  /** Whether a long run of shots is being shown one by one. */
-  get canHurry() {
-    return this.#shotDelay.inLongRun;
-  }
-
-  /** Hold no shot back until this player has fired again. */
-  skipDelay() {
-    this.#shotDelay.hurry(this.name);
+  /** @override */
+  lost() {
+    this.#shotDelay.flush();
+    this.#following = null;
+    this.account.lost();
+    super.lost();
   }
 
   /**
-   * @param {string} type
-   * @param {unknown} [detail]
+   * Nothing is drawn from a game that has only partly come.
+   * @override
+   * @type {Client["emit"]}
    */
-  #emit(type, detail) {
-    this.dispatchEvent(new CustomEvent(type, { detail }));
+  emit(type, detail) {
+    if (type !== "change" || !this.#catchingUp) super.emit(type, detail);
   }
 
-  async online() {
-    while (this.state !== "online") {
-      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
-    }
-  }
+  /** @type {(kind: string) => Ends} */
+  #own = (kind) => (message) => message.kind === kind && message.player === this.game?.viewer;
 
   /**
    * @param {string} line
@@ -242,67 +234,74 @@ export class Session extends EventTarget {
    */
   #move(line, ends) {
     if (this.state !== "online") return Promise.reject(offline());
-    return this.#connection.request(line, ends);
+    return this.connection.request(line, ends);
   }
 
   /**
    * Changes of game run one by one. The past events that each brings are applied silently.
-   * @param {() => Promise<unknown>} job
+   * @template Value
+   * @param {() => Promise<Value>} job
    */
   #enqueue(job) {
     const result = this.#jobs.then(async () => {
       this.#shotDelay.flush();
       this.#catchingUp = true;
       try {
-        await job();
+        return await job();
       } finally {
         this.#catchingUp = false;
-        this.#saveSeat();
-        this.#emit("change");
+        this.emit("change");
       }
     });
     this.#jobs = result.catch(() => {});
     return result;
   }
 
-  #saveSeat() {
-    const { game, name, seat } = this;
-    const code = game?.playing ? game.code : null;
-    if (name && code !== seat) browserStorage.set("seat", code);
-  }
-
-  async #hello(name = "", token = "") {
-    await this.#connection.request(`HELLO ${name} ${token}`.trim(), isKind("WELCOME"));
-    await this.#connection.ping();
-  }
-
-  async #signIn() {
-    if (this.name) return;
-    const known = savedNames.current();
-    if (!known) return await this.#hello();
-    // The server has forgotten us: its database is new, or old guests were cleared out.
-    const afresh = savedNames.isGuest(known.name) ? "" : known.name;
-    const asGuest = () => {
-      this.#emit("notice", `The name ${known.name} has another token now, so you play as a guest.`);
-      return this.#hello();
-    };
-    await this.#hello(known.name, known.token).catch(
-      onRefusal(["bad-token"], () => this.#hello(afresh).catch(onRefusal(["name-taken"], asGuest))),
-    );
-  }
-
-  #warnIfPlaying() {
-    const playing = this.#following && this.game?.playing;
-    if (playing) this.#emit("notice", "You are in this game already. Finish it or leave it first.");
-    return playing;
+  /**
+   * HELLO may lead to another game, which must not stay on the screen if the job then fails.
+   * @param {() => Promise<unknown>} job
+   */
+  async #keepingGame(job) {
+    const code = this.game?.code;
+    try {
+      await job();
+    } catch (error) {
+      if (code && this.#following !== code) await this.#enter(`WATCH ${code}`).catch(() => {});
+      throw error;
+    }
   }
 
   /** @param {string} command */
   async #enter(command) {
-    await this.#connection.request(command, opensGame);
-    if (!/^(JOIN|WATCH) /.test(command))
-      tabStorage.set("entry", { code: this.#following, command });
-    await this.#connection.ping();
+    const queued = this.account.games.find(isQueued);
+    if (queued && this.#following === queued.code && !command.endsWith(queued.code)) {
+      await this.send("CANCEL", "CANCELLED");
+      this.emit("notice", "You have stopped waiting for a quick match.");
+    }
+    await this.send(command, "SEATED", "GAME", "CANCELLED");
+    await this.connection.ping();
+    if (!this.#following) throw new Refusal("not-found", "that game has been called off");
+    return this.#following;
+  }
+
+  /** @param {string} command */
+  async #sit(command) {
+    await this.account.hold();
+    const code = await this.#enter(command);
+    const waits = command.startsWith("PLAY ") && this.game?.phase === "waiting";
+    if (waits) tabStorage.set("queue", { code, command });
+    return code;
+  }
+
+  /**
+   * Be at that game under one's name, so as to chat there or ask for a rematch.
+   * @param {string} code
+   */
+  async #returnTo(code) {
+    const { account } = this;
+    if (account.held === "here" && this.#following === code) return;
+    if (account.busyElsewhere) throw new Refusal("in-game", "you are playing somewhere else");
+    await this.#keepingGame(() => this.#sit(`WATCH ${code}`));
   }
 
   /**
@@ -310,112 +309,74 @@ export class Session extends EventTarget {
    * @param {boolean} watch
    */
   async #goTo(code, watch) {
-    this.displaced = false;
-    if (!watch) await this.#signIn();
-    if (this.#following === code && (watch || this.game?.me)) return;
-    if (this.#warnIfPlaying()) return;
-    const spectate = () => this.#enter(`WATCH ${code}`);
-    if (watch) return await spectate();
-    // A place in the quick-match queue went with the old connection: queue again.
-    const entry = tabStorage.get("entry");
-    const queued = entry?.code === code && isQuickMatch(entry.command);
-    await this.#enter(`JOIN ${code}`)
-      .catch(onRefusal(["game-full", "not-found"], spectate))
-      .catch(onRefusal(queued ? ["not-found"] : [], () => this.#enter(entry.command)));
+    const { account } = this;
+    const [yours, queue] = [account.game(code), tabStorage.get("queue")];
+    this.displaced = null;
+    if (this.#following === code && (watch || account.held === "here")) return;
+    // A place in the quick-match queue goes with its connection.
+    if (!yours && queue?.code === code) return void (await this.#sit(queue.command));
+    const seated = yours && yours.state !== "invited" && !isResult(yours);
+    if (seated && !watch && (account.underWay ?? yours) !== yours) {
+      throw new Refusal("in-game", "you are in another game");
+    }
+    await (seated && !watch ? this.#sit(`WATCH ${code}`) : this.#enter(`WATCH ${code}`));
+    // The others can offer a rematch to, and chat with, only a player who is there.
+    const unused = account.held === "nowhere" && !account.underWay;
+    if (unused && !watch && this.game?.me) await this.#sit(`WATCH ${code}`);
   }
 
-  #onOpen() {
-    this.paused = false;
+  /** A game under way keeps the names that it was told, until it is entered again. */
+  #learnNewNames() {
     this.#enqueue(async () => {
-      await this.#connection.request("HINTS OFF", isKind("HINTS"));
-      const lines = await this.#connection.request("OPTIONS", isKind("END"));
-      /** @param {string} kind */
-      const all = (kind) => ofKind(kind, lines);
-      this.options = { presets: all("PRESET"), levels: all("LEVEL"), shotRules: all("SHOTS") };
-      // Another tab may have sat down while this one was cut off.
-      if (this.game && browserStorage.get("tab") !== TAB) this.#yieldSeat();
-      if (this.game)
-        await this.#goTo(this.game.code, !this.game.me).catch((e) => this.#forgetIfGone(e));
-      this.state = "online";
-      this.closeReason = "";
-    }).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      if (error.code !== "offline") this.#connection.reconnect();
-    });
+      if (this.#following && !this.game?.outcome) await this.#enter(`WATCH ${this.#following}`);
+    }).catch(onRefusal(["offline", "not-found"], () => {}));
   }
 
-  /** @param {Refusal} error */
-  #forgetIfGone(error) {
-    if (error.code !== "not-found") throw error;
-    this.game = null;
-  }
-
-  #onClose() {
-    this.#shotDelay.flush();
-    this.name = null;
-    this.#following = null;
-    this.state = "offline";
-    this.#emit("change");
-  }
-
-  /** For a break that is no fault: the page shows no warning. */
-  #reconnectQuietly() {
-    this.#connection.reconnect();
-    this.state = "connecting";
-    this.#emit("change");
+  /** Begin again, as whoever is saved now. */
+  #startOver() {
+    tabStorage.set("queue", null);
+    if (this.game?.me) this.game = null;
+    this.reconnectQuietly();
+    return this.online();
   }
 
   #yieldSeat() {
-    if (this.game && !this.game.me) return;
-    this.displaced = true;
+    tabStorage.set("queue", null);
+    if (!this.game?.playing) return;
+    this.displaced = this.game.code;
     this.game = null;
   }
 
-  /** @param {Message} message */
-  #onMessage(message) {
-    switch (message.kind) {
-      case "WELCOME":
-        this.name = message.name;
-        savedNames.save(message);
-        browserStorage.set("tab", TAB);
-        break;
-      case "BYE":
-        this.#shotDelay.flush();
-        if (message.reason === "replaced") this.#yieldSeat();
-        if (["replaced", "idle"].includes(message.reason)) this.#reconnectQuietly();
-        else this.closeReason = message.text;
-        break;
-      case "PAUSED":
-      case "RESUMED":
-        this.paused = message.kind === "PAUSED";
-        this.#emit("change");
-        break;
-      default:
-        if (this.#catchingUp) this.#apply(message);
-        else this.#shotDelay.push(message);
-    }
+  /** @param {Message} message SEATED or GAME */
+  #open({ code, players, rules }) {
+    const { account, game: before } = this;
+    const same = before?.code === code;
+    const renamed = same && before.sides.some(({ name }) => !players.includes(name));
+    const game = same && !(renamed && before.phase !== "waiting") ? before : new Game(code);
+    const yours = account.game(code);
+    // A seat that is in use elsewhere is only watched.
+    const elsewhere = account.held !== "here" && yours && !isResult(yours);
+    // A finished game keeps the name that it was played under.
+    if (!(same && game.outcome && game.me)) game.viewer = elsewhere ? null : account.name;
+    if (this.#rated?.code === code) game.rated = this.#rated;
+    [this.game, this.#following, this.displaced] = [game, code, null];
+    this.#shotDelay.clock = rules.clock;
   }
 
   /** @param {Message} message */
   #apply(message) {
-    if (opensGame(message)) {
-      if (this.game?.code !== message.code) this.game = new Game(message.code);
-      this.game.viewer = this.name;
-      this.#following = message.code;
-      this.displaced = false;
-      this.#shotDelay.clock = message.rules.clock;
-    }
-    if (message.kind === "CANCELLED") {
-      // A server that is stopping empties its queues. Coming back queues again.
-      if (!this.#catchingUp && isQuickMatch(this.entryCommand)) return this.#reconnectQuietly();
-      this.game = null;
-      this.#following = null;
+    const { kind, code } = message;
+    const wasQueued = tabStorage.get("queue")?.code === code;
+    if (opensGame(message)) this.#open(message);
+    if (kind === "RATED") this.#rated = message;
+    if (kind === "CANCELLED" && code === this.#following) {
+      [this.game, this.#following] = [null, null];
     } else if (!this.game?.apply(message)) {
       return;
     }
+    if (wasQueued && (kind === "GAME" || kind === "CANCELLED")) tabStorage.set("queue", null);
     if (this.#catchingUp) return;
-    this.#saveSeat();
-    this.#emit("change");
-    this.#emit("news", message);
+    this.emit("change");
+    this.emit("news", message);
   }
 }

@@ -6,68 +6,124 @@ import { ignorePressesBriefly } from "../components/presses.js";
 import { notice, toLobby } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { gameView } from "../game/view.js";
+import { describeClosed } from "../model/lobby-wording.js";
+import { isResult } from "../net/account.js";
 import { to } from "../routes.js";
+import { setTitle } from "../title.js";
+
+// The tab that has the seat may only be reloading.
+const TAKE_BACK_AFTER = 2000;
 
 /**
  * @param {Visit} visit
  * @param {string} given
  */
 export function gameScreen({ session, signal, name }, given) {
+  const { account } = session;
   const code = given.toUpperCase();
   const screen = h("div");
   /** @type {ReturnType<typeof gameView> | null} */
   let current = null;
-  let entered = false;
+  /** @type {"entering" | "entered" | "refused"} */
+  let state = "entering";
   let viewGone = new AbortController();
+  let [noticeShown, confirmed, whyClosed] = ["", "", ""];
+  let takeBack = 0;
 
-  /** @param {Parameters<typeof notice>} parts */
-  function showNotice(...parts) {
+  /** @type {(title: string, text: string, ...actions: HTMLElement[]) => void} */
+  function showNotice(title, text, ...actions) {
+    if (noticeShown === text) return;
+    [noticeShown, current] = [text, null];
     viewGone.abort();
     ignorePressesBriefly();
-    current = null;
-    entered = false;
-    document.title = "Battleship";
-    show(screen, notice(...parts));
+    setTitle("");
+    show(screen, notice(title, text, ...actions));
   }
 
   async function enter() {
+    if (signal.aborted) return;
+    state = "entering";
     try {
       await session.visit(code, { watch: name === "watch" });
-      entered = true;
-      if (!signal.aborted) render();
+      state = "entered";
     } catch (error) {
-      const gone = errorCode(error) === "not-found";
-      const why = gone
-        ? `There is no game ${code}. It may have been called off.`
-        : errorText(error);
-      showNotice("No game here", why, toLobby(".primary"));
+      state = "refused";
+      if (!signal.aborted) showRefusal(error);
     }
+    if (!signal.aborted) render();
+  }
+
+  /** @param {unknown} error */
+  function showRefusal(error) {
+    const { underWay } = account;
+    if (errorCode(error) === "in-game" && underWay) {
+      const back = h("a.button.primary", { href: to("game", underWay.code) }, "Back to your game");
+      const why = "Finish it first, and then open this link again.";
+      return showNotice("You are in another game", why, toLobby(), back);
+    }
+    const gone = errorCode(error) === "not-found";
+    const why = gone ? `There is no game ${code}. It may have been called off.` : errorText(error);
+    showNotice("No game here", why, toLobby(".primary"));
+  }
+
+  function showDisplaced() {
+    const yours = account.game(code);
+    const why = "You are playing in another tab or on another device.";
+    showNotice("Playing elsewhere", why, toLobby(), button(".primary", enter, "Play here"));
+    if (session.state !== "online") return;
+    if (!yours || isResult(yours)) enter();
+    else if (account.held === "nowhere" && !document.hidden)
+      takeBack = setTimeout(enter, TAKE_BACK_AFTER);
+  }
+
+  /** The server starts a clock, or stops telling of a result, only once it is really in sight. */
+  function confirmSeen() {
+    const [yours, game] = [account.game(code), current?.game];
+    const begun = yours?.state === "begun" && game?.playing && game.phase !== "waiting";
+    const ended = yours && isResult(yours) && game?.outcome;
+    const what = account.closed.has(code) ? "closed" : ended ? "ended" : begun ? "begun" : "";
+    if (document.hidden || session.state !== "online" || what === confirmed) return;
+    confirmed = what;
+    if (!what) return;
+    account.confirmSeen(code).catch((error) => {
+      confirmed = "";
+      errorText(error);
+    });
   }
 
   function render() {
-    if (!entered) return;
-    const { game, displaced } = session;
-    if (displaced) {
-      const why =
-        "You have opened this game in another tab or on another device, and it goes on there.";
-      showNotice("Playing elsewhere", why, toLobby(), button(".primary", enter, "Play here"));
+    clearTimeout(takeBack);
+    if (state === "entering") return;
+    const { game } = session;
+    const closed = account.closed.get(code);
+    if (closed && !(game?.code === code && game.phase !== "waiting")) {
+      whyClosed = describeClosed(closed);
+    }
+    if (whyClosed) {
+      showNotice("Called off", whyClosed, toLobby(".primary"));
+    } else if (state === "refused") {
+      return;
+    } else if (session.displaced) {
+      showDisplaced();
     } else if (!game) {
-      const why = "The other side has left, so this game will not take place.";
-      showNotice("Called off", why, toLobby(".primary"));
+      showNotice("Called off", "This game will not take place.", toLobby(".primary"));
     } else if (game.code !== code || (game.me && name === "watch")) {
       location.replace(to("game", game.code));
     } else {
       if (current?.game !== game) {
         viewGone.abort();
         viewGone = new AbortController();
+        noticeShown = "";
         current = gameView(session, game, AbortSignal.any([signal, viewGone.signal]));
         show(screen, current.element);
       }
       current.render();
     }
+    confirmSeen();
   }
 
-  session.addEventListener("change", render, { signal });
+  session.on("change", render, signal);
+  document.addEventListener("visibilitychange", render, { signal });
   session.on("news", (message) => current?.onEvent(message), signal);
   signal.addEventListener("abort", ignorePressesBriefly);
   enter();

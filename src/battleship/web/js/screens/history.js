@@ -1,12 +1,13 @@
 /** @import { Message } from "../net/protocol.js" */
-/** @import { Options } from "../net/session.js" */
+/** @import { Options } from "../net/client.js" */
 /** @import { Visit } from "../routes.js" */
 import { icon } from "../art/icons.js";
 import { errorText } from "../components/messages.js";
+import { pagedList } from "../components/paged-list.js";
+import { challengeButton, isOtherPerson, openPlayerDialog } from "../components/player-dialog.js";
 import { form, players } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
-import { counted, describeRules, percent } from "../model/wording.js";
-import * as savedNames from "../net/saved-names.js";
+import { counted, describeRating, describeRules, percent } from "../model/wording.js";
 import { to } from "../routes.js";
 
 const PAGE = 20;
@@ -27,7 +28,7 @@ function row({ code, ended, players: names, winner, reason, shots, rated, rules 
   const facts = [
     WHEN.format(new Date(ended)),
     describeRules(rules, options),
-    rated === "yes" && "rated",
+    rated ? "rated" : "not rated",
   ];
   return h(
     "li",
@@ -35,7 +36,7 @@ function row({ code, ended, players: names, winner, reason, shots, rated, rules 
       "div",
       players(names),
       h("p", `${result} after ${counted(shots, "shot")}`),
-      h("p.hint", facts.filter(Boolean).join(" · ")),
+      h("p.hint", facts.join(" · ")),
     ),
     h(
       "a.button.small",
@@ -47,10 +48,11 @@ function row({ code, ended, players: names, winner, reason, shots, rated, rules 
 }
 
 /** @param {Message} rank */
-function figures({ place, rating, games, wins, shots, hits }) {
+function figures(rank) {
+  const { place, games, wins, shots, hits } = rank;
   const all = {
     Place: place ?? "–",
-    Rating: rating?.toFixed(1) ?? "–",
+    Rating: describeRating(rank),
     Games: games,
     Wins: wins,
     "Hit rate": percent(hits, shots),
@@ -63,8 +65,7 @@ function figures({ place, rating, games, wins, shots, hits }) {
 
 /** @param {Visit} visit */
 export function historyScreen({ session }, name = "") {
-  const [record, list] = [h("div"), h("ul.rows")];
-  const more = button(".more", load, "Older games");
+  const record = h("div.record");
   const search = h("input", {
     type: "search",
     value: name,
@@ -73,28 +74,35 @@ export function historyScreen({ session }, name = "") {
     pattern: "\\s*[^\\s=\\/]*\\s*",
     maxlength: 32,
   });
-  const me = savedNames.current()?.name;
-  let before = "";
+  const me = session.account.name;
+  const list = pagedList({
+    size: PAGE,
+    label: "Older games",
+    next(games) {
+      const before = games.length ? `before=${games.at(-1)?.code}` : "";
+      return session.list(`HISTORY ${name} limit=${PAGE} ${before}`, "PAST");
+    },
+    draw: (games) =>
+      h(
+        "ul.rows",
+        games.map((game) => row(game, session.options)),
+        !games.length && h("li.empty", "No finished games yet."),
+      ),
+  });
 
-  async function load() {
-    more.hidden = true;
-    try {
-      const games = await session.list(`HISTORY ${name} limit=${PAGE} ${before}`, "PAST");
-      list.append(...games.map((game) => row(game, session.options)));
-      if (!list.firstChild) list.append(h("li.empty", "No finished games yet."));
-      more.hidden = games.length < PAGE;
-      before = `before=${games.at(-1)?.code}`;
-    } catch (error) {
-      list.append(h("li.empty", errorText(error)));
-    }
+  /** @param {Message} rank */
+  function showRecord(rank) {
+    const other = isOtherPerson(session, rank.player);
+    const ignore = button("", () => openPlayerDialog(session, rank.player), "Mute or block");
+    const actions = h("div.actions", challengeButton(session, rank.player, ".primary"), ignore);
+    show(record, figures(rank), other && actions);
   }
 
-  load();
   // The computer has games and no record, and the list says so if there is no such player.
   if (name)
     session
       .query(`RECORD ${name}`, "RANK")
-      .then((lines) => show(record, figures(lines[lines.length - 1])), errorText);
+      .then((lines) => showRecord(lines[lines.length - 1]), errorText);
   const find = () => location.assign(to("history", search.value.trim()));
   return h(
     "div.page",
@@ -110,6 +118,6 @@ export function historyScreen({ session }, name = "") {
       ),
     ),
     record,
-    h("section.card", list, more),
+    list,
   );
 }

@@ -1,28 +1,25 @@
 /** @import { Message } from "../net/protocol.js" */
-/** @import { Options, Session } from "../net/session.js" */
-import { showError } from "../components/messages.js";
+/** @import { Session } from "../net/session.js" */
+import { toast } from "../components/messages.js";
+import { liveRows, poll } from "../components/polling.js";
 import { form, players } from "../components/widgets.js";
-import { h, showOnChange } from "../dom.js";
+import { h } from "../dom.js";
 import { counted, describeRules } from "../model/wording.js";
-import { to } from "../routes.js";
+import { routeOf, to } from "../routes.js";
 
-const REFRESH = 3000;
-
-/**
- * @param {Message} listed
- * @param {Options} options
- */
-function row({ code, state, players: names, rules }, options) {
-  const open = state === "waiting";
+/** @type {(session: Session, listed: Message) => HTMLElement} */
+function row(session, { code, state, players: names, rules }) {
+  const [open, mine] = [state === "waiting", names.includes(session.account.name ?? "")];
   const free = counted(rules.players - names.length, "free seat");
-  const action = open ? "Join" : "Watch";
+  const action = mine ? "Return" : open ? "Join" : "Watch";
+  const href = to(open || mine ? "game" : "watch", code);
   return h(
     "li",
-    h("div", players(names), h("p.hint", describeRules(rules, options))),
+    h("div", players(names), h("p.hint", describeRules(rules, session.options))),
     open ? h("span.tag.good", free) : h("span.tag", "playing"),
     h(
-      `a.button.small${open ? ".strong" : ""}`,
-      { href: to(open ? "game" : "watch", code), "aria-label": `${action} ${names.join(", ")}` },
+      `a.button.small${open || mine ? ".strong" : ""}`,
+      { href, "aria-label": `${action} ${names.join(", ")}` },
       action,
     ),
   );
@@ -33,35 +30,30 @@ function row({ code, state, players: names, rules }, options) {
  * @param {AbortSignal} signal
  */
 export function liveGames(session, signal) {
-  const list = h("ul.rows");
-  const showGames = showOnChange(list);
+  const rows = liveRows("Calm seas: no public games just now.");
   const code = h("input.code", {
     required: true,
-    pattern: "\\s*[A-Za-z0-9]{1,16}\\s*",
     placeholder: "Game code",
     "aria-label": "Game code",
     autocomplete: "off",
   });
 
-  async function refresh() {
-    if (signal.aborted) return;
-    if (!document.hidden) {
-      const games = (await session.list("LIST", "LISTED").catch(showError)) ?? [];
-      const focused = list.querySelector(":focus")?.getAttribute("href");
-      const shown = games.map((game) => [game.code, game.state, game.players]);
-      showGames(shown, () => games.map((game) => row(game, session.options)));
-      if (!list.firstChild) list.append(h("li.empty", "Calm seas: no public games just now."));
-      const links = [...list.querySelectorAll("a")];
-      links.find((link) => link.hash === focused)?.focus({ preventScroll: true });
-    }
-    setTimeout(refresh, REFRESH);
+  function go() {
+    const typed = code.value.trim();
+    // A whole message from a friend may have been pasted.
+    const route = routeOf(/#\/\S*\w/.exec(typed)?.[0] ?? to("game", typed));
+    if (route) location.assign(to(...route.filter(Boolean)));
+    else toast("That is neither a game’s code nor a link to one.");
   }
 
-  const join = () => location.assign(to("game", code.value.trim()));
-  refresh();
+  poll(async () => {
+    const games = await session.list("LIST", "LISTED");
+    const shown = games.map((game) => [game.code, game.state, game.players]);
+    rows.show([shown, session.account.name], () => games.map((game) => row(session, game)));
+  }, signal);
   return h(
     "section.card.live",
-    h("header", h("h2", "Live games"), form(".joined", join, code, h("button.button", "Go"))),
-    list,
+    h("header", h("h2", "Live games"), form(".joined", go, code, h("button.button", "Go"))),
+    rows.element,
   );
 }

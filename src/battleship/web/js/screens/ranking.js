@@ -1,54 +1,72 @@
 /** @import { Message } from "../net/protocol.js" */
+/** @import { Session } from "../net/session.js" */
 /** @import { Visit } from "../routes.js" */
 import { errorText } from "../components/messages.js";
-import { player } from "../components/widgets.js";
+import { pagedList } from "../components/paged-list.js";
+import { challengeButton } from "../components/player-dialog.js";
+import { playerLink, table } from "../components/widgets.js";
 import { h, show } from "../dom.js";
-import { percent } from "../model/wording.js";
-import * as savedNames from "../net/saved-names.js";
-import { to } from "../routes.js";
+import { describeRating, percent } from "../model/wording.js";
+import { ofKind } from "../net/protocol.js";
 
-/** @param {Message} rank */
-function row({ place, player: name, rating, games, wins, shots, hits }) {
+const PAGE = 100;
+
+/** @type {(session: Session, rank: Message) => HTMLElement} */
+function row(session, rank) {
+  const { place, player, ratedGames, ratedWins, shots, hits } = rank;
   return h(
-    name === savedNames.current()?.name ? "tr.own" : "tr",
+    player === session.account.name ? "tr.own" : "tr",
     h("td", h("span.place", { "data-place": place }, place)),
-    h("th", { scope: "row" }, h("a", { href: to("history", name) }, player(name))),
-    h("td.rating", rating?.toFixed(1)),
-    h("td", games),
-    h("td", wins),
+    h("th", { scope: "row" }, playerLink(player)),
+    h("td.rating", describeRating(rank)),
+    h("td.extra", ratedGames),
+    h("td.extra", ratedWins),
     h("td.extra", percent(hits, shots)),
+    h("td", challengeButton(session, player)),
   );
 }
 
-/** @param {Message[]} ranks */
-function table(ranks) {
+/**
+ * The player's own row, for when the list does not reach it.
+ * @param {Session} session
+ */
+function ownRow(session) {
+  const foot = h("tfoot");
+  session.query("RECORD", "RANK").then((lines) => {
+    const [rank] = ofKind("RANK", lines);
+    if (rank.place) show(foot, row(session, rank));
+  }, errorText);
+  return foot;
+}
+
+/** @type {(session: Session, ranks: Message[]) => HTMLElement} */
+function ranking(session, ranks) {
   if (!ranks.length)
     return h("p.empty", "Nobody is ranked yet. The top place is there for the taking.");
-  const heads = ["#", "Player", "Rating", "Games", "Wins"].map((text) =>
-    h("th", { scope: "col" }, text),
-  );
-  return h(
-    "table.ranking",
-    h("thead", h("tr", heads, h("th.extra", { scope: "col" }, "Hit rate"))),
-    h("tbody", ranks.map(row)),
-  );
+  const { name, isNamed } = session.account;
+  const rows = ranks.map((rank) => row(session, rank));
+  const heads = ["#", "Player", "Rating", "+Rated games", "+Rated wins", "+Hit rate", "-Challenge"];
+  const element = table(heads, rows);
+  if (isNamed && !ranks.some(({ player }) => player === name)) element.append(ownRow(session));
+  return element;
 }
 
 /** @param {Visit} visit */
 export function rankingScreen({ session }) {
-  const card = h("section.card");
-  session.list("TOP 100", "RANK").then(
-    (ranks) => show(card, table(ranks)),
-    (error) => show(card, h("p.empty", errorText(error))),
-  );
   return h(
     "div.page",
     h("h1", "Ranking"),
     h(
       "p.hint",
-      "Classic games count, by quick match or against the computer, if no guest is playing. ",
-      "A rating starts at 0, and an early loss can take it below that.",
+      "Classic games count, once everybody has fired and if no guest is playing: quick matches, ",
+      "games against the computer, and those that are opened as rated. A rating starts at 0, and ",
+      "a question mark means that it is provisional.",
     ),
-    card,
+    pagedList({
+      size: PAGE,
+      label: "More players",
+      next: (ranks) => session.list(`TOP ${PAGE} skip=${ranks.length}`, "RANK"),
+      draw: (ranks) => ranking(session, ranks),
+    }),
   );
 }

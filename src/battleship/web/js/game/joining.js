@@ -1,0 +1,62 @@
+// What a link or an invitation leads to: the terms, a chance to give a name, and a button to join.
+
+/** @import { View } from "./view.js" */
+/** @import { Game } from "../model/game.js" */
+/** @import { Session } from "../net/session.js" */
+import { showError } from "../components/messages.js";
+import { nameField } from "../components/name-field.js";
+import { offerSignInLinkLater } from "../components/sign-in-link.js";
+import { actionButton, field, serverForm, toLobby } from "../components/widgets.js";
+import { h, showOnChange } from "../dom.js";
+import { describeRated } from "../model/lobby-wording.js";
+import { to } from "../routes.js";
+import { seatList } from "./seats.js";
+
+/** @type {(session: Session, game: Game) => View} */
+export function joiningView(session, game) {
+  const { account } = session;
+  const name = nameField(session, { required: false });
+  const naming = field("Your name, or nothing to play as a guest", name.input);
+  const seats = seatList(game);
+  const rated = h("p.hint");
+  const instead = h("input", { type: "checkbox", checked: true });
+  const switching = h("label.check", instead, "Cancel the game that I opened myself");
+  const other = h("span");
+  const showOther = showOnChange(other);
+  const joinButton = h("button.button.primary", "Join");
+
+  const ownLink = () =>
+    account.games.findLast(
+      ({ state, how, who }) => state === "waiting" && !who && ["public", "private"].includes(how),
+    );
+
+  async function join() {
+    const own = instead.checked && ownLink();
+    if (!account.isNamed && (await name.take())) offerSignInLinkLater();
+    await session.join(game.code);
+    if (own) await session.cancel(own.code).catch(showError);
+  }
+
+  const decline = () => session.cancel(game.code).then(() => location.replace(to()));
+  return {
+    element: h(
+      "section.card.waiting",
+      h("h2", "A seat is free"),
+      seats.element,
+      rated,
+      serverForm(join, [naming, switching], [other, joinButton]),
+    ),
+    focus: () => joinButton.focus({ preventScroll: true }),
+    render() {
+      const invited = account.game(game.code)?.state === "invited";
+      const spoils = game.rated?.rated && !account.isNamed;
+      seats.render();
+      rated.textContent = spoils
+        ? "This game is rated, if you give a name."
+        : describeRated(game.rated);
+      naming.hidden = account.isNamed;
+      switching.hidden = !ownLink();
+      showOther(invited, () => (invited ? actionButton("", decline, "Decline") : toLobby()));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+// Invitations, absence and ratedness in plain words.
+
+/** @import { Message } from "../net/protocol.js" */
+import { describeSeconds, secondsLeft } from "./durations.js";
+import { joinNames } from "./wording.js";
+
+/** @param {Message | null} line a RATED line */
+export function describeRated(line) {
+  if (!line) return "";
+  return line.rated ? "This game is rated." : `This game is not rated: ${line.text}.`;
+}
+
+/** @param {Message} closed */
+export function describeClosed({ code, reason, who }) {
+  /** @type {Record<string, string>} */
+  const sentences = {
+    declined: `${who} has declined your invitation.`,
+    withdrawn: `${who ?? "The other side"} has withdrawn, so the game will not take place.`,
+    lapsed: `Game ${code} has lapsed: its seats were not all taken in time.`,
+    missed: `Game ${code} began while you were away, and your seat could be kept no longer.`,
+  };
+  return sentences[reason] ?? `Game ${code} will not take place.`;
+}
+
+/**
+ * @param {Message} yours
+ * @param {string | null} me
+ */
+export function describeYours({ code, state, how, who, rated, players }, me) {
+  const others = players.filter((name) => name !== me);
+  const against = others.length > 2 ? `${others.length} others` : joinNames(others);
+  const waiting = who ? `Waiting for ${who} to answer.` : `Your game ${code} is open.`;
+  /** @type {Record<string, string>} */
+  const sentences = {
+    invited:
+      how === "rematch"
+        ? `${who} offers a ${rated ? "rated " : ""}rematch.`
+        : `${who} challenges you to ${rated ? "a rated" : "an unrated"} game.`,
+    waiting: how === "quick" ? "You are waiting for a quick match." : waiting,
+    begun: `Your game against ${against} has begun.`,
+    placing: `Place your fleet against ${against}.`,
+    turn: `It is your turn against ${against}.`,
+    playing: `You are in a game against ${against}.`,
+    won: `You have won against ${against}.`,
+    lost: `You have lost against ${against}.`,
+  };
+  return sentences[state] ?? `Your game against ${against} has ended with no result.`;
+}
+
+/** @param {Message} absent */
+export function describeAbsence(absent) {
+  const { player, came, running } = absent;
+  const seconds = absent.seconds ?? 0;
+  const kept = describeSeconds(running ? secondsLeft(seconds, absent) : seconds);
+  const where = came ? "is away" : "has not come yet";
+  return `${player} ${where}. Their seat is kept for ${kept}${running ? "" : " from their turn"}.`;
+}

@@ -1,0 +1,178 @@
+// Who this browser is, and what the server says is theirs.
+//
+// Every tab follows the name with STATUS. HELLO takes it from any other tab or device, so that is
+// said only in order to play or to chat.
+
+/** @import { Client } from "./client.js" */
+/** @import { Message } from "./protocol.js" */
+import { onRefusal } from "./connection.js";
+import * as savedNames from "./saved-names.js";
+
+const UNDER_WAY = ["placing", "turn", "playing"];
+
+/** @param {Message} yours */
+export const isQueued = ({ state, how }) => state === "waiting" && how === "quick";
+/** @param {Message} yours */
+export const isResult = ({ endedBy }) => endedBy !== null;
+
+export class Account {
+  /** @type {string | null} As the server last said it, or before that, as it was saved. */
+  name = savedNames.current()?.name ?? null;
+  /** Which connection has said HELLO under the name: `here`, `elsewhere` or `nowhere`. */
+  held = "nowhere";
+  /** @type {Message[]} A YOURS line for each of their games. */
+  games = [];
+  /** @type {Map<string, Message>} Why a game came to nothing, by its code, until that is seen. */
+  closed = new Map();
+
+  #client;
+  /** @type {string | null} The saved token, when this connection last looked. */
+  #token = null;
+  /** @type {Message[]} */
+  #arriving = [];
+
+  /** @param {Client} client */
+  constructor(client) {
+    this.#client = client;
+  }
+
+  get isNamed() {
+    return this.name !== null && !savedNames.isGuest(this.name);
+  }
+
+  /** The game that they are playing, in whichever tab. */
+  get underWay() {
+    return this.games.find(({ state }) => UNDER_WAY.includes(state));
+  }
+
+  /** Whether taking the name would interrupt them in another tab or on another device. */
+  get busyElsewhere() {
+    return this.held === "elsewhere" && Boolean(this.underWay || this.games.some(isQueued));
+  }
+
+  /** Whether another tab has signed in or out since. */
+  get outOfDate() {
+    return this.#token !== (savedNames.current()?.token ?? null);
+  }
+
+  /** @param {string} code */
+  game(code) {
+    return this.games.find((game) => game.code === code);
+  }
+
+  /**
+   * The rematch of that game to which they are invited.
+   * @param {string} code
+   */
+  offerAfter(code) {
+    return this.games.find(({ state, origin }) => state === "invited" && origin === code);
+  }
+
+  /** Follow the saved name. If the server does not know it, it stays saved for `hold` to claim. */
+  async follow() {
+    const saved = savedNames.current();
+    this.#token = saved?.token ?? null;
+    this.closed.clear();
+    const nobody = () => Object.assign(this, { name: null, games: [] });
+    if (saved) await this.#status(saved.name, saved.token).catch(onRefusal(["bad-token"], nobody));
+    else nobody();
+    if (this.name && !this.outOfDate) savedNames.rename(this.name);
+  }
+
+  /** Take the name for this connection, or become a guest. It leads to any game of theirs. */
+  async hold() {
+    if (this.held === "here") return;
+    const saved = savedNames.current();
+    if (this.name && saved) return await this.#hello(saved.name, saved.token);
+    // The server's database is new, or old guests were cleared out, or the token has been reset.
+    const afresh = saved && !savedNames.isGuest(saved.name) ? saved.name : "";
+    const asGuest = () => {
+      this.#client.emit("notice", `The name ${afresh} has another token now. You play as a guest.`);
+      return this.#hello();
+    };
+    await this.#hello(afresh).catch(onRefusal(["name-taken"], asGuest));
+  }
+
+  /**
+   * A guest keeps their games.
+   * @param {string} name
+   */
+  async takeName(name) {
+    if (!this.name) return await this.#hello(name);
+    await this.#client.send(`NAME ${name}`, "RENAMED");
+    await this.#client.connection.ping();
+  }
+
+  /**
+   * Become that player, on a connection that has not said HELLO.
+   * @param {string} name
+   * @param {string} token
+   */
+  async signIn(name, token) {
+    await this.#status(name, token);
+    this.#save(this.name ?? name, token);
+  }
+
+  /**
+   * Tell the server that a game's beginning or end is on the screen, or why it came to nothing.
+   * @param {string} code
+   */
+  async confirmSeen(code) {
+    await this.#client.send(`SEEN ${code}`, "SEEN");
+    if (this.closed.delete(code)) this.#client.emit("change");
+  }
+
+  /**
+   * Whether the line has changed anything.
+   * @param {Message} message
+   */
+  receive(message) {
+    const { kind, name } = message;
+    if (kind === "YOURS") {
+      this.#arriving.push(message);
+      return false;
+    }
+    if (kind === "STATUS") {
+      [this.name, this.held, this.games] = [name, message.held, this.#arriving.splice(0)];
+    } else if (kind === "WELCOME") {
+      this.held = "here";
+      this.#save(name, message.token);
+    } else if (kind === "RENAMED" && message.old === this.name) {
+      this.name = name;
+      if (!this.outOfDate) savedNames.rename(name);
+    } else if (kind === "CLOSED") {
+      this.closed.set(message.code, message);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  lost() {
+    this.#arriving = [];
+    if (this.held === "here") this.held = "nowhere";
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} token
+   */
+  #save(name, token) {
+    [this.name, this.#token] = [name, token];
+    savedNames.save({ name, token });
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} token
+   */
+  #status(name, token) {
+    return this.#client.send(`STATUS ${name} ${token}`, "STATUS");
+  }
+
+  async #hello(name = "", token = "") {
+    await this.#client.send(`HELLO ${name} ${token}`.trim(), "WELCOME");
+    if (!token) await this.#client.send("STATUS", "STATUS");
+    await this.#client.connection.ping();
+  }
+}
