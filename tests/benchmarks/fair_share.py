@@ -7,6 +7,8 @@ from itertools import count
 from statistics import median, quantiles
 
 from battleship.client import Client
+from battleship.server.sessions.player_commands import MOST_FOLLOWERS
+from battleship.server.settings import Settings
 from tests.benchmarks import rig
 from tests.benchmarks.load import Load, OverWebSocket, RawBot, TextBot
 from tests.harness.players import Talker, open_fire, play_out, seat_at_one_game, take_turn
@@ -69,6 +71,20 @@ async def spectators_with_hints(ports, ready):
             async with audience(_Spectator, 190, ports["text"], f"WATCH {game.code}\n") as load:
                 await load.until(lambda load=load: len(load.watching) == 190)
                 ready()
+                await play_out(player)
+
+
+async def followers_of_a_status(ports, ready):
+    """As many tabs and open links as a player may have, who fires as soon as it may."""
+    async with Client(f"127.0.0.1:{ports['text']}") as player:
+        await player.hello()
+        for _ in range(Settings().max_invitations):
+            await player.create()
+        greeting = f"STATUS {player.name} {player.token}\n"
+        async with audience(_Spectator, MOST_FOLLOWERS - 1, ports["text"], greeting):
+            ready()
+            while True:
+                await player.play("size=26x26 clock=off", vs="random")
                 await play_out(player)
 
 
@@ -195,6 +211,7 @@ def main():
     for what, client in {
         "nothing": nothing,
         "190 spectators with hints, 26x26, 8 players": spectators_with_hints,
+        "19 tabs that follow 11 games of one player": followers_of_a_status,
         "crowded fleets for 7 computers, resigned": crowded_fleets,
         "the same from 20 connections that reconnect": crowded_fleets_reconnecting,
         "large games against hard, resigned": resigned_games_against_hard,

@@ -74,6 +74,8 @@ async def test_a_game_goes_on_between_the_batches_of_a_prune(server, database, m
     await carol.ask("PLAY vs=random", "PLACING")
     await carol.ask("RESIGN", "OVER")
     await add_finished_games(database, 35)
+    today = int(time.time() * 1000) // DAY
+    await run_sql(database, "INSERT INTO pairings VALUES ('new', $1, 1)", today)
     for number in range(25):
         await run_sql(database, "INSERT INTO pairings VALUES ($1, 1, 1)", f"old {number}")
     first, second = await duel(server)
