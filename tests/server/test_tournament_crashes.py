@@ -19,6 +19,7 @@ from tests.harness.tournaments import (
     open_with,
     play_on,
     points,
+    rows,
 )
 from tests.store.databases import run_sql
 
@@ -125,10 +126,12 @@ async def test_a_damaged_tournament_is_reported_once_and_spoils_no_other(server,
     spoilt = await host(await server.talker("ann"), "swiss")
     await server.stop()
     await run_sql(database, "UPDATE tournament_logs SET lines = 'nonsense'")
+    await run_sql(database, "UPDATE tournaments SET summary = 'nonsense'")
     await server.start()
     await eventually(lambda: "cannot go on" in caplog.text)
     code, organiser, bots = await open_with(server, "a b", f"knockout {TINY}")
     assert await organiser.refusal(f"STANDINGS {spoilt}") == "internal"
     await describe(organiser, code, "START")
     assert await all_play(bots) == [f"FINISHED {code} a"] * 2
+    assert [row.code for row in await rows(organiser, "TOURNAMENTS")] == [code]
     assert caplog.text.count("cannot go on") == 1

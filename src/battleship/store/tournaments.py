@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from battleship.store import notes
@@ -115,7 +116,11 @@ class Tournaments:
             " ORDER BY id DESC LIMIT $3",
             *(asker, before, limit),
         )
-        return [_listed(*row) for row in rows]
+        found = []
+        for row in rows:
+            with suppress(Damaged):  # one row must not spoil the list
+                found.append(_listed(*row))
+        return found
 
     async def live_games(self, games: Collection[str]) -> dict[str, int]:
         """When each was opened, for those of these games that are under way."""

@@ -12,6 +12,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from battleship._tasks import Tasks
+from battleship.protocol.errors import NotFound
 from battleship.server.lobby.tournaments.games import TournamentGames
 from battleship.server.lobby.tournaments.stored import StoredTournament
 from battleship.store.base import Store
@@ -88,6 +89,8 @@ class Director:
                 games, self._to_check, self._woken = self._to_check, set(), False
                 await self._check_games(games)
                 await self._go_on(hurry=False)
+        except NotFound:
+            pass  # it was pruned while one of its games went on
         except Damaged as error:
             self._damaged = self._stored.state is None
             logger.error("tournament %s cannot go on: %s", self._stored.code, error)
