@@ -1,20 +1,26 @@
 // Starts the page, and shows the screen that the address names.
 
+import { callToGames } from "./calls.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Visit } from "./routes.js" */
 import { startHeader } from "./components/header.js";
 import { errorText, toast } from "./components/messages.js";
-import { callToGames } from "./components/reminders.js";
 import { notice, toLobby } from "./components/widgets.js";
 import { pageElement, show } from "./dom.js";
 import { Session } from "./net/session.js";
-import { currentRoute } from "./routes.js";
+import { currentRoute, SOCKET_URL } from "./routes.js";
 import { gameScreen } from "./screens/game.js";
 import { historyScreen } from "./screens/history.js";
+import { hostScreen } from "./screens/host.js";
 import { lobbyScreen } from "./screens/lobby.js";
+import { moderateScreen } from "./screens/moderate.js";
+import { passwordScreen } from "./screens/password.js";
+import { projectorScreen } from "./screens/projector.js";
 import { rankingScreen } from "./screens/ranking.js";
 import { replayScreen } from "./screens/replay.js";
 import { signInScreen } from "./screens/sign-in.js";
+import { tournamentScreen } from "./screens/tournament.js";
+import { tournamentsScreen } from "./screens/tournaments.js";
 import { setTitle } from "./title.js";
 
 /** @type {Record<string, (visit: Visit, ...parts: string[]) => Child>} */
@@ -26,22 +32,30 @@ const SCREENS = {
   history: historyScreen,
   replay: replayScreen,
   "sign-in": signInScreen,
+  tournament: tournamentScreen,
+  tournaments: tournamentsScreen,
+  host: hostScreen,
+  projector: projectorScreen,
+  moderate: moderateScreen,
+  password: passwordScreen,
   lost: () => notice("Uncharted waters", "There is no such page.", toLobby(".primary")),
 };
 
-const session = new Session(new URL("ws", location.href).href.replace(/^http/, "ws"));
+const session = new Session(SOCKET_URL);
 const main = pageElement("main");
 /** @type {AbortController | null} */
 let visit = null;
+let locked = false;
 
 function navigate() {
-  const [name, ...parts] = currentRoute() ?? ["lost"];
+  locked = session.locked;
+  const [name, ...parts] = locked ? ["password"] : (currentRoute() ?? ["lost"]);
   const first = !visit;
   visit?.abort();
   visit = new AbortController();
 
   const inGame = SCREENS[name] === gameScreen;
-  if (!inGame && !first) session.stopWatching().catch(errorText);
+  if (!inGame && !first && !locked) session.stopWatching().catch(errorText);
   setTitle("");
 
   show(main, SCREENS[name]({ session, name, signal: visit.signal }, ...parts));
@@ -50,6 +64,7 @@ function navigate() {
 }
 
 session.on("notice", toast);
+session.on("change", () => session.locked === locked || navigate());
 callToGames(session);
 addEventListener("hashchange", navigate);
 startHeader(session);

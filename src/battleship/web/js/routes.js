@@ -10,12 +10,14 @@ import terminal, { publicUrl } from "./terminal.js";
  * @typedef {{session: Session, name: string, signal: AbortSignal}} Visit
  */
 
+export const SOCKET_URL = new URL("ws", location.href).href.replace(/^http/, "ws");
+
 const ROUTES = [
-  /^(game|watch)\/([a-z0-9]{1,16})$/i,
+  /^(game|watch|tournament|projector)\/([a-z0-9]{1,16})$/i,
   /^(replay)\/([a-z0-9]{1,16})(?:\/(\d+))?$/i,
-  /^(history)(?:\/([^\s=/]{1,64}))?$/i,
-  /^(sign-in)(?:\/([^\s=/]{1,64})\/([a-z0-9]{1,128}))?$/i,
-  /^(ranking|)$/i,
+  /^(history|moderate)(?:\/([^\s=/]{1,64}))?$/i,
+  /^(sign-in)(?:\/([^\s=/]{1,64})\/([\w-]{1,128}))?$/i,
+  /^(ranking|tournaments|host|)$/i,
 ];
 
 /** @param {(string | number)[]} parts */

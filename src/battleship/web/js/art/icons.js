@@ -30,6 +30,7 @@ const STROKES = {
   hurry: "M5 6l6 6-6 6M13 6l6 6-6 6",
   across: "M4 12h16M15 7l5 5-5 5",
   down: "M12 4v16M7 15l5 5 5-5",
+  pencil: "M5 19l1-4L16.5 4.5l3 3L9 18ZM14.5 6.5l3 3",
   sliders: "M4 7h8M16 7h4M4 17h4M12 17h8M14 4v6M10 14v6",
 };
 

@@ -119,6 +119,7 @@ function openAccount(session, name) {
     h(
       "div.actions.from-left",
       h("a.button", { href: to("history", name), onclick: () => dialog.close() }, "My games"),
+      session.account.moderator && h("a.button", { href: to("moderate") }, "Moderate"),
       button("", thenOpen(openSignInLink), "Sign-in link"),
       button("", thenOpen(askToSignOut), "Sign out"),
     ),

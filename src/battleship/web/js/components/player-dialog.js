@@ -103,7 +103,9 @@ export function openPlayerDialog(session, name) {
     (error) => show(boxes, h("p.problem", errorText(error))),
   );
   const games = h("a.button", { href: to("history", name) }, "Their games");
-  openDialog(name, boxes, h("div.actions", games, closeButton("Close")));
+  const moderate =
+    session.account.moderator && h("a.button", { href: to("moderate", name) }, "Moderate");
+  openDialog(name, boxes, h("div.actions", moderate, games, closeButton("Close")));
 }
 
 /**

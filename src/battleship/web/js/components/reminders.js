@@ -1,5 +1,4 @@
-// What the server says is yours, on whatever screen: banners, the tab's title, and being called
-// to a game that has begun.
+// What the server says is yours, on whatever screen: in banners and in the tab's title.
 
 /** @import { Child } from "../dom.js" */
 /** @import { Message } from "../net/protocol.js" */
@@ -9,9 +8,8 @@ import { describeClosed, describeYours } from "../model/lobby-wording.js";
 import { describeRules } from "../model/wording.js";
 import { isResult } from "../net/account.js";
 import { currentRoute, gameOnScreen, to } from "../routes.js";
-import { playSound } from "../sound.js";
 import { setCall } from "../title.js";
-import { showError, toast } from "./messages.js";
+import { showError } from "./messages.js";
 import { ignorePressesBriefly } from "./presses.js";
 import { isSignInLinkDue, openSignInLink } from "./sign-in-link.js";
 import { actionButton, iconButton } from "./widgets.js";
@@ -74,25 +72,34 @@ function remindersFor(session) {
   const { account, game } = session;
   const shown = gameOnScreen();
   if (shown && game?.playing && game.phase !== "waiting") return [];
+  const [screen, part] = currentRoute() ?? [];
+  const tournament = screen === "tournament" ? part.toUpperCase() : undefined;
   const games = account.games
+    .filter((yours) => !(isResult(yours) && yours.origin === tournament))
     .filter(({ code, origin }) => !shown || (code !== shown && origin !== shown))
     .filter(({ state }) => !shown || state !== "waiting")
     .sort((one, other) => STATES.indexOf(one.state) - STATES.indexOf(other.state));
   // An invitation that is withdrawn just goes.
   const closed = [...account.closed.values()].filter(
-    ({ code, reason, who }) => code !== shown && (who || reason !== "withdrawn"),
+    ({ code, reason, who }) =>
+      code !== shown && code !== tournament && (who || reason !== "withdrawn"),
   );
   const keep = {
     text: "Only this browser knows your name.",
     actions: () => button(".small", () => openSignInLink(session), "Keep a sign-in link"),
   };
   return [
+    ...(account.banned ? [{ text: "You are banned from this server.", actions: () => null }] : []),
     ...games.map((yours) => gameReminder(session, yours)),
     ...closed.map((line) => ({
       text: describeClosed(line),
-      actions: () => dismiss(() => account.confirmSeen(line.code)),
+      actions: () => [
+        line.kind === "FINISHED" &&
+          h("a.button.small", { href: to("tournament", line.code) }, "Results"),
+        dismiss(() => account.confirmSeen(line.code)),
+      ],
     })),
-    ...(currentRoute()?.[0] === "" && isSignInLinkDue(account) ? [keep] : []),
+    ...(screen === "" && isSignInLinkDue(account) ? [keep] : []),
   ];
 }
 
@@ -127,40 +134,4 @@ export function reminders(session) {
   }
 
   return { element, render };
-}
-
-/**
- * Whoever looks around while waiting is taken to their game when it begins, once.
- * @param {Session} session
- */
-export function callToGames(session) {
-  const { account } = session;
-  const called = new Set();
-
-  /** @param {string} code */
-  function call(code) {
-    if (called.has(code) || currentRoute()?.[0] === "projector") return;
-    called.add(code);
-    const busy = account.underWay && account.underWay.code !== code;
-    if (busy || gameOnScreen() === code) return;
-    playSound("begin");
-    location.hash = to("game", code);
-  }
-
-  function callToBegun() {
-    const begun = account.games.find(({ state }) => state === "begun");
-    // With several tabs or devices, it is the one that has the name.
-    const ours = account.held === "here" || (account.held === "nowhere" && !document.hidden);
-    if (begun && ours && session.state === "online") call(begun.code);
-  }
-
-  session.on("change", callToBegun);
-  document.addEventListener("visibilitychange", callToBegun);
-  session.on("news", ({ kind, code, player }) => {
-    if (kind === "GAME" && session.game?.me) call(code);
-    if (kind !== "INVITED" || session.state !== "online") return;
-    playSound("chat");
-    if (gameOnScreen() && session.game?.playing && session.game.phase !== "waiting")
-      toast(`${player} has invited you. You can answer after this game.`);
-  });
 }

@@ -61,17 +61,16 @@ export function linkToShare(url, label, text) {
   );
 }
 
+export const localOnlyHint = () =>
+  isOnlyLocal()
+    ? h(
+        "p.hint",
+        "This link works only on this machine. To let others in, start the server with ",
+        h("code", "--host 0.0.0.0"),
+        ".",
+      )
+    : null;
+
 /** @type {(client: Client, url: string, label: string, text: string) => HTMLElement} */
 export const sharePanel = (client, url, label, text) =>
-  h(
-    "div.share-panel",
-    isOnlyLocal()
-      ? h(
-          "p.hint",
-          "This link works only on this machine. To let others in, start the server with ",
-          h("code", "--host 0.0.0.0"),
-          ".",
-        )
-      : qrCode(client, url),
-    linkToShare(url, label, text),
-  );
+  h("div.share-panel", localOnlyHint() ?? qrCode(client, url), linkToShare(url, label, text));

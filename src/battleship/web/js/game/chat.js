@@ -22,6 +22,8 @@ export function chatPanel(session, game) {
     enterkeyhint: "send",
   });
   const sendButton = h("button.button.square", { "aria-label": "Send" }, icon("send"));
+  const box = form(".joined", say, input, sendButton);
+  const closed = h("p.hint");
   let [lines, shown] = [game.chat, 0];
 
   function scrollToEnd() {
@@ -59,9 +61,15 @@ export function chatPanel(session, game) {
   }
 
   return {
-    element: h("section.panel.chat", h("h2", "Chat"), log, form(".joined", say, input, sendButton)),
+    element: h("section.panel.chat", h("h2", "Chat"), log, box, closed),
     scrollToEnd,
     render() {
+      box.hidden = session.chatIsOff || session.account.silenced;
+      closed.hidden = !box.hidden;
+      log.hidden = session.chatIsOff;
+      closed.textContent = session.chatIsOff
+        ? "Chat is switched off on this server."
+        : "A moderator has switched your chat off.";
       // After a break the server tells the chat again.
       if (lines !== game.chat) {
         for (const line of log.querySelectorAll(".line:not(.unsent)")) line.remove();

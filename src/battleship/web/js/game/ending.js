@@ -4,6 +4,7 @@
 /** @import { Game } from "../model/game.js" */
 /** @import { Session } from "../net/session.js" */
 import { to } from "../routes.js";
+import { tournamentOf } from "../tournament/origin.js";
 
 /**
  * @param {Session} session
@@ -11,9 +12,20 @@ import { to } from "../routes.js";
  * @returns {Action[]}
  */
 export function endingActions(session, game) {
+  const tournament = tournamentOf(game.code);
   /** @type {Action} */
   const lobby = { id: "lobby", label: "Lobby", href: to() };
   if (!game.outcome) return game.me?.out ? [lobby] : [];
+  if (tournament) {
+    return [
+      {
+        id: "tournament",
+        label: "Back to the tournament",
+        primary: true,
+        href: to("tournament", tournament),
+      },
+    ];
+  }
   return [
     ...rematchActions(session, game),
     { id: "replay", label: "Replay", icon: "play", href: to("replay", game.code) },

@@ -10,6 +10,7 @@ import { h } from "../dom.js";
 import { secondsLeft } from "../model/durations.js";
 import { describeAbsence, describeRated } from "../model/lobby-wording.js";
 import { describeRules, joinNames } from "../model/wording.js";
+import { tournamentOf } from "../tournament/origin.js";
 import { actionRow } from "./actions.js";
 
 /** @typedef {{text: string, urgent?: boolean, action?: Action}} Notice */
@@ -48,7 +49,8 @@ function noticeFor(session, game) {
     const action = { id: "decline", label: "Decline", run: () => session.cancel(offer.code) };
     return { text: `A rematch is offered by ${joinNames(offer.players)}.`, urgent: true, action };
   }
-  if (game.whyNoRematch) return { text: `No rematch: ${game.whyNoRematch}.` };
+  if (game.whyNoRematch && !tournamentOf(game.code))
+    return { text: `No rematch: ${game.whyNoRematch}.` };
   if (game.outcome) return { text: describeRated(game.rated) };
   if (game.me?.out) return { text: "You are out. The others play on." };
   const rated = game.rated?.rated ? "Rated" : "Not rated";

@@ -75,6 +75,7 @@ export function gameSheet(session, game, signal) {
   }
 
   chatButton.append(unread);
+  chatButton.hidden = session.chatIsOff;
   ROOM_BESIDE.addEventListener("change", close, { signal });
   return {
     element: [beside, dialog],

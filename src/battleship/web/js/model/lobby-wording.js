@@ -2,6 +2,7 @@
 
 /** @import { Message } from "../net/protocol.js" */
 import { describeSeconds, secondsLeft } from "./durations.js";
+import { describeFinished } from "./tournament-wording.js";
 import { joinNames } from "./wording.js";
 
 /** @param {Message | null} line a RATED line */
@@ -11,11 +12,14 @@ export function describeRated(line) {
 }
 
 /** @param {Message} closed */
-export function describeClosed({ code, reason, who }) {
+export function describeClosed(closed) {
+  const { kind, code, reason, who } = closed;
+  if (kind === "FINISHED") return describeFinished(closed);
   /** @type {Record<string, string>} */
   const sentences = {
     declined: `${who} has declined your invitation.`,
     withdrawn: `${who ?? "The other side"} has withdrawn, so the game will not take place.`,
+    removed: `You have been removed from tournament ${code}.`,
     lapsed: `Game ${code} has lapsed: its seats were not all taken in time.`,
     missed: `Game ${code} began while you were away, and your seat could be kept no longer.`,
   };
@@ -37,7 +41,7 @@ export function describeYours({ code, state, how, who, rated, players }, me) {
         ? `${who} offers a ${rated ? "rated " : ""}rematch.`
         : `${who} challenges you to ${rated ? "a rated" : "an unrated"} game.`,
     waiting: how === "quick" ? "You are waiting for a quick match." : waiting,
-    begun: `Your game against ${against} has begun.`,
+    begun: `Your ${how === "tournament" ? "tournament " : ""}game against ${against} has begun.`,
     placing: `Place your fleet against ${against}.`,
     turn: `It is your turn against ${against}.`,
     playing: `You are in a game against ${against}.`,

@@ -7,6 +7,7 @@
 import { writeSeconds } from "./durations.js";
 import { isShotCount } from "./rules.js";
 
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const REASONS = new Map([
   ["sunk", "lost every ship"],
   ["resigned", "resigned"],
@@ -25,6 +26,8 @@ export const percent = (part, whole) => (whole ? `${Math.round((100 * part) / wh
 export const joinNames = (names) => new Intl.ListFormat("en-GB").format(names);
 /** @param {string} text */
 export const nonBreaking = (text) => text.replaceAll(" ", "\u00a0");
+/** @param {string} utc */
+export const describeDate = (utc) => WHEN.format(new Date(utc));
 /** @param {Message} rank */
 export const describeRating = ({ rating, provisional }) =>
   rating === null ? "–" : `${rating.toFixed(1)}${provisional ? "?" : ""}`;

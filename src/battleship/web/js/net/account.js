@@ -22,8 +22,11 @@ export class Account {
   held = "nowhere";
   /** @type {Message[]} A YOURS line for each of their games. */
   games = [];
-  /** @type {Map<string, Message>} Why a game came to nothing, by its code, until that is seen. */
+  /** @type {Map<string, Message>} CLOSED and FINISHED lines by their codes, until they are seen. */
   closed = new Map();
+  moderator = false;
+  silenced = false;
+  banned = false;
 
   #client;
   /** @type {string | null} The saved token, when this connection last looked. */
@@ -73,9 +76,13 @@ export class Account {
     const saved = savedNames.current();
     this.#token = saved?.token ?? null;
     this.closed.clear();
+    Object.assign(this, { moderator: false, silenced: false, banned: false });
     const nobody = () => Object.assign(this, { name: null, games: [] });
-    if (saved) await this.#status(saved.name, saved.token).catch(onRefusal(["bad-token"], nobody));
-    else nobody();
+    const banned = () => Object.assign(this, { name: saved?.name, games: [], banned: true });
+    if (!saved) return void nobody();
+    await this.#status(saved.name, saved.token)
+      .catch(onRefusal(["bad-token"], nobody))
+      .catch(onRefusal(["banned"], banned));
     if (this.name && !this.outOfDate) savedNames.rename(this.name);
   }
 
@@ -109,6 +116,8 @@ export class Account {
    * @param {string} token
    */
   async signIn(name, token) {
+    // A moderator's link has a secret that works once, and HELLO changes it for a token.
+    if (token.startsWith("once-")) return await this.#hello(name, token);
     await this.#status(name, token);
     this.#save(this.name ?? name, token);
   }
@@ -140,8 +149,10 @@ export class Account {
     } else if (kind === "RENAMED" && message.old === this.name) {
       this.name = name;
       if (!this.outOfDate) savedNames.rename(name);
-    } else if (kind === "CLOSED") {
+    } else if (kind === "CLOSED" || kind === "FINISHED") {
       this.closed.set(message.code, message);
+    } else if (kind === "ACCOUNT") {
+      [this.moderator, this.silenced] = [message.moderator, message.silenced];
     } else {
       return false;
     }

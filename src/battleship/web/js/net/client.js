@@ -3,6 +3,7 @@
 // Events: `change` for anything at all, `news` for a line as it happens, `notice` for a sentence.
 
 /** @import { Message } from "./protocol.js" */
+import { browserStorage } from "../storage.js";
 import { Connection, isKind, onRefusal, Refusal } from "./connection.js";
 import { ofKind } from "./protocol.js";
 
@@ -15,6 +16,9 @@ export class Client extends EventTarget {
   /** The server's reason for hanging up, if it gave one. */
   closeReason = "";
   paused = false;
+  /** Whether the server is waiting for the club's password. */
+  locked = false;
+  chatIsOff = false;
   /** @type {Options} Known from the moment it is online. */
   options = { presets: [], levels: [], shotRules: [] };
 
@@ -22,7 +26,7 @@ export class Client extends EventTarget {
   constructor(url) {
     super();
     this.connection = new Connection(url, {
-      onOpen: () => this.#onOpen(),
+      onOpen: (greeting) => this.#onOpen(greeting),
       onMessage: (message) => this.receive(message),
       onClose: () => this.lost(),
     });
@@ -83,6 +87,13 @@ export class Client extends EventTarget {
     return ofKind(kind, await this.query(line));
   }
 
+  /** @param {string} password the club's, which this browser then remembers */
+  async unlock(password) {
+    await this.send(`PASSWORD ${password}`, "ADMITTED");
+    browserStorage.set("password", password);
+    await this.#goOnline();
+  }
+
   /** For a break that is no fault: the page shows no warning. */
   reconnectQuietly() {
     this.connection.reconnect();
@@ -100,12 +111,15 @@ export class Client extends EventTarget {
   }
 
   /** @param {Message} message */
-  receive({ kind, reason, text }) {
-    if (kind === "PAUSED" || kind === "RESUMED") {
+  receive(message) {
+    const { kind, reason, text } = message;
+    if (kind === "CHANGED") {
+      this.emit("news", message);
+    } else if (kind === "PAUSED" || kind === "RESUMED") {
       this.paused = kind === "PAUSED";
       this.emit("change");
     } else if (kind === "BYE") {
-      if (["replaced", "idle", "signed-out"].includes(reason)) this.reconnectQuietly();
+      if (["replaced", "idle", "signed-out", "banned"].includes(reason)) this.reconnectQuietly();
       else this.closeReason = text;
     }
   }
@@ -115,17 +129,28 @@ export class Client extends EventTarget {
     this.emit("change");
   }
 
-  async #onOpen() {
+  /** @param {Message} greeting */
+  async #onOpen({ limits }) {
     this.paused = false;
+    this.chatIsOff = limits.includes("no-chat");
+    const saved = browserStorage.get("password");
+    const lock = () => {
+      Object.assign(this, { locked: true, state: "connecting" });
+      this.emit("change");
+    };
     try {
-      await this.prepare();
+      if (!limits.includes("password")) await this.#goOnline();
+      else if (saved) await this.unlock(saved).catch(onRefusal(["bad-password"], lock));
+      else lock();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.code !== "offline") this.connection.reconnect();
-      return;
     }
-    this.state = "online";
-    this.closeReason = "";
+  }
+
+  async #goOnline() {
+    await this.prepare();
+    Object.assign(this, { state: "online", locked: false, closeReason: "" });
     this.emit("change");
   }
 }

@@ -53,17 +53,21 @@ export class Connection {
   #inReplay = false;
   #delay = RETRY.first;
   #timer = 0;
+  #closed = new AbortController();
 
   /**
    * @param {string} url
-   * @param {{onOpen(): void, onMessage(message: Message): void, onClose(): void}} listener
+   * @param {{onOpen(greeting: Message): void, onMessage(message: Message): void, onClose(): void}} listener
    */
   constructor(url, listener) {
     this.#url = url;
     this.#listener = listener;
     this.#connect();
-    addEventListener("online", () => this.#check());
-    document.addEventListener("visibilitychange", () => document.hidden || this.#check());
+    const { signal } = this.#closed;
+    addEventListener("online", () => this.#check(), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden || this.#check(), {
+      signal,
+    });
   }
 
   /**
@@ -103,7 +107,14 @@ export class Connection {
     this.#listener.onClose();
   }
 
+  /** For good. */
+  close() {
+    this.#closed.abort();
+    this.reconnect();
+  }
+
   #connect() {
+    if (this.#closed.signal.aborted) return;
     this.#socket = new WebSocket(this.#url);
     this.#socket.onmessage = ({ data }) => data.startsWith("#") || this.#receive(parseLine(data));
     this.#socket.onclose = () => this.reconnect();
@@ -138,7 +149,7 @@ export class Connection {
   #receive(message) {
     if (message.kind === "BATTLESHIP") {
       this.#greetedAt = Date.now();
-      this.#listener.onOpen();
+      this.#listener.onOpen(message);
       return;
     }
     // A replay has the same kinds of line as the game under way, and must not be taken for it.
@@ -156,7 +167,7 @@ export class Connection {
     request.answer.push(message);
     if (message.kind === "ERROR") {
       // Chat and new names have limits of their own, which take too long to wait out.
-      if (message.code === "rate-limit" && !/^(SAY|HELLO|NAME)\b/.test(request.line)) {
+      if (message.code === "rate-limit" && !/^(SAY|HELLO|NAME|HOST)\b/.test(request.line)) {
         request.delayed = true;
         this.#after(1000, () => this.#sendNext());
         return;

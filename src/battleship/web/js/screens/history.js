@@ -7,11 +7,10 @@ import { pagedList } from "../components/paged-list.js";
 import { challengeButton, isOtherPerson, openPlayerDialog } from "../components/player-dialog.js";
 import { form, players } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
-import { counted, describeRating, describeRules, percent } from "../model/wording.js";
+import { counted, describeDate, describeRating, describeRules, percent } from "../model/wording.js";
 import { to } from "../routes.js";
 
 const PAGE = 20;
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const HOW = new Map([
   ["resigned", " by resignation"],
   ["timeout", " on time"],
@@ -25,11 +24,7 @@ const HOW = new Map([
  */
 function row({ code, ended, players: names, winner, reason, shots, rated, rules }, options) {
   const result = winner ? `${winner} won${HOW.get(reason) ?? ""}` : "Nobody won";
-  const facts = [
-    WHEN.format(new Date(ended)),
-    describeRules(rules, options),
-    rated ? "rated" : "not rated",
-  ];
+  const facts = [describeDate(ended), describeRules(rules, options), rated ? "rated" : "not rated"];
   return h(
     "li",
     h(

@@ -7,6 +7,8 @@ import { h } from "../dom.js";
 import { counted, describeRules } from "../model/wording.js";
 import { routeOf, to } from "../routes.js";
 
+const TOURNAMENT_CODE_LENGTH = 5;
+
 /** @type {(session: Session, listed: Message) => HTMLElement} */
 function row(session, { code, state, players: names, rules }) {
   const [open, mine] = [state === "waiting", names.includes(session.account.name ?? "")];
@@ -40,8 +42,9 @@ export function liveGames(session, signal) {
 
   function go() {
     const typed = code.value.trim();
+    const screen = typed.length === TOURNAMENT_CODE_LENGTH ? "tournament" : "game";
     // A whole message from a friend may have been pasted.
-    const route = routeOf(/#\/\S*\w/.exec(typed)?.[0] ?? to("game", typed));
+    const route = routeOf(/#\/\S*\w/.exec(typed)?.[0] ?? to(screen, typed));
     if (route) location.assign(to(...route.filter(Boolean)));
     else toast("That is neither a game’s code nor a link to one.");
   }

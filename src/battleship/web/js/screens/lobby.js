@@ -13,6 +13,7 @@ import { to } from "../routes.js";
 import { browserStorage } from "../storage.js";
 import { liveGames } from "./live-games.js";
 import { whoIsOnline } from "./online.js";
+import { currentTournaments } from "./tournaments.js";
 
 /** @param {Session} session */
 function startCards(session) {
@@ -84,6 +85,10 @@ export function lobbyScreen({ session, signal }) {
       h("div.words", h("h1", "Battleship"), h("p", "Hide your fleet. Find theirs. No sign-up.")),
     ),
     cards,
-    h("div.lists", liveGames(session, signal), whoIsOnline(session, signal)),
+    h(
+      "div.lists",
+      h("div.stack", currentTournaments(session, signal), liveGames(session, signal)),
+      whoIsOnline(session, signal),
+    ),
   );
 }

@@ -12,8 +12,6 @@ import { to } from "../routes.js";
 export function signInScreen({ session, signal }, name = "", token = "") {
   const screen = h("div", notice("Signing in", "One moment."));
   const leave = () => signal.aborted || location.replace(to());
-  // The secret leaves the address bar, and Back does not return to it.
-  history.replaceState(null, "", to("sign-in"));
 
   async function proceed() {
     show(screen, notice("Signing in", "One moment."));
@@ -28,6 +26,9 @@ export function signInScreen({ session, signal }, name = "", token = "") {
   }
 
   session.online().then(() => {
+    if (signal.aborted) return;
+    // The secret leaves the address bar, and Back does not return to it.
+    history.replaceState(null, "", to("sign-in"));
     const now = session.account.name;
     if (!token) return leave();
     if (!now || same(now, name)) return proceed();

@@ -1,0 +1,145 @@
+import asyncio
+import csv
+import re
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tests.harness.tournaments import TINY, all_play, describe, host, open_with, rows
+from tests.web.browsers import PHONE
+from tests.web.scenes import forgive_failed_connections, signed_in
+
+
+async def agree(tab, button, answer):
+    await tab.button(button).click()
+    await tab.page.locator("dialog.card").get_by_role("button", name=answer, exact=True).click()
+
+
+def main(tab):
+    return tab.page.locator("main")
+
+
+async def test_hosting_from_the_form_and_entering_by_qr_code_with_only_a_name(serve, browse):
+    server = await serve(web_port=0, public_url="https://club.example/")
+    organiser = await browse(server.url, **PHONE)
+    await organiser.link("Host a tournament").click()
+    await organiser.field("Your name").fill("olga")
+    await organiser.field("Rounds").fill("2")
+    await organiser.field("Pause between rounds").fill("soon")
+    await organiser.button("Open the tournament").click()
+    await expect(organiser.page.get_by_role("alert")).to_contain_text("write a time such as")
+    await organiser.field("Pause between rounds").fill("5m")
+    await organiser.button("Open the tournament").dblclick()
+    fragment = (await organiser.scan()).removeprefix("https://club.example/")
+    bob = await server.talker("bob")
+    [made] = await rows(bob, "TOURNAMENTS")
+    assert (made.format, made.pause, made.host) == ("swiss", 300, "olga")
+
+    ann = await browse(server.url, fragment, **PHONE)
+    await ann.field("Your name").fill("Ann")
+    await bob.ask(f"ENTER {made.code}", "ENTERED")
+    await expect(main(ann)).to_contain_text("1 player so far")
+    await ann.button("Enter").click()
+    await expect(main(ann)).to_contain_text("You are in.")
+    await expect(ann.button("Start the tournament")).to_have_count(0)
+    await expect(main(organiser)).to_contain_text("2 players so far")
+    await agree(organiser, "Start the tournament", "Start")
+
+    await ann.sees("Place your fleet")
+    await bob.expect("PLACING")
+    await bob.ask("RESIGN", "OVER")
+    await ann.link("Back to the tournament").click()
+    await expect(main(ann)).to_contain_text("You play bob next, in 5 min.")
+    await organiser.button("Hold the next round").click()
+    await expect(main(ann)).to_contain_text("You play bob next, when the host is ready.")
+    await ann.page.reload()
+    await organiser.button("Start the round now").click()
+    await ann.sees("Place your fleet")
+    assert await organiser.fits_its_window()
+
+
+async def test_the_host_corrects_removes_ends_and_downloads(server, browse, complaints):
+    tab = await signed_in(server, browse, "olga")
+    olga = await server.talker("olga", tab.token)
+    code = await host(olga, f"round-robin {TINY} pause=5m")
+    entrants = await server.people("Zoë bob cy di")
+    for entrant in entrants:
+        await entrant.ask(f"ENTER {code}", "ENTERED")
+    await describe(olga, code, "START")
+    await tab.field("Game code").fill(code.lower())
+    await tab.button("Go").click()
+    await tab.page.get_by_role("link", name="Watch").first.wait_for()
+    await server.stop()
+    await server.start()
+
+    await expect(tab.banner).not_to_contain_text("Reconnecting")
+    await tab.page.get_by_role("button", name=re.compile("Correct .*Zoë")).click()
+    await tab.button("Zoë").click()
+    await expect(main(tab)).to_contain_text("given to Zoë by the host")
+    await agree(tab, "Remove di", "Remove")
+    await expect(tab.page.get_by_role("row", name="di removed")).to_be_visible()
+    await agree(tab, "End early", "End it")
+    await expect(tab.page.get_by_role("list", name="Podium")).to_contain_text("Zoë")
+
+    async with tab.page.expect_download() as download:
+        await tab.button("Download standings").click()
+    saved = Path(await (await download.value).path()).read_bytes()
+    assert saved.startswith(b"\xef\xbb\xbfplace,name,points")
+    table = list(csv.DictReader(saved.decode("utf-8-sig").split("\r\n")))
+    assert {row["name"]: row["points"] for row in table}["Zoë"] == "1"
+
+    await tab.link("Tournaments").click()
+    await expect(main(tab)).to_contain_text("Round robin, hosted by olga")
+    await tab.link(f"Open tournament {code}").click()
+    await tab.sees(f"Round robin {code}")
+    forgive_failed_connections(complaints)
+
+
+async def test_an_entrant_who_is_elsewhere_is_called_and_told_the_end(server, browse):
+    code, organiser, [bob] = await open_with(server, "bob", f"knockout {TINY}")
+    tab = await signed_in(server, browse, "ada", f"#/tournament/{code}")
+    await tab.button("Enter").click()
+    await agree(tab, "Withdraw", "Withdraw")
+    await tab.button("Enter").click()
+    await tab.button("Withdraw").wait_for()
+    await tab.link("Ranking").click()
+    await describe(organiser, code, "START")
+    await tab.sees("Place your fleet")
+    await tab.page.goto("about:blank")
+    await bob.expect("PLACING")
+    await bob.ask("RESIGN", "FINISHED")
+
+    await tab.open()
+    await expect(tab.banner).to_contain_text(f"Tournament {code} is over: ada has won.")
+    await tab.link("Results").click()
+    await expect(main(tab)).to_contain_text("You finished in place 1 of 2")
+    await expect(tab.page.get_by_role("group", name="Bracket")).to_contain_text("Final")
+    await expect(tab.banner).to_be_empty()
+
+
+async def test_the_projector_follows_it_all_and_paces_bots(serve, browse):
+    server = await serve(web_port=0, public_url="https://club.example/")
+    code, organiser, bots = await open_with(server, "ada bob cy", f"knockout {TINY} pause=0")
+    tab = await browse(server.url, f"#/projector/{code}")
+    assert await tab.scan() == f"https://club.example/#/tournament/{code}"
+    await expect(tab.page.locator(".seats li")).to_have_count(3)
+    await tab.page.evaluate("""() => {
+        window.counts = new Set();
+        new MutationObserver(() => {
+            const final = [...document.querySelectorAll(".duel")].at(-1);
+            counts.add(final?.querySelectorAll(".cell:is(.miss, .hit, .sunk)").length);
+        }).observe(document.body, { subtree: true, attributes: true });
+    }""")
+    await asyncio.gather(describe(organiser, code, "START"), all_play(bots))
+
+    await expect(tab.page.get_by_role("list", name="Podium").locator("li").first).to_contain_text(
+        "ada"
+    )
+    await expect(tab.page.get_by_role("list", name="Podium")).to_be_visible()
+    await expect(tab.page.locator(".bracket .won").last).to_contain_text("ada")
+    assert {1, 2, 3} <= set(await tab.page.evaluate("[...counts]"))
+
+
+async def test_a_code_that_is_no_tournaments(server, browse):
+    tab = await browse(server.url, "#/tournament/AAAAA")
+    await tab.sees("No tournament here")
