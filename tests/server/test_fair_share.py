@@ -141,6 +141,19 @@ async def test_a_debt_is_waited_off_in_the_order_of_arrival_but_urgent_work_goes
     assert not shares.new("192.0.2.1").used_up
 
 
+async def test_what_an_address_has_saved_up_is_spent_a_little_at_a_time():
+    shares, served = Shares(Settings()), []
+
+    async def ask(address):
+        async with (share := shares.new(address)).turn(urgent=True):
+            served.append(address)
+            share.charge(0.003)
+            assert not share.used_up
+
+    await asyncio.gather(*map(ask, [*["192.0.2.1"] * 10, "192.0.2.2"]))
+    assert served.index("192.0.2.2") == 2
+
+
 async def test_a_command_is_not_charged_for_what_others_do_while_it_waits(cpu):
     share, go_on = Shares(Settings()).new("192.0.2.1"), asyncio.Event()
 

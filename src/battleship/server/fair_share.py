@@ -21,6 +21,7 @@ _SECONDS_A_COMMAND = 0.005  # so at the usual 20 a second, a connection has a te
 _OVERHEAD_SECONDS = 0.00005  # of reading a command and starting its task, which are not measured
 _CONNECTION_BURST, _ADDRESS_BURST = 0.25, 1.0
 _COMMANDS_AT_ONCE = 8  # for one address: they may all be let in before the first is charged
+_SECONDS_A_TICK = 0.005
 _SHORTEST_SLEEP = 0.002  # uvloop takes less for none, and would spin
 
 
@@ -35,8 +36,37 @@ class Allowance(Bucket):
 
     async def wait(self) -> None:
         async with self._queue:
-            while seconds := self.debt():  # noqa: ASYNC110 - others may add to it meanwhile
-                await asyncio.sleep(max(seconds, _SHORTEST_SLEEP))
+            while self.must_wait():  # noqa: ASYNC110 - others may add to the debt meanwhile
+                await asyncio.sleep(max(self.debt(), _SHORTEST_SLEEP))
+
+    def must_wait(self) -> bool:
+        return self.debt() > 0
+
+
+class TimeAllowance(Allowance):
+    """Seconds of the thread, of which only a few milliseconds can be had in one tick.
+
+    So what was saved up cannot all be spent in one go, and others still get their turn on a machine
+    so busy that the server has less of a core than one address may use.
+    """
+
+    __slots__ = ("_this_tick",)
+
+    def __init__(self, per_second: float, capacity: float) -> None:
+        super().__init__(per_second, capacity)
+        self._this_tick: float | None = None
+
+    def spend(self, tokens: float) -> None:
+        super().spend(tokens)
+        if self._this_tick is None:
+            asyncio.get_running_loop().call_soon(self._end_tick)
+        self._this_tick = (self._this_tick or 0) + tokens
+
+    def must_wait(self) -> bool:
+        return (self._this_tick or 0) > _SECONDS_A_TICK or super().must_wait()
+
+    def _end_tick(self) -> None:
+        self._this_tick = None
 
 
 class AddressShare:
@@ -47,7 +77,7 @@ class AddressShare:
     def __init__(self, settings: Settings) -> None:
         rate = settings.commands_per_second
         connections_worth = max(3, 3 * settings.max_per_address // 200)
-        self.seconds = Allowance(rate * _SECONDS_A_COMMAND * connections_worth, _ADDRESS_BURST)
+        self.seconds = TimeAllowance(rate * _SECONDS_A_COMMAND * connections_worth, _ADDRESS_BURST)
         self.wrong_codes = Allowance(rate, rate * BURST_SECONDS)
         self.commands = asyncio.Semaphore(_COMMANDS_AT_ONCE)
 
@@ -64,6 +94,11 @@ class Share:
     @property
     def used_up(self) -> bool:
         return bool(self._seconds.debt() or self.of_address.seconds.debt())
+
+    @property
+    def must_wait(self) -> bool:
+        """Whether work that can be put off has to wait for its `turn`."""
+        return bool(self._seconds.debt()) or self.of_address.seconds.must_wait()
 
     def charge(self, seconds: float) -> None:
         self._seconds.spend(seconds)

@@ -63,7 +63,7 @@ class ComputerSeats:
         payer = self._payer = self._payer or self._nobody
         if unwanted:
             self._submit(Forfeited(view.opponents, Reason.RESIGNED))
-        elif LEVELS[level].thinks or payer.used_up:
+        elif LEVELS[level].thinks or payer.must_wait:
             self._choosing = self._tasks.start(self._choose_later(level, view, payer))
         else:
             self._choose_now(level, view, payer)
