@@ -23,6 +23,7 @@ from battleship.arena.play.records import Pairing
 from tests.harness.servers import BATTLESHIP
 
 ROUNDS, GAMES_A_ROUND, GAMES_TO_WARM_UP = 7, 100, 5
+QUICK_LEVELS = "random", "easy", "medium"
 LANGUAGES = "python", "javascript", "java", "c", "c++"
 SHOT = "return random.choice(unshot)"
 BROKEN = {"hangs": "__import__('time').sleep(999)", "crashes": "return unshot[999]"}
@@ -60,7 +61,7 @@ def overhead(scratch):
     setup = setup_for(Settings(), scratch, Out(scratch))
     with temporary_copies(parse_bots([str(starter)] * 2)) as piped:
         pairs = {"two stdio bots": piped}
-        pairs |= {f"two of {level}": parse_bots([level] * 2) for level in ("random", "medium")}
+        pairs |= {f"two of {level}": parse_bots([level] * 2) for level in QUICK_LEVELS}
         rounds = [
             {name: asyncio.run(cost(tuple(bots), setup)) for name, bots in pairs.items()}
             for _ in range(ROUNDS)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from battleship._loop import new_event_loop
 from battleship.server import garbage
 from battleship.server.server import Server
 from battleship.server.settings import Settings
@@ -24,7 +25,7 @@ def serve(settings: Settings, started: Callable[[Server], None]) -> None:
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     logging._srcfile = None
     logging.getLogger("battleship").setLevel(settings.log_level.upper())
-    with asyncio.Runner(loop_factory=_loop_factory()) as runner, suppress(KeyboardInterrupt):
+    with asyncio.Runner(loop_factory=new_event_loop) as runner, suppress(KeyboardInterrupt):
         runner.run(_serve(settings, started))
 
 
@@ -53,14 +54,6 @@ async def _serve(settings: Settings, started: Callable[[Server], None]) -> None:
         await stop.wait()
         collecting.cancel()
         logger.info("stopping")
-
-
-def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    try:
-        import uvloop
-    except ImportError:
-        return None
-    return uvloop.new_event_loop
 
 
 def _raise_file_limit(wanted: int) -> int:

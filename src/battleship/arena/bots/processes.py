@@ -31,8 +31,22 @@ Reader = Callable[[bytes], None]
 _MARK = "BATTLESHIP_PROCESS"
 """A variable that descendants inherit, and so the sign of whose they are."""
 _PR_SET_CHILD_SUBREAPER = 36
+_LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
 _SECONDS_BETWEEN_MEMORY_CHECKS = 0.2
 _SIGNALS = {int(known): known.name for known in signal.Signals}
+
+
+def _children(parent: psutil.Process) -> list[psutil.Process]:
+    """Asks Linux where it can, since psutil reads about every process on the machine."""
+    if not _LISTS_CHILDREN:
+        return parent.children()
+    found = []
+    for thread in Path(f"/proc/{parent.pid}/task").iterdir():
+        with suppress(OSError):  # the thread has ended
+            for pid in (thread / "children").read_bytes().split():
+                with suppress(psutil.NoSuchProcess):
+                    found.append(psutil.Process(int(pid)))
+    return found
 
 
 class ProcessTracker:
@@ -61,7 +75,7 @@ class ProcessTracker:
     def kill_orphans(self) -> None:
         if sys.platform == "linux":
             with suppress(psutil.Error):  # one runs as another user
-                while orphans := list(filter(self._is_orphan, psutil.Process().children())):
+                while orphans := list(filter(self._is_orphan, _children(psutil.Process()))):
                     for orphan in orphans:
                         orphan.kill()
                         orphan.wait()  # and now its children are ours
@@ -155,11 +169,13 @@ class BotProcess:
 
     def _family(self) -> list[psutil.Process]:
         """It, and then its descendants."""
-        try:
-            leader = psutil.Process(self.pid)
-            return [leader, *leader.children(recursive=True)]
-        except psutil.Error:
-            return []
+        family = []
+        with suppress(psutil.Error):
+            family.append(psutil.Process(self.pid))
+        for member in family:  # which grows
+            with suppress(psutil.Error, OSError):
+                family += _children(member)
+        return family
 
     async def interrupt(self, patience: float) -> None:
         """Send Ctrl-C, to which Python and others answer with where they were."""

@@ -13,6 +13,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
+from battleship._loop import new_event_loop
 from battleship.arena.play.records import Pairing
 from battleship.arena.play.referee import Referee
 from battleship.core.errors import BattleshipError
@@ -62,7 +63,8 @@ async def _work() -> None:
 def main() -> None:
     with suppress(asyncio.CancelledError, BrokenPipeError):
         try:
-            asyncio.run(_work())
+            with asyncio.Runner(loop_factory=new_event_loop) as runner:
+                runner.run(_work())
         except BattleshipError as error:
             _send(BattleshipError(str(error)))
 
