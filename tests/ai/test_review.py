@@ -137,3 +137,20 @@ def test_a_game_with_no_shot_has_a_review():
         "ann fired no shot.",
         "bob fired no shot.",
     ]
+
+
+def test_the_winner_is_compared_with_each_opponent_only_while_both_played():
+    rules = Rules.parse("quick players=3")
+    done = review(game_of(rules, ["easy"] * 3, Random(5)))
+    for each in done.shots:
+        each.cost, each.luck = 1, 0
+    skill, luck = done.winners_edge()
+    assert done.players[done.winner].shots > min(player.shots for player in done.players) + 4
+    assert (skill, luck) == (pytest.approx(0, abs=1), 0)
+
+
+def test_a_win_against_the_run_of_play_is_put_down_to_neither_skill_nor_luck():
+    done = opening_with("A0 B0 A2 B2 C2")
+    assert words.describe_result(done, me=0).startswith("You won, in a game that was ")
+    resigned = words.describe_result(replace(done, winner=1), me=0)
+    assert resigned.startswith("bob won, though the shots favoured you. Skill was worth ")

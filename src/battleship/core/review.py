@@ -11,6 +11,9 @@ from battleship.core.events import Shot
 from battleship.core.rules import Rules
 from battleship.core.view import View
 
+AS_GOOD = 0.9
+"""A shot with this much of the best shot's chance is not blamed."""
+
 
 class Mistake(StrEnum):
     IMPOSSIBLE = "impossible"
@@ -71,14 +74,19 @@ class Review:
 
     def winners_edge(self) -> tuple[float, float] | None:
         """The shots that the winner gained on the average opponent by skill, and by luck."""
-        if self.winner is None:
+        shooters = {each.shot.seat for each in self.shots}
+        if self.winner not in shooters or len(shooters) < 2:
             return None
-        winner = self.players[self.winner]
-        others = [player for player in self.players if player is not winner and player.shots]
-        if not (winner.shots and others):
-            return None
-        cost, luck = fmean(p.cost for p in others), fmean(p.luck for p in others)
-        return round(cost - winner.cost, 2), round(winner.luck - luck, 2)
+        edges = [self._edge_over(seat) for seat in sorted(shooters - {self.winner})]
+        skill, luck = (round(fmean(values), 2) for values in zip(*edges, strict=True))
+        return skill, luck
+
+    def _edge_over(self, seat: int) -> tuple[float, float]:
+        """Only while that player was in the game, or the winner would pay for playing longer."""
+        last = max(each.turn for each in self.shots if seat in (each.shot.seat, each.shot.target))
+        signs = {self.winner: 1, seat: -1}
+        signed = [(signs.get(each.shot.seat, 0), each) for each in self.shots if each.turn <= last]
+        return sum(-sign * s.cost for sign, s in signed), sum(sign * s.luck for sign, s in signed)
 
     def gains(self, seat: int) -> list[float]:
         """After each shot of the game, the shots that this player had gained: luck less cost."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from battleship.core.cells import Cell
 from battleship.core.habits import FIRST_SHOTS, Habits, Profile
-from battleship.core.review import Mistake, Review, ReviewedShot
+from battleship.core.review import AS_GOOD, Mistake, Review, ReviewedShot
 from battleship.core.text import counted
 from battleship.core.view import UNSHOT
 from battleship.text import charts
@@ -36,6 +36,8 @@ def explain(each: ReviewedShot, names: Sequence[str], me: int | None = None) -> 
             fault = "There was a better shot"
         case _ if cell == best:
             return f"The best shot, with a chance of {chance}."
+        case _ if each.chance < AS_GOOD * each.best_chance:
+            return f"A chance of {chance}, in a salvo that was as good as the best."
         case _:
             fault = "As good as the best shot"
     return f"{fault}: the chance at {cell} was {chance}, and at {best} {best_chance}."
@@ -56,10 +58,11 @@ def describe_result(review: Review, me: int | None = None) -> str | None:
         f"{abs(shots):.1f} shots to {winner if shots >= 0 else others}" for shots in (skill, luck)
     )
     share = round(100 * abs(skill) / (abs(skill) + abs(luck)))
-    return (
-        f"{'You' if review.winner == me else winner} won, in a game that was {share}% skill and"
-        f" {100 - share}% luck. Skill was worth {by_skill}, and luck {by_luck}."
-    )
+    how = f"in a game that was {share}% skill and {100 - share}% luck"
+    if skill <= 0 and luck <= 0:  # as after a resignation
+        how = f"though the shots favoured {others}"
+    who = "You" if review.winner == me else winner
+    return f"{who} won, {how}. Skill was worth {by_skill}, and luck {by_luck}."
 
 
 def describe_player(review: Review, seat: int, me: int | None = None) -> str:

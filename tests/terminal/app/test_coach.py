@@ -17,7 +17,7 @@ async def test_a_review_is_one_key_from_the_end(server):
         await bob.resign()
         await ui.see("a review")
         await ui.press("a")
-        await ui.see("You won, in a game that was", "You left a wounded ship", "Shots gained")
+        await ui.see("You won, ", "You left a wounded ship", "Shots gained")
         await ui.press("n")
         await ui.see("[ ] fired", "the chance at", "s summary")
         await ui.press("s", "right")

@@ -18,10 +18,8 @@ from battleship.ai.review.verdicts import conclude, parts_of
 from battleship.core.cells import Cell
 from battleship.core.events import Shot
 from battleship.core.finished import FinishedGame, beside
-from battleship.core.review import Mistake, Review, ReviewedShot
+from battleship.core.review import AS_GOOD, Mistake, Review, ReviewedShot
 from battleship.core.view import View
-
-_AS_GOOD = 0.9  # of the best shot's chance
 
 
 class _Turn(NamedTuple):
@@ -77,12 +75,12 @@ def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]
         else:
             choice = fired if fired[0] in favourites[position] else favourites[position][:1]
         instead = _pair(fired, choice, grid)
-        sound = sum(grid[cell] for cell in fired) >= _AS_GOOD * sum(grid[cell] for cell in choice)
+        sound = sum(grid[cell] for cell in fired) >= AS_GOOD * sum(grid[cell] for cell in choice)
         for shot in turn.shots:
             best, ship = instead[shot.cell], ships.get((shot.target, shot.cell))
             chance, best_chance = _rounded(grid[shot.cell]), _rounded(grid[best])
             # A salvo that is as good as a whole may still have a shot that could not hit.
-            blamed = chance < _AS_GOOD * best_chance and not (sound and chance)
+            blamed = chance < AS_GOOD * best_chance and not (sound and chance)
             found = ship.length if ship and wounds.isdisjoint(ship.cells) else None
             yield ReviewedShot(
                 shot,

@@ -18,6 +18,7 @@ import { passwordScreen } from "./screens/password.js";
 import { projectorScreen } from "./screens/projector.js";
 import { rankingScreen } from "./screens/ranking.js";
 import { replayScreen } from "./screens/replay.js";
+import { reviewScreen } from "./screens/review.js";
 import { signInScreen } from "./screens/sign-in.js";
 import { tournamentScreen } from "./screens/tournament.js";
 import { tournamentsScreen } from "./screens/tournaments.js";
@@ -31,6 +32,7 @@ const SCREENS = {
   ranking: rankingScreen,
   history: historyScreen,
   replay: replayScreen,
+  review: reviewScreen,
   "sign-in": signInScreen,
   tournament: tournamentScreen,
   tournaments: tournamentsScreen,

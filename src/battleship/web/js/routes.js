@@ -14,7 +14,7 @@ export const SOCKET_URL = new URL("ws", location.href).href.replace(/^http/, "ws
 
 const ROUTES = [
   /^(game|watch|tournament|projector)\/([a-z0-9]{1,16})$/i,
-  /^(replay)\/([a-z0-9]{1,16})(?:\/(\d+))?$/i,
+  /^(replay|review)\/([a-z0-9]{1,16})(?:\/(\d+))?$/i,
   /^(history|moderate)(?:\/([^\s=/]{1,64}))?$/i,
   /^(sign-in)(?:\/([^\s=/]{1,64})\/([\w-]{1,128}))?$/i,
   /^(ranking|tournaments|host|)$/i,

@@ -28,6 +28,8 @@ const STROKES = {
   menu: "M4 7h16M4 12h16M4 17h16",
   home: "M4 11.5 12 4l8 7.5M6.5 10v10h11V10",
   hurry: "M5 6l6 6-6 6M13 6l6 6-6 6",
+  chart: "M4 4v16h16M8 15l4-5 3 3 5-7",
+  bulb: "M9.5 17v-2a6 6 0 1 1 5 0v2ZM10 20.5h4",
   across: "M4 12h16M15 7l5 5-5 5",
   down: "M12 4v16M7 15l5 5 5-5",
   pencil: "M5 19l1-4L16.5 4.5l3 3L9 18ZM14.5 6.5l3 3",

@@ -16,6 +16,7 @@ import { h, show } from "../dom.js";
  * @property {IconName} [icon]
  * @property {string} [key] The key that does the same, to be shown.
  * @property {boolean} [primary]
+ * @property {boolean} [minor] Whether its icon will do, in a row that is short of room.
  * @property {boolean} [disabled] Only how it looks: `run` can then say what is missing.
  * @property {boolean} [harmless] Whether it may appear under a finger that is about to press.
  */
@@ -42,6 +43,7 @@ class Control {
     const { element } = this;
     const { label, key, href, primary = false, disabled = false } = action;
     element.classList.toggle("primary", primary);
+    element.classList.toggle("minor", Boolean(action.minor));
     if (action.run) element.setAttribute("aria-disabled", String(disabled));
     if (href) element.setAttribute("href", href);
     if (key) element.setAttribute("aria-keyshortcuts", key);

@@ -16,6 +16,7 @@ import { cellName, parseCell } from "../model/cells.js";
 import { Marks } from "../model/marks.js";
 import { playSound } from "../sound.js";
 import { tabStorage } from "../storage.js";
+import { hintActions } from "./hint.js";
 
 const FOLLOW_AFTER = 1500;
 const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
@@ -106,6 +107,13 @@ export function battleView(session, game, { redraw, signal }) {
     announce(`${cells.length} of ${wanted()} marked.${next}`);
   }
 
+  /** @param {Message} advice */
+  function aimAsAdvised(advice) {
+    target = advice.target;
+    mark(advice.cells);
+    choose(target);
+  }
+
   async function fire() {
     if (!game.myTurn || firing) return;
     if (!boards.sideBySide && front() !== target) return choose(target);
@@ -187,7 +195,7 @@ export function battleView(session, game, { redraw, signal }) {
   return {
     element: boards.elements,
     render,
-    actions,
+    actions: () => [...actions(), ...hintActions(session, game, aimAsAdvised)],
     onEvent,
     focus: () => game.playing && boards.get(boards.sideBySide ? target : front()).board.focus(),
   };

@@ -28,7 +28,8 @@ export function endingActions(session, game) {
   }
   return [
     ...rematchActions(session, game),
-    { id: "replay", label: "Replay", icon: "play", href: to("replay", game.code) },
+    { id: "review", label: "Review", icon: "chart", href: to("review", game.code) },
+    { id: "replay", label: "Replay", icon: "play", href: to("replay", game.code), minor: true },
     lobby,
   ];
 }

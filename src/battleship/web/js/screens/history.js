@@ -5,6 +5,7 @@ import { icon } from "../art/icons.js";
 import { errorText } from "../components/messages.js";
 import { pagedList } from "../components/paged-list.js";
 import { challengeButton, isOtherPerson, openPlayerDialog } from "../components/player-dialog.js";
+import { profile } from "../components/profile.js";
 import { form, players } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { counted, describeDate, describeRating, describeRules, percent } from "../model/wording.js";
@@ -113,6 +114,7 @@ export function historyScreen({ session }, name = "") {
       ),
     ),
     record,
+    name && profile(session, name),
     list,
   );
 }

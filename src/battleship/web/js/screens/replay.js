@@ -116,6 +116,11 @@ function replayViewer(session, code, lines, start, signal) {
       caption,
       h(
         "div.sheet-buttons",
+        h(
+          "a.button.square.quiet",
+          { href: to("review", code), "aria-label": "Review", title: "Review" },
+          icon("chart"),
+        ),
         iconButton("link", "Copy link", () => copy(absolute(address()), "Link"), ".quiet"),
         h(
           "a.button.square.quiet.in-place-of-header",

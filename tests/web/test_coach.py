@@ -1,0 +1,85 @@
+"""The review, hints and a player's habits."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.harness.players import FLEET_CELLS, resign_after_a_shot_each, seat_at_one_game
+from tests.web.browsers import PHONE
+from tests.web.scenes import Duel, signed_in
+
+
+def square(tab, cell):
+    return tab.page.get_by_role("cell", name=re.compile(f"^{cell},"))
+
+
+async def test_a_review_is_one_press_from_the_end(server, browse):
+    duel = await Duel.begin(server, browse, **PHONE)
+    tab, comment = duel.tab, duel.tab.page.locator(".comment")
+    await expect(tab.button("Hint")).to_have_count(0)
+    await duel.exchange(FLEET_CELLS[-1], "J9", "J0")
+    await duel.bob.ask("RESIGN", "OVER")
+    await tab.link("Review").click()
+
+    await expect(comment).to_contain_text("at J9: miss. You left a wounded ship")
+    await expect(square(tab, "J9")).to_have_accessible_name(re.compile(r"J9, \d%, fired"))
+    await expect(square(tab, FLEET_CELLS[-1])).to_have_accessible_name(re.compile("hit$"))
+    await expect(tab.page.get_by_role("cell", name="best")).to_have_text(re.compile(r"\d\d"))
+    await expect(tab.page.get_by_role("img", name="Shots gained")).to_be_visible()
+    await expect(tab.button("Next shot")).to_be_in_viewport()
+    assert await tab.fits_its_window()
+
+    await tab.button("Next shot").click()
+    await expect(comment).to_contain_text("at J0: miss.")
+    number = re.search(r"\d+", await comment.text_content())[0]
+    await expect(tab.page).to_have_url(re.compile(f"/review/\\w+/{number}$"))
+    await tab.page.reload()
+    await expect(comment).to_contain_text("at J0: miss.")
+    await tab.page.get_by_role("button", name="at J9").click()
+    await expect(comment).to_contain_text("at J9: miss.")
+
+    await tab.link("Replay").click()
+    await tab.sees("Replay")
+    await tab.link("Review").click()
+    await tab.sees("Review")
+
+
+async def test_a_game_under_way_has_no_review_and_one_with_no_shot_says_so(server, browse):
+    players = await server.people()
+    code = await seat_at_one_game(players)
+    tab = await browse(server.url, f"#/review/{code}")
+    await tab.sees("No review")
+    await players[0].ask("RESIGN", "OVER")
+    await tab.page.reload()
+    await expect(tab.page.locator("main")).to_contain_text("No shot was fired.")
+
+
+async def test_a_hint_asks_first_if_the_game_is_rated_and_then_takes_aim(server, browse):
+    tab = await signed_in(server, browse, "alice", **PHONE)
+    await tab.button("Play the computer").click()
+    await tab.ready()
+    await tab.sees("Your turn")
+    await tab.button("Hint").click()
+    await tab.button("No hint").click()
+    await expect(tab.notice).to_contain_text("Rated")
+    await tab.button("Hint").click()
+    await tab.page.locator("dialog.card").get_by_role("button", name="Hint", exact=True).click()
+    await expect(tab.toast).to_contain_text("the chance of a hit is")
+    await expect(tab.notice).to_contain_text("Not rated")
+    cell = re.search(r"Try (\w+)", await tab.toast.text_content())[1]
+    await tab.button(f"Fire at {cell}").click()
+    await expect(tab.cell(cell)).not_to_have_class(re.compile("open"))
+
+
+async def test_a_players_page_has_their_rating_and_habits(server, browse):
+    alice, bob = await server.people()
+    for _ in range(2):
+        await seat_at_one_game([alice, bob], "", "PLAY")
+        await resign_after_a_shot_each(alice, bob)
+    tab = await browse(server.url, "#/history/bob", **PHONE)
+    await expect(tab.page.get_by_role("img", name="Rating from")).to_be_visible()
+    hides = tab.page.get_by_role("table", name="Ships").get_by_role("cell", name="99%")
+    await expect(hides).to_have_count(len(FLEET_CELLS))
+    first = tab.page.get_by_role("table", name="First ten shots").get_by_role("cell", name="99%")
+    await expect(first).to_have_count(1)
+    assert await tab.fits_its_window()
