@@ -2,12 +2,13 @@
 
 import os
 import shutil
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from io import BytesIO
 
 import pytest
 import zxingcpp
 from PIL import Image
+from playwright.async_api import TimeoutError as PlaywrightTimeout
 from playwright.async_api import async_playwright, expect
 
 from tests.harness import PATIENCE
@@ -200,10 +201,23 @@ class Tab:
         await self.button("Resign").click()
         await self.page.locator("dialog.card").get_by_role("button", name="Resign").click()
 
-    async def stop_timers(self):
-        """Timers that the page sets from now on never run."""
+    async def stop_timers(self, from_milliseconds=0):
+        """Timers that the page sets from now on, for that long or longer, never run."""
         await self.settle()
-        await self.page.evaluate("() => { window.setTimeout = () => 0; }")
+        await self.page.evaluate(
+            """(least) => {
+                const set = setTimeout;
+                window.setTimeout = (run, delay = 0) => (delay < least ? set(run, delay) : 0);
+            }""",
+            from_milliseconds,
+        )
+
+    async def shows_everything(self):
+        """The status, the whole board in play and the actions are in sight, and none is cut."""
+        with suppress(PlaywrightTimeout):  # the layout follows the window by a frame or two
+            await self.page.wait_for_function(f"() => !({OUT_OF_SIGHT})().length")
+        await self.settle()
+        assert await self.page.evaluate(OUT_OF_SIGHT) == []
 
     async def fits_its_window(self):
         width = await self.page.evaluate("document.documentElement.scrollWidth")

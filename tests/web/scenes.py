@@ -3,7 +3,14 @@
 import re
 from contextlib import asynccontextmanager
 
-from tests.harness.players import FLEET, FLEET_CELLS, WATER_CELLS
+from tests.harness.players import (
+    FLEET,
+    FLEET_CELLS,
+    WATER_CELLS,
+    open_fire,
+    seat_at_one_game,
+    sink_fleet,
+)
 from tests.harness.proxy import Proxy
 
 
@@ -26,6 +33,28 @@ async def signed_in(server, browse, name, fragment="", url=None, **options):
     tab.name, tab.token = name, talker.token
     await tab.sees("Battleship")
     return await tab.open(fragment) if fragment else tab
+
+
+async def crowd(server, browse, names, rules="", **options):
+    """Like `invited`, with a text connection for each name. Returns the tab and those, by name."""
+    talkers = {name: await server.talker(name) for name in names}
+    host, *guests = talkers.values()
+    code = await host.open(f"CREATE clock=600 players={len(names) + 1} {rules}")
+    for guest in guests:
+        await guest.open(f"JOIN {code}")
+    tab = await browse(server.url, f"#/game/{code}", **options)
+    await tab.join()
+    await tab.sees("Place your fleet")
+    return tab, talkers
+
+
+async def until_the_browsers_turn(tab, talkers, cells):
+    """Whoever comes before it fires at the first of `cells`, on another talker's board if any."""
+    names = list(talkers)
+    while (turn := (await talkers[names[0]].expect("TURN")).split())[1] in names:
+        at = f"@{names[names.index(turn[1]) - 1]}" if len(names) > 1 else ""
+        talkers[turn[1]].send(f"FIRE {at} {' '.join(cells[: int(turn[2])])}")
+    await tab.sees("Your turn")
 
 
 class Duel:
@@ -54,6 +83,15 @@ class Duel:
         for cell in cells:
             await self.tab.fire(cell)
             await self.bob_misses()
+
+
+async def finished_game(server):
+    """A rated game of 33 shots. Returns its code, winner and loser."""
+    talkers = [await server.talker(name) for name in ("ada", "bob")]
+    code = await seat_at_one_game(talkers, how="PLAY")
+    winner, loser = await open_fire(talkers)
+    await sink_fleet(winner, loser)
+    return code, winner.name, loser.name
 
 
 async def with_a_clock_to_steer(context):

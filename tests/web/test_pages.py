@@ -2,18 +2,9 @@ from playwright.async_api import expect
 
 from tests.harness.players import open_fire, seat_at_one_game, sink_fleet
 from tests.web.browsers import PHONE
-from tests.web.scenes import Duel, invited, mounted_at, with_a_clock_to_steer
+from tests.web.scenes import Duel, finished_game, invited, mounted_at, with_a_clock_to_steer
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script> &amp; <b>bold</b>"
-
-
-async def finished_game(server):
-    """A rated game of 33 shots. Returns its code, winner and loser."""
-    talkers = [await server.talker(name) for name in ("ada", "bob")]
-    code = await seat_at_one_game(talkers, how="PLAY")
-    winner, loser = await open_fire(talkers)
-    await sink_fleet(winner, loser)
-    return code, winner.name, loser.name
 
 
 async def test_a_replay_by_link(server, browse):

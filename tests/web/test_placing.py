@@ -1,38 +1,14 @@
-import time
-
 import pytest
 from playwright.async_api import expect
 
 from tests.harness.players import FLEET
 from tests.web.browsers import PHONE
+from tests.web.fingers import flick, middle
 from tests.web.scenes import invited
 
 
 def dock_ship(tab, name):
     return tab.page.get_by_role("group", name="Your ships").get_by_role("button", name=name)
-
-
-async def middle(locator):
-    box = await locator.bounding_box()
-    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-
-
-async def flick(tab, start, end):
-    """Drag a finger, and lift it while it still moves.
-
-    The touches carry their own times, so that the speed is the same on any machine.
-    """
-    await tab.settle()
-    screen, began = await tab.page.context.new_cdp_session(tab.page), time.time()
-    path = [
-        {axis: start[axis] + (end[axis] - start[axis]) * n / 4 for axis in "xy"} for n in range(5)
-    ]
-    touches = [("Start", [start]), *(("Move", [point]) for point in path[1:]), ("End", [])]
-    for n, (kind, points) in enumerate(touches):
-        await screen.send(
-            "Input.dispatchTouchEvent",
-            {"type": f"touch{kind}", "touchPoints": points, "timestamp": began + n / 100},
-        )
 
 
 async def test_by_mouse(server, browse):
@@ -196,15 +172,29 @@ async def test_the_click_that_ends_a_drag_is_ignored_and_the_next_counts(server,
     await bob.expect("READY")
 
 
-async def test_the_largest_game_on_a_small_phone(server, browse):
-    fleet = ",".join(["26", *"1" * 8, *"2" * 10, *"5" * 16])
-    tab, bob = await invited(server, browse, f"size=26x26 fleet={fleet}", **PHONE)
-    assert await tab.fits_its_window()
-    placed = await tab.ready()
-    await bob.ask("PLACE RANDOM", "PLACED")
-    if (await bob.expect("TURN")).startswith("TURN bob"):
-        await bob.ask("FIRE A0", "TURN")
-    await tab.fire("Z25")
-    assert await tab.own_fleet() == placed
-    assert len(placed) == 35
-    assert await tab.fits_its_window()
+async def test_undo_takes_back_each_change(server, browse):
+    tab, _ = await invited(server, browse)
+    layouts = [await tab.own_fleet()]
+    for change in ("Randomise", "Clear", "A0", "A0 A0"):
+        for name in change.split():
+            await (tab.own_cell if name == "A0" else tab.button)(name).click()
+        layouts.append(await tab.own_fleet())
+    assert layouts.pop() == {"Scoutship": ["A0", "A1"]}
+
+    for way in ("Enter", "u", "Control+z", "Enter"):
+        await tab.button("Undo").press(way)
+        assert await tab.own_fleet() == layouts.pop()
+    await expect(tab.button("Undo")).to_be_disabled()
+
+
+async def test_the_ship_in_hand_and_why_it_cannot_go_there_are_shown(server, browse):
+    tab, _ = await invited(server, browse, "size=20x20 touch=no", **PHONE)
+    await tab.button("Clear").tap()
+    await tab.own_cell("S19").tap()
+    await tab.button("Rotate").tap()
+    await expect(tab.page.locator(".held")).to_have_text("Transport 3 cells down")
+
+    await tab.own_cell("T17").tap()
+    await expect(tab.detail).to_have_text("The Transport would overlap the Scoutship.")
+    await expect(tab.page.locator(".ship.refused")).to_have_count(1)
+    await tab.shows_everything()

@@ -13,7 +13,10 @@ import { describeRules, joinNames } from "../model/wording.js";
 import { tournamentOf } from "../tournament/origin.js";
 import { actionRow } from "./actions.js";
 
-/** @typedef {{text: string, urgent?: boolean, action?: Action}} Notice */
+/**
+ * `brief` is shown where `text` does not fit.
+ * @typedef {{text: string, brief?: string, urgent?: boolean, action?: Action}} Notice
+ */
 
 // Somebody who is only opening the page is not worth a notice.
 const NOT_COME_AFTER = 2000;
@@ -54,7 +57,8 @@ function noticeFor(session, game) {
   if (game.outcome) return { text: describeRated(game.rated) };
   if (game.me?.out) return { text: "You are out. The others play on." };
   const rated = game.rated?.rated ? "Rated" : "Not rated";
-  return { text: `${rated} · ${describeRules(game.rules, session.options)}` };
+  const text = `${rated} · ${describeRules(game.rules, session.options)}`;
+  return { text, brief: `${rated} · the rules are in the menu` };
 }
 
 /**
@@ -70,10 +74,10 @@ export function noticeLine(session, game, onFocusLost, signal) {
   const element = h("div.notice-line", words, button.element);
 
   function render() {
-    const { text, urgent = false, action } = noticeFor(session, game);
+    const { text, brief = text, urgent = false, action } = noticeFor(session, game);
     element.classList.toggle("urgent", urgent);
     button.show(action ? [action] : []);
-    showWords(text);
+    showWords(text, brief);
   }
 
   const timer = setInterval(() => game.absent.size && render(), 500);
