@@ -2,9 +2,13 @@
 
 import asyncio
 import re
+import signal
 
+from battleship.protocol.links import sign_in_link
+from battleship.text.grids import LEGEND
 from tests.cli.boardfiles import outcome
 from tests.harness import PATIENCE
+from tests.harness.players import open_fire, seat_at_one_game
 from tests.harness.postgres import free_port
 from tests.harness.servers import BATTLESHIP
 
@@ -114,3 +118,58 @@ async def test_the_host_is_told_how_others_join_and_when_they_come_and_go(server
     await server.client("bob", bob.token)
     await read_until(process, "bob is back.")
     assert max(map(len, (await finish(process, ["help"])).splitlines())) <= 80
+
+
+async def test_the_boards_are_shown_on_coming_back_to_the_opponents_turn(server):
+    alice, bob = await server.people()
+    await seat_at_one_game([alice, bob])
+    mover, waiter = await open_fire([alice, bob])
+    await mover.ask("SAY still there?", "CHAT")
+    process = await start(
+        "--server", server.address, "--name", waiter.name, "--token", waiter.token
+    )
+    turn = f"{mover.name} to fire."
+    first = await read_until(process, turn)
+    assert f"<{mover.name}> still there?" in first
+    process.send_signal(signal.SIGCONT)
+    after_suspending = await read_until(process, turn)
+    await server.stop()
+    await server.start()
+    after_a_break = await read_until(process, turn)
+    process.kill()
+    await process.wait()
+    assert all(LEGEND in output for output in (first, after_suspending, after_a_break))
+
+
+async def test_a_declined_challenge_ends_with_the_reason(server):
+    bob = await server.client("bob")
+    process = await start(
+        "--server", server.address, "--name", "al", "--challenge", "bob", "--rated"
+    )
+    await read_until(process, "This game is rated.\nWaiting for bob to accept your invitation.\n")
+    await bob.until(lambda: bob.invitations)
+    await bob.decline(code := bob.invitations[0].game)
+    assert await finish(process) == f"bob declined game {code}.\n"
+
+
+async def test_a_sign_in_link_takes_a_name_here(server):
+    link = sign_in_link("http://example.org/", "alice", (await server.talker("alice")).token)
+    options = ["--server", server.address, "--vs", "easy"]
+    assert "You are alice." in await play(["resign"], *options, "--sign-in", link)
+    assert "You are alice." in await play(["resign"], *options)
+    assert "not a whole sign-in link" in await play(
+        [], *options, "--sign-in", "http://a/#/sign-in/x"
+    )
+
+
+async def test_a_script_plays_a_tournament_to_its_end(server):
+    bob = await server.client("bob")
+    code = (await bob.host("knockout", games=3, pause=0)).code
+    await bob.enter(code)
+    process = await start("--server", server.address, "--name", "al", "--tournament", code)
+    await read_until(process, "Open for entries")
+    await bob.start(code)
+    output = await finish(process, ["resign", "resign"])
+    assert output.count("You lose") == 2
+    assert f"Tournament {code} is over: bob has won." in output
+    assert re.search(r"2  al ", output)

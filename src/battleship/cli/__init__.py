@@ -12,6 +12,8 @@ from battleship.core.errors import BattleshipError
 _COMMANDS = (
     "serve",
     "play",
+    "status",
+    "tournament",
     "history",
     "replay",
     "review",
@@ -42,6 +44,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BattleshipError as error:
             message = str(error)
+            if error.code == "password-first":
+                message += ": give it with --password"
         except MemoryError:
             message = "there is not enough memory for this"
         # Raised out here, where the failed work's memory has been freed.

@@ -9,6 +9,7 @@ from battleship import _defaults
 from battleship.cli.shared.databases import on_a_database
 from battleship.cli.shared.output import say
 from battleship.core.text import counted
+from battleship.protocol.links import sign_in_link
 from battleship.protocol.names import check_name
 from battleship.server import address
 from battleship.server.lobby.moderation import ROWS, Moderation, player_line
@@ -109,7 +110,7 @@ async def link(settings: Settings, name: str) -> str:
         made = await operator.link(check_name(name))
     port = settings.web_port or _defaults.WEB_PORT
     page = address.public_url(settings, port) or address.local_url(settings, port)
-    return address.sign_in_link(page, made.player, made.secret)
+    return sign_in_link(page, made.player, made.secret)
 
 
 @click.command("reset-token")

@@ -18,10 +18,12 @@ from battleship.cli.shared.output import say
 from battleship.cli.shared.servers import server_options
 from battleship.client.address import Address
 from battleship.core.boardfile.layout import Layout, read_layout
-from battleship.protocol.commands import game_code
+from battleship.protocol.links import is_tournament_code, read_code
 from battleship.protocol.names import check_name
 from battleship.terminal.keyboard import Keyboard
-from battleship.terminal.plain import PlainClient
+from battleship.terminal.login import Destination
+from battleship.terminal.plain.client import PlainClient
+from battleship.terminal.plain.console import Console
 from battleship.terminal.plan import Plan, PrivateServer
 
 _PLAIN_PATIENCE = 30
@@ -36,13 +38,17 @@ _PLAIN_PATIENCE = 30
     envvar="BATTLESHIP_TOKEN",
     help="The token of --name, if it is not saved on this machine yet.",
 )
+@click.option("--sign-in", metavar="LINK", help="Take up a name from its sign-in link.")
 @click.option("--rules", metavar="RULES", help='Presets and settings, like "salvo size=8x8".')
 @click.option(
     "--vs", metavar="LEVEL", help="Play the computer: random, easy, medium, hard or expert."
 )
 @click.option("--create", is_flag=True, help="Open a public game, and get its code.")
 @click.option("--private", is_flag=True, help="Open a game that only its code leads to.")
-@click.option("--join", metavar="CODE", help="Take a seat in that game.")
+@click.option("--challenge", metavar="NAME", help="Invite that player to a game.")
+@click.option("--rated", is_flag=True, help="Let the game that you open count towards ratings.")
+@click.option("--join", metavar="CODE", help="Take a seat in that game. Its link will do too.")
+@click.option("--tournament", metavar="CODE", help="Enter that tournament, and play its games.")
 @click.option("--watch", metavar="CODE", help="Follow that game.")
 @click.option("--board", metavar="FILE", help="Use the size, fleet and layout of a board file.")
 @click.option("--player", metavar="NAME", help="Whose board in that file. Default: the first.")
@@ -51,13 +57,18 @@ _PLAIN_PATIENCE = 30
 def command(
     server: Address | None,
     tls: ssl.SSLContext | None,
+    password: str | None,
     name: str | None,
     token: str | None,
+    sign_in: str | None,
     rules: str | None,
     vs: str | None,
     create: bool,
     private: bool,
+    challenge: str | None,
+    rated: bool,
     join: str | None,
+    tournament: str | None,
     watch: str | None,
     board: str | None,
     player: str | None,
@@ -69,11 +80,27 @@ def command(
     With no options, a menu opens. With --vs and no --server, no server is needed. Otherwise the
     server is on this machine unless --server says where.
     """
-    ways_in = {"--vs": vs, "--create": create or private, "--join": join, "--watch": watch}
+    ways_in = {
+        "--vs": vs,
+        "--create": (create or private) and not challenge,
+        "--challenge": challenge,
+        "--join": join,
+        "--watch": watch,
+        "--tournament": tournament,
+    }
     if len(chosen := [flag for flag, given in ways_in.items() if given]) > 1:
         raise click.UsageError(f"{' and '.join(chosen)} cannot be used together")
-    if rules is not None and (join or watch):
+    if rules is not None and (join or watch or tournament):
         raise click.UsageError(f"--rules cannot be used with {chosen[0]}: that game has its own")
+    if rated and not (create or private or challenge):
+        raise click.UsageError("--rated needs --create, --private or --challenge")
+    if sign_in is not None:
+        if name is not None:
+            raise click.UsageError("--sign-in and --name cannot be used together")
+        link = Destination.of_link(sign_in, server)
+        server, name, token = link.server, link.name, link.token
+    if join is not None and is_tournament_code(join := read_code(join)):
+        join, tournament = None, join
     if player is not None and board is None:
         raise click.UsageError("--player needs --board")
     if token and not name:
@@ -87,12 +114,16 @@ def command(
         token=token,
         rules=f"{layout.rules} {rules or ''}" if layout else rules,
         vs=vs,
-        join=None if join is None else game_code(join),
-        watch=None if watch is None else game_code(watch),
+        join=join,
+        watch=None if watch is None else read_code(watch),
         create=create or private,
         private=private,
         board_for=layout.board_for if layout else None,
         bell=bell,
+        challenge=None if challenge is None else check_name(challenge),
+        rated=rated,
+        tournament=None if tournament is None else read_code(tournament),
+        password=password,
     )
     # A private server's log would be written across the game.
     logging.getLogger("battleship").addHandler(logging.NullHandler())
@@ -124,8 +155,9 @@ async def _play_full_screen(plan: Plan) -> None:
 
 
 async def _play_plain(plan: Plan) -> None:
-    async with plan.connect(plan.venue, plan.name, patience=_PLAIN_PATIENCE) as client:
-        await PlainClient(plan, client, Keyboard().read, say, interactive=_is_terminal()).run()
+    console = Console(Keyboard().read, say, interactive=_is_terminal(), bell=plan.bell)
+    async with plan.connect(plan.destination, patience=_PLAIN_PATIENCE) as login:
+        await PlainClient(plan, login, console).run()
 
 
 @asynccontextmanager

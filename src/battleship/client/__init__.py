@@ -4,7 +4,7 @@ from battleship.client.bot import run_bot
 from battleship.client.client import Client
 from battleship.client.errors import Refused, Replaced, Unreachable
 from battleship.client.state import Absence, Disconnected, GameState, Reconnected
-from battleship.protocol import messages
+from battleship.protocol import messages, tournaments
 
 __all__ = [
     "Absence",
@@ -17,4 +17,5 @@ __all__ = [
     "Unreachable",
     "messages",
     "run_bot",
+    "tournaments",
 ]

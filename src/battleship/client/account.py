@@ -16,6 +16,11 @@ class Account(BaseClient):
         return list(self._player.invitations.values())
 
     @property
+    def closed(self) -> dict[str, messages.Closed]:
+        """By code, why each of the last 50 invitations that came to nothing did so."""
+        return self._player.closed
+
+    @property
     def yours(self) -> list[messages.Yours]:
         """After `status`, always up to date."""
         return self._player.yours
@@ -28,7 +33,7 @@ class Account(BaseClient):
     async def hello(self, name: str | None = None, token: str | None = None) -> None:
         """Be a guest, take a free name, or come back to one; `game` is then the game resumed."""
         hello = commands.Hello(check_name(name), token) if name else commands.Hello(None, None)
-        await self._connection.ask(hello, ends_with(messages.Welcome), lambda: self.name)
+        await self._connection.ask(hello, ends_with(messages.Welcome), lambda: self.token)
         await self._connection.catch_up()
 
     async def take_name(self, name: str) -> None:

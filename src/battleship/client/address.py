@@ -30,6 +30,18 @@ class Address(NamedTuple):
             f"{quote(text)} is not a server's address: write HOST, HOST:PORT or tls://HOST:PORT"
         )
 
+    @classmethod
+    def behind(cls, page_url: str) -> "Address":
+        """The usual text port of the server whose browser client is at that address."""
+        try:
+            parts = urlsplit(page_url)
+            return cls.parse(parts.hostname or "")._replace(tls=parts.scheme == "https")
+        except ValueError:
+            raise Malformed(f"{quote(page_url)} is not a page's address") from None
+
+    @property
+    def bracketed_host(self) -> str:
+        return f"[{self.host}]" if ":" in self.host else self.host
+
     def __str__(self) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{'tls://' * self.tls}{host}:{self.port}"
+        return f"{'tls://' * self.tls}{self.bracketed_host}:{self.port}"

@@ -24,12 +24,14 @@ class BaseClient:
         silence: float = 10,
         patience: float = 60,
         confirm: bool = False,
+        password: str | None = None,
     ) -> None:
         """`server` is HOST or HOST:PORT. After `tls://` it is verified, by `tls` if given.
 
         A client for people should `confirm`: nothing then counts as seen until it calls `seen`.
+        The club's `password` is sent only to a server that asks for one.
         """
-        options = Options(tls, silence, patience, confirm)
+        options = Options(tls, silence, patience, confirm, password)
         self._connection = ReconnectingConnection(Address.parse(server), options)
         self._player = self._connection.player
 
@@ -42,7 +44,8 @@ class BaseClient:
 
     @property
     def name(self) -> str | None:
-        return self._player.welcome.name if self._player.welcome else None
+        known = self._player.welcome or self._player.status
+        return known.name if known else None
 
     @property
     def token(self) -> str | None:

@@ -19,6 +19,7 @@ from battleship.core.errors import BattleshipError, Malformed
 from battleship.core.rules import Rules
 from battleship.core.text import printable
 from battleship.core.view import View
+from battleship.protocol.links import read_code
 
 _Shots = Cell | str | Iterable[Cell | str]
 _PATIENCE = 60
@@ -36,12 +37,15 @@ def run_bot(
     rules: Rules | str = "",
     challenges: bool | Callable[[str, Rules], bool] = False,
     queue: bool = True,
+    tournament: str | None = None,
+    password: str | None = None,
 ) -> None:
     """Play games as `name`, and print how each one ends. The classic `rules` are rated.
 
     `fire` chooses each shot, and `place` the fleet, which is otherwise random. The opponent is the
     computer level `vs`, or whoever else is waiting. With `challenges` it also accepts invitations,
-    and with `queue=False` it waits only for those.
+    and with `queue=False` it waits only for those. Given the code of a `tournament`, it enters that
+    instead, and plays until it ends. `password` is for a server that has a club password.
 
     With `games=None` it outlasts any outage, and plays until Ctrl-C. The first Ctrl-C lets it
     finish its game. The name's token is saved on this machine; `token` is for a name that was
@@ -57,10 +61,16 @@ def run_bot(
             address = Address.parse(f"127.0.0.1:{port}")
             play_raw_games(address, bot.place, lambda view: bot.turn(view)[1][0])
             return
-        if not (queue or challenges):
+        if tournament:
+            if vs or rules or challenges:
+                raise Malformed("a tournament has its own opponents and rules")
+            wishes = Wishes(tournament=read_code(tournament))
+        elif queue or challenges:
+            wishes = Wishes(games, rules, vs, queue, challenges)
+        else:
             raise Malformed("with queue=False and no challenges, there is nobody to play")
-        client = Client(server, patience=math.inf if games is None else _PATIENCE)
-        wishes = Wishes(games, rules, vs, queue, challenges)
+        patience = math.inf if wishes.games is None else _PATIENCE
+        client = Client(server, patience=patience, password=password)
         # Apart from people's names, or `battleship play` would next sign in as the bot.
         with TokenFile(f"bot {server_key(Address.parse(server))}") as tokens:
             ServerBot(bot, client, wishes).play(tokens, name, token)

@@ -6,6 +6,7 @@ from typing import cast
 from battleship.client import answers
 from battleship.client.account import Account
 from battleship.client.answers import AnswerTest, ends_with, is_line
+from battleship.client.clubs import Tournaments
 from battleship.client.queries import Queries
 from battleship.client.state import GameState
 from battleship.core.board import Board
@@ -18,7 +19,7 @@ from battleship.protocol.messages import Message
 from battleship.protocol.names import check_name
 
 
-class Client(Account, Queries):
+class Client(Account, Queries, Tournaments):
     """A connection for the length of an `async with`.
 
     A method returns once the server has done what it asks, or raises `Refused`. A link that breaks,

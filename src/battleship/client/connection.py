@@ -21,6 +21,7 @@ class Connection:
         self._reader = reader
         self._writer = writer
         self._silence = silence
+        self.wants_password = False
 
     @classmethod
     async def open(
@@ -56,6 +57,7 @@ class Connection:
             raise Unreachable(
                 f"{address} does not greet like a Battleship server: is that its text port{advice}?"
             )
+        self.wants_password = "password" in banner.limits.split()
 
     def send(self, command: commands.Command) -> None:
         line = f"{command}\n".encode(errors="replace")

@@ -4,8 +4,10 @@ No I/O.
 """
 
 from battleship.client.state import GameState
-from battleship.protocol import messages
+from battleship.protocol import messages, tournaments
 from battleship.protocol.messages import Message
+
+_CLOSED_KEPT = 50
 
 
 class PlayerState:
@@ -16,6 +18,8 @@ class PlayerState:
         self.invitations: dict[str, messages.Invited] = {}
         self.yours: list[messages.Yours] = []
         self.status: messages.Status | None = None
+        self.closed: dict[str, messages.Closed] = {}
+        self.finished: dict[str, tournaments.Finished] = {}
         self._rows_so_far: list[messages.Yours] = []
         self._rated: messages.Rated | None = None
         """The last, since it comes before the game that it is about."""
@@ -42,6 +46,10 @@ class PlayerState:
             case messages.Closed(code) | messages.Declined(code):
                 if (invited := self.invitations.pop(code, None)) and self.game:
                     self._drop_rematch_offer(self.game, invited)
+                if isinstance(message, messages.Closed):
+                    self.closed = dict([*self.closed.items(), (code, message)][-_CLOSED_KEPT:])
+            case tournaments.Finished(code):
+                self.finished[code] = message
             case messages.Yours():
                 self._rows_so_far.append(message)
             case messages.Status():
@@ -54,8 +62,8 @@ class PlayerState:
             self.invitations.pop(line.game, None)
         if self.game is None or self.game.code != line.game:
             self.game = GameState(line.game, line.players, line.rules, me)
-            if self._rated:
-                self.game.apply(self._rated)
+            for earlier in filter(None, [self._rated, *self.yours]):
+                self.game.apply(earlier)
 
     @staticmethod
     def _drop_rematch_offer(game: GameState, invited: messages.Invited) -> None:

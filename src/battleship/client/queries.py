@@ -61,6 +61,13 @@ class Queries(BaseClient):
         """The words that `shots=` takes besides a number. An older server lists none."""
         return await self._rows(commands.Options(), messages.ShotRule)
 
+    async def page_url(self) -> str | None:
+        """Where the server's browser client is, ending in `/`, if it says."""
+        for page in await self._rows(commands.Options(), messages.WebPage):
+            host = self._connection.address.bracketed_host
+            return page.url or f"{'https' if page.tls else 'http'}://{host}:{page.port}/"
+        return None
+
     async def check_rules(self, rules: str) -> Rules:
         """What those words mean on this server, which may have presets of its own."""
         return (await self._one(commands.CheckRules(rules), messages.FullRules)).rules

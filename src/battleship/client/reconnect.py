@@ -21,8 +21,9 @@ from battleship.client.player import PlayerState
 from battleship.client.state import Disconnected, GameState, Reconnected
 from battleship.core.errors import BattleshipError
 from battleship.core.text import quote
-from battleship.protocol import coaching, commands, messages
+from battleship.protocol import coaching, commands, messages, moderation, tournaments
 from battleship.protocol.commands import Command
+from battleship.protocol.errors import PasswordFirst
 from battleship.protocol.messages import Message
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 4.0
@@ -48,6 +49,13 @@ _ONLY_ANSWERS = (
     messages.ShotRule,
     messages.Rank,
     messages.Waters,
+    messages.WebPage,
+    moderation.Admitted,
+    tournaments.Following,
+    tournaments.Pairing,
+    tournaments.Row,
+    tournaments.Standing,
+    tournaments.Tournament,
 )
 
 
@@ -56,6 +64,7 @@ class Options(NamedTuple):
     silence: float
     patience: float
     confirm: bool
+    password: str | None
 
 
 class _Request(NamedTuple):
@@ -214,6 +223,12 @@ class ReconnectingConnection:
     async def _connect(self) -> None:
         options = self._options
         self._current = await Connection.open(self.address, options.tls, options.silence)
+        if self._current.wants_password:
+            if not options.password:
+                words = f"the server at {self.address} needs its club's password"
+                raise Refused(PasswordFirst.code, words)
+            password = moderation.Password(options.password)
+            await self._exchange(password, ends_with(moderation.Admitted))
         if options.confirm:
             with suppress(Refused):  # an older server counts whatever it has sent as seen
                 await self._exchange(commands.Confirm(on=True), ends_with(messages.Confirm))

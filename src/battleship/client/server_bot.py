@@ -19,7 +19,7 @@ from battleship.core.errors import BattleshipError, Illegal
 from battleship.core.rules import Rules
 from battleship.core.text import counted, printable
 from battleship.protocol import messages
-from battleship.text.lobby import describe_rated
+from battleship.text.lobby import describe_finished, describe_rated
 from battleship.text.wording import describe_outcome
 
 WAIT_FOR_ABSENT = 120
@@ -33,11 +33,12 @@ _TRY_AGAIN_AFTER = 1
 class Wishes:
     """Which games the bot wants."""
 
-    games: int | None
-    rules: Rules | str
-    vs: str | None
-    queue: bool
-    challenges: bool | Callable[[str, Rules], object]
+    games: int | None = None
+    rules: Rules | str = ""
+    vs: str | None = None
+    queue: bool = False
+    challenges: bool | Callable[[str, Rules], object] = False
+    tournament: str | None = None
 
 
 class ServerBot:
@@ -56,15 +57,28 @@ class ServerBot:
             self._news = self._run(_in_background(_tell_outages(client.listen())))
             self._run(tokens.sign_in(client, name, token))
             self._rules = self._run(client.check_rules(str(self._wishes.rules)))
+            if code := self._wishes.tournament:
+                self._enter(code)
             played = 0
-            while not self._runner.stopping and self._wants_more(played):
-                played += self._play_out(self._find_game())
-            self._tell_record()
+            while self._wants_more(played) and (game := self._find_game()):
+                played += self._play_out(game)
+            self._run(self._tell_place(code) if code else self._tell_record())
         if self._runner.stopping:
             raise KeyboardInterrupt
 
     def _wants_more(self, played: int) -> bool:
-        return self._wishes.games is None or played < self._wishes.games
+        games = self._wishes.games
+        return not self._runner.stopping and (games is None or played < games)
+
+    def _enter(self, code: str) -> None:
+        if code not in self._client.finished:  # while the bot was not running
+            self._run(self._client.enter(code))
+            _say(f"Entered tournament {code}.")
+
+    @property
+    def _tournament_is_over(self) -> bool:
+        client, code = self._client, self._wishes.tournament
+        return code in client.finished or code in client.closed
 
     def _can_finish_game(self) -> bool:
         if not (self._client.connected and _is_playing(self._client.game)):
@@ -73,24 +87,28 @@ class ServerBot:
         os.write(2, b"\nFinishing this game. Press Ctrl-C again to quit now.\n")
         return True
 
-    def _find_game(self) -> GameState:
-        """It may be one that an earlier run left unfinished."""
+    def _find_game(self) -> GameState | None:
+        """It may be one that an earlier run left unfinished. None once the tournament is over."""
         client, wishes, waiting = self._client, self._wishes, False
+        only_challenges = wishes.challenges and not wishes.queue
         while not ((game := client.game) and _is_playing(game)):
+            if self._tournament_is_over:
+                return None
             if client.invitations:
                 self._answer(client.invitations[0])
             elif wishes.queue and not _is_waiting(game):
                 self._start(client.play(self._rules, vs=wishes.vs))
             else:
                 if not waiting:
-                    _say(f"Waiting for {'an opponent' if wishes.queue else 'a challenge'}.")
+                    _say(f"Waiting for {'a challenge' if only_challenges else 'an opponent'}.")
                 waiting = True
                 self._run(client.until(lambda: self._has_changed(game)))
         return game
 
     def _has_changed(self, game: GameState | None) -> bool:
         client = self._client
-        return client.game is not game or _is_playing(game) or bool(client.invitations)
+        moved = client.game is not game or _is_playing(game)
+        return moved or bool(client.invitations) or self._tournament_is_over
 
     def _start(self, request: Coroutine[Any, Any, object]) -> None:
         try:
@@ -170,8 +188,19 @@ class ServerBot:
             self._run(asyncio.sleep(_TRY_AGAIN_AFTER))
         self._run(client.until(lambda: not client.paused))
 
-    def _tell_record(self) -> None:
-        rank = self._run(self._client.record())
+    async def _tell_place(self, code: str) -> None:
+        client = self._client
+        if code in client.closed:
+            raise BattleshipError(f"the host has removed this bot from tournament {code}")
+        if finished := client.finished.get(code):
+            _say(describe_finished(code, finished.winner))
+        rows = await client.standings(code)
+        for row in (row for row in rows if row.player == client.name):
+            points = counted(row.points, "point")
+            _say(f"{row.player} is in place {row.place} of {len(rows)}, with {points}.")
+
+    async def _tell_record(self) -> None:
+        rank = await self._client.record()
         record = f"{rank.player} has won {rank.wins} of {counted(rank.games, 'game')}"
         rating = "" if rank.rating is None else f": rating {rank.rating:g}, place {rank.place}"
         _say(f"{record}{rating}.")

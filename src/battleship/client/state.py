@@ -77,6 +77,8 @@ class GameState:
         self.rated: bool | None = None
         """None if the server has not said."""
         self.why_unrated = ""
+        self.unseen = False
+        """Whether the viewer's clock waits for `Client.seen`. Known only after `Client.status`."""
         self._me = me
         self._deadline: float | None = None
         self._chat_heard: Counter[tuple[str, str]] = Counter()
@@ -85,7 +87,7 @@ class GameState:
     @property
     def seconds_left(self) -> float | None:
         """On the clock that is running, if one is."""
-        if self._deadline is None or self._waits_for_somebody_to_come():
+        if self._deadline is None or self.unseen or self._waits_for_somebody_to_come():
             return None
         return max(self._deadline - time.monotonic(), 0)
 
@@ -107,7 +109,7 @@ class GameState:
             self._record(event)
         match message:
             case messages.Turn(seconds=seconds) | messages.Placing(seconds):
-                self._deadline = None if seconds is None else time.monotonic() + seconds
+                self._start_clock(seconds)
             case messages.Shot():
                 pass
             case messages.Seated(_, players):
@@ -139,6 +141,10 @@ class GameState:
                 self.chat.append(message)
             case messages.Ignored(player, muted=True):
                 self.chat = deque((c for c in self.chat if c.player != player), _CHAT_KEPT)
+            case messages.Yours(code, state, seconds=seconds) if code == self.code:
+                if self.unseen and self.phase != "over":
+                    self._start_clock(seconds)
+                self.unseen = state == "begun"
             case messages.Away(player):
                 self.away.add(player)
             case messages.Back(player):
@@ -153,6 +159,9 @@ class GameState:
                 self.why_no_rematch = "" if possible else text
                 if not possible:
                     self.want_rematch.clear()
+
+    def _start_clock(self, seconds: int | None) -> None:
+        self._deadline = None if seconds is None else time.monotonic() + seconds
 
     def _start_afresh(self, players: tuple[str, ...]) -> None:
         """After these lines the server says again whatever of this still holds."""

@@ -6,7 +6,7 @@ second player, and does not take the first one's seat.
 
 import hashlib
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Literal, Self
 
 from filelock import FileLock, Timeout
@@ -28,6 +28,8 @@ class _Login(BaseModel, frozen=True):
     server: str
     name: str
     token: str
+    password: str | None = None
+    """The club's, if the server asked for one."""
 
 
 class _Saved(BaseModel):
@@ -43,8 +45,9 @@ def server_key(address: Address) -> str:
 class TokenFile:
     """Use it in a `with` that lasts as long as the client does."""
 
-    def __init__(self, server: str) -> None:
-        self._server = server
+    def __init__(self, server: str, password: str | None = None) -> None:
+        """The club's `password` is saved with any name that signs in."""
+        self._server, self._password = server, password
         self._path = data_dir() / "tokens.json"
         self._locks = ExitStack()
 
@@ -53,6 +56,14 @@ class TokenFile:
 
     def __exit__(self, *_: object) -> None:
         self._locks.close()
+
+    @property
+    def password(self) -> str | None:
+        """The one that was given, or else the last that was saved."""
+        with suppress(BattleshipError):  # said when a token is needed, which it may not be
+            saved = (login.password for login in self._logins() if login.password)
+            return self._password or next(saved, None)
+        return self._password
 
     def last_name(self) -> str | None:
         """The chosen name last used on this server, unless another client is using it now."""
@@ -82,7 +93,9 @@ class TokenFile:
         assert client.name is not None
         assert client.token is not None
         self._try_lock(client.name)
-        login = _Login(server=self._server, name=client.name, token=client.token)
+        login = _Login(
+            server=self._server, name=client.name, token=client.token, password=self.password
+        )
         with self._editing() as saved:
             saved.logins = [login, *self._except(saved.logins, token=login.token)]
 
@@ -115,7 +128,8 @@ class TokenFile:
     def _editing(self) -> Iterator[_Saved]:
         with self._file_errors(), self._lock("tokens"):
             yield (saved := self._read())
-            write_atomically(self._path, [saved.model_dump_json(indent=2).encode()], private=True)
+            content = saved.model_dump_json(indent=2, exclude_none=True)
+            write_atomically(self._path, [content.encode()], private=True)
 
     def _try_lock(self, name: str) -> bool:
         try:

@@ -385,6 +385,15 @@ class ShotRule(Message, kind="SHOTS"):
 
 
 @dataclass
+class WebPage(Message, kind="PAGE"):
+    """With no `url`, the browser client is at this port of the host that the client came to."""
+
+    port: int
+    tls: bool
+    url: str | None
+
+
+@dataclass
 class FullRules(Message, kind="RULES"):
     rules: Rules
 

@@ -2,7 +2,6 @@
 
 import socket
 from ipaddress import IPv4Address, ip_address
-from urllib.parse import quote
 
 import psutil
 
@@ -23,11 +22,6 @@ def public_url(settings: Settings, web_port: int | None) -> str | None:
 def local_url(settings: Settings, web_port: int) -> str:
     """The page's address on this machine."""
     return _url(settings, local_host(settings), web_port)
-
-
-def sign_in_link(page_url: str, name: str, token: str) -> str:
-    """The secret is in the fragment, which a browser sends to no server or proxy."""
-    return f"{page_url}#/sign-in/{quote(name)}/{token}"
 
 
 def public_host(settings: Settings) -> str | None:

@@ -163,7 +163,7 @@ class Server:
             PlayerCommands(accounts, seats, ignoring, presence, new_inbox),
             LobbyCommands(matchmaker, invitations, seats, rooms, games, settings, raw),
             GameCommands(rooms, settings),
-            QueryCommands(Queries(store), presence, settings),
+            QueryCommands(Queries(store), presence, settings, self.ports.get("web")),
             CoachCommands(store, self.thinkers),
             TournamentCommands(directors, Reports(directors, store, clock), store, settings),
             ModeratorCommands(accounts, presence, watcher, store, clock, settings),

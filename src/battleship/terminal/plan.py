@@ -2,15 +2,18 @@
 
 import ssl
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from battleship.client import Client, GameState
+from battleship.client import Client, GameState, Refused
 from battleship.client.address import Address
 from battleship.client.tokens import TokenFile, server_key
 from battleship.core.board import Board
 from battleship.core.rules import Rules
+from battleship.protocol.names import name_key
+from battleship.terminal import yours
+from battleship.terminal.login import Destination, Login
 
 _SOLO = "solo"
 _SOLO_NAME = "player"
@@ -39,36 +42,58 @@ class Plan:
     board_for: Callable[[Rules], Board] | None = None
     """The fleet from `--board`. Raises `BattleshipError`, saying how it does not suit the game."""
     bell: bool = False
+    challenge: str | None = None
+    rated: bool = False
+    tournament: str | None = None
+    password: str | None = None
 
     @property
     def names_a_game(self) -> bool:
-        return self.rules is not None or any([self.vs, self.join, self.watch, self.create])
+        ways_in = self.vs, self.join, self.watch, self.create, self.challenge
+        return self.rules is not None or any(ways_in)
 
     @property
-    def venue(self) -> Address | None:
-        """Where that game is played; None for a private server."""
-        return self.server or (None if self.vs else Address("localhost"))
+    def destination(self) -> Destination:
+        """Where that game is played, and as whom."""
+        server = self.server or (None if self.vs else Address("localhost"))
+        return Destination(server, self.name, self.token if server else None, self.password)
 
     @asynccontextmanager
-    async def connect(
-        self, server: Address | None, name: str | None, *, patience: float = 60
-    ) -> AsyncIterator[Client]:
-        """A client that has said HELLO there, or on a private server for None."""
-        token = self.token if server and name == self.name else None
+    async def connect(self, where: Destination, *, patience: float = 60) -> AsyncIterator[Login]:
+        """A client that has said HELLO there, and follows what is its player's."""
+        server, name = where.server, where.name
         async with AsyncExitStack() as stack:
             if server is None:
                 server, lasting = await stack.enter_async_context(self.private_server())
                 tokens = stack.enter_context(TokenFile(_SOLO))
                 name = name or tokens.last_name() or _SOLO_NAME
             else:
-                lasting, tokens = True, stack.enter_context(TokenFile(server_key(server)))
-            client = Client(str(server), tls=self.tls, patience=patience)
-            await stack.enter_async_context(client)
+                lasting = True
+                tokens = stack.enter_context(TokenFile(server_key(server), where.password))
+            client = await stack.enter_async_context(self._client(server, tokens, patience))
             if lasting:
-                await tokens.sign_in(client, name, token)
+                await tokens.sign_in(client, name, where.token)
             else:
                 await client.hello(name)
+            with suppress(Refused):  # an older server cannot say
+                await client.status()
+            page_url = await client.page_url() if where.server else None
+            yield Login(client, where.server, tokens, page_url)
+
+    @asynccontextmanager
+    async def follow(self, where: Destination, *, patience: float = 60) -> AsyncIterator[Client]:
+        """A client that takes no seat. Its `held` is None unless this machine has the name."""
+        assert where.server is not None
+        tokens = TokenFile(server_key(where.server), where.password)
+        async with self._client(where.server, tokens, patience) as client:
+            if name := where.name or tokens.last_name():
+                with suppress(Refused):
+                    await tokens.follow(client, name)
             yield client
+
+    def _client(self, server: Address, tokens: TokenFile, patience: float) -> Client:
+        password = tokens.password
+        return Client(str(server), tls=self.tls, patience=patience, confirm=True, password=password)
 
     @staticmethod
     def is_free(server: Address | None, name: str) -> bool:
@@ -77,6 +102,7 @@ class Plan:
 
     async def begin(self, client: Client) -> GameState:
         """Enter the game that was asked for."""
+        await yours.leave_queue(client)
         if self.watch:
             return await client.watch(self.watch)
         if self.join:
@@ -85,19 +111,19 @@ class Plan:
             return await client.join(self.join)
         if self.board_for:
             self.board_for(await client.check_rules(self.rules or ""))
-        if self.create:
-            return await client.create(self.rules or "", private=self.private)
+        if code := self._standing_challenge(client):
+            return await client.join(code)
+        if self.create or self.challenge:
+            return await client.create(
+                self.rules or "",
+                private=self.private,
+                invite=self.challenge or (),
+                rated=self.rated,
+            )
         return await client.play(self.rules or "", vs=self.vs)
 
-
-def is_under_way(game: GameState | None) -> bool:
-    """Whether the player still has a part in this game, and so cannot start another."""
-    if game is None or game.view.seat is None or game.phase == "over":
-        return False
-    return not game.view.sides[game.view.seat].out
-
-
-def join_command(server: Address | None, code: str) -> str:
-    """What a friend types to take a seat in that game."""
-    flag = "" if server in (None, Address("localhost")) else f" --server {server}"
-    return f"battleship play{flag} --join {code}"
+    def _standing_challenge(self, client: Client) -> str | None:
+        """The one that the same command made before."""
+        key = name_key(self.challenge or "")
+        waiting = (row for row in client.yours if row.state == "waiting" and row.player)
+        return next((row.game for row in waiting if name_key(row.player or "") == key), None)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from battleship.core import events
+from battleship.core.durations import describe_seconds
 from battleship.core.text import counted
 from battleship.core.view import View
 from battleship.text import wording
@@ -55,7 +56,7 @@ def narrate(
         case events.Shot() if catching_up:
             return []
         case events.Turn(seat) if seat == view.seat:
-            clock = "" if seconds is None else f" in {seconds:.0f} s"
+            clock = "" if seconds is None else f" in {describe_seconds(round(seconds))}"
             example = verb + wording.example_shots(view, names)
             return [*boards(view, names), f"{lines[0].removesuffix('.')}{clock}, like {example}"]
         case events.Turn() if catching_up or view.seat is None:

@@ -104,3 +104,20 @@ def test_line_mode_where_a_full_screen_is_not_wanted_or_possible(flags, variable
     with terminal("--vs", "easy", *flags, **variables) as shell:
         shell.read_until(b"press Enter for a random fleet")
         assert ENTER_FULL_SCREEN not in shell.output
+
+
+def wait_until_stopped(process):
+    assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
+
+
+def test_ctrl_z_gives_the_terminal_back_and_the_game_goes_on_afterwards():
+    with terminal("--vs", "easy") as shell:
+        shell.read_until(b"Place your Carrier")
+        shell.type(b"\x1a")
+        shell.read_until(LEAVE_FULL_SCREEN)
+        wait_until_stopped(shell.process)
+        shell.output = b""
+        shell.process.send_signal(signal.SIGCONT)
+        shell.read_until(b"Place your Carrier")
+        shell.type(b"r\r")
+        shell.read_until(b"Your turn")

@@ -4,6 +4,7 @@ from battleship.core import BattleshipError
 from battleship.store.records import Unavailable
 from battleship.terminal.app import app as app_module
 from battleship.terminal.app import bookmarks
+from battleship.terminal.app.screens import elsewhere
 from battleship.terminal.app.screens.home import HomePage
 from tests.harness import eventually
 from tests.harness.proxy import Proxy
@@ -96,10 +97,26 @@ async def test_a_second_terminal_does_not_take_the_first_ones_seat(server):
         assert first.app.connector.session.client.connected
 
 
-async def test_being_replaced_leads_home_and_says_so(server):
+async def test_a_game_that_was_taken_over_is_followed_and_comes_back(server, monkeypatch):
+    monkeypatch.setattr(elsewhere, "TAKE_BACK_AFTER", 0.05)
     async with duel(server) as (ui, _):
-        await server.client("alice", ui.app.connector.session.client.token)
-        await ui.see("Your name has connected from somewhere else.", "Connect to a server")
+        phone = await server.talker("alice", ui.app.connector.session.client.token)
+        await ui.see("connected from somewhere else.", "It is your turn against bob.")
+        await phone.ask("FIRE A0", "SHOT alice")
+        await ui.see("It is bob's move.")
+        phone.close()
+        await ui.see("You fire at A0: hit!")
+
+
+async def test_connecting_does_not_take_a_game_from_another_device_unasked(server):
+    async with duel(server) as (ui, _):
+        token = ui.app.connector.session.client.token
+    phone = await server.client("alice", token)
+    async with playing(server) as ui:
+        await ui.see("Playing elsewhere", "Enter play here")
+        await phone.ping()
+        await ui.press("enter")
+        await ui.see("Your turn")
 
 
 async def test_a_game_on_a_server_that_has_gone_is_tried_once(server):

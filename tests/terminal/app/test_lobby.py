@@ -53,6 +53,7 @@ async def test_the_rules_form_makes_the_game_it_shows(serve):
         await bob.join(ui.game.code)
         await ui.see("Waiting for 1 more player", "bob")
         await ui.press("escape")
+        await ui.click("Give it up")
         await ui.see("Lobby")
         await bob.until(lambda: bob.game.players == ("bob",))
 

@@ -193,14 +193,14 @@ async def test_losing_reveals_the_fleets_and_a_rematch_keeps_the_chat(server):
         await ui.see("Your fleet is ready", "bob: again?", bob.game.code)
 
 
-async def test_a_rematch_that_is_turned_down_leads_back_to_the_lobby(server):
+async def test_a_rematch_that_is_turned_down_leads_to_the_lobby_and_says_so(server):
     async with duel(server) as (ui, bob):
         await bob.resign()
         await ui.see("You win: bob resigned.")
         await ui.press("r")
         await ui.see("to accept the rematch")
         await bob.cancel()
-        await ui.see("Lobby", "The game was called off.")
+        await ui.see("Lobby", "bob declined game")
 
 
 async def test_a_spectator_sees_shots_and_no_fleet_until_the_end(server):

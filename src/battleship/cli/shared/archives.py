@@ -14,6 +14,7 @@ from battleship.cli.shared.output import say
 from battleship.cli.shared.servers import server_options
 from battleship.client import Client, Refused, Unreachable
 from battleship.client.address import Address
+from battleship.client.tokens import TokenFile, server_key
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
 from battleship.protocol.errors import NotFound
@@ -30,6 +31,7 @@ class Source:
     server: Address | None
     tls: ssl.SSLContext | None
     db: str | None
+    password: str | None = None
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Archive]:
@@ -60,7 +62,8 @@ class Source:
             if not self.db:
                 address = self.server or Address("localhost", _defaults.TEXT_PORT)
                 try:
-                    client = Client(str(address), tls=self.tls, patience=5)
+                    password = TokenFile(server_key(address), self.password).password
+                    client = Client(str(address), tls=self.tls, patience=5, password=password)
                     await stack.enter_async_context(client)
                 except Unreachable:
                     if self.server:
@@ -84,10 +87,17 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
     @wraps(command)
     def with_source(
-        server: Address | None, tls: ssl.SSLContext | None, db: str | None, solo: bool, **rest: Any
+        server: Address | None,
+        tls: ssl.SSLContext | None,
+        password: str | None,
+        db: str | None,
+        solo: bool,
+        **rest: Any,
     ) -> None:
         if bool(server) + bool(db) + solo > 1:
             raise click.UsageError("give only one of --server, --db and --solo")
-        command(source=Source(server, tls, str(_defaults.solo_db()) if solo else db), **rest)
+        command(
+            source=Source(server, tls, str(_defaults.solo_db()) if solo else db, password), **rest
+        )
 
     return with_source

@@ -30,7 +30,13 @@ def _trusting(ctx: click.Context, param: click.Parameter, ca: Path | None) -> ss
 
 
 def server_options(function: _Function) -> _Function:
-    """Gives the command `server: Address | None` and `tls: ssl.SSLContext | None`."""
+    """Gives the command `server: Address | None`, `tls: ssl.SSLContext | None` and `password`."""
+    click.option(
+        "--password",
+        metavar="TEXT",
+        envvar="BATTLESHIP_PASSWORD",
+        help="The club's password, if the server has one and it is not saved here yet.",
+    )(function)
     click.option(
         "--tls-ca",
         "tls",

@@ -4,6 +4,7 @@ from battleship.ai import LEVELS
 from battleship.core.rules import Rules
 from battleship.core.shot_rules import SHOT_RULES
 from battleship.protocol import commands, messages
+from battleship.server.address import is_this_machine, public_url
 from battleship.server.lobby.presence import Presence
 from battleship.server.lobby.queries import Queries
 from battleship.server.sessions import hints
@@ -12,7 +13,10 @@ from battleship.server.settings import Settings
 
 
 class QueryCommands:
-    def __init__(self, queries: Queries, presence: Presence, settings: Settings) -> None:
+    def __init__(
+        self, queries: Queries, presence: Presence, settings: Settings, web_port: int | None
+    ) -> None:
+        self._settings, self._web_port = settings, web_port
         self._queries, self._presets = queries, settings.all_presets
         self._presence = presence
 
@@ -47,7 +51,16 @@ class QueryCommands:
             *(messages.Level(name, level.description) for name, level in LEVELS.items()),
             *(messages.ShotRule(name, rule.description) for name, rule in SHOT_RULES.items()),
         ]
-        session.send_list("OPTIONS", rows)
+        session.send_list("OPTIONS", [*rows, *self._web_page(session)])
+
+    def _web_page(self, session: TextSession) -> list[messages.WebPage]:
+        settings, port = self._settings, self._web_port
+        if port is None:
+            return []
+        # Whoever came by another address has one that works, and need not learn a private one.
+        local = is_this_machine(session.connection.address)
+        url = public_url(settings, port) if local else settings.public_url
+        return [messages.WebPage(port, settings.tls_cert is not None, url)]
 
     def check_rules(self, session: TextSession, command: commands.CheckRules) -> None:
         session.send([messages.FullRules(Rules.parse(command.rules, self._presets))])

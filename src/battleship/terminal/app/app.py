@@ -4,26 +4,35 @@ import asyncio
 import os
 import signal
 import traceback
+from collections.abc import Coroutine
 from contextlib import suppress
-from typing import ClassVar
+from dataclasses import replace
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 
 from battleship._defaults import data_dir
-from battleship.client import Client, GameState, messages
-from battleship.client.address import Address
+from battleship._tasks import Tasks
+from battleship.client import Client, Refused, Replaced, messages
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
+from battleship.terminal import yours
 from battleship.terminal.app import bookmarks, theme
+from battleship.terminal.app.screens.connect import ConnectForm, Visit
 from battleship.terminal.app.screens.dialogs import Question
+from battleship.terminal.app.screens.elsewhere import ElsewherePage
 from battleship.terminal.app.screens.game import Bell, GamePage
 from battleship.terminal.app.screens.home import HomePage
 from battleship.terminal.app.screens.lobby import LobbyPage
 from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.screens.tournament import TournamentPage
 from battleship.terminal.app.session import Connector, Session
-from battleship.terminal.plan import Plan, is_under_way
+from battleship.terminal.login import Destination
+from battleship.terminal.plan import Plan
+
+_PASSWORD_REFUSALS = ("password-first", "bad-password")
 
 
 class BattleshipApp(App[None]):
@@ -32,7 +41,10 @@ class BattleshipApp(App[None]):
     CSS_PATH = "app.tcss"
     TITLE = "Battleship"
     ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+q,ctrl+c", "quit", priority=True),
+        Binding("ctrl+z", "suspend_process", priority=True),
+    ]
 
     def __init__(self, plan: Plan) -> None:
         if not os.environ.get("NO_COLOR"):  # empty means unset, which Textual does not know
@@ -47,7 +59,9 @@ class BattleshipApp(App[None]):
         self.connector = Connector(plan, self._show_game, self._receive, self._fail)
         self.failure: Exception | None = None
         """Why the app stopped, if the player did not ask it to."""
-        self.left_under_way: GameState | None = None
+        self.parting_words = ""
+        self._tasks = Tasks(BattleshipError)
+        self._called_to: set[str] = set()
         self._home = HomePage(plan.name, self._visit, self._private_session)
 
     def on_load(self) -> None:
@@ -57,19 +71,22 @@ class BattleshipApp(App[None]):
     async def on_mount(self) -> None:
         await self.push_screen(self._home)
         plan = self._plan
-        if plan.names_a_game or plan.server:
+        if plan.names_a_game or plan.tournament or plan.server:
             self._home.wait_for("Connecting…", self._follow_plan)
         elif seat := self._seat_to_return_to():
             self._home.wait_for("Going back to your game…", lambda: self._return_to(seat))
 
     async def on_unmount(self) -> None:
-        if (session := self.connector.session) and is_under_way(session.client.game):
-            self.left_under_way = session.client.game
+        if session := self.connector.session:
+            self.parting_words = _parting_words(session.client)
+        await self._tasks.cancel()
         await self.connector.close()
 
     async def on_event(self, event: events.Event) -> None:
         """Pages get keys here, in the order typed. Bindings would let a fast typist's overtake."""
         pages = self._pages
+        if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
+            self._note_input()
         if (
             isinstance(event, events.Key)
             and not event.is_forwarded
@@ -79,20 +96,55 @@ class BattleshipApp(App[None]):
             return
         await super().on_event(event)
 
+    def _note_input(self) -> None:
+        if session := self.connector.session:
+            session.attention.note_input()
+            for code in session.announcements.dismiss():
+                self._tell_server(session.attention.seen(code))
+            self._confirm_game(session)
+
+    def _confirm_game(self, session: Session) -> None:
+        if (page := self._game_page) and session.attention.is_due(page.game):
+            self._tell_server(session.attention.confirm(page.game))
+
+    def _tell_server(self, request: Coroutine[Any, Any, None]) -> None:
+        """A failure is not shown: a lost connection has its own banner."""
+        self._tasks.start(request)
+
     async def _follow_plan(self) -> None:
         plan = self._plan
         try:
-            session = await self.connector.open(plan.venue, plan.name)
-            if plan.names_a_game and not is_under_way(session.client.game):
+            if not (plan.names_a_game or plan.tournament):
+                return await self._visit(plan.destination)
+            session = await self._sign_in(plan.destination)
+            if plan.tournament:
+                await session.client.enter(plan.tournament)
+            elif not yours.is_playing(session.client.game):
                 await plan.begin(session.client)
-            elif plan.names_a_game:
+            else:
                 self.call_later(
                     self._show_error, "you have a game under way, so you are back in it"
                 )
-            self._show_session(session)
+            self._show_session(session, plan.tournament)
         except BattleshipError as error:
+            if error.code in _PASSWORD_REFUSALS:
+                return self._ask_for_password(plan.destination, error, self._follow_plan_at)
             self.failure = error
             self.exit()
+        return None
+
+    async def _follow_plan_at(self, where: Destination) -> None:
+        """With what the player has typed, which is tried first so that the form can refuse it."""
+        await self._sign_in(where)
+        self._plan = replace(self._plan, server=where.server, name=where.name)
+        self._close_over(self._home)
+        self._home.wait_for("Connecting…", self._follow_plan)
+
+    def _ask_for_password(self, where: Destination, why: BattleshipError, then: Visit) -> None:
+        self.push_screen(
+            form := ConnectForm(str(where.server), where.name or "", then, for_password=True)
+        )
+        form.show_error(why)
 
     def _seat_to_return_to(self) -> bookmarks.Seat | None:
         wanted = (s for s in bookmarks.read().seats if self._plan.name in (None, s.name))
@@ -102,25 +154,52 @@ class BattleshipApp(App[None]):
 
     async def _return_to(self, seat: bookmarks.Seat) -> None:
         bookmarks.note_seat(seat.address, seat.name, held=False)  # one try, if the server has gone
-        await self._visit(seat.address, seat.name)
+        await self._visit(Destination(seat.address, seat.name))
 
-    async def _visit(self, server: Address | None, name: str | None) -> Session:
-        """Connect, to a private server for None, and go to the lobby or to the game under way."""
-        session = await self.connector.open(server, name)
-        self._show_session(session)
+    async def _visit(self, where: Destination) -> None:
+        """Go to the lobby or to the game under way, unless that is being played somewhere else."""
+        where = self._with_flags(where)
+        if where.server and not where.token:
+            await self.connector.close()
+            async with self._plan.follow(where) as client:
+                if client.held == "elsewhere" and yours.begun(client):
+                    return self._show_elsewhere(replace(where, name=client.name))
+        return await self._take_over(where)
+
+    async def _take_over(self, where: Destination) -> None:
+        self._show_session(await self._sign_in(where))
+
+    async def _sign_in(self, where: Destination) -> Session:
+        session = await self.connector.open(where)
+        self._called_to.clear()
+        if where.server:  # they are saved now, and must not outlast signing out
+            self._plan = replace(self._plan, token=None, password=None)
         return session
+
+    def _with_flags(self, where: Destination) -> Destination:
+        plan = self._plan
+        token = plan.token if where.server and where.name == plan.name else None
+        return replace(where, token=where.token or token, password=where.password or plan.password)
 
     async def _private_session(self) -> Session:
         session = self.connector.session
-        if session and not session.server:
-            return session
-        return await self._visit(None, self._plan.name)
+        if not session or session.server:
+            self._show_session(session := await self._sign_in(Destination(None, self._plan.name)))
+        return session
 
-    def _show_session(self, session: Session) -> None:
+    def _show_elsewhere(self, where: Destination) -> None:
+        self._close_over(self._home)
+        self.push_screen(ElsewherePage(self._plan, where, self._take_over))
+
+    def _show_session(self, session: Session, tournament: str | None = None) -> None:
         if session.server:
             self._close_over(self._home)
-            self.push_screen(LobbyPage(session, self._disconnect))
-        self._show_game()
+            self.push_screen(LobbyPage(session, self._disconnect, self._sign_out))
+        if tournament:
+            self.push_screen(TournamentPage(session, tournament))
+        if not tournament or yours.is_playing(session.client.game):
+            self._show_game()
+        self._call_back(session)
 
     def _show_game(self) -> None:
         if session := self.connector.session:
@@ -129,18 +208,46 @@ class BattleshipApp(App[None]):
                 self._close_over(self._lobby)
                 board_for = self._plan.board_for
                 self.push_screen(GamePage(session, game, board_for, self._bell, self._leave_game))
+            elif page := self._game_page:
+                self._close_over(page)
+            self._confirm_game(session)
 
-    def _leave_game(self) -> None:
-        if (session := self.connector.session) and self._game_page:
+    def _call_back(self, session: Session) -> None:
+        """To a game that has begun, unless the player is at a game of their own, or at its end."""
+        page = self._game_page
+        if page and page.game.view.seat is not None and page.game.phase != "waiting":
+            return
+        row = next(iter(yours.begun(session.client)), None)
+        if row and row.game not in self._called_to:
+            self._called_to.add(row.game)
+            self._tell_server(session.enter(lambda: session.client.join(row.game)))
+
+    def _leave_game(self, keep_seat: bool) -> None:
+        if (session := self.connector.session) and (page := self._game_page):
             self._close_over(self._lobby)
-            self._lobby.request(lambda: self._cancel_game(session.client))
+            tournament = session.tournament_of.get(page.game.code)
+            if tournament and not isinstance(self._lobby, TournamentPage):
+                self.push_screen(TournamentPage(session, tournament))
+            if not keep_seat:
+                self._tell_server(self._cancel_game(session))
+            else:
+                self._call_back(session)
 
-    async def _cancel_game(self, client: Client) -> None:
+    async def _cancel_game(self, session: Session) -> None:
         try:
-            await client.cancel()
-        except BattleshipError:
-            if is_under_way(client.game):  # it began at that very moment
+            await session.client.cancel()
+        except Refused:
+            if yours.is_playing(session.client.game):  # it began at that very moment
                 self._show_game()
+
+    def _sign_out(self) -> None:
+        if session := self.connector.session:
+            name = session.client.name or ""
+            session.login.sign_out()
+            bookmarks.note_seat(session.server, name, held=False)
+            self._plan, self._home.player = replace(self._plan, name=None), None
+            self._disconnect()
+            self._home.say(f"This machine has forgotten {name}.")
 
     def _disconnect(self) -> None:
         self.connector.hang_up()
@@ -148,7 +255,7 @@ class BattleshipApp(App[None]):
 
     async def action_quit(self) -> None:
         page = self._game_page
-        if page and is_under_way(page.game) and not isinstance(self.screen, Question):
+        if page and yours.is_playing(page.game) and not isinstance(self.screen, Question):
             page.ask_before_leaving()
         else:
             self.exit()
@@ -160,7 +267,8 @@ class BattleshipApp(App[None]):
     @property
     def _lobby(self) -> Page:
         """Where a game is left to."""
-        return next((page for page in self._pages if isinstance(page, LobbyPage)), self._home)
+        lobbies = (page for page in self._pages if isinstance(page, LobbyPage | TournamentPage))
+        return [self._home, *lobbies][-1]
 
     @property
     def _game_page(self) -> GamePage | None:
@@ -176,21 +284,24 @@ class BattleshipApp(App[None]):
     def _receive(self, session: Session, message: messages.Message) -> None:
         page = self._game_page
         if page and session.client.game is None:
+            session.announcements.called_off(page.game.code)
             self._close_over(self._lobby)
-            self._show_error("the game was called off")
-        elif page:
-            page.receive(message)
-            if isinstance(self.screen, Question) and not is_under_way(page.game):
-                self.pop_screen()
+        for each in self._pages:
+            each.receive(message)
+        if isinstance(self.screen, Question) and not self.screen.applies():
+            self.pop_screen()
+        self._call_back(session)
+        self._confirm_game(session)
         for each in self._pages[-2:]:
             each.changed()
 
-    def _fail(self, error: Exception) -> None:
-        if isinstance(error, BattleshipError):
-            self._close_over(self._home)
-            self._show_error(error)
-        else:
-            self._handle_exception(error)
+    def _fail(self, session: Session | None, error: Exception) -> None:
+        if not isinstance(error, BattleshipError):
+            return self._handle_exception(error)
+        self._close_over(self._home)
+        if isinstance(error, Replaced) and session and session.server:
+            self._show_elsewhere(Destination(session.server, session.client.name))
+        return self._show_error(error)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print a traceback, with every local variable: tokens too."""
@@ -213,9 +324,14 @@ async def play(plan: Plan) -> str:
         raise app.failure
     if app.failure:
         raise BattleshipError(_report(app.failure))
-    if (game := app.left_under_way) and game.phase != "waiting":
+    return app.parting_words
+
+
+def _parting_words(client: Client) -> str:
+    if (game := client.game) and yours.is_playing(game):
         return f"Game {game.code} is not over: battleship play goes back to it."
-    return ""
+    kept = [row.game for row in client.yours if row.state == "waiting" and row.how != "quick"]
+    return f"Game {kept[-1]} stays open: battleship play goes back to it." if kept else ""
 
 
 def _report(fault: Exception) -> str:

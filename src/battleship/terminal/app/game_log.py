@@ -9,8 +9,8 @@ from rich.text import Text
 from battleship.client import GameState, messages
 from battleship.core.events import Out, Result, Shot
 from battleship.protocol.events import read_event
+from battleship.terminal import notices
 from battleship.terminal.app import theme
-from battleship.terminal.notices import presence
 from battleship.text import wording
 from battleship.text.narration import sentences
 
@@ -37,6 +37,8 @@ class GameLog:
         self._notes[0].append(
             Text(f"{wording.describe_rules(game.rules)}. Ships: {fleet}.", theme.QUIET)
         )
+        self._rating = notices.rating(game)
+        self._notes[0] += [Text(sentence, theme.QUIET) for sentence in self._rating]
 
     def receive(self, message: messages.Message) -> None:
         game = self._game
@@ -47,8 +49,14 @@ class GameLog:
                 for sentence in sentences(event, game.view, game.players) if event else ():
                     self.note(sentence, style)
             case messages.Away() | messages.Back():
-                for sentence in presence(message, game):
+                for sentence in notices.presence(message, game):
                     self.note(sentence)
+            case messages.Rated() if notices.rating(game) != self._rating:
+                self._rating = notices.rating(game)
+                for sentence in self._rating:
+                    self.note(sentence)
+            case messages.Renamed(old, new) if old in game.players:
+                self.note(f"{old} is now called {new}.")
 
     def note(self, sentence: str, style: Style = theme.QUIET) -> None:
         self._notes[len(self._game.shots)].append(Text(sentence, style))

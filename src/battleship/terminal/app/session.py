@@ -2,34 +2,43 @@
 
 import asyncio
 import math
+import time
 from collections.abc import Awaitable, Callable
 
-from battleship.client import Client, Disconnected
-from battleship.client.address import Address
+from battleship.client import Disconnected, messages
 from battleship.core.errors import BattleshipError
-from battleship.core.text import printable
+from battleship.core.text import counted, printable
 from battleship.protocol.messages import Message
+from battleship.terminal import yours
 from battleship.terminal.app import bookmarks
-from battleship.terminal.plan import Plan, is_under_way
+from battleship.terminal.app.announcements import Announcements
+from battleship.terminal.attention import Attention
+from battleship.terminal.login import Destination, Login
+from battleship.terminal.plan import Plan
 
 
 class Session:
     """A player who is signed in: to a `server`, or for None to the private one."""
 
-    def __init__(
-        self, client: Client, server: Address | None, show_game: Callable[[], None]
-    ) -> None:
-        self.client = client
-        self.server = server
+    def __init__(self, login: Login, show_game: Callable[[], None]) -> None:
+        self.login, self.client, self.server = login, login.client, login.server
+        self.attention = Attention(login.client)
+        self.announcements = Announcements(login.client)
+        self.status_at = time.time()
+        """When the seconds in `client.yours` were true."""
+        self.tournament_of: dict[str, str] = {}
+        """By the code of each tournament game that the player has had."""
         self._show_game = show_game
-        self._seat_noted: bool | None = None
+        self._noted: tuple[str, bool] | None = None
         self._lost_because = ""
+        self._take_stock()
 
-    async def enter(self, request: Awaitable[object]) -> None:
+    async def enter(self, request: Callable[[], Awaitable[object]]) -> None:
         """Show the game that this request leads to, even if the page that made it has closed."""
 
         async def follow() -> None:
-            await request
+            await yours.leave_queue(self.client)
+            await request()
             self._show_game()
 
         await asyncio.shield(follow())
@@ -37,14 +46,29 @@ class Session:
     def receive(self, message: Message) -> None:
         if isinstance(message, Disconnected):
             self._lost_because = message.reason
+        elif isinstance(message, messages.Status):
+            self.status_at = time.time()
+        elif isinstance(message, messages.Renamed) and self.server:
+            self.login.tokens.remember(self.client)
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        self.announcements.update()
+        for row in self.client.yours:
+            if row.how == "tournament" and row.origin:
+                self.tournament_of[row.game] = row.origin
         self.note_seat()
 
     def note_seat(self) -> None:
         """So that the next run knows whether to come back here."""
-        held = is_under_way(self.client.game)
-        if self.client.name and held != self._seat_noted:
-            self._seat_noted = held
-            bookmarks.note_seat(self.server, self.client.name, held=held)
+        client = self.client
+        waiting = any(row.state == "waiting" and row.how != "quick" for row in client.yours)
+        held = waiting or yours.is_playing(client.game) or bool(yours.begun(client))
+        if client.name and (client.name, held) != self._noted:
+            if self._noted and self._noted[0] != client.name:
+                bookmarks.note_seat(self.server, self._noted[0], held=False)
+            self._noted = client.name, held
+            bookmarks.note_seat(self.server, client.name, held=held)
 
     @property
     def warning(self) -> str:
@@ -55,7 +79,11 @@ class Session:
 
     @property
     def label(self) -> str:
-        return f"{self.client.name} @ {self.server.host}" if self.server else ""
+        if self.server is None:
+            return ""
+        invited = len(yours.invitations(self.client))
+        waiting = f"{counted(invited, 'invitation')}  " * bool(invited)
+        return f"{waiting}{self.client.name} @ {self.server.host}"
 
 
 class Connector:
@@ -66,18 +94,18 @@ class Connector:
         plan: Plan,
         show_game: Callable[[], None],
         receive: Callable[[Session, Message], None],
-        fail: Callable[[Exception], None],
+        fail: Callable[[Session | None, Exception], None],
     ) -> None:
         self.session: Session | None = None
         self._plan = plan
         self._show_game, self._receive, self._fail = show_game, receive, fail
         self._task: asyncio.Task[None] | None = None
 
-    async def open(self, server: Address | None, name: str | None) -> Session:
+    async def open(self, where: Destination) -> Session:
         """In place of any other session. Raises `BattleshipError`."""
         await self.close()
         opened: asyncio.Future[Session] = asyncio.Future()
-        self._task = asyncio.create_task(self._run(server, name, opened))
+        self._task = asyncio.create_task(self._run(where, opened))
         try:
             return await opened
         except asyncio.CancelledError:
@@ -95,23 +123,21 @@ class Connector:
         if self._task:
             await asyncio.wait([self._task])
 
-    async def _run(
-        self, server: Address | None, name: str | None, opened: asyncio.Future[Session]
-    ) -> None:
+    async def _run(self, where: Destination, opened: asyncio.Future[Session]) -> None:
         try:
-            async with self._plan.connect(server, name, patience=math.inf) as client:
-                news = client.listen()
-                self.session = session = Session(client, server, self._show_game)
-                if server:
-                    bookmarks.note_server(server)
+            async with self._plan.connect(where, patience=math.inf) as login:
+                news = login.client.listen()
+                self.session = session = Session(login, self._show_game)
+                if where.server:
+                    bookmarks.note_server(where.server)
                 if not opened.done():
                     opened.set_result(session)
                 async for message in news:
                     session.receive(message)
                     self._receive(session, message)
         except Exception as error:
-            was_open, self.session = self.session is not None, None
+            lost, self.session = self.session, None
             if not opened.done():
                 opened.set_exception(error)
-            elif was_open or not isinstance(error, BattleshipError):
-                self._fail(error)
+            elif lost or not isinstance(error, BattleshipError):
+                self._fail(lost, error)

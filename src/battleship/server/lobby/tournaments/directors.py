@@ -10,6 +10,7 @@ from battleship._tasks import Tasks
 from battleship.core.errors import Illegal
 from battleship.core.log import Role
 from battleship.protocol.errors import NotAllowed, NotFound
+from battleship.protocol.links import TOURNAMENT_CODE_LENGTH
 from battleship.server.games import registry
 from battleship.server.lobby.accounts import Identity
 from battleship.server.lobby.notices import Notices
@@ -18,7 +19,7 @@ from battleship.server.lobby.tournaments.director import Director
 from battleship.server.lobby.tournaments.games import TournamentGames
 from battleship.store.base import Store
 from battleship.store.clock import Clock
-from battleship.store.codes import CODE_LENGTH, random_code
+from battleship.store.codes import random_code
 from battleship.store.records import Unavailable
 from battleship.tournament import log, standings
 from battleship.tournament.state import Tournament
@@ -70,7 +71,9 @@ class Directors:
         line, summary = log.write_entry(hosted, now), standings.summary(Tournament(hosted, now))
         while True:
             # One letter shorter than any game's, so a client can tell what it has been given.
-            if await stored.create(code := random_code(CODE_LENGTH - 1), host.key, line, summary):
+            if await stored.create(
+                code := random_code(TOURNAMENT_CODE_LENGTH), host.key, line, summary
+            ):
                 break
         logger.info("tournament %s: %s hosts a %s", code, host.name, terms.format)
         return code

@@ -33,12 +33,14 @@ class Ending(Watching):
     def hint(self) -> Text:
         if self.game.view.seat is None:
             return Text()
+        if why_not := self.game.why_no_rematch:
+            return Text(f"No rematch: {why_not}.", theme.QUIET)
         if asking := [name for name in self.game.players if name in self.game.want_rematch]:
             return Text(f"{', '.join(asking)} asked for a rematch: r accepts.", theme.KEY)
         return Text("Play again? r asks for a rematch.", theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
-        if self.game.view.seat is not None:
+        if self.game.view.seat is not None and not self.game.why_no_rematch:
             yield Key("r R", lambda: self._pending.start(self._rematch), "r", "rematch")
         yield Key("v V", self._replay, "v", "replay")
         yield from super().keys()

@@ -66,7 +66,7 @@ class Placing(Phase):
         else:
             yield Key("enter", self._confirm, "Enter", "confirm")
         yield Key("r R", self._fill_at_random, "r", "random")
-        yield Key("u U backspace ctrl+z", draft.undo, "u", "undo")
+        yield Key("u U backspace", draft.undo, "u", "undo")
         yield Key("tab", lambda: draft.take_another(1), "Tab", "ship")
         yield Key("shift+tab", lambda: draft.take_another(-1))
         yield Key("c C", draft.clear, "" if draft.held else "c", "clear")

@@ -8,8 +8,9 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.geometry import Size
-from textual.widgets import OptionList
+from textual.widgets import OptionList, Static
 
+from battleship.core.durations import describe_seconds
 from battleship.terminal.app import theme
 from battleship.terminal.app.board_model import roster_entry
 from battleship.terminal.app.game_log import GameLog
@@ -29,6 +30,11 @@ _ROOMY_FEED = 6
 _NOTES_WIDTH = 34
 _READABLE = 78
 _HURRY = 10
+_HOUR = 3600
+
+
+def _clock_face(seconds: int) -> str:
+    return describe_seconds(seconds) if seconds >= _HOUR else f"{seconds // 60}:{seconds % 60:02}"
 
 
 class BoardsPage(Page):
@@ -38,6 +44,7 @@ class BoardsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._headline = Bar("headline")
+        self._notice = Static(classes="notice summary")
         self._roster = Buttons("roster")
         self._boards = Boards()
         self._notes = NotesPanel()
@@ -57,13 +64,17 @@ class BoardsPage(Page):
         raise NotImplementedError
 
     def body(self) -> ComposeResult:
-        yield from (self._headline, self._roster, self._content)
+        yield from (self._headline, self._notice, self._roster, self._content)
 
     def foot(self) -> ComposeResult:
         return ()
 
     def hint(self) -> Text:
         return self.phase.hint()
+
+    def notice(self) -> str:
+        """What the player must know for as long as it holds. It stands under the headline."""
+        return ""
 
     def scroll_keys(self, feed: Feed) -> Iterable[Key]:
         yield Key("pageup", lambda: feed.look_back(feed.size.height))
@@ -103,9 +114,8 @@ class BoardsPage(Page):
         self._headline.set_class(winner is not None and winner != view.seat, "lost")
         clock = Text()
         if left is not None and not self.session.client.paused:
-            minutes, seconds = divmod(math.ceil(left), 60)
             hurry = phase.urgent and left <= _HURRY
-            clock = Text(f"{'Hurry! ' * hurry}{minutes}:{seconds:02}")
+            clock = Text(f"{'Hurry! ' * hurry}{_clock_face(math.ceil(left))}")
             self._headline.set_class(hurry, "lost")
         self._headline.show(phase.headline(), clock)
 
@@ -114,7 +124,7 @@ class BoardsPage(Page):
         self._roster.display = many = len(seats) > 2
         if many:
             self._roster.show([self._roster_item(phase, seat) for seat in seats])
-        content = Size(self.size.width, self.size.height - _BARS - many)
+        content = Size(self.size.width, self.size.height - _BARS - many - self._show_notice())
         tallest = content.height - _LEAST_FEED.height
         self._boards.display, self._notes.display = bool(seats), notes is not None
         self._notes.set_class(not seats, "alone")
@@ -128,6 +138,15 @@ class BoardsPage(Page):
             width = min(content.width, _READABLE)
             height = min(self._notes.height_for(notes.lines, width), max(tallest, 1))
             self._lay_out(content, Size(width, height))
+
+    def _show_notice(self) -> int:
+        """Returns how many lines it takes."""
+        notice = Text(self.notice())
+        self._notice.display = bool(notice)
+        if not notice:
+            return 0
+        self._notice.update(notice)
+        return len(notice.wrap(self.app.console, max(self.size.width - 2, 1)))
 
     def _show_boards(self, phase: Phase, room: Size) -> Size:
         rules, seats = phase.game.rules, phase.seats()

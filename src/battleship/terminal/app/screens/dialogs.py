@@ -1,6 +1,6 @@
 """A question over the page it is about, and the help."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from rich.table import Table
@@ -30,10 +30,11 @@ _KEYS = {
         "Tab  *": "the next opponent; a hint, against the computer",
     },
     "Any time": {
-        "/": "chat",
+        "/  @": "chat; mute or block somebody",
         "PgUp  PgDn": "read earlier shots, or chat while it is open",
         "!": "switch the bell for your turn on or off",
-        "Esc  Ctrl+Q": "go back or resign; quit",
+        "Esc": "go back, resign, or call the game off",
+        "Ctrl+Z  Ctrl+Q": "suspend; quit",
     },
 }
 
@@ -41,8 +42,16 @@ _KEYS = {
 class Question(Page):
     """The first answer is the safe one."""
 
-    def __init__(self, question: str, detail: str, *answers: Entry) -> None:
+    def __init__(
+        self,
+        question: str,
+        detail: str,
+        *answers: Entry,
+        applies: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """It closes by itself once it no longer `applies`."""
         super().__init__(None)
+        self.applies = applies
         self._question, self._detail = question, detail
         self._menu = Menu(*(a._replace(action=partial(self._answer, a)) for a in answers))
 

@@ -1,6 +1,6 @@
 """Pages that ask for a few things, and then do one."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -8,17 +8,11 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from battleship.client.address import Address
-from battleship.core.errors import Malformed
-from battleship.protocol.names import check_name
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Choice
-
-Visit = Callable[[Address, str | None], Awaitable[object]]
-"""Connects to a server under a name, and shows its lobby."""
 
 
 def text_field(value: str = "", placeholder: str = "") -> Input:
@@ -79,41 +73,3 @@ class Form(Page):
     def on_input_submitted(self) -> None:
         self.clear_error()
         self.pending.start(self.submit)
-
-
-class ConnectForm(Form):
-    heading, verb = "Connect to a server", "connect"
-
-    def __init__(self, server: str, name: str, visit: Visit) -> None:
-        self._visit = visit
-        self._server = text_field(server)
-        self._player = text_field(name, "as last time, or a guest")
-        super().__init__(
-            None,
-            {"Server": self._server, "Your name": self._player},
-            {
-                "Server": "HOST or HOST:PORT, after tls:// if it uses TLS.",
-                "Your name": "A name keeps your record. Its token is saved on this machine.",
-            },
-        )
-
-    async def submit(self) -> None:
-        name = self._player.value.strip()
-        await self._visit(Address.parse(self._server.value), check_name(name) if name else None)
-
-
-class CodeForm(Form):
-    def __init__(self, session: Session, *, watch: bool) -> None:
-        self.verb = "watch" if watch else "join"
-        self.heading = f"{self.verb.capitalize()} a game"
-        self._enter = session.enter
-        self._ask = session.client.watch if watch else session.client.join
-        self._code = text_field()
-        super().__init__(
-            session, {"Code": self._code}, {"Code": "Whoever opened the game has its code."}
-        )
-
-    async def submit(self) -> None:
-        if not (code := self._code.value.strip()):
-            raise Malformed("type the game's code")
-        await self._enter(self._ask(code))

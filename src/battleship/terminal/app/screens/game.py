@@ -1,8 +1,9 @@
 """A game being played or watched, and its rematches."""
 
-from collections import deque
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -14,6 +15,8 @@ from battleship.core.board import Board
 from battleship.core.errors import BattleshipError
 from battleship.core.rules import Rules
 from battleship.protocol.commands import MAX_CHAT
+from battleship.protocol.names import is_computer
+from battleship.terminal import notices, yours
 from battleship.terminal.app import theme
 from battleship.terminal.app.draft import Draft
 from battleship.terminal.app.game_log import GameLog
@@ -23,18 +26,19 @@ from battleship.terminal.app.phases.battle import Firing, Watching
 from battleship.terminal.app.phases.ending import Ending
 from battleship.terminal.app.phases.placing import Placing
 from battleship.terminal.app.phases.waiting import Waiting
+from battleship.terminal.app.screens import leaving
 from battleship.terminal.app.screens.boards_page import BoardsPage
 from battleship.terminal.app.screens.coaching import coach_keys
 from battleship.terminal.app.screens.dialogs import Question, help_key
+from battleship.terminal.app.screens.players import PlayersPage
 from battleship.terminal.app.screens.replay import open_replay
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.boards import Boards
 from battleship.terminal.app.widgets.feed import Feed
 from battleship.terminal.app.widgets.lists import Entry
-from battleship.terminal.plan import is_under_way, join_command
 
 _TICK = 0.25
-_CHAT_KEPT = 500
+_ABSENCES_SHOWN = 2
 _SIDE_BY_SIDE = 110
 
 
@@ -45,6 +49,10 @@ class Bell:
     on: bool
 
 
+def _chat_line(line: messages.Chat) -> Text:
+    return Text.assemble((f"{line.player}: ", theme.NAME), line.text)
+
+
 class GamePage(BoardsPage):
     def __init__(
         self,
@@ -52,25 +60,24 @@ class GamePage(BoardsPage):
         game: GameState,
         board_for: Callable[[Rules], Board] | None,
         bell: Bell,
-        leave: Callable[[], None],
+        leave: Callable[[bool], None],
     ) -> None:
+        """`leave` is told whether to keep the seat."""
         super().__init__(session)
         self.client = session.client
         self._board_for, self._bell, self._leave = board_for, bell, leave
-        self._chat_lines: deque[Text] = deque(maxlen=_CHAT_KEPT)
-        self._chat = Feed(lambda: reversed(self._chat_lines), "chat")
+        self._chat = Feed(lambda: map(_chat_line, reversed(self.game.chat)), "chat")
         self._feeds.compose_add_child(self._chat)
         self._input = Input(max_length=MAX_CHAT, compact=True, select_on_focus=False)
         self._input.can_focus = False
         self._chat_box = Horizontal(
             Static(Text("Say: ", theme.KEY)), self._input, classes="chat_box"
         )
-        self._rematch = False
+        self._notice_shown = ""
         self._enter(game)
 
     def _enter(self, game: GameState) -> None:
         self.game = game
-        self.heading = f"{game.code}  {game.rules.brief}"
         self._game_log = GameLog(game)
         self._phase: Phase | None = None
         self._rung_for: object = None
@@ -82,7 +89,7 @@ class GamePage(BoardsPage):
     @property
     def phase(self) -> Phase:
         game = self.game
-        kind: type[Phase] = Firing if is_under_way(game) else Watching
+        kind: type[Phase] = Firing if game.seated else Watching
         if game.phase == "waiting":
             kind = Waiting
         elif game.view.outcome:
@@ -96,8 +103,7 @@ class GamePage(BoardsPage):
     def _begin(self, kind: type[Phase]) -> Phase:
         game, client = self.game, self.client
         if kind is Waiting:
-            command = "" if self._rematch else join_command(self.session.server, game.code)
-            return Waiting(self, game, command)
+            return Waiting(self, game, self.session, lambda: self.request(self._ask_for_level))
         if kind is Placing:
             return Placing(self, game, self._first_draft(), client.place)
         if kind is Firing:
@@ -122,20 +128,35 @@ class GamePage(BoardsPage):
     def on_mount(self) -> None:
         self.set_interval(_TICK, self._tick)
 
+    def notice(self) -> str:
+        game, now = self.game, time.monotonic()
+        if row := self._next_game:
+            return f"{yours.describe_row(row, self.client.name, times=False)} Esc goes there."
+        if game.unseen and game.seated and not self.session.attention.is_due(game):
+            return "The game has begun. Your clock starts when you press a key."
+        absent = [
+            each for each in game.absent.values() if now - each.since >= notices.BRIEF_ABSENCE
+        ]
+        ways_out = [notices.way_out(each, "Esc") for each in absent if game.seated]
+        sentences = map(notices.absence, absent[:_ABSENCES_SHOWN])
+        return " ".join([*sentences, *[way for way in ways_out if way][:1]])
+
+    @property
+    def _next_game(self) -> messages.Yours | None:
+        """One that waits for the player, who is done with this one."""
+        return None if self.game.seated else next(iter(yours.begun(self.client)), None)
+
     def _tick(self) -> None:
+        if self.notice() != self._notice_shown:
+            self.changed()
         if self.game.seconds_left is not None and not self.client.paused:
             self.phase.update()
             self.show_headline()
 
     def receive(self, message: messages.Message) -> None:
         if (game := self.client.game) and game is not self.game:
-            self._rematch = self.game.phase == "over"
             self._enter(game)
-        if isinstance(message, messages.Chat):
-            self._chat_lines.append(
-                Text.assemble((f"{message.player}: ", theme.NAME), message.text)
-            )
-        elif isinstance(message, messages.Turn):
+        if isinstance(message, messages.Turn):
             self._log.catch_up()
             if self.game.view.my_turn:
                 self.clear_error()
@@ -159,15 +180,25 @@ class GamePage(BoardsPage):
         yield Key("exclamation_mark", self._toggle_bell)
         yield Key("escape", self.back, "Esc", "leave")
         yield Key("slash", lambda: self._set_chatting(True), "/", "chat")
+        if self.session.server:
+            yield Key("at", self._show_players, "@" * bool(self.game.chat), "mute")
         yield help_key(self)
 
+    def _show_players(self) -> None:
+        speakers = (line.player for line in reversed(self.game.chat))
+        people = [name for name in (*speakers, *self.game.players) if not is_computer(name)]
+        self.open(PlayersPage(self.session, people))
+
     def redraw(self) -> None:
+        game = self.game
+        rated = {True: "  rated", False: "  not rated", None: ""}[game.rated]
+        self.heading = f"{game.code}  {game.rules.brief}{rated}"
+        self._notice_shown = self.notice()
         super().redraw()
         self._show_chat()
-        game = self.game
         # Not for each shot of a chain, which the player is there to see.
         moment = game.phase, sum(shot.seat != game.view.seat for shot in game.shots)
-        if self.phase.urgent and moment != self._rung_for:
+        if (self.phase.urgent or self._next_game) and moment != self._rung_for:
             self._rung_for = moment
             if self._bell.on:
                 self.app.bell()
@@ -178,7 +209,7 @@ class GamePage(BoardsPage):
         self._chat_box.display = self._chatting
         beside = width >= _SIDE_BY_SIDE
         self._feeds.set_class(beside, "beside")
-        self._chat.display = bool(self._chat_lines)
+        self._chat.display = bool(self.game.chat)
         most = height if self._chatting else max(height // 2, 1)
         self._chat.styles.height = height if beside else len(self._chat.rows(width - 3, most))
         self._chat.refresh()
@@ -215,28 +246,28 @@ class GamePage(BoardsPage):
         self._bell.on = not self._bell.on
         self._game_log.note(f"The bell for your turn is {'on' if self._bell.on else 'off'}.")
 
+    async def _ask_for_level(self) -> None:
+        game, client = self.game, self.client
+        answers = [
+            Entry(str(number), level.name, partial(self.request, partial(client.fill, level.name)))
+            for number, level in enumerate(await client.levels(), 1)
+        ]
+        question = Question(
+            "Fill with the computer?",
+            "It takes every empty seat, and the game begins.",
+            Entry("n", "No, wait for people", lambda: None),
+            *answers,
+            applies=lambda: game.phase == "waiting",
+        )
+        self.open(question)
+
     def back(self) -> None:
-        if is_under_way(self.game) and self.game.phase != "waiting":
+        if yours.is_playing(self.game):
             self.ask_before_leaving()
+        elif yours.is_kept(self.client, self.game):
+            self.open(leaving.from_waiting(self.game, self._leave))
         else:
-            self._leave()
+            self._leave(False)
 
     def ask_before_leaving(self) -> None:
-        game = self.game
-        if game.phase == "waiting":
-            detail = "A place in a queue is lost. Any other seat is kept, and the game may begin."
-            give_up = Entry("g", "Give up the seat", self._leave)
-        else:
-            detail = "The game waits for you."
-            if self.session.server and game.rules.clock:
-                detail = "Your seat is kept, but your clock runs on."
-            detail += " Starting battleship play again brings you back."
-            give_up = Entry("r", "Resign", lambda: self.request(self.client.resign))
-        question = Question(
-            "Leave this game?",
-            detail,
-            Entry("s", "Stay", lambda: None),
-            give_up,
-            Entry("q", "Quit, and come back later", self.app.exit),
-        )
-        self.app.push_screen(question)
+        self.app.push_screen(leaving.from_playing(self, self.session, self.game))

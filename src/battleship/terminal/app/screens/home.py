@@ -10,8 +10,8 @@ from textual.widgets import Static
 from battleship.terminal.app import bookmarks, theme
 from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.pending import Job
+from battleship.terminal.app.screens.connect import ConnectForm, Visit
 from battleship.terminal.app.screens.dialogs import help_key
-from battleship.terminal.app.screens.forms import ConnectForm, Visit
 from battleship.terminal.app.screens.new_game import GameKind, open_rules_form
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.records import HistoryPage
@@ -32,8 +32,8 @@ class HomePage(Page):
         self, name: str | None, visit: Visit, private_session: Callable[[], Awaitable[Session]]
     ) -> None:
         super().__init__(None)
-        self._player, self._visit, self._private_session = name, visit, private_session
-        self._waiting_for = ""
+        self.player, self._visit, self._private_session = name, visit, private_session
+        self._waiting_for = self._words = ""
         self._menu = Menu(
             Entry("p", "Play the computer", self._play),
             Entry("c", "Connect to a server", self._connect),
@@ -51,7 +51,14 @@ class HomePage(Page):
         yield Center(self._menu)
 
     def hint(self) -> Text:
-        return Text(self._waiting_for * self.pending.busy, theme.QUIET)
+        return Text(self._waiting_for if self.pending.busy else self._words, theme.QUIET)
+
+    def say(self, words: str) -> None:
+        """Until another page is opened."""
+        self._words = words
+
+    def on_screen_suspend(self) -> None:
+        self._words = ""
 
     def keys(self) -> Iterable[Key]:
         if self.pending.busy:
@@ -81,4 +88,4 @@ class HomePage(Page):
 
     def _connect(self) -> None:
         if not self.pending.busy:
-            self.open(ConnectForm(bookmarks.read().server, self._player or "", self._visit))
+            self.open(ConnectForm(bookmarks.read().server, self.player or "", self._visit))

@@ -1,4 +1,4 @@
-"""A server's lobby: the ways into a game, and the games that are open."""
+"""A server's lobby: the ways into a game, and the player's own games, and those that are open."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -10,39 +10,50 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from battleship.client import Refused, messages
+from battleship.terminal import yours
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key, key_hint
+from battleship.terminal.app.screens.account import AccountPage
+from battleship.terminal.app.screens.by_code import CodeForm
 from battleship.terminal.app.screens.dialogs import help_key
-from battleship.terminal.app.screens.forms import CodeForm
 from battleship.terminal.app.screens.new_game import GameKind, open_rules_form
 from battleship.terminal.app.screens.page import Page
+from battleship.terminal.app.screens.players import PlayersPage
 from battleship.terminal.app.screens.records import HistoryPage, RankingPage
+from battleship.terminal.app.screens.tournament import TournamentsPage
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Entry, Menu, Table
 from battleship.text import wording
 
 REFRESH_SECONDS = 2
+_STATES = {"invited": "invites you", "waiting": "you wait", "won": "you won", "lost": "you lost"}
 
 
 class LobbyPage(Page):
     heading = "Lobby"
     session: Session
 
-    def __init__(self, session: Session, disconnect: Callable[[], None]) -> None:
+    def __init__(
+        self, session: Session, disconnect: Callable[[], None], sign_out: Callable[[], None]
+    ) -> None:
         super().__init__(session)
         self._client = session.client
         self._disconnect = disconnect
         self._games: dict[str, messages.Listed] = {}
-        self._table = Table("Code", "Seats", "Players", "Rules")
+        self._table = Table("Code", "State", "Players", "Rules")
         self._stale = asyncio.Event()
         self._menu = Menu(
             Entry("m", GameKind.QUICK.value, partial(self._start, GameKind.QUICK)),
             Entry("p", GameKind.COMPUTER.value, partial(self._start, GameKind.COMPUTER)),
             Entry("c", GameKind.CREATE.value, partial(self._start, GameKind.CREATE)),
+            Entry("i", GameKind.CHALLENGE.value, partial(self._start, GameKind.CHALLENGE)),
+            Entry("o", "Who is online", lambda: self.open(PlayersPage(session))),
+            Entry("t", "Tournaments", lambda: self.open(TournamentsPage(session))),
             Entry("j", "Join by code", lambda: self.open(CodeForm(session, watch=False))),
             Entry("w", "Watch by code", lambda: self.open(CodeForm(session, watch=True))),
             Entry("r", "Ranking", lambda: self.open(RankingPage(session))),
             Entry("h", "History", lambda: self.open(HistoryPage(session, self._client.name))),
+            Entry("n", "Your name", lambda: self.open(AccountPage(session, sign_out))),
             Entry("q", "Quit", lambda: self.app.exit()),
         )
 
@@ -62,34 +73,41 @@ class LobbyPage(Page):
             if self.app.screen is self:
                 with suppress(Refused):  # a busy server is asked again
                     self._games = {game.game: game for game in await self._client.games()}
-                self._table.show({code: _row(game) for code, game in self._games.items()})
                 self.changed()
             await self._stale.wait()
             self._stale.clear()
 
     @property
-    def _chosen(self) -> messages.Listed | None:
-        return self._games.get(self._table.chosen or "") if self.focused is self._table else None
+    def _chosen(self) -> messages.Yours | messages.Listed | None:
+        """With the menu in focus, the keys for an invitation answer the oldest."""
+        if self.focused is not self._table:
+            return next(iter(yours.invitations(self._client)), None)
+        code = self._table.chosen or ""
+        return yours.row_of(self._client, code) or self._games.get(code)
 
     def hint(self) -> Text:
-        if game := self._chosen:
-            return Text(f"{wording.describe_rules(game.rules)}.", theme.QUIET)
+        match self._chosen:
+            case messages.Yours() as row:
+                return Text(yours.describe_row(row, self._client.name, times=False), theme.KEY)
+            case messages.Listed() as game:
+                return Text(f"{wording.describe_rules(game.rules)}.", theme.QUIET)
         empty = "No games are open just now. Start one, and others will see it here."
-        return Text("" if self._games else empty, theme.QUIET)
+        return Text("" if self._games or self._client.yours else empty, theme.QUIET)
 
     def redraw(self) -> None:
+        own = {row.game: _own_row(row) for row in self._client.yours}
+        others = {code: game for code, game in self._games.items() if code not in own}
+        self._table.show(own | {code: _row(game) for code, game in others.items()})
+        waiting = sum(game.state == "waiting" for game in others.values())
+        counts = f"{len(own)} yours, " * bool(own) + f"{waiting} open"
+        self._table.border_title = f"Games: {counts}, {len(others) - waiting} under way"
         super().redraw()
-        waiting = sum(game.state == "waiting" for game in self._games.values())
-        self._table.border_title = f"Games: {waiting} open, {len(self._games) - waiting} under way"
 
     def keys(self) -> Iterable[Key]:
         yield key_hint("↑↓", "choose")
-        if game := self._chosen:
-            yield key_hint("Enter", "join" if game.state == "waiting" else "watch", self._enter)
-            if game.state == "waiting":
-                yield Key("w", partial(self._enter, watch=True), "w", "watch")
-        elif self.focused is self._menu:
+        if self.focused is self._menu:
             yield key_hint("Enter", "go", self._menu.action_select)
+        yield from self._keys_of_row()
         if self.focused is self._menu:
             yield Key("right", partial(self.set_focus, self._table), "→", "games")
         else:
@@ -97,6 +115,23 @@ class LobbyPage(Page):
         yield from self._menu.shortcuts()
         yield Key("escape", self._disconnect, "Esc", "disconnect")
         yield help_key(self)
+
+    def _keys_of_row(self) -> Iterable[Key]:
+        client, ask = self._client, self.pending.start
+        match self._chosen:
+            case messages.Yours(code, "invited", player=str(player)):
+                yield Key("a", self._enter, "a", "accept")
+                yield Key("d", lambda: ask(lambda: client.decline(code)), "d", "decline")
+                yield Key("b", lambda: ask(lambda: client.block(player)), "b", "block")
+            case messages.Yours(code, state):
+                yield key_hint("Enter", "go there", self._enter)
+                if state == "waiting":
+                    yield Key("x", lambda: ask(lambda: client.cancel(code)), "x", "give it up")
+            case messages.Listed(state="waiting"):
+                yield key_hint("Enter", "join", self._enter)
+                yield Key("w", partial(self._enter, watch=True), "w", "watch")
+            case messages.Listed():
+                yield key_hint("Enter", "watch", self._enter)
 
     def on_data_table_row_highlighted(self) -> None:
         self.changed()
@@ -106,11 +141,20 @@ class LobbyPage(Page):
 
     def _enter(self, *, watch: bool = False) -> None:
         if game := self._chosen:
-            ask = self._client.watch if watch or game.state != "waiting" else self._client.join
-            self.request(lambda: self.session.enter(ask(game.game)))
+            joins = (
+                game.state == "waiting" if isinstance(game, messages.Listed) else not game.reason
+            )
+            ask = self._client.join if joins and not watch else self._client.watch
+            self.pending.start(lambda: self.session.enter(lambda: ask(game.game)))
 
     def _start(self, kind: GameKind) -> None:
         self.request(lambda: open_rules_form(self, self.session, kind))
+
+
+def _own_row(row: messages.Yours) -> tuple[str, ...]:
+    state = _STATES.get(row.state, "over" if row.reason else "you play")
+    invited = [f"({row.player})"] * (row.state == "waiting" and row.player is not None)
+    return row.game, state, ", ".join([*row.players, *invited]), row.rules.brief
 
 
 def _row(game: messages.Listed) -> tuple[str, ...]:

@@ -2,28 +2,37 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import partial
 
 from rich.text import Text
 from textual.widget import Widget
 
 from battleship.client import messages
-from battleship.core.errors import BadRules
+from battleship.core.durations import write_seconds
+from battleship.core.errors import BadRules, Malformed
+from battleship.core.rated import Unrated, can_be_rated
 from battleship.core.rules import Rules, restore_rules
+from battleship.protocol.names import is_computer, is_reserved
+from battleship.terminal import yours
 from battleship.terminal.app import theme
+from battleship.terminal.app.keys import Key
 from battleship.terminal.app.screens.forms import Form, text_field
 from battleship.terminal.app.screens.page import Page, sentence
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Choice
 from battleship.text import wording
+from battleship.text.lobby import WHY_UNRATED, describe_rated
 
 _USUAL_LEVEL = "medium"
 _TOUCH = {"yes": "ships may touch", "no": "not even at the corners"}
 _LISTED = {"yes": "anybody may join", "no": "only its code leads to it"}
+_RATED = {"no": "a friendly game", "yes": "it counts towards ratings"}
 _ADVICE = {
     "Preset": "Fills in the rules below.",
     "Size": "Rows x columns, like 8x12.",
     "Ships": "Lengths, like 2,3,3,4,5, or with names, like Raft:1,Galleon:4.",
-    "Clock": "Seconds a turn, or off.",
+    "Clock": "For a turn, like 90, 5m or 24h, or off.",
+    "Player": "They are told at once, or when they next connect.",
 }
 
 
@@ -31,12 +40,28 @@ class GameKind(Enum):
     COMPUTER = "Play the computer"
     QUICK = "Quick match"
     CREATE = "Create a game"
+    CHALLENGE = "Challenge a player"
 
 
-async def open_rules_form(page: Page, session: Session, kind: GameKind) -> None:
+_VERBS = {GameKind.CREATE: "create", GameKind.CHALLENGE: "invite"}
+
+
+async def open_rules_form(page: Page, session: Session, kind: GameKind, invite: str = "") -> None:
     client = session.client
     levels = await client.levels() if kind is GameKind.COMPUTER else []
-    page.open(RulesForm(session, kind, await client.presets(), await client.shot_rules(), levels))
+    presets, shot_rules = await client.presets(), await client.shot_rules()
+    page.open(RulesForm(session, kind, presets, shot_rules, levels, invite))
+
+
+def challenge_key(page: Page, session: Session, player: str | None) -> list[Key]:
+    """None for somebody who cannot be challenged, and none from a page over a game."""
+    client = session.client
+    if not (player and session.server) or player == client.name or is_computer(player):
+        return []
+    if yours.is_playing(client.game):
+        return []
+    form = partial(open_rules_form, page, session, GameKind.CHALLENGE, player)
+    return [Key("c", lambda: page.request(form), "c", "challenge")]
 
 
 class RulesForm(Form):
@@ -49,8 +74,9 @@ class RulesForm(Form):
         presets: Sequence[messages.Preset],
         shot_rules: Sequence[messages.ShotRule],
         levels: Sequence[messages.Level],
+        invite: str,
     ) -> None:
-        self.heading, self.verb = kind.value, "create" if kind is GameKind.CREATE else "play"
+        self.heading, self.verb = kind.value, _VERBS.get(kind, "play")
         self._kind = kind
         self._presets = {preset.name: preset.rules for preset in presets} or {"classic": Rules()}
         self._level = Choice({level.name: level.description for level in levels}, self.changed)
@@ -66,7 +92,12 @@ class RulesForm(Form):
         self._touch = Choice(_TOUCH, self.changed)
         self._players = Choice(dict.fromkeys("2345678", ""), self.changed)
         self._listed = Choice(_LISTED, self.changed)
+        self._invite = text_field(invite)
+        self._rated = Choice(_RATED, self.changed)
         fields: dict[str, Widget] = {"Opponent": self._level} if kind is GameKind.COMPUTER else {}
+        if kind is GameKind.CHALLENGE:
+            fields["Player"] = self._invite
+            self._rated.choose("yes")
         fields |= {
             "Preset": self._preset,
             "Size": self._grid,
@@ -78,6 +109,8 @@ class RulesForm(Form):
         }
         if kind is GameKind.CREATE:
             fields["Listed"] = self._listed
+        if kind in _VERBS:
+            fields["Rated"] = self._rated
         super().__init__(session, fields, _ADVICE)
 
     def on_mount(self) -> None:
@@ -95,7 +128,7 @@ class RulesForm(Form):
         self._ships.value = lengths if usual_names else words["fleet"]
         # The computer does not mind waiting, so only a preset that is about the clock sets one.
         untimed = self._kind is GameKind.COMPUTER and rules.clock == Rules().clock
-        self._clock.value = "off" if untimed else words["clock"]
+        self._clock.value = write_seconds(rules.clock) if rules.clock and not untimed else "off"
         self._shots.choose(words["shots"])
         self._touch.choose(words["touch"])
         self._players.choose(words["players"])
@@ -111,18 +144,39 @@ class RulesForm(Form):
         }
         return Rules.parse(" ".join(f"{key}={value}" for key, value in values.items()))
 
+    @property
+    def _invited(self) -> list[str]:
+        return self._invite.value.replace(",", " ").split()
+
+    def _why_unrated(self, rules: Rules) -> Unrated | None:
+        """As far as can be known before the others have come."""
+        if not can_be_rated(rules):
+            return Unrated.RULES
+        if self.session.login.is_guest or any(map(is_reserved, self._invited)):
+            return Unrated.GUEST
+        return Unrated.FRIENDLY if self._kind in _VERBS and self._rated.value == "no" else None
+
     def footnote(self) -> Text:
         try:
-            summary = f"{wording.describe_rules(self._rules())}."
+            rules = self._rules()
         except BadRules as error:
             return Text(sentence(error), theme.BAD)
+        summary = f"{wording.describe_rules(rules)}."
         if self._kind is GameKind.QUICK:
             summary += " You meet whoever asks for the same."
-        return Text(summary, theme.QUIET)
+        why_not = self._why_unrated(rules)
+        rating = describe_rated(why_not is None, WHY_UNRATED.get(why_not or "", ""))
+        return Text(f"{summary}\n{rating}", theme.QUIET)
 
     async def submit(self) -> None:
-        client, rules = self.session.client, self._rules()
-        if self._kind is GameKind.CREATE:
-            await self.session.enter(client.create(rules, private=self._listed.value == "no"))
-        else:
-            await self.session.enter(client.play(rules, vs=self._level.value or None))
+        client, rules, kind = self.session.client, self._rules(), self._kind
+        if kind not in _VERBS:
+            return await self.session.enter(
+                lambda: client.play(rules, vs=self._level.value or None)
+            )
+        if kind is GameKind.CHALLENGE and not self._invited:
+            raise Malformed("type the player's name")
+        private, rated = self._listed.value == "no", self._why_unrated(rules) is None
+        return await self.session.enter(
+            lambda: client.create(rules, private=private, invite=self._invited, rated=rated)
+        )

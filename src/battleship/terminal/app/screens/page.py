@@ -10,6 +10,7 @@ from textual.screen import Screen
 
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
+from battleship.protocol.messages import Message
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
 from battleship.terminal.app.pending import Job, Pending
@@ -57,6 +58,9 @@ class Page(Screen[None]):
 
     def keys(self) -> Iterable[Key]:
         yield Key("escape", self.back, "Esc", "back")
+
+    def receive(self, message: Message) -> None:
+        """Every page that is open gets the news."""
 
     def open(self, page: "Page") -> None:
         """Over this one, unless the player has moved on since it was asked for."""
@@ -122,7 +126,8 @@ class Page(Screen[None]):
             title = Text.assemble(("BATTLESHIP", theme.NAME), f"  {self.heading}")
             self._title_bar.show(title, Text(label, theme.QUIET))
         error = Text(self._error, theme.BAD + theme.STRONG)
-        self._status.show(error or self.hint())
+        news = Text(self.session.announcements.text if self.session else "", theme.KEY)
+        self._status.show(error or news or self.hint())
         self._key_bar.show_keys(list(self.keys()), self._run)
 
     def on_mount(self) -> None:

@@ -9,15 +9,17 @@ from battleship.client import messages
 from battleship.core.text import counted
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key, key_hint
+from battleship.terminal.app.screens.new_game import challenge_key
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.replay import open_replay
 from battleship.terminal.app.screens.review import habits_key, review_key
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Table
 from battleship.text import wording
+from battleship.text.lobby import PROVISIONAL, describe_rating
 
 PAGE = 50
-_RANKED = 100
+RANKED = 100
 
 
 class RankingPage(Page):
@@ -26,32 +28,47 @@ class RankingPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._table = Table("Place", "Player", "Rating", "Games", "Wins", "Accuracy")
-        self._note = ""
+        self._table = Table("Place", "Player", "Rating", "Rated games", "Won", "Accuracy")
+        self._ranks: dict[str, messages.Rank] = {}
+        self._own: messages.Rank | None = None
+        self._more = True
 
     def body(self) -> ComposeResult:
         yield self._table
 
     def on_mount(self) -> None:
-        self.request(self._fetch)
+        self.pending.start(self._fetch_more)
 
-    async def _fetch(self) -> None:
-        ranks = await self.session.client.top(_RANKED)
-        self._table.show({rank.player: _rank_row(rank) for rank in ranks})
-        self._note = "" if ranks else "No rated games yet. "
-        own = await self.session.client.record()
-        standing = "unranked" if own.place is None else f"number {own.place}"
-        self._note += (
-            f"You are {standing}: {counted(own.wins, 'win')} in {counted(own.games, 'game')}."
-        )
+    async def _fetch_more(self) -> None:
+        client = self.session.client
+        ranks = await client.top(RANKED, skip=len(self._ranks))
+        self._more = len(ranks) == RANKED
+        self._ranks |= {rank.player: rank for rank in ranks}
+        self._own = own = self._own or await client.record()
+        shown = self._ranks | ({own.player: own} if own.place else {})
+        self._table.show({name: _rank_row(rank) for name, rank in shown.items()})
+
+    def on_data_table_row_highlighted(self) -> None:
+        if self._more and self._table.cursor_row >= len(self._ranks) - 1:
+            self.pending.start(self._fetch_more)
+        self.changed()
 
     def hint(self) -> Text:
-        return Text(self._note, theme.QUIET)
+        if (own := self._own) is None:
+            return Text()
+        record = f"{counted(own.rated_wins, 'win')} in {counted(own.rated_games, 'rated game')}"
+        words = [
+            "No rated games yet." * (not self._ranks),
+            f"You are number {own.place}: {record}." if own.place else "You are unranked.",
+            PROVISIONAL * any(rank.provisional for rank in self._ranks.values()),
+        ]
+        return Text(" ".join(filter(None, words)), theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
         yield key_hint("↑↓", "choose")
         yield key_hint("Enter", "their games", self.on_data_table_row_selected)
         yield habits_key(self, self.session, self._table.chosen)
+        yield from challenge_key(self, self.session, self._table.chosen)
         yield from super().keys()
 
     def on_data_table_row_selected(self) -> None:
@@ -60,8 +77,9 @@ class RankingPage(Page):
 
 
 def _rank_row(rank: messages.Rank) -> tuple[str, ...]:
-    rating = "-" if rank.rating is None else f"{rank.rating:.1f}"
-    numbers = f"{rating:>6}", f"{rank.games:>5}", f"{rank.wins:>4}", f"{rank.accuracy:>8.0%}"
+    rating = describe_rating(rank.rating, provisional=rank.provisional)
+    games = f"{rank.rated_games:>11}", f"{rank.rated_wins:>3}"
+    numbers = f"{rating:>6}", *games, f"{rank.accuracy:>8.0%}"
     return f"{rank.place or '-':>5}", rank.player, *numbers
 
 
@@ -98,7 +116,7 @@ class HistoryPage(Page):
 
     def hint(self) -> Text:
         if game := self._games.get(self._table.chosen or ""):
-            rated = ", rated" * game.rated
+            rated = ", rated" if game.rated else ", not rated"
             return Text(f"{game.game}: {wording.describe_rules(game.rules)}{rated}.", theme.QUIET)
         return Text("" if self.pending.busy else "No finished games yet.", theme.QUIET)
 
@@ -108,6 +126,7 @@ class HistoryPage(Page):
         if code := self._table.chosen:
             yield review_key(self, self.session, code)
         yield habits_key(self, self.session, self._player)
+        yield from challenge_key(self, self.session, self._showing)
         if self._player:
             yield Key("tab", self._switch, "Tab", "everybody" if self._showing else self._player)
         yield from super().keys()

@@ -1,0 +1,94 @@
+"""The methods of `Client` for tournaments. In each, `code` is the tournament's."""
+
+from battleship.client.answers import is_line
+from battleship.client.base import BaseClient
+from battleship.core.rules import Rules
+from battleship.protocol import tournaments
+from battleship.protocol.commands import Command, game_code
+from battleship.protocol.names import check_name
+from battleship.protocol.tournaments import Finished, Pairing, Standing, Tournament
+
+
+class Tournaments(BaseClient):
+    @property
+    def finished(self) -> dict[str, Finished]:
+        """By code, the tournaments of yours whose end this client has been told."""
+        return self._player.finished
+
+    async def enter(self, code: str) -> None:
+        """Play in it. Unless this client confirms, `game` becomes each of its games in turn."""
+        code = game_code(code)
+        await self._connection.ask(tournaments.Enter(code), is_line(tournaments.Entered(code)))
+
+    async def withdraw(self, code: str) -> None:
+        code = game_code(code)
+        await self._connection.ask(tournaments.Withdraw(code), is_line(tournaments.Withdrawn(code)))
+
+    async def tournament(self, code: str) -> Tournament:
+        return await self._ask_about(tournaments.Describe(game_code(code)))
+
+    async def tournaments(self, *, before: str | None = None) -> list[Tournament]:
+        """Newest first. For the next page, give the last code as `before`."""
+        command = tournaments.ListTournaments(game_code(before) if before else None)
+        return await self._rows(command, Tournament)
+
+    async def standings(self, code: str) -> list[Standing]:
+        return await self._rows(tournaments.Standings(game_code(code)), Standing)
+
+    async def pairings(self, code: str, round_: int | None = None) -> list[Pairing]:
+        """Of that round, or else of the latest and of any that is about to begin."""
+        return await self._rows(tournaments.Pairings(game_code(code), round_), Pairing)
+
+    async def export(self, code: str, *, pairings: bool = False) -> list[str]:
+        """The standings, or every pairing, as the lines of a CSV file."""
+        rows = await self._rows(tournaments.Export(game_code(code), pairings), tournaments.Row)
+        return [row.text for row in rows]
+
+    async def follow(self, code: str | None) -> None:
+        """Have listeners told `Changed` when that tournament changes. None stops it."""
+        code = game_code(code) if code else None
+        command = tournaments.Follow(code) if code else tournaments.Unfollow()
+        await self._connection.ask(command, is_answer := is_line(tournaments.Following(code)))
+        self._connection.standing_commands[tournaments.Follow] = command, is_answer
+
+    async def host(
+        self,
+        format_: str,
+        rules: Rules | str = "",
+        *,
+        rounds: int | None = None,
+        games: int | None = None,
+        pause: int | None = None,
+        wait: int | None = None,
+        limit: int | None = None,
+        rated: bool = False,
+        private: bool = False,
+    ) -> Tournament:
+        """`swiss`, `round-robin` or `knockout`. Times are in seconds."""
+        settings = rounds, games, pause, wait, limit, rated, private
+        return await self._ask_about(tournaments.Host(format_, str(rules), *settings))
+
+    async def start(self, code: str) -> Tournament:
+        """Begin the first round, or the next without waiting."""
+        return await self._ask_about(tournaments.Start(game_code(code)))
+
+    async def hold(self, code: str) -> Tournament:
+        """Keep the next round waiting until `start`."""
+        return await self._ask_about(tournaments.Hold(game_code(code)))
+
+    async def remove(self, code: str, player: str) -> Tournament:
+        return await self._ask_about(tournaments.Remove(game_code(code), check_name(player)))
+
+    async def correct(
+        self, code: str, round_: int, player: str, *, void: bool = False
+    ) -> Tournament:
+        """Give that player their pairing of that round, or with `void` give it to neither side."""
+        command = tournaments.Correct(game_code(code), round_, check_name(player), void)
+        return await self._ask_about(command)
+
+    async def finish(self, code: str) -> Tournament:
+        """End it as it stands. Before any result, that cancels it."""
+        return await self._ask_about(tournaments.Finish(game_code(code)))
+
+    async def _ask_about(self, command: Command) -> Tournament:
+        return await self._one(command, Tournament)

@@ -1,0 +1,1 @@
+"""The line-mode client: for screen readers, dumb terminals and scripts."""

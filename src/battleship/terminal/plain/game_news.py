@@ -1,0 +1,140 @@
+"""What line mode prints about the game that it is at."""
+
+import asyncio
+
+from battleship.client import GameState, messages
+from battleship.core import events
+from battleship.protocol.events import read_event
+from battleship.terminal import notices, yours
+from battleship.terminal.attention import Attention
+from battleship.terminal.login import Login
+from battleship.terminal.plain.console import Console
+from battleship.terminal.plain.placing import Placing
+from battleship.text import wording
+
+_RECENT_CHAT = 10
+
+
+class GameNews:
+    """One for each game. The game may be ahead of the message that is being told."""
+
+    def __init__(
+        self,
+        game: GameState,
+        login: Login,
+        console: Console,
+        attention: Attention,
+        placing: Placing,
+    ) -> None:
+        self.game = game
+        self.end_told = False
+        self._login, self._client = login, login.client
+        self._console, self._attention, self._placing = console, attention, placing
+        self._say = console.say
+        self._shots_told: int | None = None
+        """None until the game has been introduced."""
+        self._rating_told: list[str] = []
+        self._absences_told: set[str] = set()
+
+    def tell_recent_chat(self) -> None:
+        self._say(f"<{line.player}> {line.text}" for line in list(self.game.chat)[-_RECENT_CHAT:])
+
+    async def tell(self, message: messages.Message) -> None:
+        game = self.game
+        self._tell_shots()
+        match message:
+            case messages.Seated() | messages.Placing() | messages.Turn() | messages.Over():
+                await self.prompt(message)
+            case messages.Out(player) if player in game.players:
+                if out := read_event(message, game.players, game.rules, game.view.seat):
+                    self._console.narrate(game, out)
+            case messages.Away(player) if yours.is_playing(game):
+                self._tell_absence_soon(player)
+            case messages.Absent(player):
+                self._tell_absence_soon(player)
+            case messages.Back(player) | messages.Present(player) if player in self._absences_told:
+                self._absences_told.remove(player)
+                self._say(
+                    [f"{player} is {'back' if isinstance(message, messages.Back) else 'here'}."]
+                )
+            case messages.Away() | messages.Back() if not yours.is_playing(game):
+                self._say(notices.presence(message, game))
+            case messages.Chat(player, text) | messages.Said(player, text):
+                self._say([f"<{player}> {text}"])
+            case messages.Rematch(player) if not self._client.held and player != self._client.name:
+                self._say([f"{player} wants a rematch: type rematch to accept."])
+            case messages.Rated() if self._rating_told and not game.view.outcome:
+                self._tell_rating()
+
+    async def prompt(self, cause: messages.Message | None = None) -> None:
+        """Say what the game is waiting for, unless it has moved on from `cause` already."""
+        game, view = self.game, self.game.view
+        self._tell_shots()
+        if game.phase == "waiting":
+            await self._tell_wait()
+        elif view.outcome:
+            if isinstance(cause, messages.Over | None) and not self.end_told:
+                await self._tell_end(view.outcome)
+        elif view.must_place:
+            await self._placing.begin(game)
+        elif view.turn is None:
+            if cause is None:
+                self._say(["Waiting for the fleets to be placed."] * (game.phase == "placing"))
+        elif cause is None or (
+            isinstance(cause, messages.Turn) and cause.player == game.players[view.turn.seat]
+        ):
+            self._console.narrate(game, view.turn, catching_up=cause is None)
+            if view.my_turn:
+                self._console.ring()
+                self._console.want_input()
+        await self._attention.confirm(game)
+        if cause is None:
+            for player in game.absent:
+                self._tell_absence_soon(player)
+
+    def _tell_shots(self) -> None:
+        game = self.game
+        if game.phase == "waiting" or self.end_told:
+            return
+        if self._shots_told is None:
+            self._shots_told = len(game.shots)
+            self._say(["", f"Game {game.code}", wording.describe_game(game.players, game.rules)])
+            self._tell_rating()
+        for shot in game.shots[self._shots_told :]:
+            self._console.narrate(game, shot)
+        self._shots_told = len(game.shots)
+
+    def _tell_rating(self) -> None:
+        if (lines := notices.rating(self.game)) != self._rating_told:
+            self._rating_told = lines
+            self._say(lines)
+
+    async def _tell_wait(self) -> None:
+        game, login = self.game, self._login
+        if self._client.held:
+            await self._client.status()  # which says what kind of game it is
+        if game.phase == "waiting" and self._client.game is game:
+            self._tell_rating()
+            ways = notices.ways_to_join(login, game)
+            self._say([f"{notices.waiting_for(login, game)}.{' To join:' * bool(ways)}", *ways])
+
+    async def _tell_end(self, outcome: events.Over) -> None:
+        await self._client.ping()  # the fleets follow the outcome
+        self._console.narrate(self.game, outcome)
+        self._tell_rating()
+        self.end_told = True
+
+    def _tell_absence_soon(self, player: str) -> None:
+        asyncio.get_running_loop().call_later(notices.BRIEF_ABSENCE, self._tell_absence, player)
+
+    def _tell_absence(self, player: str) -> None:
+        game = self.game
+        if self._client.game is not game or game.phase == "over":
+            return
+        if absent := game.absent.get(player):
+            lines = [notices.absence(absent), notices.way_out(absent, "type calloff")]
+        else:
+            lines = [f"{player} is away."] * (player in game.away)
+        if lines and player not in self._absences_told:
+            self._absences_told.add(player)
+            self._say(filter(None, lines))
