@@ -141,7 +141,7 @@ def test_a_game_with_no_shot_has_a_review():
 
 def test_the_winner_is_compared_with_each_opponent_only_while_both_played():
     rules = Rules.parse("quick players=3")
-    done = review(game_of(rules, ["easy"] * 3, Random(5)))
+    done = review(game_of(rules, ["easy"] * 3, Random(2)))
     for each in done.shots:
         each.cost, each.luck = 1, 0
     skill, luck = done.winners_edge()

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from battleship.store.acts import Act
 from battleship.store.opening import open_store
 from battleship.store.prune import count_old_games, prune
 from battleship.store.records import Deserted, Ending, Standing, Verdict
@@ -105,7 +106,7 @@ async def test_a_token_opens_only_its_name_until_it_is_reset(store):
     assert await players.claim("al", "AL", guest=False, now=0) is None
     assert (await players.sign_in("al", token.upper())).name == "Al"
     assert await players.sign_in("bo", token) is None
-    new_token = await players.reset_token("al")
+    new_token = await store.acts.reset_token(Act(0, None, "reset-token", "al"))
     assert await players.sign_in("al", token) is None
     assert await players.sign_in("al", new_token)
 

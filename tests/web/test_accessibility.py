@@ -1,11 +1,15 @@
 """axe-core finds no fault with any page, in light or in dark."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
+from battleship.server.lobby.moderation import Moderation
+from battleship.store.clock import Clock
 from tests.harness.players import FLEET, WATER_CELLS, seat_at_one_game
+from tests.harness.tournaments import TINY, all_play, describe, host, open_with
 from tests.web.browsers import DESKTOP, PHONE, require
 from tests.web.scenes import crowd, finished_game, until_the_browsers_turn
 
@@ -41,12 +45,24 @@ def check(complaints):
 async def test_the_pages_around_a_game(server, browse, check, device):
     code, winner, _ = await finished_game(server)
     await seat_at_one_game([await server.talker(name) for name in ("cy", "dee")])
+    played, organiser, bots = await open_with(server, "eve flo", f"knockout {TINY}")
+    await asyncio.gather(describe(organiser, played, "START"), all_play(bots))
+    opened = await host(organiser, "swiss")
+    await bots[0].ask(f"ENTER {opened}", "ENTERED")
     tab = await browse(server.url, **device)
     for fragment, sign in {
         "#/ranking": winner,
         "#/history": "won after",
         f"#/history/{winner}": "Hit rate",
         f"#/replay/{code}/5": "Show the fleets",
+        f"#/review/{code}/5": "Skill",
+        "#/host": "Pause between rounds",
+        "#/tournaments": "hosted by",
+        f"#/tournament/{opened}": "Entrants",
+        f"#/projector/{opened}": "eve",
+        f"#/tournament/{played}": "Final",
+        f"#/projector/{played}": "Final",
+        "#/moderate": "For moderators",
         "#/game/NOSUCH": "No game here",
         "#/nowhere": "Uncharted waters",
         "#/": "dee",
@@ -95,3 +111,16 @@ async def test_each_phase_of_a_game(server, browse, check, device):
     talkers["bob"].send("RESIGN")
     await tab.sees("Victory")
     await check(tab, "the end")
+
+
+async def test_the_pages_behind_a_password_and_a_moderators_mark(serve, browse, check):
+    server = await serve(web_port=0, password="sesame")
+    tab = await browse(server.url, **PHONE)
+    await tab.field("Club password").fill("sesame")
+    await check(tab, "the password")
+    await tab.button("Come in").click()
+    await tab.take_name("mo")
+    await Moderation(server.store, Clock()).mark("promote", "mo")
+    await tab.open("#/moderate")
+    await expect(tab.page.locator("main")).to_contain_text("promote mo")
+    await check(tab, "moderating")

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from tests.harness.players import FLEET, FLEET_CELLS, WATER_CELLS
 from tests.web.browsers import DESKTOP, OUT_OF_SIGHT, PHONE, PHONE_ON_ITS_SIDE, require
 from tests.web.firefox import FIREFOX, firefox
@@ -12,7 +14,9 @@ async def test_a_whole_game(server, opened, tmp_path):
         async def fits_every_window():
             for device in (DESKTOP, PHONE_ON_ITS_SIDE, PHONE):
                 await page.resize(device["viewport"])
-                await page.wait_for(f"({OUT_OF_SIGHT})().length === 0")
+                with suppress(TimeoutError):
+                    await page.wait_for(f"({OUT_OF_SIGHT})().length === 0")
+                assert await page.evaluate(f"({OUT_OF_SIGHT})()") == [], device
 
         await page.open(f"{server.url}/#/game/{code}")
         await page.click("button", "Join")

@@ -196,7 +196,7 @@ async def test_a_rematch_that_is_not_taken_up(server, browse):
     tab, bob = await invited(server, browse)
     bob.send("RESIGN")
     await tab.button("Rematch").click()
-    await bob.expect("REMATCH")
+    await tab.sees("Rematch offered")
     bob.send("CANCEL")
     await tab.sees("Called off")
     await tab.link("Back to the lobby").click()

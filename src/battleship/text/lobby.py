@@ -34,8 +34,10 @@ def describe_closed(game: str, reason: str, player: str | None) -> str:
     match reason:
         case "declined":
             return f"{player} declined game {game}."
-        case "withdrawn":
-            return f"{player or 'Its maker'} withdrew from game {game}."
+        case "withdrawn" if player:
+            return f"{player} withdrew from game {game}."
+        case "withdrawn":  # or it lapsed, or was declined on another device or by blocking
+            return f"The invitation to game {game} is no longer open."
         case "lapsed":
             return f"Your invitation to game {game} has lapsed: nobody took it up in time."
         case "missed":

@@ -38,8 +38,9 @@ class SocketConnection(Connection, asyncio.Protocol):
     def say_game_over(self) -> None:
         """To the bot, the connection is then closed."""
         super().say_game_over()
-        with suppress(OSError):
-            self._transport.write_eof()
+        if not self._transport.is_closing():
+            with suppress(OSError):
+                self._transport.write_eof()
 
     def close(self) -> None:
         self._transport.abort()

@@ -13,6 +13,7 @@ from battleship.client import Refused, messages
 from battleship.terminal import yours
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key, key_hint
+from battleship.terminal.app.pending import Job
 from battleship.terminal.app.screens.account import AccountPage
 from battleship.terminal.app.screens.by_code import CodeForm
 from battleship.terminal.app.screens.dialogs import help_key
@@ -26,6 +27,7 @@ from battleship.terminal.app.widgets.lists import Entry, Menu, Table
 from battleship.text import wording
 
 REFRESH_SECONDS = 2
+DOUBLE_PRESS_SECONDS = 0.4
 _STATES = {"invited": "invites you", "waiting": "you wait", "won": "you won", "lost": "you lost"}
 
 
@@ -117,21 +119,30 @@ class LobbyPage(Page):
         yield help_key(self)
 
     def _keys_of_row(self) -> Iterable[Key]:
-        client, ask = self._client, self.pending.start
+        client, refuse = self._client, self._remove_row
         match self._chosen:
             case messages.Yours(code, "invited", player=str(player)):
                 yield Key("a", self._enter, "a", "accept")
-                yield Key("d", lambda: ask(lambda: client.decline(code)), "d", "decline")
-                yield Key("b", lambda: ask(lambda: client.block(player)), "b", "block")
+                yield Key("d", partial(refuse, partial(client.decline, code)), "d", "decline")
+                yield Key("b", partial(refuse, partial(client.block, player)), "b", "block")
             case messages.Yours(code, state):
                 yield key_hint("Enter", "go there", self._enter)
                 if state == "waiting":
-                    yield Key("x", lambda: ask(lambda: client.cancel(code)), "x", "give it up")
+                    yield Key("x", partial(refuse, partial(client.cancel, code)), "x", "give it up")
             case messages.Listed(state="waiting"):
                 yield key_hint("Enter", "join", self._enter)
                 yield Key("w", partial(self._enter, watch=True), "w", "watch")
             case messages.Listed():
                 yield key_hint("Enter", "watch", self._enter)
+
+    def _remove_row(self, job: Job) -> None:
+        """The next row takes its place, and a double press must not remove that one too."""
+
+        async def remove() -> None:
+            await job()
+            await asyncio.sleep(DOUBLE_PRESS_SECONDS)
+
+        self.pending.start(remove)
 
     def on_data_table_row_highlighted(self) -> None:
         self.changed()

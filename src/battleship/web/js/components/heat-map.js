@@ -27,10 +27,11 @@ export function heatMap(title, { rows, cols }, percentages, notesOn = () => []) 
   };
   const columns = Array.from({ length: cols }, (_, col) => col);
   const letters = columns.map((col) => h("div", { role: "columnheader" }, columnName(col)));
+  const corner = h("div", { role: "columnheader" }, h("b.visually-hidden", "Row"));
   return h(
     "div.heat-map",
     { role: "table", "aria-label": title, "--rows": rows, "--cols": cols },
-    h("div", { role: "row" }, h("div", { role: "columnheader", "aria-label": "Row" }), letters),
+    h("div", { role: "row" }, corner, letters),
     Array.from({ length: rows }, (_, row) =>
       h(
         "div",

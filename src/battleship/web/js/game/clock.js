@@ -25,7 +25,7 @@ export function countdown(session, game, signal) {
 
   function render() {
     element.hidden = !game.clock;
-    if (!game.clock || session.paused || session.state !== "online") return;
+    if (!game.clock || session.paused) return;
     const left = Math.max(0, game.clock.ends - Date.now());
     const seconds = Math.ceil(left / 1000);
     element.style.setProperty("--left", String(left / game.clock.whole));

@@ -14,8 +14,8 @@ import { tournamentOf } from "../tournament/origin.js";
 import { actionRow } from "./actions.js";
 
 /**
- * `brief` is shown where `text` does not fit.
- * @typedef {{text: string, brief?: string, urgent?: boolean, action?: Action}} Notice
+ * Where `text` does not fit, the first of `briefs` that does is shown.
+ * @typedef {{text: string, briefs?: string[], urgent?: boolean, action?: Action}} Notice
  */
 
 // Somebody who is only opening the page is not worth a notice.
@@ -57,8 +57,12 @@ function noticeFor(session, game) {
   if (game.outcome) return { text: describeRated(game.rated) };
   if (game.me?.out) return { text: "You are out. The others play on." };
   const rated = game.rated?.rated ? "Rated" : "Not rated";
-  const text = `${rated} · ${describeRules(game.rules, session.options)}`;
-  return { text, brief: `${rated} · the rules are in the menu` };
+  const rules = `${rated} · ${describeRules(game.rules, session.options)}`;
+  const briefs = [rules, `${rated} · the rules are in the menu`];
+  if (!game.mustPlace || game.sides.length > 2) return { text: rules, briefs };
+  // No board of theirs is in sight yet to name the opponent.
+  const against = `Against ${game.sides.find((side) => side !== game.me)?.name}`;
+  return { text: `${against} · ${rules}`, briefs: [`${against} · ${rated}`, ...briefs] };
 }
 
 /**
@@ -74,10 +78,10 @@ export function noticeLine(session, game, onFocusLost, signal) {
   const element = h("div.notice-line", words, button.element);
 
   function render() {
-    const { text, brief = text, urgent = false, action } = noticeFor(session, game);
+    const { text, briefs = [], urgent = false, action } = noticeFor(session, game);
     element.classList.toggle("urgent", urgent);
     button.show(action ? [action] : []);
-    showWords(text, brief);
+    showWords(text, ...briefs);
   }
 
   const timer = setInterval(() => game.absent.size && render(), 500);

@@ -24,6 +24,12 @@ import { hostButtons, keepsOrder, removeButton } from "../tournament/host-contro
 import { pairingsCard } from "../tournament/pairings.js";
 import { bracket, podium, standingsTable } from "../tournament/tables.js";
 
+/** @type {Record<string, string>} */
+const TIE_BREAKS = {
+  swiss: "Among equal scores, whoever met opponents with more points comes first.",
+  "round-robin": "Equal scores go by the games between those players.",
+};
+
 /** @type {(session: Session, code: string, what: "standings" | "pairings") => HTMLElement} */
 function downloadButton(session, code, what) {
   async function download() {
@@ -52,6 +58,7 @@ function standingsCard(session, { about, standings }) {
     "section.card.stack",
     h("h2", about.round ? "Standings" : "Entrants"),
     standings.length ? table : h("p.empty", "Nobody has entered yet."),
+    about.round > 0 && TIE_BREAKS[about.format] && h("p.hint", TIE_BREAKS[about.format]),
     about.round > 0 && downloads,
   );
 }

@@ -13,14 +13,13 @@ import { counted } from "../model/wording.js";
  * @param {{me?: string | null, action?: (standing: Message) => Child}} [options]
  */
 export function standingsTable(standings, { me, action } = {}) {
-  const begun = standings.some(({ points }) => points);
   /** @param {Message} standing */
   function row(standing) {
     const { place, player: name, points, tieBreak, played, accuracy, state } = standing;
     const tag = state !== "in" && h("span.tag", state);
     return h(
       name === me ? "tr.own" : "tr",
-      h("td", h("span.place", { "data-place": begun && place }, place)),
+      h("td", h("span.place", { "data-place": points > 0 && place }, place)),
       h("th", { scope: "row" }, h("div.entrant", player(name), tag)),
       h("td.rating", points),
       h("td.extra", tieBreak),
