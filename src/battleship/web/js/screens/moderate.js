@@ -17,7 +17,7 @@ import {
   serverForm,
   toLobby,
 } from "../components/widgets.js";
-import { button, h, show } from "../dom.js";
+import { button, h, show, showOnChange } from "../dom.js";
 import { counted, describeDate } from "../model/wording.js";
 import { ofKind } from "../net/protocol.js";
 import { absolute, to } from "../routes.js";
@@ -162,12 +162,22 @@ function moderatorsPage(session, text) {
 }
 
 /** @param {Visit} visit */
-export function moderateScreen({ session }, text = "") {
+export function moderateScreen({ session, signal }, text = "") {
   const screen = h("div");
+  const showPage = showOnChange(screen);
   const why = "Whoever runs this server appoints them.";
-  session.online().then(() => {
-    if (session.account.moderator) show(screen, moderatorsPage(session, text));
-    else show(screen, notice("For moderators", why, toLobby(".primary")));
-  });
+
+  function render() {
+    if (session.state !== "online") return;
+    const { moderator } = session.account;
+    showPage([moderator], () =>
+      moderator
+        ? moderatorsPage(session, text)
+        : notice("For moderators", why, toLobby(".primary")),
+    );
+  }
+
+  session.on("change", render, signal);
+  session.online().then(render);
   return screen;
 }

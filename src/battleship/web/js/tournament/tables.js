@@ -64,7 +64,7 @@ export function bracket({ about, pairings }, most = about.rounds) {
   const column = (round) =>
     h(
       "section",
-      h("h3", roundName(about, round)),
+      h("h2", roundName(about, round)),
       h(
         "ul",
         Array.from({ length: 2 ** (about.rounds - round) }, (_, at) => match(round, at + 1)),
