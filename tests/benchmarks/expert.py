@@ -3,7 +3,6 @@
 `--full` gives the figures in docs/opponents.md; the default is a twentieth of the games.
 """
 
-import argparse
 from itertools import islice
 from math import log, sqrt
 from random import Random
@@ -16,7 +15,7 @@ from battleship.core.board import Board
 from battleship.core.rules import CLASSIC
 from tests.ai import habits
 from tests.ai.practice import finished, plain_density, shots_to_sink
-from tests.benchmarks.opponents import QUICK_SHARE, with_error
+from tests.benchmarks.opponents import measure_parts, run_command, with_error
 
 HARD, EXPERT = LEVELS["hard"], LEVELS["expert"]
 SERIES = 20
@@ -156,15 +155,9 @@ PARTS = {
 }
 
 
-def main(parts=(), full=False):
-    for name in parts or PARTS:
-        measure, games = PARTS[name]
-        measure(games if full else games // QUICK_SHARE)
+def main():
+    measure_parts(PARTS)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", action="append", choices=PARTS, help="only this; may be repeated")
-    parser.add_argument("--full", action="store_true", help="play every game: about half an hour")
-    options = parser.parse_args()
-    main(options.part, options.full)
+    run_command(PARTS, __doc__)

@@ -159,15 +159,23 @@ PARTS = {
 }
 
 
-def main(parts=(), full=False):
-    for name in parts or PARTS:
-        measure, games = PARTS[name]
+def measure_parts(parts, names=(), full=False):
+    for name in names or parts:
+        measure, games = parts[name]
         measure(games if full else games // QUICK_SHARE)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", action="append", choices=PARTS, help="only this; may be repeated")
+def run_command(parts, description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--part", action="append", choices=parts, help="only this; may be repeated")
     parser.add_argument("--full", action="store_true", help="play every game: about an hour")
     options = parser.parse_args()
-    main(options.part, options.full)
+    measure_parts(parts, options.part, options.full)
+
+
+def main():
+    measure_parts(PARTS)
+
+
+if __name__ == "__main__":
+    run_command(PARTS, __doc__)

@@ -3,7 +3,6 @@
 `--full` gives the figures in docs/review.md; the default is a twentieth of the work.
 """
 
-import argparse
 from itertools import count, pairwise
 from math import sqrt
 from random import Random
@@ -17,7 +16,7 @@ from battleship.core.events import Result
 from battleship.core.rules import CLASSIC, Rules
 from tests.ai.exact import exact_chances
 from tests.ai.practice import LARGEST, finished, shots_to_sink
-from tests.benchmarks.opponents import QUICK_SHARE, milliseconds, with_error
+from tests.benchmarks.opponents import measure_parts, milliseconds, run_command, with_error
 
 NAMES = ("random", "easy", "medium", "hard")
 HARD = LEVELS["hard"]
@@ -146,15 +145,9 @@ PARTS = {
 }
 
 
-def main(parts=(), full=False):
-    for name in parts or PARTS:
-        measure, work = PARTS[name]
-        measure(work if full else work // QUICK_SHARE)
+def main():
+    measure_parts(PARTS)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", action="append", choices=PARTS, help="only this; may be repeated")
-    parser.add_argument("--full", action="store_true", help="all the work: about a quarter hour")
-    options = parser.parse_args()
-    main(options.part, options.full)
+    run_command(PARTS, __doc__)

@@ -15,7 +15,7 @@ class RoundRobin(Contest):
         """`games` is for each pair."""
         super().__init__(bots)
         self._pairs = list(combinations(bots, 2))
-        self._rounds, self._sequential = games, sequential
+        self._sequential = sequential
         self.size = games * len(self._pairs)
         self._played = 0
         self._beaten: Counter[tuple[str, str]] = Counter()
