@@ -5,6 +5,7 @@ import multiprocessing
 import socket
 import time
 from collections import deque
+from statistics import quantiles
 
 from tests.benchmarks import rig
 from tests.benchmarks.capacity import GAMES
@@ -43,7 +44,7 @@ async def keep_pace(load):
 
 def probe(port, pid, answer):
     """In a process of its own, so that the load's pauses are not taken for the server's."""
-    longest = busiest = 0
+    waits, busiest = [], 0
     with socket.create_connection(("127.0.0.1", port)) as link:
         link.sendall(b"HINTS OFF\nHELLO\n")
         time.sleep(1)
@@ -53,10 +54,10 @@ def probe(port, pid, answer):
             spent = rig.precise_cpu_seconds(pid)
             link.sendall(b"PING\n")
             assert link.recv(4096) == b"PONG\n"
-            longest = max(longest, time.perf_counter() - began)
+            waits.append((time.perf_counter() - began) * 1000)
             busiest = max(busiest, rig.precise_cpu_seconds(pid) - spent)
             time.sleep(0.005)
-    answer.put((longest * 1000, busiest * 1000))
+    answer.put((waits, busiest * 1000))
 
 
 async def measure():
@@ -76,15 +77,17 @@ async def measure():
             arguments = server.ports["text"], server.process.pid, answer
             spawn.Process(target=probe, args=arguments).start()
             began = time.perf_counter()
-            longest, busiest = await asyncio.to_thread(answer.get, timeout=SECONDS + 60)
+            waits, busiest = await asyncio.to_thread(answer.get, timeout=SECONDS + 60)
             rate, games = (load.moves - moves) / (time.perf_counter() - began), load.games - games
             pacing.cancel()
     detail = (
         f"({busiest:.0f} ms of CPU at most; {rate:,.0f} moves a second, {games:,.0f} games ended)"
     )
     rig.report(
-        "longest wait for a PONG in 5 minutes", longest, at_most=50, unit=" ms", detail=detail
+        "longest wait for a PONG in 5 minutes", max(waits), at_most=50, unit=" ms", detail=detail
     )
+    over, nearly_all = sum(wait > 50 for wait in waits), quantiles(waits, n=1000)[-1]
+    print(f"{over} of {len(waits):,} took over 50 ms; the 99.9th percentile is {nearly_all:.0f} ms")
 
 
 def main():
