@@ -1,5 +1,7 @@
+import asyncio
 import json
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.browsers import PHONE
@@ -32,6 +34,31 @@ async def test_signing_out_forgets_the_name_in_every_tab(server, browse):
     await tab.button("Quick match").wait_for()
     await tab.button("Choose a name").click()
     await try_name(tab, "Alice", "That name is taken")
+
+
+@pytest.mark.parametrize("press", ["Use this name", "Quick match"])
+async def test_a_press_waits_for_the_connection_that_follows_signing_out(server, browse, press):
+    may_connect = asyncio.Event()
+
+    async def connect(socket):
+        await may_connect.wait()
+        socket.connect_to_server()
+
+    may_connect.set()
+    tab = await signed_in(
+        server, browse, "Alice", before=lambda context: context.route_web_socket("**", connect)
+    )
+    await tab.button("Quick match").wait_for()
+    may_connect.clear()
+    await sign_out(tab)
+    if press == "Use this name":
+        await tab.button("Choose a name").click()
+        await tab.field("Name").fill("Bob")
+    await tab.button(press).click()
+    may_connect.set()
+    await (
+        tab.field("Sign-in link") if press == "Use this name" else tab.button("Cancel")
+    ).wait_for()
 
 
 async def test_names_saved_by_the_first_release_still_work(server, browse):

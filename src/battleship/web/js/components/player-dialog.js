@@ -62,7 +62,7 @@ function ignoreBoxes(session, name, now) {
     async function change() {
       const on = input.checked;
       try {
-        await session.send(`${on ? "" : "UN"}${verb} ${name}`, "IGNORED");
+        await session.command(`${on ? "" : "UN"}${verb} ${name}`, "IGNORED");
       } catch (error) {
         input.checked = !on;
         showError(error);
@@ -78,7 +78,7 @@ function ignoreBoxes(session, name, now) {
 
 /** @param {Session} session */
 const ignored = async (session) =>
-  session.account.name ? ofKind("IGNORED", await session.send("IGNORED", "END")) : [];
+  session.account.name ? ofKind("IGNORED", await session.command("IGNORED", "END")) : [];
 
 /** @param {Session} session */
 export async function ignoredList(session) {

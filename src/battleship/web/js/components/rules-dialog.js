@@ -186,7 +186,7 @@ export function openRulesDialog(session, rules, onchoose) {
       clock: readSeconds(clock.value),
     });
     try {
-      const full = ofKind("RULES", await session.send(`RULES ${words}`, "RULES"))[0].rules;
+      const full = ofKind("RULES", await session.command(`RULES ${words}`, "RULES"))[0].rules;
       verdict.textContent = describeRules(full, session.options);
       verdict.classList.remove("problem");
       return full;

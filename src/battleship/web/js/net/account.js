@@ -127,7 +127,7 @@ export class Account {
    * @param {string} code
    */
   async confirmSeen(code) {
-    await this.#client.send(`SEEN ${code}`, "SEEN");
+    await this.#client.command(`SEEN ${code}`, "SEEN");
     if (this.closed.delete(code)) this.#client.emit("change");
   }
 

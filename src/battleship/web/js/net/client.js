@@ -53,10 +53,13 @@ export class Client extends EventTarget {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
-  async online() {
-    while (this.state !== "online") {
-      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
-    }
+  online() {
+    return this.#until(() => this.state === "online");
+  }
+
+  /** Wait while a connection is being opened. No warning shows then, so a press must not fail. */
+  notConnecting() {
+    return this.#until(() => this.state !== "connecting" || this.locked);
   }
 
   /**
@@ -66,6 +69,16 @@ export class Client extends EventTarget {
    */
   send(line, ...ends) {
     return this.connection.request(line, isKind(...ends));
+  }
+
+  /**
+   * Like `send`, for something that the user has just pressed.
+   * @param {string} line
+   * @param {string[]} ends
+   */
+  async command(line, ...ends) {
+    await this.notConnecting();
+    return this.send(line, ...ends);
   }
 
   /**
@@ -127,6 +140,13 @@ export class Client extends EventTarget {
   lost() {
     this.state = "offline";
     this.emit("change");
+  }
+
+  /** @param {() => boolean} isSo */
+  async #until(isSo) {
+    while (!isSo()) {
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    }
   }
 
   /** @param {Message} greeting */

@@ -52,7 +52,7 @@ export class Session extends Client {
    * @param {string} command
    */
   start(command) {
-    return this.#enqueue(async () => {
+    return this.#enqueuePress(async () => {
       const { underWay } = this.account;
       if (underWay) this.emit("notice", "You are in this game already. Finish it first.");
       return underWay?.code ?? (await this.#sit(command));
@@ -76,7 +76,7 @@ export class Session extends Client {
    * @param {string} code
    */
   join(code) {
-    return this.#enqueue(() => this.#keepingGame(() => this.#sit(`JOIN ${code}`)));
+    return this.#enqueuePress(() => this.#keepingGame(() => this.#sit(`JOIN ${code}`)));
   }
 
   /**
@@ -84,7 +84,7 @@ export class Session extends Client {
    * @param {Game} game
    */
   rematch(game) {
-    return this.#enqueue(async () => {
+    return this.#enqueuePress(async () => {
       await this.#returnTo(game.code);
       await this.#enter("REMATCH");
       // Until it begins, its chat is the old game's.
@@ -98,7 +98,7 @@ export class Session extends Client {
    */
   cancel(code) {
     const invited = this.account.game(code)?.state === "invited";
-    return this.#enqueue(async () => {
+    return this.#enqueuePress(async () => {
       if (invited) await this.send(`DECLINE ${code}`, "DECLINED");
       else await this.send(`CANCEL ${code}`, "CANCELLED");
     });
@@ -145,7 +145,7 @@ export class Session extends Client {
   async say(text) {
     const { game, account } = this;
     if (!game) return;
-    if (account.held !== "here") await this.#enqueue(() => this.#returnTo(game.code));
+    if (account.held !== "here") await this.#enqueuePress(() => this.#returnTo(game.code));
     /** @type {Ends} */
     const ends = ({ kind, player }) => kind === "CHAT" && player === account.name;
     await this.#move(`SAY ${text}`, ends);
@@ -153,7 +153,7 @@ export class Session extends Client {
 
   /** @param {string} name */
   takeName(name) {
-    return this.#enqueue(() => this.account.takeName(name));
+    return this.#enqueuePress(() => this.account.takeName(name));
   }
 
   /**
@@ -161,6 +161,7 @@ export class Session extends Client {
    * @param {savedNames.Saved} entry
    */
   async signIn({ name, token }, { keep = false } = {}) {
+    await this.notConnecting();
     if (this.state !== "online") throw offline();
     const before = savedNames.current();
     if (before?.token === token && this.account.name) return;
@@ -255,6 +256,15 @@ export class Session extends Client {
     });
     this.#jobs = result.catch(() => {});
     return result;
+  }
+
+  /**
+   * @template Value
+   * @param {() => Promise<Value>} job
+   */
+  async #enqueuePress(job) {
+    await this.notConnecting();
+    return this.#enqueue(job);
   }
 
   /**

@@ -61,7 +61,7 @@ function hostForm(session) {
       rules.words(),
     ];
     if (!account.isNamed && (await name.take())) offerSignInLinkLater();
-    const answer = await session.send(`HOST ${words.filter(Boolean).join(" ")}`, "TOURNAMENT");
+    const answer = await session.command(`HOST ${words.filter(Boolean).join(" ")}`, "TOURNAMENT");
     location.replace(to("tournament", ofKind("TOURNAMENT", answer)[0].code));
   }
 

@@ -35,13 +35,13 @@ export function entryCard(session, code) {
 
   async function enter() {
     if (!account.isNamed && (await name.take())) offerSignInLinkLater();
-    await session.send(`ENTER ${code}`, "ENTERED");
+    await session.command(`ENTER ${code}`, "ENTERED");
   }
 
   function withdraw() {
     const why = "You give up any game under way, and are not paired again unless you come back.";
     askFirst("Withdraw?", why, "Stay", "Withdraw", () =>
-      session.send(`WITHDRAW ${code}`, "WITHDRAWN"),
+      session.command(`WITHDRAW ${code}`, "WITHDRAWN"),
     );
   }
 
