@@ -73,6 +73,8 @@ async def test_behind_a_trusted_proxy_limits_count_the_real_address(serve, http)
     sockets = []
     visitors = ["192.0.2.1", "192.0.2.2", "192.0.2.9, 192.0.2.1"]
     assert [await greeting(address) for address in visitors] == ["BATTLESHIP", "BATTLESHIP", "BYE"]
+    for socket in sockets:
+        await socket.close()
 
 
 @pytest.mark.parametrize(
