@@ -188,6 +188,18 @@ def test_best_of_three_stops_at_two_wins_and_takes_turns_to_fire_first():
     assert len(swept.rounds[0][0].games) == 2
 
 
+@pytest.mark.parametrize("format_name", ["swiss", "round-robin"])
+@pytest.mark.parametrize("players", [3, 5, 8])
+def test_ending_early_leaves_the_table_as_it_stands(format_name, players):
+    evening = Evening(format_name, players)
+    evening.pair()
+    evening.play_round()
+    evening.pair()
+    before = standings(evening.state)
+    evening.add(requests.finish(evening.state))
+    assert standings(evening.state) == before
+
+
 def test_a_knockout_that_is_ended_early_has_no_winner():
     evening = Evening("knockout", 5)
     evening.pair()

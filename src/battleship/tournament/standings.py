@@ -50,7 +50,7 @@ def standings(tournament: Tournament) -> list[Standing]:
 
 
 def _standing(tournament: Tournament, entrant: Entrant, points: Mapping[str, int]) -> Standing:
-    decided = [pairing for pairing in entrant.pairings if pairing.state != "playing"]
+    decided = [pairing for pairing in entrant.pairings if pairing.winner]
     met = [(other, p.winner) for p in decided if (other := p.opponent_of(entrant.key))]
     if tournament.terms.format == SWISS:
         tie_break = sum(points[other] for other, _ in met)
