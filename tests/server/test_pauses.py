@@ -94,7 +94,7 @@ async def test_a_game_goes_on_between_the_batches_of_a_prune(server, database, m
             first, second = second, first
 
         store.transaction = then_a_move
-        assert await prune.prune(store, 2 * DAY) == 35
+        assert (await prune.prune(store, 2 * DAY))["games"] == 35
     assert left == [(27, 26), (17, 26), (7, 26), (1, 26), (1, 17), (1, 7), (1, 1)]
 
 

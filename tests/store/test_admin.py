@@ -178,7 +178,9 @@ async def test_a_damaged_log_does_not_hold_up_a_copy(codes, server, database, po
 async def test_prune_takes_all_that_is_old_and_nothing_under_way(codes, server, database):
     dan = await server.talker("dan")
     await dan.ask(f"ENTER {(running := await host(dan, 'knockout'))}", "ENTERED")
-    assert await admin(database, "prune", "--older-than=0", "--yes") == (0, "Deleted 1 game.\n")
+    old = "1 game, 1 tournament, 1 logged act."
+    assert f"would delete {old}" in (await admin(database, "prune", "--older-than=0"))[1]
+    assert await admin(database, "prune", "--older-than=0", "--yes") == (0, f"Deleted {old}\n")
     for table in ("games", "appearances", "ratings", "chat", "notes", "acts"):
         assert await run_sql(database, f"SELECT * FROM {table}") == [], table
     for select in (

@@ -6,7 +6,7 @@ import pytest
 
 from battleship.store.acts import Act
 from battleship.store.opening import open_store
-from battleship.store.prune import count_old_games, prune
+from battleship.store.prune import count_old, prune
 from battleship.store.records import Deserted, Ending, Standing, Verdict
 from tests.harness import on_both_stores
 from tests.store.databases import append, listing
@@ -118,8 +118,9 @@ async def test_pruning_takes_old_games_and_idle_guests_and_keeps_records(store, 
     for game, loser in (("OLD", "old"), ("NEW", "new")):
         clock.jump(10)
         await append(store, game, 0, "a\n", ending("a\n", "al", loser))
-    assert await count_old_games(store, clock.now()) == 1
-    assert await prune(store, clock.now()) == 1
+    old = {"games": 1, "tournaments": 0, "acts": 0}
+    assert await count_old(store, clock.now()) == old
+    assert await prune(store, clock.now()) == old
     assert [game.game for game in await store.history.page("al", None, 9)] == ["NEW"]
     assert (await store.players.record("al")).games == 2
     assert [await store.players.exists(key) for key in ("old", "new", "seated")] == [

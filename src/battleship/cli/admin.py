@@ -14,7 +14,7 @@ from battleship.store import transfer
 from battleship.store.check import check
 from battleship.store.clock import Clock
 from battleship.store.opening import beside_any_server
-from battleship.store.prune import count_old_games, prune
+from battleship.store.prune import count_old, prune
 from battleship.store.ratings import DAY
 
 _MOST_LISTED = 100
@@ -36,14 +36,15 @@ def command() -> None:
 async def prune_games(settings: Settings, days: int, yes: bool) -> str:
     """Delete old finished games and tournaments. Names, records and ratings stay.
 
-    Guests of that age with no game left are deleted too.
+    Moderators' acts of that age are deleted too, and so are guests with no game left.
     """
     async with beside_any_server(settings.database) as store:
         cutoff = Clock().date() - days * DAY
-        if yes:
-            return f"Deleted {counted(await prune(store, cutoff), 'game')}."
-        games = counted(await count_old_games(store, cutoff), "game")
-        return f"This would delete {games}. Add --yes to do it."
+        counts = await (prune if yes else count_old)(store, cutoff)
+    others = {"tournament": counts["tournaments"], "logged act": counts["acts"]}
+    parts = [counted(count, noun) for noun, count in others.items() if count]
+    what = ", ".join([counted(counts["games"], "game"), *parts])
+    return f"Deleted {what}." if yes else f"This would delete {what}. Add --yes to do it."
 
 
 @command.command("check")

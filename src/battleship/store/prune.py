@@ -9,6 +9,8 @@ from battleship.store.records import seat_claim
 _ROWS_AT_ONCE = 200
 _PAUSE_SECONDS = 0.01  # longer than a waiting server sleeps between tries
 
+_RECORDS = {"games": "ended < $1", "tournaments": "ended < $1", "acts": "made < $1"}
+"""The tables whose rows somebody might miss, and what makes one old."""
 _IDLE_GUEST = (
     "guest = 1 AND created < $1 AND NOT EXISTS (SELECT 1 FROM appearances WHERE player = key)"
     f" AND NOT EXISTS (SELECT 1 FROM claims WHERE claim = '{seat_claim('')}' || key)"
@@ -23,16 +25,19 @@ _PARTS = {
 _GONE = "NOT EXISTS (SELECT 1 FROM players WHERE key = ignored.{})"
 
 
-async def count_old_games(store: Store, cutoff: int) -> int:
-    [(count,)] = await store.query("SELECT count(*) FROM games WHERE ended < $1", cutoff)
-    return int(count)
+async def count_old(store: Store, cutoff: int) -> dict[str, int]:
+    """What `prune` would return."""
+    counts = {}
+    for table, old in _RECORDS.items():
+        [(counts[table],)] = await store.query(f"SELECT count(*) FROM {table} WHERE {old}", cutoff)
+    return counts
 
 
-async def prune(store: Store, cutoff: int) -> int:
-    """Delete what ended before then, and guests with no game left. Returns how many games."""
-    games = await _delete(store, "games", "id", 0, "ended < $1", cutoff)
-    await _delete(store, "tournaments", "id", 0, "ended < $1", cutoff)
-    await _delete(store, "acts", "id", 0, "made < $1", cutoff)
+async def prune(store: Store, cutoff: int) -> dict[str, int]:
+    """Delete what is older than that. Returns how many `games`, `tournaments` and `acts`."""
+    counts = {
+        table: await _delete(store, table, "id", 0, old, cutoff) for table, old in _RECORDS.items()
+    }
     await _delete(store, "players", "key", "", _IDLE_GUEST, cutoff)
     await _delete(store, "pairings", "pair", "", "day < $1", cutoff // DAY)
     await _delete(store, "notes", "player", "", "made < $1", cutoff)
@@ -40,7 +45,7 @@ async def prune(store: Store, cutoff: int) -> int:
     await store.query(
         f"DELETE FROM ignored WHERE {_GONE.format('player')} OR {_GONE.format('other')}"
     )
-    return games
+    return counts
 
 
 async def _delete(store: Store, table: str, key: str, after: object, old: str, cutoff: int) -> int:
