@@ -19,6 +19,17 @@ def test_a_starter_plays_without_a_fault_under_unusual_rules(language, tmp_path)
     assert sorted(folder.iterdir()) == written
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_java_saved_on_windows_builds(encoding, tmp_path):
+    need("javac")
+    battleship("new-bot", "java", tmp_path)
+    source = tmp_path / "Bot.java"
+    saved = f"package school; // J\u00f6rg\n{source.read_text()}".encode(encoding)
+    source.write_bytes(saved)
+    assert arena(tmp_path, "easy", games=1)["faults"] == []
+    assert source.read_bytes() == saved
+
+
 def test_no_work_is_overwritten(tmp_path):
     (tmp_path / "bot.py").write_text("mine")
     assert "is not empty" in battleship("new-bot", "python", tmp_path, status=1).stderr

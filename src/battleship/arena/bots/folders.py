@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from battleship.arena.bots.bot_toml import FILE_NAMES, BotToml, read_bot_toml
 from battleship.arena.bots.languages import recognise
 from battleship.arena.bots.specs import Bot, Command
+from battleship.core.boardfile.spelling import NotText, decode
 from battleship.core.errors import Malformed
 from battleship.core.text import printable
 
@@ -73,6 +74,14 @@ def copy_folder(source: Path, copy: Path) -> None:
         elif original.is_file():
             shutil.copyfile(original, target)
             target.chmod(0o755)  # a zip file or an upload forgets which were programs
+            if target.suffix == ".java":
+                _save_as_utf8(target)
+
+
+def _save_as_utf8(source: Path) -> None:
+    """javac refuses a byte order mark, and a Windows accent even in a comment."""
+    with suppress(NotText):  # the build log will say where
+        source.write_text(decode(source.read_bytes()), "utf-8")
 
 
 def remove_copy(copy: Path) -> None:

@@ -119,7 +119,7 @@ def _choose_program(folder: Path, sources: Sequence[Path], language: Language) -
 
 
 def _source(path: Path) -> str:
-    return path.read_text("utf-8", errors="replace")
+    return path.read_text("utf-8-sig", errors="replace")
 
 
 def _listed(files: Sequence[Path]) -> str:
