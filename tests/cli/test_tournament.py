@@ -64,6 +64,7 @@ async def test_the_host_holds_corrects_and_finishes(server):
     await printed("tournament", "hold", code, *where)
     await printed("tournament", "result", code, 1, "carol", *where)
     assert "carol won, says the host" in await printed("tournament", "show", code, *where)
+    assert "has 2 rounds" in await failure("tournament", "show", code, "--round=9", *where)
     assert "Won by carol" in await printed("tournament", "finish", code, *where)
     await bob.until(lambda: code in bob.finished)
 

@@ -13,7 +13,7 @@ from battleship.cli.shared.visits import Visit, visit_options
 from battleship.client import Client
 from battleship.core.durations import read_seconds
 from battleship.core.errors import BattleshipError
-from battleship.core.text import printable, quote
+from battleship.core.text import counted, printable, quote
 from battleship.protocol.links import read_code, tournament_link
 from battleship.protocol.tournaments import FORMATS, Tournament
 from battleship.terminal import standings
@@ -111,6 +111,8 @@ def show(code: str, round_: int | None, visit: Visit, as_json: bool) -> None:
     async def fetch(client: Client) -> None:
         tournament, rows = await client.tournament(code), await client.standings(code)
         pairings = await client.pairings(code, round_)
+        if round_ and round_ > tournament.rounds:
+            raise BattleshipError(f"that tournament has {counted(tournament.rounds, 'round')}")
         if as_json:
             document = document_of(tournament)
             document["standings"] = [document_of(row) for row in rows]

@@ -59,7 +59,7 @@ def describe_result(review: Review, me: int | None = None) -> str | None:
     )
     share = round(100 * abs(skill) / (abs(skill) + abs(luck)))
     how = f"in a game that was {share}% skill and {100 - share}% luck"
-    if skill <= 0 and luck <= 0:  # as after a resignation
+    if skill + luck < 0:  # as after a resignation
         how = f"though the shots favoured {others}"
     who = "You" if review.winner == me else winner
     return f"{who} won, {how}. Skill was worth {by_skill}, and luck {by_luck}."
