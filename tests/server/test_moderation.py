@@ -64,6 +64,16 @@ async def test_a_ban_ends_every_connection_of_the_name_until_it_is_lifted(server
     assert (await server.again(alice)).name == "alice"
 
 
+async def test_a_ban_withdraws_the_names_invitations_and_open_games(server, operator):
+    troll, kid = await server.people("troll kid")
+    code = (await troll.ask("CREATE for=kid", "WAITING")).split()[1]
+    await kid.expect("INVITED")
+    await operator("ban", "troll")
+    await kid.expect(f"CLOSED {code} withdrawn")
+    assert await rows(kid, "LIST") == []
+    assert await kid.refusal("CREATE for=troll") == "no-invitation"
+
+
 async def test_a_banned_entrant_keeps_nobody_waiting(server, operator):
     code, organiser, [_, b] = await open_with(server, "a b", f"knockout {TINY}")
     await operator("ban", "a")
@@ -103,6 +113,24 @@ async def test_a_rename_reaches_games_history_ranking_and_tournaments(server, op
         assert ("Sailor" in answer, "Rude" in answer) == (True, False), line
     assert await organiser.refusal("NAME Rude") == "illegal"
     assert await (await server.talker()).refusal("HELLO rude") == "name-taken"
+
+
+@pytest.mark.parametrize("in_memory", [True, False])
+async def test_a_rename_reaches_a_result_that_has_not_been_seen(server, operator, in_memory):
+    rude, bob = players = await server.people("Rude bob")
+    code = await seat_at_one_game(players)
+    await bob.ask("QUIT", "BYE")
+    await rude.ask("RESIGN", "OVER")
+    if not in_memory:
+        await rude.ask("CANCEL", "CANCELLED")
+        await server.games.sweep()
+    await operator("rename", "rude", "Sailor")
+    await rude.expect("WELCOME Sailor")
+    reader = await server.talker()
+    for line in (f"STATUS bob {bob.token}", f"WATCH {code}", f"HELLO bob {bob.token}"):
+        reader.send(line)
+        answer = " ".join(await reader.drain())
+        assert ("Sailor" in answer, "Rude" in answer) == (True, False), line
 
 
 async def test_a_cheat_leaves_the_ranking_and_the_others_move_up(server, operator):

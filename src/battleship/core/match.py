@@ -169,7 +169,7 @@ class Match:
                 self.invited += (entry,)
                 return []
             case Renamed():
-                self._rename(entry)
+                self.rename(entry)
                 return [Seating()]
             case Closed():
                 self.closed, self.turned_away = entry, self.seats
@@ -201,13 +201,13 @@ class Match:
                 self.unseen = others if isinstance(entry, Arrived) else (*others, seat)
                 return [Attendance()]
             case Renamed():
-                self._rename(entry)
+                self.rename(entry)
                 return [Attendance()]
             case Joined():
                 raise GameFull("every seat of that game is taken")
         raise WrongPhase("the game has begun")
 
-    def _rename(self, entry: Renamed) -> None:
+    def rename(self, entry: Renamed) -> None:
         self.seats[entry.seat] = replace(self.seats[entry.seat], name=entry.name, key=entry.key)
         self.names[entry.seat] = entry.name
 

@@ -159,11 +159,8 @@ def entries_for(request: Request, match: Match, at: Circumstances) -> Sequence[E
             return _calling_off(match, owner, at)
         case TakeHint(owner):
             return _taking_a_hint(match, owner)
-        case Rename(owner, name):
-            seat = seat_of(match, owner)
-            if seat is None or match.ended or match.names[seat] == name:
-                return []
-            return [Renamed(seat, name, owner)]
+        case Rename():
+            return renaming(match, request)
         case Disconnected(owner, for_good):
             seat = seat_of(match, owner)
             return deadlines.leaving(match, seat, at.host, at.now, for_good=for_good)
@@ -198,6 +195,13 @@ def computers(level: str, how_many: int, host: str) -> list[Joined]:
         Joined(computer_name(level, number + 1), Role.COMPUTER, host, level)
         for number in range(how_many)
     ]
+
+
+def renaming(match: Match, rename: Rename) -> list[Renamed]:
+    seat = seat_of(match, rename.owner)
+    if seat is None or match.names[seat] == rename.name:
+        return []
+    return [Renamed(seat, rename.name, rename.owner)]
 
 
 def _joining(match: Match, sit: Sit, code: str) -> list[Entry]:

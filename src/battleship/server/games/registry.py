@@ -23,6 +23,7 @@ from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.cluster import Cluster
 from battleship.store.codes import CODE_LENGTH, random_code
+from battleship.store.filing import owner_of
 from battleship.store.records import Damaged, Unavailable, Verdict
 
 logger = logging.getLogger(__name__)
@@ -70,7 +71,12 @@ class Registry:
             await table.settled()
             if table.seats:
                 return self._tables.setdefault(code, table)
-        return self._follow(code, *await recovery.load(self._store, code))
+        log, match = await recovery.load(self._store, code)
+        now = await self._store.names.current(match.names) if match.ended else {}
+        table = self._follow(code, log, match)
+        for seat in (seat for seat in match.seats if seat.name in now):
+            table.submit(actions.Rename(owner_of(seat), now[seat.name]))
+        return table
 
     async def open(self, opened: Opened, sit: actions.Sit, as_code: str | None = None) -> Table:
         """Store a new game. Raises `ClaimHeld` if another has one of its seats, or its queue.

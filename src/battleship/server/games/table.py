@@ -173,10 +173,13 @@ class Table:
         now, resumed = self._clock.now(), self._clock.resumed()
         if viewer.seat is None:
             seconds = match.seconds_left(None, now, resumed)
-            self._deliver(_spectators_story(self.code, self._log, seconds), [viewer])
+            update = _spectators_story(self.code, self._log, seconds)
         else:
-            self._deliver(match.update(self.code, story, viewer.seat, now, resumed), [viewer])
-            self._note_arrival(viewer)
+            update = match.update(self.code, story, viewer.seat, now, resumed)
+        if match.ended and match.names != self.names:
+            update = replace(update, names=tuple(self.names))
+        self._deliver(update, [viewer])
+        self._note_arrival(viewer)
 
     def detach(self, viewer: Viewer) -> None:
         self.viewers = tuple(other for other in self.viewers if other is not viewer)
@@ -258,6 +261,10 @@ class Table:
         match action:
             case actions.Remind():
                 self._tell(match.prompt())
+            case actions.Rename() if match.ended:  # its log is closed, so this is not stored
+                for renamed in actions.renaming(match, action):
+                    match.rename(renamed)
+                    self._tell(())
             case actions.CatchUp():
                 self._tasks.start(self._recover(None, ""))
                 return True

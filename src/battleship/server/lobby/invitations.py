@@ -111,6 +111,8 @@ class Invitations:
         invited = Invited(account.name, account.key)
         if account.key == maker.key:
             raise NoInvitation("you cannot invite yourself")
+        if "banned" in account.marks:
+            raise NoInvitation(f"{account.name} cannot play here")
         if rated and account.guest:
             raise NoInvitation(f"{account.name} is a guest, whose games are not rated")
         pair = pair_of([(maker.key, None), (account.key, None)])

@@ -71,10 +71,14 @@ class Moderation:
     async def rename(self, name: str, new_name: str) -> Account:
         account = await self._find(name)
         if new_name != account.name:
+            taken = NameTaken(f"{new_name} is taken")
+            holder = await self._store.players.find(name_key(new_name))
+            if holder and holder.key != account.key:  # the usual refusal asks for its token
+                raise taken
             await check_new_name(self._store, new_name, account.key)
             act = self._act("rename", account, f"from {account.name}")
             if not await self._store.acts.rename(act, new_name):
-                raise NameTaken(f"{new_name} is taken")
+                raise taken
         return await find_player(self._store, name)
 
     async def link(self, name: str) -> lines.Link:
@@ -128,6 +132,7 @@ class ActWatcher:
             account = await self._store.players.find(act.player)
             if account and "banned" in account.marks:
                 self._presence.ban(account.key)
+                await self._seats.give_up_waiting(account.key)
             if account and act.act == "rename":
                 await self._seats.rename(account.key, account.name)
                 self._on_rename()

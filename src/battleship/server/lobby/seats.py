@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from battleship.protocol.errors import NotFound
-from battleship.server.games.actions import Rename
+from battleship.server.games.actions import Rename, StandUp
 from battleship.server.games.registry import Registry
 from battleship.server.games.table import Table
 from battleship.store.base import Store
@@ -52,6 +52,13 @@ class Seats:
         await self._store.notes.remove(key, about)
 
     async def rename(self, key: str, name: str) -> None:
-        """Show a new name in the games under way. One that is missed gets it when they return."""
-        for table in filter(None, [await self.current(key), *await self.kept(key)]):
+        """Show a new name at their tables. One that is missed gets it when they return."""
+        finished = [t for t in self._games if t.ended and t.seat_of(key) is not None]
+        for table in filter(None, [await self.current(key), *await self.kept(key), *finished]):
             await table.ask(Rename(key, name))
+
+    async def give_up_waiting(self, key: str) -> None:
+        """Withdraw from every game of theirs that has not begun, and turn down the others'."""
+        for table in await self.kept(key):
+            if not table.begun:
+                table.submit(StandUp(key))

@@ -46,7 +46,7 @@ class TableLines:
         """`offered` is whether a rematch is on offer."""
         if not self.names:
             return
-        if not table.ended and (names := tuple(table.names)) != self._renamed:
+        if (names := tuple(table.names)) != self._renamed:
             for number, (old, new) in enumerate(zip(self._renamed, names, strict=False)):
                 if old != new and number != seat:
                     yield messages.Renamed(old, new)

@@ -335,10 +335,10 @@ export class Session extends Client {
     if (unused && !watch && this.game?.me) await this.#sit(`WATCH ${code}`);
   }
 
-  /** A game under way keeps the names that it was told, until it is entered again. */
+  /** A game keeps the names that it was told, until it is entered again. */
   #learnNewNames() {
     this.#enqueue(async () => {
-      if (this.#following && !this.game?.outcome) await this.#enter(`WATCH ${this.#following}`);
+      if (this.#following) await this.#enter(`WATCH ${this.#following}`);
     }).catch(onRefusal(["offline", "not-found"], () => {}));
   }
 
