@@ -38,7 +38,8 @@ class PlainClient:
     async def run(self) -> None:
         self._say([f"You are {self._client.name}. Type help for the commands."])
         await self._begin()
-        jobs = self._print_news(self._client.listen()), self._read_commands(), self._redraw()
+        # Redrawing is first, so that its signal is caught from before any board is printed.
+        jobs = self._redraw(), self._print_news(self._client.listen()), self._read_commands()
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
