@@ -1,12 +1,14 @@
 """The review, hints and a player's habits."""
 
+import asyncio
 import re
 
 from playwright.async_api import expect
 
+from battleship.server.sessions import coach_commands
 from tests.harness.players import FLEET_CELLS, resign_after_a_shot_each, seat_at_one_game
-from tests.web.browsers import PHONE
-from tests.web.scenes import Duel, signed_in
+from tests.web.browsers import PHONE, PHONE_ON_ITS_SIDE
+from tests.web.scenes import Duel, finished_game, signed_in
 
 
 def square(tab, cell):
@@ -42,6 +44,31 @@ async def test_a_review_is_one_press_from_the_end(server, browse):
     await tab.sees("Replay")
     await tab.link("Review").click()
     await tab.sees("Review")
+
+
+async def test_a_review_fits_a_phone_on_its_side(server, browse):
+    code, *_ = await finished_game(server)
+    tab = await browse(server.url, f"#/review/{code}", **PHONE_ON_ITS_SIDE)
+    await tab.page.locator(".position").evaluate("card => card.scrollIntoView()")
+    for part in (square(tab, "A0"), square(tab, "J9"), tab.button("Next shot")):
+        await expect(part).to_be_in_viewport(ratio=1)
+
+
+async def test_leaving_a_slow_review_frees_the_other_pages(server, browse, monkeypatch):
+    asked, may_go_on = asyncio.Event(), asyncio.Event()
+
+    async def slowly(session):
+        asked.set()
+        await may_go_on.wait()
+
+    monkeypatch.setattr(coach_commands, "_until_read", slowly)
+    code, *_ = await finished_game(server)
+    tab = await browse(server.url, f"#/review/{code}")
+    await asked.wait()
+    await tab.stop_timers(from_milliseconds=10_000)  # or it would give the server up for dead
+    await tab.link("History").click()
+    await expect(tab.page.get_by_role("link", name="Replay")).to_be_visible()
+    may_go_on.set()
 
 
 async def test_a_game_under_way_has_no_review_and_one_with_no_shot_says_so(server, browse):

@@ -3,7 +3,7 @@ from playwright.async_api import expect
 from battleship.server.lobby.moderation import Moderation
 from battleship.store.clock import Clock
 from tests.web.browsers import PHONE
-from tests.web.scenes import forgive_failed_connections, invited, signed_in
+from tests.web.scenes import Duel, forgive_failed_connections, invited, signed_in
 
 
 async def test_a_club_password_is_asked_once_and_a_link_still_leads_on(serve, browse, complaints):
@@ -74,3 +74,21 @@ async def test_a_moderator_renames_silences_restores_and_bans(server, browse):
     await tab.button("Save").click()
     await expect(found.banner).to_have_text("You are banned from this server.")
     assert await tab.fits_its_window()
+
+
+async def test_a_player_who_is_banned_in_a_game_is_told(server, browse):
+    tab = await signed_in(server, browse, "rude")
+    await tab.button("Play the computer").click()
+    await tab.ready()
+    await Moderation(server.store, Clock()).mark("ban", "rude")
+    await tab.sees("You cannot play on")
+    await expect(tab.banner).to_have_text("You are banned from this server.")
+
+
+async def test_a_new_name_reaches_the_end_screen(server, browse):
+    duel = await Duel.begin(server, browse)
+    await duel.bob.ask("RESIGN", "OVER")
+    await expect(duel.tab.detail).to_have_text("bob resigned.")
+    await Moderation(server.store, Clock()).rename("bob", "polite")
+    await expect(duel.tab.detail).to_have_text("polite resigned.")
+    await duel.tab.sees("Victory")

@@ -108,7 +108,7 @@ async def test_a_guest_who_takes_a_name_in_another_tab_keeps_seat_and_record(ser
 
     await second.link("History").click()
     await second.link("My games").click()
-    await expect(second.page.locator(".figures")).to_contain_text("Games1Wins1")
+    await expect(second.page.locator(".figures")).to_contain_text("Rated wins0/0All wins1/1")
     await expect(second.page.locator(".rows")).to_contain_text("ada won by resignation")
 
 

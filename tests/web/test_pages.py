@@ -37,7 +37,7 @@ async def test_from_the_ranking_to_a_replay_that_leaves_ones_game_alone(server, 
     await tab.link("Ranking").click()
     await expect(tab.page.get_by_role("row").nth(1)).to_contain_text(f"1{winner}")
     await tab.link(winner).click()
-    await expect(tab.page.locator(".figures")).to_contain_text("Games1Wins1Hit rate100%")
+    await expect(tab.page.locator(".figures")).to_contain_text("All wins1/1Hit rate100%")
     await expect(tab.page.locator(".rows")).to_contain_text(f"{winner} won after 33 shots")
     await tab.page.get_by_role("link", name="Replay").click()
     await tab.sees("Replay")

@@ -131,3 +131,14 @@ async def test_going_back_closes_the_rules_form(server, browse):
     await tab.page.go_back()
 
     await expect(tab.page.locator("dialog[open]")).to_have_count(0)
+
+
+async def test_a_second_tap_does_not_go_through_a_dialog(server, browse):
+    tab = await browse(server.url, **PHONE)
+    computer = await middle(tab.button("Play the computer"))
+    await tab.button("Choose a name").click()
+    await tab.stop_timers()
+    await tab.button("Close").tap()
+    await expect(tab.page.get_by_role("dialog", include_hidden=True)).to_have_count(0)
+    under_finger = "({x, y}) => document.elementFromPoint(x, y).closest('button')?.textContent"
+    assert await tab.page.evaluate(under_finger, computer) is None

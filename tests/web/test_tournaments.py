@@ -5,6 +5,8 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
+from battleship.server.lobby.moderation import Moderation
+from battleship.store.clock import Clock
 from tests.harness.tournaments import TINY, all_play, describe, host, open_with, rows
 from tests.web.browsers import PHONE
 from tests.web.scenes import forgive_failed_connections, signed_in
@@ -138,6 +140,68 @@ async def test_the_projector_follows_it_all_and_paces_bots(serve, browse):
     await expect(tab.page.get_by_role("list", name="Podium")).to_be_visible()
     await expect(tab.page.locator(".bracket .won").last).to_contain_text("ada")
     assert {1, 2, 3} <= set(await tab.page.evaluate("[...counts]"))
+
+
+async def entered(server, browse, settings):
+    """The browser is ada, who will play bob. Returns its tab, the code, the host and bob."""
+    code, organiser, [bob] = await open_with(server, "bob", settings)
+    tab = await signed_in(server, browse, "ada", f"#/tournament/{code}", **PHONE)
+    await tab.button("Enter").click()
+    await tab.button("Withdraw").wait_for()
+    return tab, code, organiser, bob
+
+
+async def test_a_round_calls_a_player_out_of_a_warm_up_game(server, browse):
+    tab, code, organiser, _ = await entered(server, browse, "swiss wait=10m")
+    await tab.open()
+    await tab.button("Play the computer").click()
+    await tab.ready()
+    await describe(organiser, code, "START")
+    await expect(tab.notice).to_contain_text(re.compile(r"Your tournament game .* \d+ min"))
+    await tab.page.reload()
+    await tab.shows_everything()
+    await agree(tab, "Go there", "Resign and go")
+    await tab.sees("Place your fleet")
+    await expect(tab.notice).to_contain_text("Against bob")
+
+
+async def test_a_game_shows_how_its_pairing_stands_and_has_a_review(server, browse):
+    tab, code, organiser, bob = await entered(server, browse, f"knockout games=3 {TINY}")
+    await describe(organiser, code, "START")
+    await tab.sees("Place your fleet")
+    await bob.expect("PLACING")
+    await bob.ask("RESIGN", "OVER")
+    await bob.expect("PLACING")
+    await expect(tab.page).to_have_url(
+        re.compile((await rows(bob, f"PAIRINGS {code}"))[0].games[1])
+    )
+    await expect(tab.notice).to_contain_text(re.compile("So far (ada 1.0 bob|bob 0.1 ada)"))
+
+    await describe(organiser, code, "RESULT", "1", "ada", "wins")
+    await expect(tab.notice).to_contain_text("Round 1: given to ada by the host")
+    await tab.shows_everything()
+    await tab.link("Review").click()
+    await tab.sees("Review")
+
+
+async def test_a_no_show_is_not_called_a_leaver(server, browse):
+    tab, code, organiser, bob = await entered(server, browse, "swiss")
+    await bob.ask("QUIT", "BYE")
+    await describe(organiser, code, "START")
+    await expect(tab.notice).to_contain_text("bob has not come yet")
+    await describe(organiser, code, "REMOVE", "bob")
+    await expect(tab.detail).to_have_text("bob did not come.")
+
+
+async def test_a_new_name_reaches_the_projectors_boards(server, browse):
+    code, organiser, _ = await open_with(server, "rude bob", "swiss")
+    tab = await browse(server.url, f"#/projector/{code}")
+    await expect(tab.page.locator(".seats li")).to_have_count(2)
+    await describe(organiser, code, "START")
+    await tab.board("rude").wait_for()
+    await Moderation(server.store, Clock()).rename("rude", "polite")
+    await tab.board("polite").wait_for()
+    await expect(main(tab)).not_to_contain_text("rude")
 
 
 async def test_a_code_that_is_no_tournaments(server, browse):

@@ -6,7 +6,7 @@ from battleship.text.wording import describe_rules
 
 WHY_UNRATED = {
     "rules": "only the classic rules are rated",
-    "guest": "a guest is playing",
+    "guest": "a player joined as a guest",
     "friendly": "it was not opened as a rated game",
     "hint": "a hint was given",
     "no-shot": "it ended before every player had fired",

@@ -31,9 +31,9 @@ export function nameField(session, { required = true, value = "" } = {}) {
       const name = input.value.trim();
       if (!name && !required) return false;
       if (holdsToken(name)) refuse("that looks like your secret token, and names are public");
-      if (/\s/.test(name)) refuse(`A name is one word: try ${name.replace(/\s+/g, "_")}`);
       if (!name || [...name].length > MOST_LETTERS)
         refuse(`A name has 1 to ${MOST_LETTERS} letters`);
+      if (/\s/.test(name)) refuse(`A name is one word: try ${name.replace(/\s+/g, "_")}`);
       const taken = () =>
         refuse(
           "that name is taken, or looks like one that is. If it is yours, open its sign-in link",

@@ -134,6 +134,8 @@ export function openDialog(title, ...children) {
   );
   document.body.append(dialog);
   dialog.showModal();
+  ignorePressesBriefly();
+  dialog.addEventListener("close", ignorePressesBriefly);
   const closed = new AbortController();
   addEventListener("hashchange", () => dialog.close(), { signal: closed.signal });
   dialog.addEventListener("close", () => closed.abort());
@@ -156,8 +158,6 @@ export function askFirst(title, text, no, yes, action) {
   }
   const actions = h("div.actions", closeButton(no), actionButton(".primary", agree, yes));
   const dialog = openDialog(title, h("p", text), actions);
-  ignorePressesBriefly();
-  dialog.addEventListener("close", ignorePressesBriefly);
   return dialog;
 }
 

@@ -15,6 +15,8 @@ export function endingActions(session, game) {
   const tournament = tournamentOf(game.code);
   /** @type {Action} */
   const lobby = { id: "lobby", label: "Lobby", href: to() };
+  /** @type {Action} */
+  const review = { id: "review", label: "Review", icon: "chart", href: to("review", game.code) };
   if (!game.outcome) return game.me?.out ? [lobby] : [];
   if (tournament) {
     return [
@@ -24,11 +26,12 @@ export function endingActions(session, game) {
         primary: true,
         href: to("tournament", tournament),
       },
+      review,
     ];
   }
   return [
     ...rematchActions(session, game),
-    { id: "review", label: "Review", icon: "chart", href: to("review", game.code) },
+    review,
     { id: "replay", label: "Replay", icon: "play", href: to("replay", game.code), minor: true },
     lobby,
   ];

@@ -7,10 +7,12 @@ import { fittedText } from "../components/fitted-text.js";
 import { connectionWarning } from "../components/header.js";
 import { askFirst } from "../components/widgets.js";
 import { h } from "../dom.js";
-import { secondsLeft } from "../model/durations.js";
+import { describeSeconds, secondsLeft } from "../model/durations.js";
 import { describeAbsence, describeRated } from "../model/lobby-wording.js";
 import { describeRules, joinNames } from "../model/wording.js";
+import { to } from "../routes.js";
 import { tournamentOf } from "../tournament/origin.js";
+import { pairingNews } from "../tournament/pairing-news.js";
 import { actionRow } from "./actions.js";
 
 /**
@@ -37,16 +39,46 @@ function absenceNotice(session, game) {
 }
 
 /**
+ * A round that has begun while the player is busy with this game.
+ * @type {(session: Session, game: Game) => Notice | undefined}
+ */
+function roundNotice(session, game) {
+  const round = session.account.games.find(
+    ({ code, state, how }) => state === "begun" && how === "tournament" && code !== game.code,
+  );
+  if (!round || !game.playing || game.phase === "waiting") return undefined;
+  const left = describeSeconds(secondsLeft(round.seconds ?? 0, round));
+  async function leave() {
+    if (game.playing) await session.resign();
+    location.hash = to("game", round?.code ?? "");
+  }
+  const why = "You resign this game, and go to your tournament game.";
+  const run = () => askFirst("Leave this game?", why, "Stay", "Resign and go", leave);
+  return {
+    text: `Your tournament game has begun. You forfeit it in ${left}.`,
+    briefs: [`Your tournament game waits ${left}.`],
+    urgent: true,
+    action: { id: "go-to-round", label: "Go there", run, harmless: true },
+  };
+}
+
+/**
  * The first of these that applies.
  * @param {Session} session
  * @param {Game} game
+ * @param {string} pairing how its pairing in a tournament stands
  * @returns {Notice}
  */
-function noticeFor(session, game) {
+function noticeFor(session, game, pairing) {
   const warning = connectionWarning(session);
   if (warning) return { text: warning, urgent: true };
-  const absence = absenceNotice(session, game);
-  if (absence) return absence;
+  const wait = roundNotice(session, game) ?? absenceNotice(session, game);
+  if (wait) return wait;
+  if (pairing) {
+    // A game that the host has decided ends with no winner, so this is the real result.
+    const urgent = Boolean(game.outcome && !game.outcome.winner);
+    return { text: `${pairing}. ${describeRated(game.rated)}`, briefs: [pairing], urgent };
+  }
   const offer = session.account.offerAfter(game.code);
   if (offer) {
     const action = { id: "decline", label: "Decline", run: () => session.cancel(offer.code) };
@@ -76,15 +108,17 @@ export function noticeLine(session, game, onFocusLost, signal) {
   const showWords = fittedText(words);
   const button = actionRow(onFocusLost);
   const element = h("div.notice-line", words, button.element);
+  const pairing = pairingNews(session, game, render, signal);
 
   function render() {
-    const { text, briefs = [], urgent = false, action } = noticeFor(session, game);
+    const { text, briefs = [], urgent = false, action } = noticeFor(session, game, pairing());
     element.classList.toggle("urgent", urgent);
     button.show(action ? [action] : []);
     showWords(text, ...briefs);
   }
 
-  const timer = setInterval(() => game.absent.size && render(), 500);
+  const counting = () => game.absent.size || roundNotice(session, game);
+  const timer = setInterval(() => counting() && render(), 500);
   signal.addEventListener("abort", () => clearInterval(timer));
   return { element, render };
 }

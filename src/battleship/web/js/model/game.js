@@ -187,7 +187,7 @@ export class Game {
 
   /** @param {Message} out */
   #putOut(out) {
-    this.side(out.player).out = out.reason;
+    this.side(out.player).out = this.#whyOut(out.player, out.reason);
     this.log.push(out);
     this.absent.delete(out.player);
     if (this.turn?.player === out.player) this.turn = null;
@@ -206,7 +206,18 @@ export class Game {
     this.outcome = outcome;
     this.turn = null;
     this.clock = null;
+    for (const side of this.sides) {
+      if (side.name !== outcome.winner) side.out ??= this.#whyOut(side.name, outcome.reason);
+    }
     this.absent.clear();
-    for (const side of this.sides) if (side.name !== outcome.winner) side.out ??= outcome.reason;
+  }
+
+  /**
+   * The server says "left" even of a player who never came.
+   * @param {string} name
+   * @param {string} reason
+   */
+  #whyOut(name, reason) {
+    return reason === "left" && this.absent.get(name)?.came === false ? "no-show" : reason;
   }
 }

@@ -13,6 +13,7 @@ const REASONS = new Map([
   ["resigned", "resigned"],
   ["timeout", "ran out of time"],
   ["left", "left"],
+  ["no-show", "did not come"],
   ["refusals", "sent too many bad replies"],
 ]);
 
@@ -107,8 +108,9 @@ export function describeOutcome({ outcome, me, sides }) {
   if (me && me.name !== winner) {
     return { title: "Defeat", why: `You ${describeReason(me.out ?? reason)}. ${winner} wins.` };
   }
-  const loser = sides.length > 2 ? "The last opponent" : sides.find((side) => side.out)?.name;
-  return { title: me ? "Victory" : `${winner} wins`, why: `${loser} ${describeReason(reason)}.` };
+  const loser = sides.length > 2 ? undefined : sides.find((side) => side.out);
+  const why = `${loser?.name ?? "The last opponent"} ${describeReason(loser?.out ?? reason)}.`;
+  return { title: me ? "Victory" : `${winner} wins`, why };
 }
 
 /**

@@ -92,6 +92,22 @@ export class Client extends EventTarget {
   }
 
   /**
+   * A query that may take long. Other commands would wait behind it, so `signal` hangs up on it.
+   * @param {string} line
+   * @param {AbortSignal} signal
+   * @returns {Promise<Message[]>} empty if it was given up
+   */
+  async longQuery(line, signal) {
+    await this.online();
+    if (signal.aborted) return [];
+    const hangUp = () => this.reconnectQuietly();
+    signal.addEventListener("abort", hangUp);
+    return this.send(line, "END")
+      .finally(() => signal.removeEventListener("abort", hangUp))
+      .catch(onRefusal(["offline"], () => this.longQuery(line, signal)));
+  }
+
+  /**
    * The lines of this kind in the answer to a query, such as each `PAST` for `HISTORY`.
    * @param {string} line
    * @param {string} kind

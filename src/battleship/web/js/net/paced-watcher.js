@@ -53,6 +53,8 @@ export class PacedWatcher extends Client {
   receive(message) {
     super.receive(message);
     if (message.kind === "CANCELLED") return this.close();
+    // A connection keeps the names that it was told.
+    if (message.kind === "RENAMED") return this.reconnectQuietly();
     // After a break the whole game comes again.
     if (message.kind === "GAME") [this.#lines, this.#next] = [[], 0];
     this.#lines.push(message);

@@ -184,6 +184,7 @@ export class Session extends Client {
       await super.prepare();
       await this.send("CONFIRM ON", "CONFIRM");
       await this.account.follow();
+      if (this.account.banned && this.game?.me) this.game = null;
       const { game, account } = this;
       if (!game) return;
       // The name may be held by this tab's own dead connection, so a tab in use takes it anyway.

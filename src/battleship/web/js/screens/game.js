@@ -105,6 +105,8 @@ export function gameScreen({ session, signal, name }, given) {
       return;
     } else if (session.displaced) {
       showDisplaced();
+    } else if (!game && account.banned) {
+      showNotice("You cannot play on", "Your name has been banned.", toLobby(".primary"));
     } else if (!game) {
       showNotice("Called off", "This game will not take place.", toLobby(".primary"));
     } else if (game.code !== code || (game.me && name === "watch")) {

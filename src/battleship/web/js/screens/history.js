@@ -45,12 +45,12 @@ function row({ code, ended, players: names, winner, reason, shots, rated, rules 
 
 /** @param {Message} rank */
 function figures(rank) {
-  const { place, games, wins, shots, hits } = rank;
+  const { place, games, wins, ratedGames, ratedWins, shots, hits } = rank;
   const all = {
     Place: place ?? "–",
     Rating: describeRating(rank),
-    Games: games,
-    Wins: wins,
+    "Rated wins": `${ratedWins}/${ratedGames}`,
+    "All wins": `${wins}/${games}`,
     "Hit rate": percent(hits, shots),
   };
   return h(

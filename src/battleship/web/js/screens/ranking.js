@@ -17,7 +17,12 @@ function row(session, rank) {
   return h(
     player === session.account.name ? "tr.own" : "tr",
     h("td", h("span.place", { "data-place": place }, place)),
-    h("th", { scope: "row" }, playerLink(player)),
+    h(
+      "th",
+      { scope: "row" },
+      playerLink(player),
+      h("small.for-phone", `won ${ratedWins} of ${ratedGames}`),
+    ),
     h("td.rating", describeRating(rank)),
     h("td.extra", ratedGames),
     h("td.extra", ratedWins),
