@@ -70,7 +70,7 @@ async def test_a_ban_withdraws_the_names_invitations_and_open_games(server, oper
     await kid.expect("INVITED")
     await operator("ban", "troll")
     await kid.expect(f"CLOSED {code} withdrawn")
-    assert await rows(kid, "LIST") == []
+    assert await kid.refusal(f"JOIN {code}") == "not-found"
     assert await kid.refusal("CREATE for=troll") == "no-invitation"
 
 
