@@ -108,6 +108,19 @@ async def test_a_no_show_forfeits_a_round_and_plays_the_next_and_so_does_a_latec
     assert await points(a, code) == {"b": 2, "a": 1, "c": 0, "d": 0}
 
 
+async def test_whoever_wins_before_coming_is_not_told_of_a_lost_seat(server):
+    code, organiser, [a, b] = await open_with(server, "a b", "knockout")
+    await a.ask("QUIT", "BYE")
+    await organiser.ask(f"START {code}", "TOURNAMENT")
+    await b.expect("PLACING")
+    await b.ask("RESIGN", "FINISHED")
+    a = await server.again(a)
+    await a.drain()
+    assert [line for line in a.heard if line.startswith(("CLOSED", "FINISHED"))] == [
+        f"FINISHED {code} a"
+    ]
+
+
 async def test_if_neither_comes_neither_scores_and_they_hear_the_end_at_hello(server, clock):
     code, organiser, bots = await open_with(server, "a b", "knockout wait=5")
     for bot in bots:

@@ -126,5 +126,5 @@ def _ending(match: Match, game: Game, log: str, daily_cap: int) -> Ending:
         reason=outcome.reason,
         standings=standings,
         daily_cap=0 if why_unrated(match) else daily_cap,
-        missed_by=keys_of(match.seats[seat] for seat in match.unseen),
+        missed_by=keys_of(match.seats[seat] for seat in match.unseen if seat != outcome.winner),
     )

@@ -114,7 +114,7 @@ class Ending:
     daily_cap: int = 0
     """It is rated if this pair has had fewer rated games today."""
     missed_by: Sequence[str] = ()
-    """Keys of the players who never came."""
+    """Keys of the players who never came, unless they won all the same."""
 
 
 @dataclass(frozen=True, slots=True)
