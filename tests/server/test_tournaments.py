@@ -39,7 +39,7 @@ async def until_state(talker, code, state):
 
 
 @pytest.mark.parametrize(
-    ("settings", "games"), [("swiss rounds=3", 6), ("round-robin games=3", 20), ("knockout", 4)]
+    ("settings", "games"), [("swiss rounds=4", 8), ("round-robin games=3", 20), ("knockout", 4)]
 )
 async def test_bots_need_only_enter(server, settings, games):
     code, organiser, bots = await open_with(server, "e d c b a", f"{settings} pause=0 {TINY}")
