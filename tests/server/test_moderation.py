@@ -187,7 +187,7 @@ async def test_only_a_moderator_moderates_and_every_act_is_logged(server, operat
         assert await nobody.refusal(line) == "hello-first"
     assert await mod.refusal("MODERATE promote alice") == "malformed"
     assert await mod.refusal("MODERATE link mod") == "not-allowed"
-    assert await mod.refusal("MODERATE rename alice MOD") == "name-taken"
+    assert await mod.ask("MODERATE rename alice MOD", "ERROR") == "ERROR name-taken MOD is taken"
     for _ in range(2):
         assert (await mod.ask("MODERATE silence alice", "PLAYER")).endswith(" 0 yes silenced")
     await mod.ask("MODERATE rename alice Al", "PLAYER Al")

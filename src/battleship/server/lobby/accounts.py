@@ -50,7 +50,9 @@ async def find_player(store: Store, name: str) -> Account:
     raise NotFound(f"nobody has the name {name}")
 
 
-async def check_new_name(store: Store, name: str, for_player: str = "") -> None:
+async def check_new_name(
+    store: Store, name: str, for_player: str = "", *, if_taken: NameTaken | None = None
+) -> None:
     """Raise unless it can be given out, perhaps to the player with that key."""
     holder = await store.players.find(name_key(name))
     await _load_lookalikes()
@@ -59,7 +61,7 @@ async def check_new_name(store: Store, name: str, for_player: str = "") -> None:
     if any(shape.partition("-")[0] in reserved for shape in shapes):
         raise BadName(f"{name} is reserved: choose another name")
     if holder and holder.key != for_player:
-        raise _taken(name)
+        raise if_taken or _taken(name)
     if not all(shapes):
         raise BadName(f"{quote(name)} is no name: nothing in it can be seen")
     if await store.names.look_alike(name, other_than=for_player):

@@ -71,11 +71,8 @@ class Moderation:
     async def rename(self, name: str, new_name: str) -> Account:
         account = await self._find(name)
         if new_name != account.name:
-            taken = NameTaken(f"{new_name} is taken")
-            holder = await self._store.players.find(name_key(new_name))
-            if holder and holder.key != account.key:  # the usual refusal asks for its token
-                raise taken
-            await check_new_name(self._store, new_name, account.key)
+            taken = NameTaken(f"{new_name} is taken")  # the usual refusal asks for its token
+            await check_new_name(self._store, new_name, account.key, if_taken=taken)
             act = self._act("rename", account, f"from {account.name}")
             if not await self._store.acts.rename(act, new_name):
                 raise taken
