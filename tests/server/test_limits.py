@@ -1,16 +1,19 @@
 import asyncio
 import socket
 import ssl
+from functools import partial
 
 import aiohttp
 import pytest
 import trustme
 
 from battleship.client import Client, Unreachable
-from battleship.server.limits import origin_of
+from battleship.server.fair_share import AddressShare
+from battleship.server.limits import Gate, NoRoom, origin_of
 from battleship.server.ports import tcp
+from battleship.server.ports.http import REQUESTS_AT_ONCE
 from battleship.server.sessions import connection
-from battleship.server.settings import BadSetting
+from battleship.server.settings import BadSetting, Settings
 from tests.harness import eventually
 from tests.harness.players import RawBot, Talker, play_out, seat_at_one_game
 
@@ -100,12 +103,51 @@ async def test_a_full_server_says_so_and_makes_room_again(serve):
 
 
 @pytest.mark.usefixtures("as_if_remote")
-async def test_one_address_has_only_so_many_connections_and_new_names(serve):
+async def test_one_address_has_only_so_many_connections_and_new_names(serve, caplog):
     server = await serve(max_per_address=2, names_per_hour=1)
     alice, second = await server.talker("alice"), await server.talker()
     assert await first_line(server) == "BYE full your address has 2 connections open already"
     assert await second.refusal("HELLO bob") == await second.refusal("HELLO") == "rate-limit"
     await second.ask(f"HELLO alice {alice.token}", "WELCOME")
+    assert await first_line(server) == "BYE full your address has 2 connections open already"
+    assert [line for line in caplog.messages if "turned away" in line] == [
+        "127.0.0.1 was turned away: max_per_address is 2",
+        "127.0.0.1 was turned away: names_per_hour is 1",
+    ]
+
+
+@pytest.mark.usefixtures("as_if_remote")
+async def test_a_guest_who_takes_a_name_counts_once(serve):
+    guest = await (await serve(names_per_hour=1)).talker()
+    await guest.ask("HELLO", "WELCOME")
+    assert (await guest.ask("NAME alice", "WELCOME")).split()[1] == "alice"
+
+
+def test_a_school_of_browsers_fits_behind_one_address(caplog):
+    settings, dropped = Settings(), []
+    gate = Gate(settings.max_connections, settings.max_per_address)
+    for pupil in range(512):
+        for _ in range(REQUESTS_AT_ONCE):
+            gate.add_pending("192.0.2.1", partial(dropped.append, pupil), REQUESTS_AT_ONCE)
+        for _ in range(3):
+            gate.enter("192.0.2.1")
+    assert dropped == caplog.messages == []
+    assert settings.names_per_hour >= 512
+
+
+def test_refusals_of_many_addresses_do_not_flood_the_log(caplog):
+    gate = Gate(1, 1)
+    gate.enter(None)
+    for number in range(250):
+        with pytest.raises(NoRoom):
+            gate.enter(f"192.0.2.{number}")
+    assert caplog.messages[0] == "192.0.2.0 was turned away: max_connections is 1"
+    assert len(caplog.messages) < 20
+
+
+def test_an_address_has_the_same_share_however_many_connections_it_may_open():
+    few, many = (AddressShare(Settings(max_per_address=n)).seconds for n in (200, 20_000))
+    assert few._rate == many._rate
 
 
 async def test_loopback_is_exempt_from_both(serve):

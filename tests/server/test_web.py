@@ -53,14 +53,15 @@ async def test_a_websocket_shares_the_lobby_one_line_a_message(server, http):
 
 
 @pytest.mark.parametrize("origin", ["https://other.example", "null", "http://127.0.0.1:1", "//["])
-async def test_other_origins_are_refused(server, http, origin):
+async def test_other_origins_are_refused(serve, http, origin):
+    server = await serve(web_port=0, trusted_proxy="off")
     forged = {"X-Forwarded-Host": "other.example"}
     with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
         await http.ws_connect(f"{server.url}/ws", origin=origin, headers=forged)
 
 
-async def test_behind_a_trusted_proxy_limits_count_the_real_address(serve, http):
-    server = await serve(web_port=0, trusted_proxy="127.0.0.1", max_per_address=1)
+async def test_behind_a_proxy_on_this_machine_limits_count_the_real_address(serve, http):
+    server = await serve(web_port=0, max_per_address=1)
 
     async def greeting(address):
         headers = {"X-Forwarded-For": address, "X-Forwarded-Host": "club.example"}
@@ -71,7 +72,7 @@ async def test_behind_a_trusted_proxy_limits_count_the_real_address(serve, http)
         return (await socket.receive_str()).split()[0]
 
     sockets = []
-    visitors = ["192.0.2.1", "192.0.2.2", "192.0.2.9, 192.0.2.1"]
+    visitors = ["192.0.2.1", "192.0.2.2", "192.0.2.9, 192.0.2.1:5000"]
     assert [await greeting(address) for address in visitors] == ["BATTLESHIP", "BATTLESHIP", "BYE"]
     for socket in sockets:
         await socket.close()
@@ -84,6 +85,11 @@ async def test_behind_a_trusted_proxy_limits_count_the_real_address(serve, http)
         ("10.0.0.1", "127.0.0.1, 192.0.2.1, 10.0.0.2", "192.0.2.1"),
         ("::ffff:10.0.0.1", "192.0.2.1", "192.0.2.1"),
         ("10.0.0.1", "\x1b[2J", "unknown"),
+        ("10.0.0.1", "192.0.2.1:5000, 10.0.0.2:80", "192.0.2.1"),
+        ("10.0.0.1", "[2001:db8::1]:5000", "2001:db8::1"),
+        ("10.0.0.1", "[2001:db8::1]", "2001:db8::1"),
+        ("10.0.0.1", "2001:db8::1:5000", "2001:db8::1:5000"),
+        ("10.0.0.1", "[]:5000", "unknown"),
     ],
 )
 def test_only_our_own_proxies_are_believed(peer, header, address):

@@ -20,6 +20,7 @@ SECONDS_A_MOVE = 0.0005
 _SECONDS_A_COMMAND = 0.005  # so at the usual 20 a second, a connection has a tenth of the thread
 _OVERHEAD_SECONDS = 0.00005  # of reading a command and starting its task, which are not measured
 _CONNECTION_BURST, _ADDRESS_BURST = 0.25, 1.0
+_CONNECTIONS_WORTH = 3  # the share of an address, however many it has open
 _COMMANDS_AT_ONCE = 8  # for one address: they may all be let in before the first is charged
 _SECONDS_A_TICK = 0.005
 _SHORTEST_SLEEP = 0.002  # uvloop takes less for none, and would spin
@@ -76,8 +77,7 @@ class AddressShare:
 
     def __init__(self, settings: Settings) -> None:
         rate = settings.commands_per_second
-        connections_worth = max(3, 3 * settings.max_per_address // 200)
-        self.seconds = TimeAllowance(rate * _SECONDS_A_COMMAND * connections_worth, _ADDRESS_BURST)
+        self.seconds = TimeAllowance(rate * _SECONDS_A_COMMAND * _CONNECTIONS_WORTH, _ADDRESS_BURST)
         self.wrong_codes = Allowance(rate, rate * BURST_SECONDS)
         self.commands = asyncio.Semaphore(_COMMANDS_AT_ONCE)
 

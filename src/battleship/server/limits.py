@@ -1,6 +1,7 @@
 """How much one connection, or one address, may ask of the server."""
 
 import ipaddress
+import logging
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -8,6 +9,9 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from battleship.core.errors import BattleshipError
+from battleship.protocol.errors import TooFast
+
+logger = logging.getLogger(__name__)
 
 BURST_SECONDS = 5
 """A rate of commands may be saved up for so long."""
@@ -64,6 +68,35 @@ class Recent(Generic[_Value]):
         return self._get(key)
 
 
+class RefusalLog:
+    """Tells the operator which setting turns whom away: once a minute, and for only so many."""
+
+    def __init__(self, setting: str) -> None:
+        self._setting = setting
+        self._for_origin = Recent(lambda: Bucket(1 / 60, 1))
+        self._in_all = Bucket(1 / 6, 10)
+
+    def note(self, origin: str | None, limit: int) -> None:
+        who = origin or "this machine"
+        if self._for_origin[who].take() and self._in_all.take():
+            logger.warning("%s was turned away: %s is %d", who, self._setting, limit)
+
+
+class NewPlayers:
+    """How many players one origin may make."""
+
+    def __init__(self, per_hour: int) -> None:
+        self._per_hour = per_hour
+        self._left = Recent(lambda: Bucket(per_hour / 3600, per_hour))
+        self._refusals = RefusalLog("names_per_hour")
+
+    def count(self, origin: str | None) -> None:
+        """Count one, or raise `TooFast`."""
+        if origin is not None and not self._left[origin].take():
+            self._refusals.note(origin, self._per_hour)
+            raise TooFast(f"one address may take {self._per_hour} new names an hour")
+
+
 class NoRoom(BattleshipError):
     code = "full"
 
@@ -99,6 +132,8 @@ class Gate:
         self._sessions_from: Counter[str | None] = Counter()
         self._pending: dict[Drop, str | None] = {}
         self._pending_from: dict[str | None, dict[Drop, None]] = {}
+        self._server_full = RefusalLog("max_connections")
+        self._origin_full = RefusalLog("max_per_address")
 
     def add_pending(self, origin: str | None, drop: Drop, sockets_each: int = 1) -> None:
         """`sockets_each` is how many one visitor may rightly open at once."""
@@ -107,6 +142,7 @@ class Gate:
         same_origin[drop] = None
         room = (self._per_origin - self._sessions_from[origin]) * sockets_each
         if origin is not None and len(same_origin) > max(room, _ALWAYS_PENDING):
+            self._origin_full.note(origin, self._per_origin)
             self._drop(next(iter(same_origin)))
         self._make_room()
 
@@ -120,8 +156,10 @@ class Gate:
     def enter(self, origin: str | None) -> None:
         """Count a session, or raise `NoRoom`."""
         if self._sessions >= self.in_all:
+            self._server_full.note(origin, self.in_all)
             raise NoRoom("the server is full: try again later")
         if origin is not None and self._sessions_from[origin] >= self._per_origin:
+            self._origin_full.note(origin, self._per_origin)
             raise NoRoom(f"your address has {self._per_origin} connections open already")
         self._sessions_from[origin] += 1
         self._sessions += 1
@@ -135,7 +173,9 @@ class Gate:
 
     def _make_room(self) -> None:
         while len(self._pending) > max(self.in_all - self._sessions, _ALWAYS_PENDING):
-            self._drop(next(iter(self._pending)))
+            drop, origin = next(iter(self._pending.items()))
+            self._server_full.note(origin, self.in_all)
+            self._drop(drop)
 
     def _drop(self, drop: Drop) -> None:
         self.remove_pending(drop)

@@ -39,7 +39,9 @@ def _on_or_off(value: object) -> object:
     return {"true": "on", "false": "off"}.get(word, word)
 
 
-def _split_commas(value: object) -> object:
+def _networks(value: object) -> object:
+    if _off_is_none(value) is None:
+        return []
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
@@ -94,8 +96,8 @@ class Settings(BaseSettings):
         None, "N", "Processes for the hard opponent; 0 for a thread. Default: the cores less one."
     )
     max_connections: _Count = _setting(20_000, "N", "Connections in all.")
-    max_per_address: _Count = _setting(200, "N", "Connections from one address.")
-    names_per_hour: _Count = _setting(120, "N", "New names and guests from one address.")
+    max_per_address: _Count = _setting(2048, "N", "Connections from one address.")
+    names_per_hour: _Count = _setting(1024, "N", "New players, named or guests, from one address.")
     commands_per_second: _Count = _setting(20, "N", "For each connection; legal moves are free.")
     chat_per_minute: _Count = _setting(30, "N", "For each name.")
     max_line: Annotated[int, Field(ge=128)] = _setting(4096, "BYTES", "The longest command.")
@@ -107,8 +109,8 @@ class Settings(BaseSettings):
     )
     tls_cert: Path | None = _setting(None, "FILE", "Use TLS on the text and web ports (PEM chain).")
     tls_key: Path | None = _setting(None, "FILE", "Its private key, unless in the same file.")
-    trusted_proxy: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split_commas)] = (
-        _setting([], "NETWORKS", "Reverse proxies whose X-Forwarded-For is believed.")
+    trusted_proxy: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_networks)] = _setting(
+        "127.0.0.0/8,::1", "NETWORKS", "Proxies whose X-Forwarded-For is believed, or off."
     )
     log_level: Literal["debug", "info", "warning", "error"] = _setting(
         "info", "LEVEL", "debug, info, warning or error."

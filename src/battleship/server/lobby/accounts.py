@@ -7,9 +7,9 @@ from battleship.core.errors import Illegal
 from battleship.core.log import Role
 from battleship.core.text import quote
 from battleship.protocol import lookalikes
-from battleship.protocol.errors import BadName, BadToken, Banned, NameTaken, NotFound, TooFast
+from battleship.protocol.errors import BadName, BadToken, Banned, NameTaken, NotFound
 from battleship.protocol.names import COMPUTER, GUEST, name_key
-from battleship.server.limits import Bucket, Recent
+from battleship.server.limits import NewPlayers
 from battleship.server.settings import Settings
 from battleship.store.base import Store
 from battleship.store.clock import Clock
@@ -81,8 +81,7 @@ def _taken(name: str) -> NameTaken:
 class Accounts:
     def __init__(self, store: Store, clock: Clock, settings: Settings) -> None:
         self._store, self._clock = store, clock
-        self._per_hour = per_hour = settings.names_per_hour
-        self._new_names = Recent(lambda: Bucket(per_hour / 3600, per_hour))
+        self._new_players = NewPlayers(settings.names_per_hour)
 
     async def sign_in(self, name: str | None, token: str | None, origin: str | None) -> Arrival:
         if name is None:
@@ -107,23 +106,22 @@ class Accounts:
             raise Banned
         return identity_of(account, self._clock.now())
 
-    async def name_guest(self, guest: Identity, name: str, origin: str | None) -> None:
+    async def name_guest(self, guest: Identity, name: str) -> None:
         if guest.role is not Role.GUEST:
             raise Illegal(f"you are {guest.name} already: only a guest can take a name")
         await check_new_name(self._store, name)
-        self._count_new_name(origin)
         if not await self._store.names.change(guest.key, name):
             raise _taken(name)
 
     async def _new_player(self, name: str, origin: str | None) -> Arrival:
         await check_new_name(self._store, name)
-        self._count_new_name(origin)
+        self._new_players.count(origin)
         if arrival := await self._claim(name, Role.NAMED):
             return arrival
         raise _taken(name)
 
     async def _new_guest(self, origin: str | None) -> Arrival:
-        self._count_new_name(origin)
+        self._new_players.count(origin)
         await _load_lookalikes()
         length = 4
         while not (
@@ -131,10 +129,6 @@ class Accounts:
         ):
             length += 1
         return guest
-
-    def _count_new_name(self, origin: str | None) -> None:
-        if origin is not None and not self._new_names[origin].take():
-            raise TooFast(f"one address may take {self._per_hour} new names an hour")
 
     async def _claim(self, name: str, role: Role) -> Arrival | None:
         identity = Identity(name_key(name), name, role, self._clock.now())

@@ -1,6 +1,7 @@
 """Whose request it is, when it may have come through a reverse proxy."""
 
 import ipaddress
+import re
 from collections.abc import Sequence
 
 Networks = Sequence[ipaddress.IPv4Network | ipaddress.IPv6Network]
@@ -20,7 +21,13 @@ def client_address(peer: str, forwarded_for: Sequence[str], proxies: Networks) -
     hops = [hop.strip() for header in forwarded_for for hop in header.split(",")]
     while hops and is_trusted(peer, proxies):
         try:
-            peer = str(ipaddress.ip_address(hops.pop().partition("%")[0]))
+            peer = str(ipaddress.ip_address(_without_port(hops.pop()).partition("%")[0]))
         except ValueError:
             return "unknown"
     return peer
+
+
+def _without_port(hop: str) -> str:
+    """Some proxies write `192.0.2.1:5000` or `[2001:db8::1]:5000`."""
+    match = re.fullmatch(r"\[(.*)\](?::\d+)?|([^:]*):\d+", hop)
+    return (match[1] or match[2] or "") if match else hop

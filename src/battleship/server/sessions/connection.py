@@ -109,7 +109,6 @@ class Connections:
             self._gate.enter(connection.origin)
         except NoRoom as error:
             self.count_refusal(error.code)
-            self.warn(f"{address} was turned away: {error}")
             session.end(Bye(error.code, str(error)))
             return
         self._open.add(connection)

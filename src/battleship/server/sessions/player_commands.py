@@ -79,7 +79,7 @@ class PlayerCommands:
 
     async def name(self, session: TextSession, command: commands.Name) -> None:
         guest = session.known().identity
-        await self._accounts.name_guest(guest, command.name, session.connection.origin)
+        await self._accounts.name_guest(guest, command.name)
         logger.info("%s is now %s", guest.name, command.name)
         with suppress(Unavailable):
             await self._seats.rename(guest.key, command.name)
