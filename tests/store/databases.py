@@ -1,6 +1,7 @@
 """Looking into a database from outside, and damaging it."""
 
 import asyncio
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -45,6 +46,23 @@ async def run_sql(database, statement, *values):
         return [tuple(row) for row in await connection.fetch(statement, *values)]
     finally:
         await connection.close()
+
+
+async def load_release(database, version):
+    """Make it the database that a release left, of either kind."""
+    fixtures = Path(__file__).with_name("fixtures")
+    if "://" not in database:
+        shutil.copy(fixtures / f"version-{version}.db", database)
+        return
+    connection = await asyncpg.connect(database)
+    await connection.execute((fixtures / f"postgres-version-{version}.sql").read_text("utf-8"))
+    await connection.close()
+
+
+async def version_of(database):
+    select = "SELECT version FROM battleship" if "://" in str(database) else "PRAGMA user_version"
+    [(version,)] = await run_sql(database, select)
+    return version
 
 
 async def admin(database, *arguments):

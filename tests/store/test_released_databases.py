@@ -8,16 +8,17 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from battleship.store import schema, transfer
+from battleship.store import transfer
 from tests.harness import on_postgres
 from tests.harness.players import play_out
 from tests.released.transcript import is_addition, is_same
 
 FIXTURES = Path(__file__).with_name("fixtures")
+RELEASED = [1, 2]
 
 
 @pytest.mark.parametrize("into_postgres", [False, True])
-@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+@pytest.mark.parametrize("version", RELEASED)
 async def test_it_opens_whole_and_its_games_go_on(
     serve, clock, database, request, version, into_postgres
 ):
@@ -34,7 +35,7 @@ async def test_it_opens_whole_and_its_games_go_on(
 
 
 @on_postgres
-@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+@pytest.mark.parametrize("version", RELEASED)
 async def test_a_postgres_database_opens_whole_and_its_games_go_on(serve, clock, database, version):
     """The dump has the same kinds of thing."""
     connection = await asyncpg.connect(database)

@@ -104,7 +104,6 @@ class Server:
         )
         stack.push_async_callback(store.close)
         self.cluster = cluster = cluster_of(store, clock)
-        await store.names.fill_in_shapes()
         self._recorder = recorder = Recorder(store, self.stats, settings.rated_per_day)
         self.games = games = Registry(
             store, cluster, clock, recorder, self.thinkers, self._shares, self._tasks

@@ -62,17 +62,3 @@ class Names:
             )
             found |= {row[0]: row[1] for row in rows}
         return {name: found[key] for name, key in keys.items() if found.get(key, name) != name}
-
-    async def fill_in_shapes(self) -> None:
-        """A migration is only SQL, and so leaves this to the first server that starts after it."""
-        while rows := await self._sql(
-            "SELECT names.key, coalesce(name, names.key) FROM names"
-            " LEFT JOIN players ON players.key = player WHERE shape IS NULL ORDER BY 1 LIMIT $1",
-            _ROWS_AT_ONCE,
-        ):
-            async with self._transaction() as sql:
-                for key, name in rows:
-                    await sql(
-                        "UPDATE names SET shape = $2, folded_shape = $3 WHERE key = $1",
-                        *(key, *shapes_of(name)),
-                    )

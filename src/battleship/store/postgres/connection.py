@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import asyncpg
@@ -126,11 +127,21 @@ async def prepare(lasting: LastingConnection, label: str, *, may_be_new: bool) -
                 await connection.execute("CREATE TABLE battleship AS SELECT 0 AS version")
             version = await connection.fetchval("SELECT version FROM battleship")
             schema.refuse_newer(version, label)
-            for migration in schema.POSTGRES[version:]:
-                await connection.execute(migration, timeout=LONG_JOB)
-                await connection.execute("UPDATE battleship SET version = version + 1")
+            if version < schema.VERSION:
+                await _migrate(connection, version)
             return int(await connection.fetchval(f"SELECT {NOW}"))
     except (Unavailable, Damaged) as error:
         if isinstance(cause := error.__cause__, asyncpg.DuplicateTableError):
             raise Unusable(f"{label} holds some other program's tables: {cause}") from None
         raise Unusable(f"cannot use {label}: {cause_of(error)}") from None
+
+
+async def _migrate(connection: Connection, version: int) -> None:
+    # A step may work for a while between two statements.
+    await connection.execute("SET LOCAL idle_in_transaction_session_timeout = '1min'")
+    await schema.migrate(
+        schema.POSTGRES[version:],
+        partial(connection.execute, timeout=LONG_JOB),
+        cast("Sql", partial(connection.fetch, timeout=LONG_JOB)),
+    )
+    await connection.execute("UPDATE battleship SET version = $1", schema.VERSION)

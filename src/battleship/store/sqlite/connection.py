@@ -51,7 +51,6 @@ class Connection:
             self.db = stack.enter_context(closing(file.connect(path, durability)))
             if serving:  # this rewrites the header, and a command may be reading a backup
                 self.db.execute("PRAGMA journal_mode = WAL")
-            file.migrate(self.db)
             self._checkpoints = stack.enter_context(closing(Checkpoints(path, durability)))
             self.db.execute("PRAGMA busy_timeout = 0")
             # The log shrinks to this when it starts over, so any more is still to be copied.

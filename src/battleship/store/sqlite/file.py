@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -80,10 +81,24 @@ def connect(
     return db
 
 
-def migrate(db: sqlite3.Connection) -> None:
+async def migrate(db: sqlite3.Connection) -> None:
+    """To the newest version, or not at all."""
+
+    async def sql(statement: str, /, *values: object) -> list[Any]:
+        return db.execute(statement.replace("$", "?"), values).fetchall()
+
+    async def script(text: str) -> None:
+        statement = ""  # `executescript` would commit first
+        for part in text.split(";"):
+            if sqlite3.complete_statement(statement := f"{statement}{part};"):
+                db.execute(statement)
+                statement = ""
+        db.execute(statement)
+
     [(version,)] = db.execute("PRAGMA user_version")
-    for number, migration in enumerate(schema.SQLITE[version:], version + 1):
-        db.executescript(
-            f"BEGIN IMMEDIATE; {migration} PRAGMA application_id = {_APPLICATION_ID};"
-            f" PRAGMA user_version = {number}; COMMIT;"
-        )
+    if version < schema.VERSION:
+        db.execute("BEGIN IMMEDIATE")
+        with db:
+            await schema.migrate(schema.SQLITE[version:], script, sql)
+            db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {schema.VERSION}")

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,8 @@ class SqliteStore(Store):
             if self._serving:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 self._held.callback(file.lock(self._path).release)
+            with closing(file.connect(self._path, self._durability)) as db:
+                await file.migrate(db)
             self._connection = Connection(self._path, self._durability, serving=self._serving)
             self._held.callback(self._connection.close)
             if self._serving:

@@ -1,0 +1,34 @@
+"""The steps of migrations that SQL alone cannot do. Their SQL suits both databases.
+
+A step sees the tables as they were at its place in `schema`, so it has SQL of its own.
+"""
+
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
+
+from battleship.protocol.lookalikes import shapes_of
+from battleship.protocol.names import name_key
+from battleship.store.records import Sql
+
+_ROWS_AT_ONCE = 500
+
+
+async def shape_names(sql: Sql) -> None:
+    """Of a name that has been changed only the key is left, without its capitals."""
+    tables = "names LEFT JOIN players ON players.key = player"
+    async for key, name in _walk(sql, "names.key", "", "coalesce(name, '')", tables):
+        await sql(
+            "UPDATE names SET shape = $2, folded_shape = $3 WHERE key = $1",
+            *(key, *shapes_of(name if name_key(name) == key else key)),
+        )
+
+
+async def _walk(
+    sql: Sql, key: str, after: object, columns: str, tables: str
+) -> AsyncIterator[Sequence[Any]]:
+    """Each row's key and columns, without holding a whole table in memory."""
+    select = f"SELECT {key}, {columns} FROM {tables} WHERE {key} > $1 ORDER BY 1 LIMIT $2"
+    while rows := await sql(select, after, _ROWS_AT_ONCE):
+        for row in rows:
+            yield row
+        after = rows[-1][0]
