@@ -3,15 +3,20 @@
 import dataclasses
 import enum
 import inspect
-from importlib import import_module
 from random import Random
+from typing import get_args, get_type_hints
 
 import click
 
 from battleship import client, core
 from battleship.cli import main
 
-_MODULES = ("battleship.core", "battleship.client", "battleship.client.messages")
+_MODULES = {
+    "battleship.core": core,
+    "battleship.client": client,
+    "battleship.client.messages": client.messages,
+    "battleship.client.tournaments": client.tournaments,
+}
 _BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 _PLAIN = (bool, int, float, str, tuple, type(None))
 
@@ -20,8 +25,7 @@ def python_names():
     """{dotted name: its facts}, for all that is in an `__all__` and for each public member."""
     found, samples = {}, _samples()
     public = {}
-    for module_name in _MODULES:
-        module = client.messages if module_name.endswith("messages") else import_module(module_name)
+    for module_name, module in _MODULES.items():
         public |= {f"{module_name}.{name}": getattr(module, name) for name in module.__all__}
     classes = {name: thing for name, thing in public.items() if inspect.isclass(thing)}
     for name, thing in public.items():
@@ -33,7 +37,29 @@ def python_names():
             found |= _members(name, thing, samples.pop(name, None))
     for name, sample in samples.items():
         found |= _members(name, type(sample), sample)
+    for name, cls in _returned().items():
+        found |= _members(name, cls, None)
     return found
+
+
+def _returned():
+    """Classes that are not exported, but whose objects the client hands out."""
+
+    def result(method):
+        return get_type_hints(method)["return"]
+
+    def part(cls, field):
+        return get_args(get_type_hints(cls)[field])[0]
+
+    review, profile = result(client.Client.review), result(client.Client.profile)
+    return {
+        "battleship.client.Client.hint()": result(client.Client.hint),
+        "battleship.client.Client.review()": review,
+        "battleship.client.Client.review().players[0]": part(review, "players"),
+        "battleship.client.Client.review().shots[0]": part(review, "shots"),
+        "battleship.client.Client.profile()": profile,
+        "battleship.client.Client.profile().habits": part(profile, "habits"),
+    }
 
 
 def _samples():

@@ -3,7 +3,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.harness.players import open_fire, seat_at_one_game
-from tests.released.recorded import recorded
+from tests.released.recorded import RELEASES, recorded
 from tests.released.surface import breaks
 
 
@@ -24,6 +24,7 @@ async def http(server):
     [
         ("/", 200, "text/html"),
         ("/index.html", 200, "text/html"),
+        ("/manifest.webmanifest", 200, "application/manifest+json"),
         ("/healthz", 200, "text/plain"),
         ("/metrics", 200, "text/plain"),
         ("/no-such-page", 404, "text/plain"),
@@ -59,4 +60,5 @@ async def test_metrics_keep_their_names_types_and_labels(server, http):
         for sample in family.samples:
             facts = today.setdefault(sample.name, {"type": family.type, "labels": []})
             facts["labels"] += [f"{label}={value}" for label, value in sample.labels.items()]
-    assert list(breaks(recorded("metrics"), today)) == []
+    for release in RELEASES:
+        assert list(breaks(recorded(release, "metrics"), today)) == []

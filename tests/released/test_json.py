@@ -12,8 +12,9 @@ from click.testing import CliRunner
 
 from battleship.cli import main
 from tests.docs_examples import ROOT
+from tests.harness.players import play_out
 from tests.harness.servers import BATTLESHIP
-from tests.released.recorded import recorded
+from tests.released.recorded import RELEASES, recorded
 from tests.released.transcript import TRANSCRIPTS, Replay
 
 # In these objects the keys are data, such as players' names.
@@ -44,7 +45,15 @@ def keys_of(value, path=""):
 
 
 def check(name, output):
-    assert set(recorded("json")[name]) - keys_of(json.loads(output)) == set()
+    promised = {key for release in RELEASES for key in recorded(release, "json").get(name, ())}
+    assert promised
+    assert promised - keys_of(json.loads(output)) == set()
+
+
+async def run(*arguments):
+    result = await asyncio.to_thread(CliRunner().invoke, main, arguments)
+    assert result.exit_code == 0, result.output
+    return result.stdout
 
 
 @pytest.mark.usefixtures("first_seat_starts")
@@ -57,8 +66,27 @@ async def test_history_replay_and_top(serve, clock, opened, database):
         ["top", "--db", rated],
         ["replay", replay.stand_ins.reveal("GAME01"), "--server", replay.server.address],
     ):
-        result = await asyncio.to_thread(CliRunner().invoke, main, [*arguments, "--json"])
-        check(arguments[0], result.stdout)
+        check(arguments[0], await run(*arguments, "--json"))
+
+
+async def test_review_and_status(server):
+    ann, where = await server.client("ann"), ["--server", server.address, "--json"]
+    game = await ann.play("quick", vs="easy")
+    check("status", await run("status", "--name=ann", f"--token={ann.token}", *where))
+    await play_out(ann)
+    check("review", await run("review", game.code, *where))
+
+
+async def test_tournaments(server):
+    where = ["--server", server.address, "--name=host"]
+    check("tournament host", hosted := await run("tournament", "host", "swiss", *where, "--json"))
+    code = json.loads(hosted)["code"]
+    for name in ("ann", "ben"):
+        await (await server.client(name)).enter(code)
+    for words in (["start", code], ["result", code, "1", "ann"]):
+        await run("tournament", *words, *where)
+    check("tournament list", await run("tournament", "list", *where, "--json"))
+    check("tournament show", await run("tournament", "show", code, *where, "--json"))
 
 
 @pytest.mark.parametrize("mode", ["practice", "round robin"])

@@ -1,16 +1,18 @@
 import click
 import pytest
 
-from tests.released.recorded import recorded
+from tests.released.recorded import each_release, recorded
 from tests.released.surface import breaks, commands, describe, python_names
 
 
-def test_python_names_keep_their_arguments_attributes_and_fields():
-    assert list(breaks(recorded("python"), python_names())) == []
+@each_release
+def test_python_names_keep_their_arguments_attributes_and_fields(release):
+    assert list(breaks(recorded(release, "python"), python_names())) == []
 
 
-def test_commands_keep_their_flags_and_arguments():
-    assert list(breaks(recorded("commands"), commands())) == []
+@each_release
+def test_commands_keep_their_flags_and_arguments(release):
+    assert list(breaks(recorded(release, "commands"), commands())) == []
 
 
 @pytest.mark.parametrize(
