@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from battleship.store import schema
+from battleship.store import page, schema
 from tests.harness import on_both_stores, on_postgres
 from tests.harness.players import open_fire, seat_at_one_game, sink_fleet, take_turn
 from tests.harness.tournaments import host
@@ -18,8 +18,8 @@ from tests.store.databases import (
     spoil_page_of_game,
 )
 
-# A copy folds the journal into the live games' own rows.
-NOT_COPIED = {"journal"}
+# A copy folds the journal into the live games' own rows. A server saves its own address.
+NOT_COPIED = {"page", "journal"}
 
 
 @pytest.fixture
@@ -38,6 +38,8 @@ async def codes(server, database):
     await carol.ask(f"ENTER {tournament}", "ENTERED")
     await carol.ask(f"FINISH {tournament}", "TOURNAMENT")
     await admin(database, "promote", "carol")
+    await carol.ask("PHRASE", "PHRASE")
+    await page.save_address(server.store, "http://club.example/")
     return finished, live
 
 
@@ -162,6 +164,7 @@ async def test_a_copy_has_every_row_of_every_table(codes, server, database, post
         "servers",
         "notices",
         "online",
+        "page",
     }
 
 

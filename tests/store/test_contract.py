@@ -104,11 +104,11 @@ async def test_a_token_opens_only_its_name_until_it_is_reset(store):
     players = store.players
     token = await players.claim("al", "Al", guest=False, now=0)
     assert await players.claim("al", "AL", guest=False, now=0) is None
-    assert (await players.sign_in("al", token.upper())).name == "Al"
-    assert await players.sign_in("bo", token) is None
+    assert (await players.sign_in("al", token.upper(), 0)).name == "Al"
+    assert await players.sign_in("bo", token, 0) is None
     new_token = await store.acts.reset_token(Act(0, None, "reset-token", "al"))
-    assert await players.sign_in("al", token) is None
-    assert await players.sign_in("al", new_token)
+    assert await players.sign_in("al", token, 0) is None
+    assert await players.sign_in("al", new_token, 0)
 
 
 async def test_pruning_takes_old_games_and_idle_guests_and_keeps_records(store, clock):
@@ -121,6 +121,7 @@ async def test_pruning_takes_old_games_and_idle_guests_and_keeps_records(store, 
     old = {"games": 1, "tournaments": 0, "acts": 0}
     assert await count_old(store, clock.now()) == old
     assert await prune(store, clock.now()) == old
+    assert len(await store.query("SELECT 1 FROM devices")) == 3
     assert [game.game for game in await store.history.page("al", None, 9)] == ["NEW"]
     assert (await store.players.record("al")).games == 2
     assert [await store.players.exists(key) for key in ("old", "new", "seated")] == [

@@ -60,7 +60,7 @@ async def test_a_file_whose_live_games_cannot_be_read_is_refused(database):
 async def test_an_old_sqlite_is_refused_before_any_file_is_made(database, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
-    await assert_refused_untouched(database, "has SQLite 3.34.1, and battleship needs 3.35 or")
+    await assert_refused_untouched(database, "has SQLite 3.34.1, and battleship needs 3.35.5 or")
 
 
 async def test_a_second_server_is_refused_even_through_a_link(server, database, tmp_path):

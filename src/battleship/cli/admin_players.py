@@ -14,6 +14,7 @@ from battleship.protocol.names import check_name
 from battleship.server import address
 from battleship.server.lobby.moderation import ROWS, Moderation, player_line
 from battleship.server.settings import Settings
+from battleship.store import page
 from battleship.store.clock import Clock
 from battleship.store.opening import beside_any_server
 from battleship.text.tables import draw_table
@@ -103,21 +104,21 @@ async def rename(settings: Settings, name: str, new_name: str) -> str:
 async def link(settings: Settings, name: str) -> str:
     """Print a sign-in link for a lost NAME.
 
-    It works once, within a day, and then signs the name's other devices out. Its address comes from
-    the settings host, web_port and public_url.
+    It works once, within an hour. Using it signs the name's other devices out, and cancels its
+    recovery phrase. Its address is the one that the server last gave out.
     """
-    async with _as_operator(settings) as operator:
-        made = await operator.link(check_name(name))
-    port = settings.web_port or _defaults.WEB_PORT
-    page = address.public_url(settings, port) or address.local_url(settings, port)
-    return sign_in_link(page, made.player, made.secret)
+    async with beside_any_server(settings.database) as store:
+        made = await Moderation(store, Clock()).link(check_name(name))
+        url = await page.saved_address(store)
+    url = url or address.page_url(settings, settings.web_port or _defaults.WEB_PORT)
+    return sign_in_link(url, made.player, made.secret)
 
 
 @click.command("reset-token")
 @click.argument("name")
 @on_a_database
 async def reset_token(settings: Settings, name: str) -> str:
-    """Print a new token for NAME. The old one stops working."""
+    """Print a new token for NAME. Its other tokens and its recovery phrase stop working."""
     async with _as_operator(settings) as operator:
         return await operator.reset_token(check_name(name))
 

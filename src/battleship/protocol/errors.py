@@ -23,6 +23,10 @@ class BadToken(Illegal):
     code = "bad-token"
 
 
+class BadPhrase(Illegal):
+    code = "bad-phrase"
+
+
 class HelloFirst(Illegal):
     code = "hello-first"
 

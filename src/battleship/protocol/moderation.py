@@ -62,12 +62,6 @@ class Player(Message, kind="PLAYER"):
 
 
 @dataclass
-class Link(Message, kind="LINK"):
-    player: str
-    secret: str = field(repr=False)
-
-
-@dataclass
 class Act(Message, kind="ACT"):
     time: datetime
     by: str | None

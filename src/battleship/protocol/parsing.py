@@ -8,7 +8,12 @@ from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
 from battleship.core.events import Result
 from battleship.core.text import printable, quote
-from battleship.protocol import coaching, moderation, tournaments  # noqa: F401 - their kinds join KINDS
+from battleship.protocol import (  # noqa: F401 - their kinds join KINDS
+    coaching,
+    moderation,
+    sign_in,
+    tournaments,
+)
 from battleship.protocol.fields import read_field
 from battleship.protocol.messages import KINDS, Message, Shot
 

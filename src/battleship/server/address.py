@@ -19,6 +19,11 @@ def public_url(settings: Settings, web_port: int | None) -> str | None:
     return _url(settings, host, web_port) if host and web_port else None
 
 
+def page_url(settings: Settings, web_port: int) -> str:
+    """The page's address for other machines if there is one, or else for this one."""
+    return public_url(settings, web_port) or local_url(settings, web_port)
+
+
 def local_url(settings: Settings, web_port: int) -> str:
     """The page's address on this machine."""
     return _url(settings, local_host(settings), web_port)

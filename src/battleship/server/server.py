@@ -29,7 +29,9 @@ from battleship.server.lobby.tournaments.games import TournamentGames
 from battleship.server.lobby.tournaments.reports import Reports
 from battleship.server.ports.listener import Listener, tls_context
 from battleship.server.ports.outbox import Outbox
+from battleship.server.ports.page_address import PageAddress
 from battleship.server.ports.tcp import TcpConnection
+from battleship.server.sessions.account_commands import AccountCommands
 from battleship.server.sessions.coach_commands import CoachCommands
 from battleship.server.sessions.connection import Connection, Connections, NewSession
 from battleship.server.sessions.game_commands import GameCommands
@@ -166,6 +168,7 @@ class Server:
             CoachCommands(store, self.thinkers),
             TournamentCommands(directors, Reports(directors, store, clock), store, settings),
             ModeratorCommands(accounts, presence, watcher, store, clock, settings),
+            AccountCommands(accounts, presence),
         )
         return raw, text
 
@@ -193,6 +196,9 @@ class Server:
             )
             protocols["web"] = await web.start()
             stack.push_async_callback(web.stop)
+            address = PageAddress(self.store, self.settings, listener.port)
+            await address.save()
+            self._tasks.start(address.keep_saving())
             listener.origin_of, listener.sockets_each = web.origin_of, REQUESTS_AT_ONCE
         return protocols
 

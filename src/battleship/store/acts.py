@@ -1,15 +1,13 @@
 """What the operator and moderators do to players. Each change is logged in its own transaction."""
 
-import secrets
 from dataclasses import dataclass
 
-from battleship.store import names, players
-from battleship.store.ratings import DAY
+from battleship.store import devices, names
 from battleship.store.records import Sql, Transaction
 
 MOST_ACTS = 100_000
 """In the log. The oldest gives way."""
-LINK_LASTS = DAY
+LINK_LASTS = 60 * 60_000
 
 MARKINGS = {
     "silence": ("silenced", True),
@@ -65,23 +63,19 @@ class Acts:
         return free
 
     async def make_link(self, act: Act) -> str:
-        """A secret for `Players.use_link`. It replaces any earlier one."""
-        secret = players.LINK_PREFIX + secrets.token_hex(16)
+        """A secret for `Devices.add_by_link`. It replaces any earlier one."""
+        secret = devices.new_link()
         async with self._transaction() as sql:
             await sql(
                 "UPDATE players SET link = $2, link_until = $3 WHERE key = $1",
-                *(act.player, players.digest_of(secret), act.made + LINK_LASTS),
+                *(act.player, devices.digest_of(secret), act.made + LINK_LASTS),
             )
             await _log(sql, act)
         return secret
 
     async def reset_token(self, act: Act) -> str:
-        token = players.new_token()
         async with self._transaction() as sql:
-            await sql(
-                "UPDATE players SET token = $2, link = NULL WHERE key = $1",
-                *(act.player, players.digest_of(token)),
-            )
+            token = await devices.start_over(sql, act.player, act.made)
             await _log(sql, act)
         return token
 

@@ -18,6 +18,7 @@ from battleship.store import live
 from battleship.store.acts import Acts
 from battleship.store.chat import Chat
 from battleship.store.clock import Clock
+from battleship.store.devices import Devices
 from battleship.store.history import History
 from battleship.store.ignored import Ignored
 from battleship.store.names import Names
@@ -48,6 +49,7 @@ class Store(ABC):
     def __init__(self, clock: Clock) -> None:
         self.healthy = True
         self.players = Players(self.query, self.transaction)
+        self.devices = Devices(self.query, self.transaction)
         self.names = Names(self.query, self.transaction)
         self.notes = Notes(self.query)
         self.ignored = Ignored(self.query)

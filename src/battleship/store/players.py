@@ -1,11 +1,8 @@
-"""Players, their tokens and their records. The SQL suits both databases."""
+"""Players and their records. The SQL suits both databases."""
 
-import hashlib
-import hmac
-import secrets
 from collections.abc import Sequence
 
-from battleship.store import names
+from battleship.store import devices, names
 from battleship.store.records import (
     Account,
     PlayerRecord,
@@ -15,7 +12,6 @@ from battleship.store.records import (
     seat_claim,
 )
 
-LINK_PREFIX = "once-"
 MARKS = ("moderator", "silenced", "banned", "unranked")
 
 _ACCOUNT = f"key, name, guest, untold, created, games, {', '.join(MARKS)}"
@@ -23,15 +19,6 @@ _RANKED = "rating IS NOT NULL AND unranked = 0"
 _RATING = "CASE WHEN unranked = 0 THEN rating END"
 _RECORD = f"name, {_RATING}, games, wins, shots, hits, rated_games, rated_wins"
 _BY_ANY_NAME = "key = coalesce((SELECT player FROM names WHERE names.key = $1), $1)"
-
-
-def new_token() -> str:
-    return secrets.token_hex(16)
-
-
-def digest_of(token: str) -> str:
-    # A token has 128 random bits, so it needs no salt and no slow hash.
-    return hashlib.sha256(token.lower().encode()).hexdigest()
 
 
 def _account(
@@ -49,38 +36,32 @@ class Players:
 
     async def claim(self, key: str, name: str, *, guest: bool, now: int) -> str | None:
         """The new name's token, or None if the name is taken."""
-        token = new_token()
         async with self._transaction() as sql:
             claimed = (guest or await names.add(sql, name, key)) and await sql(
-                "INSERT INTO players (key, name, token, guest, created) VALUES ($1, $2, $3, $4, $5)"
+                "INSERT INTO players (key, name, guest, created) VALUES ($1, $2, $3, $4)"
                 " ON CONFLICT DO NOTHING RETURNING 1",
-                *(key, name, digest_of(token), int(guest), now),
+                *(key, name, int(guest), now),
             )
-        return token if claimed else None
+            return await devices.add_first(sql, key, now) if claimed else None
 
     async def find(self, key: str) -> Account | None:
-        return (await self._read(key))[0]
+        rows = await self._sql(f"SELECT {_ACCOUNT} FROM players WHERE {_BY_ANY_NAME}", key)
+        return _account(*rows[0]) if rows else None
 
     async def exists(self, key: str) -> bool:
         return await self.find(key) is not None
 
-    async def sign_in(self, key: str, token: str) -> Account | None:
-        account, digest = await self._read(key)
-        return account if hmac.compare_digest(digest, digest_of(token)) else None
-
-    async def _read(self, key: str) -> tuple[Account | None, str]:
-        rows = await self._sql(f"SELECT token, {_ACCOUNT} FROM players WHERE {_BY_ANY_NAME}", key)
-        return (_account(*rows[0][1:]), rows[0][0]) if rows else (None, "")
-
-    async def use_link(self, key: str, secret: str, now: int) -> str | None:
-        """A new token, in exchange for a one-time secret. A banned player's is not used up."""
-        token = new_token()
-        changed = await self._sql(
-            f"UPDATE players SET token = $3, link = NULL WHERE {_BY_ANY_NAME}"
-            " AND link = $2 AND link_until > $4 AND banned = 0 RETURNING 1",
-            *(key, digest_of(secret), digest_of(token), now),
+    async def sign_in(self, key: str, token: str, now: int) -> Account | None:
+        rows = await self._sql(
+            f"SELECT used, {_ACCOUNT} FROM players JOIN devices ON devices.player = key"
+            f" WHERE {_BY_ANY_NAME} AND token = $2",
+            *(key, devices.digest_of(token)),
         )
-        return token if changed else None
+        if not rows:
+            return None
+        account = _account(*rows[0][1:])
+        await devices.note_use(self._sql, account.key, token, rows[0][0], now)
+        return account
 
     async def search(self, text: str, limit: int, skip: int) -> list[Account]:
         """The newest first: those who have had a name with this text, or have it as a mark."""

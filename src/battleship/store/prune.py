@@ -18,6 +18,7 @@ _IDLE_GUEST = (
     " AND NOT EXISTS (SELECT 1 FROM entrants WHERE player = key)"
 )
 _PARTS = {
+    "players": ("key", ["devices WHERE player"]),
     "games": ("id", ["appearances WHERE game", "ratings WHERE game"]),
     "tournaments": ("code", ["tournament_logs WHERE tournament", "entrants WHERE tournament"]),
 }

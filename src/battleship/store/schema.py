@@ -171,6 +171,24 @@ def _third(identity: str, clustered: str) -> list[Step]:
     return [
         # Look-alike names
         upgrades.shape_names,
+        # A token for each device, recovery phrases, and the address for sign-in links
+        f"""
+        CREATE TABLE devices (
+            player TEXT NOT NULL,
+            token TEXT NOT NULL,
+            used BIGINT NOT NULL,
+            shared INTEGER NOT NULL DEFAULT 0,
+            came_by TEXT,
+            link TEXT,
+            link_until BIGINT,
+            PRIMARY KEY (player, token)
+        ) {clustered};
+        INSERT INTO devices (player, token, used, shared)
+            SELECT key, token, created, 1 FROM players;
+        ALTER TABLE players DROP COLUMN token;
+        ALTER TABLE players ADD phrase TEXT;
+        CREATE TABLE page (id INTEGER PRIMARY KEY, url TEXT NOT NULL);
+        """,
     ]
 
 
@@ -223,8 +241,9 @@ VERSION = len(SQLITE)
 
 # The columns that both databases have, for copying one into the other.
 SHARED = {
-    "players": "key name token guest created untold games wins shots hits mu sigma rating"
+    "players": "key name phrase guest created untold games wins shots hits mu sigma rating"
     " rated_games rated_wins moderator silenced banned unranked link link_until",
+    "devices": "player token used shared came_by link link_until",
     "acts": "id made moderator act player detail",
     "tournaments": "id code seq host public ended summary",
     "tournament_logs": "tournament seq lines",

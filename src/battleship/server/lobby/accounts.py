@@ -10,11 +10,11 @@ from battleship.protocol import lookalikes
 from battleship.protocol.errors import BadName, BadToken, Banned, NameTaken, NotFound
 from battleship.protocol.names import COMPUTER, GUEST, name_key
 from battleship.server.limits import NewPlayers
+from battleship.server.lobby.devices import Devices, is_link
 from battleship.server.settings import Settings
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.codes import random_code
-from battleship.store.players import LINK_PREFIX
 from battleship.store.records import Account
 
 
@@ -81,6 +81,7 @@ def _taken(name: str) -> NameTaken:
 class Accounts:
     def __init__(self, store: Store, clock: Clock, settings: Settings) -> None:
         self._store, self._clock = store, clock
+        self.devices = Devices(store, clock)
         self._new_players = NewPlayers(settings.names_per_hour)
 
     async def sign_in(self, name: str | None, token: str | None, origin: str | None) -> Arrival:
@@ -88,16 +89,14 @@ class Accounts:
             return await self._new_guest(origin)
         if token is None:
             return await self._new_player(name, origin)
-        if token.lower().startswith(LINK_PREFIX):
-            token = await self._store.players.use_link(name_key(name), token, self._clock.date())
-            if token is None:
-                raise BadToken("that sign-in link has been used or has lapsed: ask for another")
+        if is_link(token):
+            _, token = await self.devices.add(name, token, origin or "")
         return Arrival(await self.verify(name, token), token.lower())
 
     async def verify(self, name: str, token: str) -> Identity:
         """The player as they are now. Raises `BadToken` or `Banned`."""
         players, key = self._store.players, name_key(name)
-        account = await players.sign_in(key, token)
+        account = await players.sign_in(key, token, self._clock.date())
         if account is None:
             if await players.exists(key):
                 raise BadToken(f"that is not the token of {name}")

@@ -13,11 +13,12 @@ from datetime import UTC, datetime
 from battleship.protocol import moderation as lines
 from battleship.protocol.errors import NameTaken, NotAllowed
 from battleship.protocol.names import name_key
+from battleship.protocol.sign_in import Link
 from battleship.server.games import registry
 from battleship.server.lobby.accounts import check_new_name, find_player
 from battleship.server.lobby.presence import Presence
 from battleship.server.lobby.seats import Seats
-from battleship.store.acts import Act
+from battleship.store.acts import LINK_LASTS, Act
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.records import Account, Damaged, Unavailable
@@ -78,11 +79,10 @@ class Moderation:
                 raise taken
         return await find_player(self._store, name)
 
-    async def link(self, name: str) -> lines.Link:
+    async def link(self, name: str) -> Link:
         account = await self._find(name)
-        return lines.Link(
-            account.name, await self._store.acts.make_link(self._act("link", account))
-        )
+        secret = await self._store.acts.make_link(self._act("link", account))
+        return Link(account.name, secret, LINK_LASTS // 1000)
 
     async def reset_token(self, name: str) -> str:
         return await self._store.acts.reset_token(self._act("reset-token", await self._find(name)))

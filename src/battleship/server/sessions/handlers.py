@@ -1,6 +1,7 @@
 """Which method carries out each command."""
 
-from battleship.protocol import commands, moderation, tournaments
+from battleship.protocol import commands, moderation, sign_in, tournaments
+from battleship.server.sessions.account_commands import AccountCommands
 from battleship.server.sessions.coach_commands import CoachCommands
 from battleship.server.sessions.game_commands import GameCommands
 from battleship.server.sessions.lobby_commands import LobbyCommands
@@ -19,6 +20,7 @@ def handlers_of(
     coach: CoachCommands,
     tournament: TournamentCommands,
     moderator: ModeratorCommands,
+    account: AccountCommands,
 ) -> Handlers:
     return {
         commands.Hello: player.hello,
@@ -78,4 +80,10 @@ def handlers_of(
         moderation.ListPlayers: moderator.players,
         moderation.Moderate: moderator.moderate,
         moderation.ListActs: moderator.acts,
+        sign_in.SignIn: account.add_device,
+        sign_in.SignOut: account.sign_out,
+        sign_in.SignOutOthers: account.sign_out_others,
+        sign_in.CountDevices: account.devices,
+        sign_in.MakeLink: account.link,
+        sign_in.MakePhrase: account.phrase,
     }

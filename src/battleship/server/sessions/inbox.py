@@ -128,7 +128,7 @@ class Inbox:
         try:
             new = replace(await self._accounts.verify(old.name, self.token), since=old.since)
         except BadToken:
-            session.end(messages.Bye("signed-out", "your token has been changed"))
+            session.end(messages.Bye("signed-out", "this device has been signed out"))
             return
         except Banned:
             session.ban()

@@ -11,7 +11,7 @@ from battleship.store import schema
 from battleship.store.records import Durability, InUse, Unusable, as_text
 
 _APPLICATION_ID = int.from_bytes(b"BSHP")
-_OLDEST_SQLITE = (3, 35)  # for RETURNING
+_OLDEST_SQLITE = (3, 35, 5)  # for RETURNING, and a DROP COLUMN that damages nothing
 
 
 def inspect(path: Path, *, may_be_new: bool) -> None:

@@ -1,0 +1,92 @@
+"""The commands and lines that take a name to another device, and off one."""
+
+from dataclasses import dataclass, field
+
+from battleship.protocol.commands import Command
+from battleship.protocol.messages import Message
+from battleship.protocol.names import check_name
+from battleship.protocol.words import Reader, Usage, bare, one
+
+
+@dataclass(slots=True)
+class SignIn(Command):
+    name: str
+    secret: str = field(repr=False)
+    """A recovery phrase, a link's secret or another device's token."""
+
+
+@dataclass(slots=True)
+class SignOut(Command):
+    name: str | None = None
+    token: str | None = field(default=None, repr=False)
+
+
+class SignOutOthers(Command):
+    verb = "SIGNOUT OTHERS"
+
+
+class MakeLink(Command):
+    verb = "LINK"
+
+
+class MakePhrase(Command):
+    verb = "PHRASE"
+
+
+class CountDevices(Command):
+    verb = "DEVICES"
+
+
+@dataclass
+class Token(Message, kind="TOKEN"):
+    name: str
+    token: str = field(repr=False)
+
+
+@dataclass
+class SignedOut(Message, kind="SIGNEDOUT"):
+    pass
+
+
+@dataclass
+class Link(Message, kind="LINK"):
+    player: str
+    secret: str = field(repr=False)
+    seconds: int
+    """For which it works, once."""
+
+
+@dataclass
+class Phrase(Message, kind="PHRASE"):
+    name: str
+    phrase: str = field(repr=False)
+
+
+@dataclass
+class Devices(Message, kind="DEVICES"):
+    count: int
+    most: int
+    has_phrase: bool
+    shared: bool
+    """Whether signing out here also revokes a token that other devices and links may hold."""
+
+
+def _sign_in(words: list[str]) -> Command:
+    if len(words) < 2:
+        raise Usage
+    return SignIn(check_name(words[0]), " ".join(words[1:]))
+
+
+def _sign_out(words: list[str]) -> Command:
+    if [word.upper() for word in words] == ["OTHERS"]:
+        return SignOutOthers()
+    return SignOut(token=one(words[1:]), name=check_name(words[0])) if words else SignOut()
+
+
+VERBS: list[tuple[str, str, Reader]] = [
+    ("PHRASE", "a new recovery phrase for your name", bare(MakePhrase())),
+    ("LINK", "a secret that signs one more device in", bare(MakeLink())),
+    ("SIGNIN name phrase", "get a token for this device", _sign_in),
+    ("SIGNOUT [OTHERS|name token]", "revoke this device's token, or all the others", _sign_out),
+    ("DEVICES", "how many have your name", bare(CountDevices())),
+]
