@@ -96,8 +96,14 @@ async def test_messages_that_arrive_together_are_separate_commands(browser):
         (Frame(Opcode.CONT, b"PING").serialize(mask=True), 1002),
         (Frame(Opcode.TEXT, b"x" * 70_000).serialize(mask=True)[:20], 1009),
         (Frame(Opcode.TEXT, b"PI", fin=False).serialize(mask=True) * 2, 1002),
+        (Frame(Opcode.TEXT, b"PING \xff").serialize(mask=True), 1007),
+        (Frame(Opcode.TEXT, b"PING " + b"x" * 200 + b"\xc5").serialize(mask=True), 1007),
+        (Frame(Opcode.TEXT, b"PING \xed\xa0\x80", fin=False).serialize(mask=True), 1007),
     ],
-    ids=["close", "quit", "unmasked", "stray fragment", "too long", "unfinished"],
+    ids=[
+        *("close", "quit", "unmasked", "stray fragment", "too long", "unfinished"),
+        *("not UTF-8", "half a letter", "bad fragment"),
+    ],
 )
 async def test_it_closes_with_the_right_code(server, browser, data, code):
     browser.writer.write(data)
@@ -105,6 +111,22 @@ async def test_it_closes_with_the_right_code(server, browser, data, code):
     assert await browser.reader.read() == b""
     browser.writer.close()
     await eventually(lambda: not server.connections)
+
+
+async def test_nothing_after_text_that_is_not_utf8_is_carried_out(server, browser):
+    bob = await server.talker("bob")
+    code = (await bob.ask("CREATE", "WAITING")).split()[1]
+    await browser.ask("HELLO alice", "WELCOME")
+    await browser.ask(f"JOIN {code}", "PLACING")
+    broken = Frame(Opcode.TEXT, b"RESIGN ", fin=False), Frame(Opcode.CONT, b"\xff")
+    browser.send(*broken, Frame(Opcode.TEXT, b"RESIGN"))
+    assert await bob.expect("OVER", "AWAY") == "AWAY alice"
+
+
+async def test_a_binary_message_that_is_not_utf8_is_only_refused(browser):
+    browser.send(Frame(Opcode.BINARY, b"\xff"))
+    await browser.until("ERROR")
+    assert (await browser.ask("PING é", "PONG"))[-1] == "PONG é"
 
 
 async def test_a_command_sent_just_before_the_close_is_carried_out(server, browser):

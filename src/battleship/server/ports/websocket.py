@@ -1,6 +1,7 @@
 """The text protocol over WebSocket: one line a message, on our own transport and with no task."""
 
 import asyncio
+import codecs
 import logging
 from collections.abc import Mapping
 from functools import lru_cache
@@ -25,6 +26,7 @@ _HEARTBEAT_SECONDS = 25.0
 _LINES_A_MESSAGE = 16
 """A message this many times as long as a line may be ends the connection."""
 _PARSED_AT_ONCE = 2048
+_Utf8Decoder = codecs.getincrementaldecoder("utf-8")
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 # Nearly every frame that arrives is a short, whole text, with two bytes for its kind and length.
 # The library's general code for those would add a third to the cost of a move.
@@ -76,6 +78,7 @@ class WebSocketConnection(TcpConnection):
         "_mid_message",
         "_silences",
         "_unparsed",
+        "_utf8",
         "_websocket",
     )
 
@@ -88,6 +91,8 @@ class WebSocketConnection(TcpConnection):
         self._silences = -1
         self._frames_allowed = Bucket(per_second=200, capacity=1200)
         self._unparsed, self._mid_message = 0, False
+        self._utf8: codecs.IncrementalDecoder | None = None
+        """Checks the text message that is arriving."""
 
     def open(self, transport: asyncio.Transport, address: str) -> None:
         self._beat()
@@ -103,8 +108,9 @@ class WebSocketConnection(TcpConnection):
             and data[0] == _WHOLE_TEXT
             and data[1] == _MASKED + length
             and not (self._unparsed or self._mid_message)
+            and (text := _unmask(data[6:], data[2:6])).isascii()
         ):
-            self._deliver_text(_unmask(data[6:], data[2:6]), whole=True)
+            self._deliver_text(text, whole=True)
         else:
             self._parse(data)
 
@@ -125,6 +131,9 @@ class WebSocketConnection(TcpConnection):
             for frame in frames:
                 self._unparsed -= _size_as_sent(frame)
                 if frame.opcode in _DATA:
+                    if not self._is_well_encoded(frame):
+                        self._fail(CloseCode.INVALID_DATA, "a text message must be UTF-8")
+                        return
                     self._mid_message = not frame.fin
                     self._deliver_text(bytes(frame.data), whole=frame.fin)
         if answers := websocket.data_to_send():  # to a ping, a close or a broken frame
@@ -135,6 +144,22 @@ class WebSocketConnection(TcpConnection):
                     self.session.input_ended()  # commands sent before the close still count
                 else:
                     self.session.lost(cleanly=False)
+
+    def _is_well_encoded(self, frame: Frame) -> bool:
+        if frame.opcode is not Opcode.CONT:
+            self._utf8 = _Utf8Decoder() if frame.opcode is Opcode.TEXT else None
+        try:
+            if self._utf8:
+                self._utf8.decode(frame.data, final=frame.fin)
+        except UnicodeDecodeError:
+            return False
+        return True
+
+    def _fail(self, code: CloseCode, reason: str) -> None:
+        self._websocket.fail(code, reason)
+        self._write_control_frames()
+        self.hang_up()
+        self.session.lost(cleanly=False)
 
     def eof_received(self) -> bool:
         return False
