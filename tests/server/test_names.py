@@ -23,6 +23,14 @@ async def test_a_name_that_only_looks_new_is_refused(server):
 
 
 @on_both_stores
+async def test_a_capital_i_looks_like_a_small_l_but_not_like_a_capital(server):
+    await server.people("Ian Lan Lina Iina AL AI lou Lee")
+    stranger = await server.talker()
+    for name in ("1an", "Iou", "\u13deee", "1ina"):
+        assert await stranger.refusal(f"HELLO {name}") == "name-taken", ascii(name)
+
+
+@on_both_stores
 async def test_a_guest_who_takes_a_name_keeps_their_games_and_token(server):
     player, bob = await guest(server), await server.talker("bob")
     code = await seat_at_one_game([player, bob])

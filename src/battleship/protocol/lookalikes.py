@@ -6,8 +6,18 @@ from functools import cache
 from battleship.protocol.names import name_key
 
 
+def look_alike(one: str, other: str) -> bool:
+    """Whether they are confusable as written, or once they are in lower case."""
+    return _as_written(one) == _as_written(other) or shapes_of(one)[1] == shapes_of(other)[1]
+
+
+def _as_written(name: str) -> list[str]:
+    """Case is ignored, but for `L`: an `l` may stand for an `I`, which is nothing like an `L`."""
+    return [_skeleton(name_key(part)) for part in _skeleton(name).split("L")]
+
+
 def shapes_of(name: str) -> tuple[str, str]:
-    """Two names look alike if they have a shape in common.
+    """What a name is filed under. Names that look alike have a shape in common, as a few others do.
 
     There are two because of letter case: `aIice` must be read before its `I` becomes an `i`, and
     `ALICE` after.

@@ -6,7 +6,7 @@ new name takes effect everywhere with one small write.
 
 from collections.abc import Iterable
 
-from battleship.protocol.lookalikes import shapes_of
+from battleship.protocol.lookalikes import look_alike, shapes_of
 from battleship.protocol.names import name_key
 from battleship.store.records import Sql, Transaction, placeholders
 
@@ -37,11 +37,12 @@ class Names:
     async def look_alike(self, name: str, other_than: str = "") -> bool:
         """Whether a player, other than the one with that key, has had a name that looks like it."""
         rows = await self._sql(
-            "SELECT 1 FROM names WHERE (shape IN ($1, $2) OR folded_shape IN ($1, $2))"
-            " AND player <> $3 LIMIT 1",
+            "SELECT names.key, name FROM names LEFT JOIN players ON players.key = player"
+            " WHERE (shape = $1 OR folded_shape = $2) AND player <> $3",
             *(*shapes_of(name), other_than),
         )
-        return bool(rows)
+        # How a former name was written is not kept, so its shape alone decides.
+        return any(name_key(now or "") != key or look_alike(name, now) for key, now in rows)
 
     async def change(self, key: str, name: str) -> bool:
         async with self._transaction() as sql:
