@@ -1,4 +1,5 @@
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
@@ -8,7 +9,8 @@ from hypothesis import strategies as st
 
 from battleship.cli.play import load_layout
 from battleship.core import BattleshipError, Game, Illegal, Rules
-from tests.cli.boardfiles import run
+from battleship.core.rules import PRESETS
+from tests.cli.boardfiles import outcome, run
 from tests.core.boardfile.samples import CLEAN, with_line
 
 
@@ -94,3 +96,21 @@ def test_any_file_small_enough_for_a_game_can_be_played(rows, cols, data):
     rules = Rules.parse(layout.rules)
     placed, *_ = Game(rules).place(0, layout.board_for(rules))
     assert [ship.cells for ship in placed.board.ships] == [ship.cells for ship in layout.ships]
+
+
+@pytest.mark.parametrize(
+    ("words", "clash"),
+    [
+        ("classic", "it is 7x7 and the game is 10x10; it lacks the game's ship of length 5"),
+        ("CLASSIC size=7x7", "'CLASSIC size=7x7': it lacks the game's ship of length 5"),
+        ("quick russian", "it lacks the game's ship of length 1"),
+        ("wide", "it is 7x7 and the game is 7x9$"),
+        *((words, None) for words in ("quick", "salvo clock=30", "classic size=7x7 fleet=2,3,4")),
+    ],
+)
+def test_a_preset_that_asks_for_another_size_or_fleet_clashes(tmp_path, words, clash):
+    file, size = tmp_path / "a.txt", ["--row", 7, "--col", 7, "--ships", 2, 4]
+    assert outcome("create", file, *size, "--player", "A", "--random")[0] == 0
+    presets = {name: Rules.parse(name) for name in PRESETS} | {"wide": Rules.parse("size=7x9")}
+    with pytest.raises(Illegal, match=clash) if clash else nullcontext():
+        load_layout(str(file), None).check_presets(words, presets)

@@ -4,7 +4,12 @@ import asyncio
 import re
 import signal
 
+import pytest
+
+from battleship.cli.play import private_server
+from battleship.client import Refused
 from battleship.protocol.links import sign_in_link
+from battleship.terminal.plan import Plan
 from battleship.text.grids import LEGEND
 from tests.cli.boardfiles import outcome
 from tests.harness import PATIENCE
@@ -81,6 +86,8 @@ async def test_a_board_file_sets_the_rules_and_the_fleet(server, tmp_path):
     assert outcome("create", file, *size, "--player", "Al", "--random")[0] == 0
     options = ["--server", server.address, "--board", file]
     assert "4x5, 1 shot a turn" in await play(["resign"], *options, "--vs", "easy")
+    refusal = await play([], *options, "--vs", "easy", "--rules", "classic")
+    assert "it is 4x5 and the game is 10x10" in refusal
     host = await server.client("host")
     assert "10x10" in await play([], *options, "--join", (await host.create()).code)
     await host.ping()
@@ -150,6 +157,19 @@ async def test_a_declined_challenge_ends_with_the_reason(server):
     await bob.until(lambda: bob.invitations)
     await bob.decline(code := bob.invitations[0].game)
     assert await finish(process) == f"bob declined game {code}.\n"
+
+
+async def test_a_standing_challenge_is_gone_back_to_only_with_its_own_rules(server):
+    await server.client("bob")
+    al = await server.client("al")
+
+    async def challenge(rules):
+        await al.status()
+        return (await Plan(private_server, challenge="bob", rules=rules).begin(al)).code
+
+    assert (await challenge("quick")) == await challenge("quick")
+    with pytest.raises(Refused, match="you have invited bob already"):
+        await challenge("salvo")
 
 
 async def test_a_sign_in_link_takes_a_name_here(server):

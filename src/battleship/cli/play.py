@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -92,6 +93,8 @@ def command(
         raise click.UsageError(f"{' and '.join(chosen)} cannot be used together")
     if rules is not None and (join or watch or tournament):
         raise click.UsageError(f"--rules cannot be used with {chosen[0]}: that game has its own")
+    if board is not None and watch:
+        raise click.UsageError("--board cannot be used with --watch: a spectator has no fleet")
     if rated and not (create or private or challenge):
         raise click.UsageError("--rated needs --create, --private or --challenge")
     if sign_in is not None:
@@ -119,6 +122,7 @@ def command(
         create=create or private,
         private=private,
         board_for=layout.board_for if layout else None,
+        check_presets=partial(layout.check_presets, rules) if layout and rules else None,
         bell=bell,
         challenge=None if challenge is None else check_name(challenge),
         rated=rated,

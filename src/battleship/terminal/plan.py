@@ -1,7 +1,7 @@
 """What `battleship play` was asked to do, and the first steps that both of its clients share."""
 
 import ssl
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -41,6 +41,8 @@ class Plan:
     private: bool = False
     board_for: Callable[[Rules], Board] | None = None
     """The fleet from `--board`. Raises `BattleshipError`, saying how it does not suit the game."""
+    check_presets: Callable[[Mapping[str, Rules]], None] | None = None
+    """Raises `BattleshipError` if, with the server's presets, `--rules` and `--board` clash."""
     bell: bool = False
     challenge: str | None = None
     rated: bool = False
@@ -109,9 +111,12 @@ class Plan:
             if self.board_for:  # find out before taking a seat that others are waiting on
                 self.board_for((await client.watch(self.join)).rules)
             return await client.join(self.join)
+        if self.check_presets:
+            self.check_presets({row.name: row.rules for row in await client.presets()})
+        rules = await client.check_rules(self.rules) if self.rules else None
         if self.board_for:
-            self.board_for(await client.check_rules(self.rules or ""))
-        if code := self._standing_challenge(client):
+            self.board_for(rules or Rules())
+        if code := self._standing_challenge(client, rules):
             return await client.join(code)
         if self.create or self.challenge:
             return await client.create(
@@ -122,8 +127,9 @@ class Plan:
             )
         return await client.play(self.rules or "", vs=self.vs)
 
-    def _standing_challenge(self, client: Client) -> str | None:
+    def _standing_challenge(self, client: Client, rules: Rules | None) -> str | None:
         """The one that the same command made before."""
         key = name_key(self.challenge or "")
         waiting = (row for row in client.yours if row.state == "waiting" and row.player)
-        return next((row.game for row in waiting if name_key(row.player or "") == key), None)
+        suitable = (row for row in waiting if rules in (None, row.rules))
+        return next((row.game for row in suitable if name_key(row.player or "") == key), None)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from battleship.core.board import Board
@@ -10,7 +11,7 @@ from battleship.core.boardfile.reader import read_board_file
 from battleship.core.errors import BattleshipError, Illegal, Malformed
 from battleship.core.rules import MAX_SIDE, Rules
 from battleship.core.ships import Ship
-from battleship.core.text import counted
+from battleship.core.text import counted, quote
 from battleship.core.validation import position_faults
 
 
@@ -32,18 +33,42 @@ class Layout:
 
     def board_for(self, rules: Rules) -> Board:
         """The board with that game's ship ids, or `Illegal` with every way the two differ."""
-        if differences := self._differences(rules):
-            raise Illegal(
-                f"the board of {quote_name(self.player)} in {self.source} does not suit this game:"
-                f" {'; '.join(differences)}"
-            )
+        faults = self._size_faults(rules) + self._fleet_faults(rules) + self._touch_faults(rules)
+        self._refuse("this game", faults)
         ids = {length: ship_id for ship_id, length in rules.lengths.items()}
         return Board(self.rows, self.cols, tuple(replace(s, id=ids[s.length]) for s in self.ships))
 
-    def _differences(self, rules: Rules) -> list[str]:
+    def check_presets(self, words: str, presets: Mapping[str, Rules]) -> None:
+        """Raise `Illegal` if a preset in those rule words asks for another size or fleet.
+
+        The board's own `rules` would silently override it. A preset that changes only other things,
+        as `salvo` does, asks for neither.
+        """
+        usual, asked = Rules(), words.lower().split()
+        faults: dict[str, list[str]] = {}
+        for rules in (presets[word] for word in asked if word in presets):
+            if rules == usual or (rules.rows, rules.cols) != (usual.rows, usual.cols):
+                faults["size"] = self._size_faults(rules)
+            if rules == usual or rules.fleet != usual.fleet:
+                faults["fleet"] = self._fleet_faults(rules)
+        overridden = {word.partition("=")[0] for word in asked if "=" in word}
+        left = [fault for key in faults if key not in overridden for fault in faults[key]]
+        self._refuse(f"the rules {quote(words)}", left)
+
+    def _refuse(self, what: str, faults: list[str]) -> None:
+        if faults:
+            raise Illegal(
+                f"the board of {quote_name(self.player)} in {self.source} does not suit {what}:"
+                f" {'; '.join(faults)}"
+            )
+
+    def _size_faults(self, rules: Rules) -> list[str]:
+        if (self.rows, self.cols) == (rules.rows, rules.cols):
+            return []
+        return [f"it is {self.rows}x{self.cols} and the game is {rules.rows}x{rules.cols}"]
+
+    def _fleet_faults(self, rules: Rules) -> list[str]:
         found = []
-        if (self.rows, self.cols) != (rules.rows, rules.cols):
-            found.append(f"it is {self.rows}x{self.cols} and the game is {rules.rows}x{rules.cols}")
         mine = {ship.length for ship in self.ships}
         wanted = Counter(rules.lengths.values())
         if missing := wanted.keys() - mine:
@@ -58,10 +83,12 @@ class Layout:
             found.append(
                 f"the game has {' and '.join(repeated)}, but a board file holds one of each length"
             )
-        if touching := position_faults(self.rows, self.cols, self.ships, rules.touch):
-            where = " and ".join(fault.explain() for fault in touching)
-            found.append(f"the game has touch=no, but {where}")
         return found
+
+    def _touch_faults(self, rules: Rules) -> list[str]:
+        touching = position_faults(self.rows, self.cols, self.ships, rules.touch)
+        where = " and ".join(fault.explain() for fault in touching)
+        return [f"the game has touch=no, but {where}"] if touching else []
 
 
 def _ships_of(lengths: set[int]) -> str:
