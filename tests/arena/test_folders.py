@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from battleship.arena.bots.folders import copy_folder, fingerprint, read_folder
+from battleship.arena.bots.folders import copy_folder, fingerprint, read_folder, remove_copy
 from battleship.core.errors import Malformed
 from tests.arena.running import battleship, need
 
@@ -84,17 +84,45 @@ def test_only_a_real_change_is_a_resubmission(handed_in):
     assert fingerprint(handed_in({"bot.py": "b"})) != first
 
 
-def test_a_copy_replaces_the_last_and_follows_no_link(handed_in, tmp_path):
-    folder, copy = handed_in({"bot.py": "a"}), tmp_path / "copies" / "ada"
-    (folder / "all").symlink_to(tmp_path)
+def test_a_copy_replaces_the_last_and_keeps_only_links_within_it(handed_in, tmp_path):
+    folder, copy = handed_in({"src/bot.py": "a", ".git/x": ""}), tmp_path / "copies" / "ada"
+    links = {"near": "src/bot.py", "far": folder / "src/bot.py", "circle": "circle"}
+    for name, end in (links | {"all": tmp_path, "via": "all/copies", "old": ".git/x"}).items():
+        (folder / name).symlink_to(end)
     copy_folder(folder, copy)
     (copy / "built").mkdir(mode=0o500)
     copy_folder(folder, copy)
-    assert {path.name: path.is_symlink() for path in copy.iterdir()} == {
-        "bot.py": False,
-        "all": True,
-    }
+    assert {path.name for path in copy.iterdir()} == {"src", *links}
+    assert (copy / "near").resolve() == (copy / "far").resolve() == copy / "src/bot.py"
     assert list(copy.parent.iterdir()) == [copy]
+
+
+@pytest.mark.parametrize("name", ["bot.py", "bot.toml"])
+def test_a_link_that_leads_out_is_not_read(handed_in, tmp_path, name):
+    (tmp_path / "answers").write_text("the answers")
+    ((folder := handed_in({})) / name).symlink_to("../answers")
+    with pytest.raises(Malformed) as error:
+        read_folder(folder)
+    assert str(error.value) == (
+        f"{name} is a link that leads out of the folder, and there is no program in the folder"
+    )
+
+
+def test_a_copy_is_removed_whatever_a_bot_has_left_in_it(tmp_path, monkeypatch):
+    (mine := tmp_path / "mine").mkdir()
+    mine.chmod(0o755)
+    (mine / "marks").touch()
+    (copy := tmp_path / "copy").mkdir()
+    (copy / "link").symlink_to(mine)
+    monkeypatch.chdir(copy)
+    for _ in range(1500):
+        os.mkdir("deeper")  # noqa: PTH102
+        os.chdir("deeper")
+    os.chdir(tmp_path)
+    copy.chmod(0)
+    remove_copy(copy)
+    assert sorted(tmp_path.rglob("*")) == [mine, mine / "marks"]
+    assert mine.stat().st_mode & 0o777 == 0o755
 
 
 def test_a_build_that_fails_stops_the_arena_with_its_log(handed_in):

@@ -15,9 +15,9 @@ import psutil
 
 from battleship.arena.bots.arguments import parse_bots
 from battleship.arena.bots.folders import temporary_copies
-from battleship.arena.league.games import setup_for
 from battleship.arena.league.out import Out
 from battleship.arena.league.settings import Settings
+from battleship.arena.league.starting import setup_for
 from battleship.arena.play.pool import Pool
 from battleship.arena.play.records import Pairing
 from tests.harness.servers import BATTLESHIP

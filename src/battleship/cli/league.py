@@ -56,7 +56,12 @@ def _wrap(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple
     callback=_levels,
     help="Enter a built-in level as a yardstick. May be repeated.",
 )
-@click.option("--seed", type=int, metavar="S", help="Fixes who fires first, and the levels' moves.")
+@click.option(
+    "--seed",
+    type=int,
+    metavar="S",
+    help="Fixes who fires first, and the levels' fleets and moves. Default: a secret one.",
+)
 @jobs_option
 @clock_option
 @rules_option(None)
@@ -67,11 +72,16 @@ def _wrap(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple
     help=f"The most that a bot or its build may use. Default: {USUAL_MEGABYTES}.",
 )
 @click.option(
+    "--trust",
+    is_flag=True,
+    help="Run the entries unconfined, with your permissions. It holds for this run only.",
+)
+@click.option(
     "--wrap",
     callback=_wrap,
     metavar="COMMAND",
-    help="Put this before every build and bot, to run it in a sandbox. In it, {dir} is the bot's "
-    'own copy, {entries} is DIR, and {out} is OUT. Give "" to stop wrapping.',
+    help="Put this before every build and bot, in place of the usual confinement. In it, {dir} is "
+    'the copy of the bot, {entries} is DIR, and {out} is OUT. Give "" to stop wrapping.',
 )
 @click.option(
     "--again",
@@ -96,9 +106,11 @@ def command(
     Results and options are kept in OUT. Run it again to play only what is missing: after Ctrl-C,
     a late entry or a resubmission.
 
-    Entries run with your permissions. Unless --wrap confines them, they can read, change and
-    delete your files, and use the network.
+    Each build and bot is confined to its own copy, its language's tools and its own game. That
+    takes Linux and bubblewrap.
     """
+    if settings["trust"] and settings["wrap"]:
+        raise click.UsageError("give --trust or --wrap, not both")
     named = folder if folder.name not in ("", "..") else folder.resolve()
     place = Out(out or named.parent / f"{named.name}-results")
     outcome = asyncio.run(run_league(folder, place, settings, again, jobs))

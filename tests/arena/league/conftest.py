@@ -1,9 +1,11 @@
 import csv
 import json
+import subprocess
 
 import pytest
 
-from tests.arena.running import battleship
+from tests.arena.running import battleship, need
+from tests.harness.postgres import lacking
 
 
 class Classroom:
@@ -23,7 +25,16 @@ class Classroom:
         for key, waste in (("ada", 0), ("bob", 2), ("cy", 4)):
             self.hand_in(key, f"waste={waste}")
 
-    def play(self, *options, jobs=1, status=0):
+    def write(self, key, files):
+        (self.folder / key).mkdir(exist_ok=True)
+        for name, text in files.items():
+            (self.folder / key / name).write_text(text)
+
+    def play(self, *options, **how):
+        """Unconfined, since `piped.py` keeps its counts outside its folder."""
+        return self.play_confined("--trust", *options, **how)
+
+    def play_confined(self, *options, jobs=1, status=0):
         return battleship("league", self.folder, "--jobs", jobs, *options, status=status)
 
     def table(self, name="standings.csv"):
@@ -40,6 +51,14 @@ class Classroom:
 
     def page(self, name):
         return (self.out / "pages" / f"{name}.html").read_text()
+
+
+@pytest.fixture
+def bubblewrap():
+    need("bwrap")
+    trial = "bwrap --unshare-all --unshare-user --disable-userns --ro-bind / / --proc /proc true"
+    if subprocess.run(trial.split(), capture_output=True).returncode:
+        lacking("bubblewrap 0.8, and leave to make user namespaces")
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from battleship.arena.league.games import OUTPUT_A_GAME
+from battleship.arena.league.starting import OUTPUT_A_GAME
 from tests.arena.running import battleship
 
 
@@ -126,10 +126,11 @@ def test_names_stay_apart_and_none_is_a_formula(classroom):
 
 def test_a_wrapper_that_does_not_work_is_not_blamed_on_the_entries(classroom, piped):
     classroom.hand_in_three()
-    assert "no command 'bwarp'" in classroom.play("--wrap", "bwarp", status=2).stderr
-    assert "--wrap does not work" in classroom.play("--wrap", "env --x", status=1).stderr
+    assert "no command 'bwarp'" in classroom.play_confined("--wrap", "bwarp", status=2).stderr
+    assert "--wrap does not work" in classroom.play_confined("--wrap", "env --x", status=1).stderr
+    assert "not both" in classroom.play("--wrap", "env", status=2).stderr
     assert piped.starts() == 0
-    classroom.play("--wrap", "", "--games", 1)
+    classroom.play_confined("--wrap", "env", "--games", 1)
     assert classroom.standings() == ["1 ada 2 2 0", "2 bob 2 1 0", "3 cy 2 0 0"]
 
 

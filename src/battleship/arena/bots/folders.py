@@ -3,11 +3,12 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from battleship.arena.bots.bot_toml import FILE_NAMES, BotToml, read_bot_toml
 from battleship.arena.bots.languages import recognise
@@ -31,12 +32,15 @@ def read_folder(folder: Path) -> Command:
     """The bot, with its name as its author wrote it. Raises `Malformed`."""
     with _reading():
         root = _root_of(folder)
-        files = [path for path in _contents(root) if _is_own_work(path) and (root / path).is_file()]
+        own = [path for path in _contents(root) if _is_own_work(path)]
+        strays = {path for path in own if _leads_out(root, path)}
+        files = [path for path in own if path not in strays and (root / path).is_file()]
         found = [path for path in files if str(path).lower() in FILE_NAMES]
         settings = read_bot_toml(root / found[0]) if found else BotToml()
         build, run = settings.build, settings.run
         if not run:
-            usual_build, run = recognise(root, [path for path in files if path not in found])
+            with _mentioning(strays):
+                usual_build, run = recognise(root, [path for path in files if path not in found])
             if build and usual_build:
                 raise Malformed("bot.toml has build, so it needs run too")
             build, run = build or usual_build, run if settings.stdio else (*run, "{port}")
@@ -59,7 +63,7 @@ def fingerprint(folder: Path) -> str:
 
 
 def copy_folder(source: Path, copy: Path) -> None:
-    """In place of any earlier copy. Links are copied, and never followed. Raises `Malformed`."""
+    """In place of any earlier copy. A link that leads out is left out. Raises `Malformed`."""
     with _reading():
         contents = _contents(source)
     if copy.exists():
@@ -68,7 +72,8 @@ def copy_folder(source: Path, copy: Path) -> None:
     for relative in contents:
         original, target = source / relative, copy / relative
         if original.is_symlink():
-            target.symlink_to(original.readlink())
+            if not _leads_out(source, relative):
+                target.symlink_to(os.path.relpath(_real(original), _real(original.parent)))
         elif original.is_dir():
             target.mkdir()
         elif original.is_file():
@@ -85,9 +90,28 @@ def _save_as_utf8(source: Path) -> None:
 
 
 def remove_copy(copy: Path) -> None:
-    """Unlike `rmtree`, this removes the read-only folders that some builds leave."""
-    with TemporaryDirectory(dir=copy.parent, ignore_cleanup_errors=True) as trash:
-        copy.rename(Path(trash, "copy"))
+    """Whatever a bot has left there: locked folders, any depth of them, and links.
+
+    `rmtree` fails at the first two, and before Python 3.11.8 `TemporaryDirectory` changes the
+    permissions of what a link leads to.
+    """
+    trash, names = Path(mkdtemp(dir=copy.parent)), map(str, count())
+    folders: list[Path] = []
+
+    def throw_away(path: Path) -> None:
+        if path.is_symlink() or not path.is_dir():
+            path.unlink()
+        else:
+            path.chmod(0o700)
+            folders.append(path.rename(trash / next(names)))
+
+    throw_away(copy)
+    with suppress(OSError):  # such as a file of a --wrap's other user: it is out of the way
+        while folders:
+            for path in list((folder := folders.pop()).iterdir()):
+                throw_away(path)
+            folder.rmdir()
+        trash.rmdir()
 
 
 @contextmanager
@@ -128,6 +152,29 @@ def _contents(root: Path) -> list[Path]:
             if path.is_dir() and not path.is_symlink():
                 folders.append(path)
     return found
+
+
+def _leads_out(root: Path, relative: Path) -> bool:
+    """Whether it is a link to what was not handed in, such as a classmate's bot."""
+    if not (root / relative).is_symlink():
+        return False
+    end, root = _real(root / relative), _real(root)
+    return not end.is_relative_to(root) or any(map(is_litter, end.relative_to(root).parts))
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises if links go round in a circle
+
+
+@contextmanager
+def _mentioning(strays: Collection[Path]) -> Iterator[None]:
+    try:
+        yield
+    except Malformed as error:
+        if not strays:
+            raise
+        link = printable(min(strays).as_posix())
+        raise Malformed(f"{link} is a link that leads out of the folder, and {error}") from None
 
 
 def _is_own_work(path: Path) -> bool:

@@ -112,10 +112,13 @@ class BotProcess:
         tracker: ProcessTracker,
         *,
         stdin: bool = False,
+        pass_fds: Sequence[int] = (),
     ) -> None:
         """A variable that is None is unset. Raises `OSError`. Call `connect` next."""
         self.mark = secrets.token_hex(8)
-        environment = {**os.environ, **variables, _MARK: self.mark}
+        # The sandbox itself is not given them, since a bot can read that process's variables too.
+        inherited = {} if tracker.limits.confined else os.environ
+        environment = {**inherited, **variables, _MARK: self.mark}
         self._process = Popen(
             [*(word.replace("{dir}", str(folder)) for word in tracker.limits.wrap), *words],
             cwd=folder,
@@ -124,6 +127,7 @@ class BotProcess:
             stdout=PIPE,
             stderr=PIPE,
             start_new_session=True,
+            pass_fds=pass_fds,
         )
         self.pid = self._process.pid
         self.out_of_memory = False

@@ -68,11 +68,17 @@ class CommandRunner(Runner):
         self._started = False
 
     async def _start(
-        self, words: Sequence[str], variables: Mapping[str, str | None], stdout: Reader
+        self,
+        words: Sequence[str],
+        variables: Mapping[str, str | None],
+        stdout: Reader,
+        pass_fds: Sequence[int] = (),
     ) -> None:
         bot, variables = self._bot, {RULES_VARIABLE: self._rules.words, **variables}
         try:
-            self._process = BotProcess(words, bot.folder, variables, self._tracker, stdin=bot.stdio)
+            self._process = BotProcess(
+                words, bot.folder, variables, self._tracker, stdin=bot.stdio, pass_fds=pass_fds
+            )
         except OSError as error:
             what = f"could not be started: cannot run {words[0]}: {error.strerror}"
             fault = Fault(

@@ -6,13 +6,15 @@ has not come back, and each process gets a new port, so that none is taken for a
 
 import asyncio
 import os
+import socket
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Self, cast
 
 from battleship._defaults import PORT_VARIABLE
 from battleship._sockets import acknowledge_now
+from battleship.arena.bots.confinement.port import PORT, opening_port, receive_port
 from battleship.arena.bots.connection import UNASKED_BYTES, Connection
 from battleship.arena.bots.faults import Fault, FaultKind, Forfeit
 from battleship.arena.bots.output import Output
@@ -24,6 +26,8 @@ from battleship.core.rules import Rules
 from battleship.protocol.raw import SILENCE
 
 HOST = "127.0.0.1"
+_MOST_WAITING = 32
+"""Connections. With no limit, a bot could use up the files that its opponent needs."""
 _HUNG_UP = "closed the connection before GameOver"
 
 
@@ -83,22 +87,28 @@ class Listener:
         self._rules = rules
         self._waiting: deque[SocketConnection] = deque()
         self._taken: SocketConnection | None = None
+        self._server: asyncio.Server | None = None
         self.pending: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         """Done while a connection is waiting."""
 
     async def open(self, port: int = 0) -> Self:
-        loop = asyncio.get_running_loop()
         try:
-            self._server = await loop.create_server(
-                lambda: SocketConnection(self._rules, self._add), HOST, port
-            )
+            await self.accept_from(socket.create_server((HOST, port)))
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno else error
             raise BattleshipError(f"cannot listen on port {port}: {cause}") from None
-        self.port: int = self._server.sockets[0].getsockname()[1]
         return self
 
+    async def accept_from(self, port: socket.socket) -> None:
+        self.port: int = port.getsockname()[1]
+        self._server = await asyncio.get_running_loop().create_server(
+            lambda: SocketConnection(self._rules, self._add), sock=port
+        )
+
     def _add(self, connection: SocketConnection) -> None:
+        if len(self._waiting) == _MOST_WAITING:
+            connection.close()
+            return
         self._waiting.append(connection)
         if not self.pending.done():
             self.pending.set_result(None)
@@ -113,7 +123,8 @@ class Listener:
         return connection
 
     def close(self) -> None:
-        self._server.close()
+        if self._server:
+            self._server.close()
         while self._waiting:
             self.take()
         if self._taken:
@@ -173,20 +184,33 @@ class SocketRunner(CommandRunner):
         return again
 
     async def _start_and_wait(self, seconds: float | None) -> None:
-        self._listener = await Listener(self._rules).open()
-        port = str(self._listener.port)
-        words = [word.replace("{port}", port) for word in self._bot.words]
+        self._listener = Listener(self._rules)
         try:
-            # Its standard output is debug output too, which a kill must not find in a buffer.
-            await self._start(
-                words, {PORT_VARIABLE: port, "PYTHONUNBUFFERED": "1"}, self.output.add
-            )
+            if self._tracker.limits.confined:
+                await self._start_in_its_own_network(seconds)
+            else:
+                await self._listener.open()
+                await self._start_on(self._listener.port, self._bot.words)
         except Forfeit:
             self._listener.close()
             raise
         await any_of(self._listener.pending, self._process.status, seconds=seconds)
         if not self._listener.pending.done():
             raise self._never_connected(seconds)
+
+    async def _start_on(self, port: int, words: Sequence[str], *pass_fds: int) -> None:
+        words = [word.replace("{port}", str(port)) for word in words]
+        # Its standard output is debug output too, which a kill must not find in a buffer.
+        variables = {PORT_VARIABLE: str(port), "PYTHONUNBUFFERED": "1"}
+        await self._start(words, variables, self.output.add, pass_fds)
+
+    async def _start_in_its_own_network(self, seconds: float | None) -> None:
+        ours, theirs = socket.socketpair()
+        with ours:
+            with theirs:
+                await self._start_on(PORT, opening_port(self._bot.words, theirs), theirs.fileno())
+            if port := await receive_port(ours, seconds):
+                await self._listener.accept_from(port)
 
     def _never_connected(self, seconds: float | None) -> Forfeit:
         stdio = 'talks = "stdio" in bot.toml' if self._bot.source else f"{STDIO} before its command"

@@ -97,6 +97,8 @@ class Limits:
     """Megabytes in any one file that it writes."""
     wrap: tuple[str, ...] = ()
     """Words that go before its command, such as a sandbox."""
+    confined: bool = False
+    """Whether `wrap` is our own sandbox, which has its own variables and its own network."""
 
 
 def name_from(text: str) -> str:

@@ -1,5 +1,6 @@
 """Who is in a league: each sub-folder, and any built-in levels."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -46,7 +47,8 @@ def entry_folders(folder: Path, out: Path, warn: Callable[[str], None]) -> list[
     except OSError as error:
         raise BattleshipError(f"cannot read {shown}: {error.strerror}") from None
     folders = [path for path in found if path.is_dir()]
-    if out == folder.resolve() or any(out.is_relative_to(path.resolve()) for path in folders):
+    root = folder.resolve()
+    if out == root or any(out.is_relative_to(root / path.name) for path in folders):
         raise BattleshipError(f"--out must be a folder of its own, such as one beside {shown}")
     if loose := [path.name for path in found if path not in folders]:
         names = ", ".join(loose[:5]) + ", ..." * (len(loose) > 5)
@@ -59,7 +61,7 @@ def entry_folders(folder: Path, out: Path, warn: Callable[[str], None]) -> list[
 
 
 def _is_handed_in(path: Path, out: Path) -> bool:
-    is_results = path.absolute() == out or (path / "state" / "league.lock").exists()
+    is_results = path.absolute() == out or os.path.lexists(path / "state" / "league.lock")
     return not (is_litter(path.name) or path.name.startswith(".") or is_results)
 
 
@@ -73,6 +75,8 @@ def read_entries(folders: Iterable[Path], levels: Iterable[str]) -> list[Entry]:
 def _read(folder: Path) -> Entry:
     entry = Entry(printable(folder.name), printable(folder.name))
     try:
+        if folder.is_symlink():  # which an archive can hold, as it can a folder
+            raise Malformed("it is a link, and an entry must be a folder of its own")
         entry.version = fingerprint(folder)
         entry.bot = read_folder(folder)
         entry.name = entry.bot.name

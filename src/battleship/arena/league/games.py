@@ -1,46 +1,29 @@
 """Building the entries, and playing the games that are missing."""
 
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 
 from battleship.arena.bots.builds import Build
 from battleship.arena.bots.folders import copy_folder, remove_copy
-from battleship.arena.bots.specs import Bot, Command, Limits
+from battleship.arena.bots.specs import Bot, Command
 from battleship.arena.league.entries import Entry
 from battleship.arena.league.out import Out
 from battleship.arena.league.results import Results
 from battleship.arena.league.settings import Settings
 from battleship.arena.league.withdrawal import Failures
 from battleship.arena.play.pool import Pool
-from battleship.arena.play.records import GameResult, Pairing, Setup
+from battleship.arena.play.records import GameResult, Pairing
 from battleship.arena.reports.progress import ProgressBar
-from battleship.core.errors import BattleshipError, Malformed
+from battleship.core.errors import Malformed
 from battleship.core.text import counted, printable, printable_lines
 from battleship.store.base import Store
 from battleship.store.codes import random_code
 from battleship.store.records import Unavailable, Verdict
 from battleship.tournament.round_robin import rounds
 
-OUTPUT_A_GAME = 16_000
-_LARGEST_FILE_MEGABYTES = 100
 _GAMES_A_BATCH = 20
 """One job plays this many games of a pair in a row, so that its bots need not start again."""
-_UNWRAPPED = (
-    "Entries run with your permissions: they can read, change and delete your files, and use the "
-    "network. To confine them, see --wrap."
-)
-
-
-def setup_for(settings: Settings, folder: Path, out: Out) -> Setup:
-    wrap = tuple(
-        word.replace("{entries}", str(folder.resolve())).replace("{out}", str(out.folder.resolve()))
-        for word in settings.wrap
-    )
-    limits = Limits(OUTPUT_A_GAME, settings.memory, _LARGEST_FILE_MEGABYTES, wrap)
-    return Setup(settings.rules, settings.seconds, limits, keep_idle_bots=False)
 
 
 class Games:
@@ -51,25 +34,25 @@ class Games:
         results: Results,
         store: Store,
         out: Out,
-        pool: Pool,
         progress: ProgressBar,
     ) -> None:
         self._entries = {entry.player: entry for entry in entries}
         self._settings, self._results, self._store, self._out = settings, results, store, out
-        self._pool, self._progress = pool, progress
+        self._progress = progress
         self._failures = {entry.key: Failures() for entry in entries}
         for entry in entries:
             for forfeit in results.forfeits(entry):
                 self._failures[entry.key].count(forfeit)
 
-    async def play_missing(self) -> None:
+    async def play_missing(self, start_pool: Callable[[], Awaitable[Pool]]) -> None:
         if not self._left():
             self._progress.say("There are no games left to play.")
             return
-        await self._build()
+        pool = await start_pool()
+        await self._build(pool)
         self._progress.say(f"Playing {counted(left := self._left(), 'game')}.")
         self._progress.begin("Playing", left)
-        await self._pool.play_batches(self._batches(), self._finished)
+        await pool.play_batches(self._batches(), self._finished)
 
     def _playing(self) -> list[Entry]:
         return [entry for entry in self._entries.values() if not entry.withdrawn]
@@ -88,29 +71,14 @@ class Games:
             return replace(entry.bot, name=entry.player, folder=self._out.copies / entry.player)
         return entry.bot
 
-    async def _build(self) -> None:
-        self._out.copies.mkdir(exist_ok=True)
+    async def _build(self, pool: Pool) -> None:
         for copy in list(self._out.copies.iterdir()):
             if copy.name not in self._entries:
                 remove_copy(copy)
-        if self._settings.wrap:
-            await self._try_wrapper()
-        else:
-            self._progress.say(_UNWRAPPED)
         bots = [bot for bot in map(self._bot, self._playing()) if isinstance(bot, Command)]
         to_build = [bot for bot in bots if self._copy(bot)]
         self._progress.begin("Building", len(to_build))
-        await self._pool.build(to_build, self._built)
-
-    async def _try_wrapper(self) -> None:
-        """Or every entry would be withdrawn for a mistake that is the organiser's."""
-
-        async def check(built: Build) -> None:
-            if built.failure:
-                log = printable_lines(built.log)
-                raise BattleshipError(f"--wrap does not work: it {built.failure}\n{log}".strip())
-
-        await self._pool.build([Command("", (), build=("true",), folder=self._out.copies)], check)
+        await pool.build(to_build, self._built)
 
     def _copy(self, bot: Command) -> bool:
         """Unless an earlier run has left it ready. Returns whether it must now be built."""
@@ -149,11 +117,12 @@ class Games:
     def _pairings(self, pair: Sequence[Entry], numbers: Sequence[int]) -> Iterator[Pairing]:
         """A game is the same whoever else has entered, and whenever it is played."""
         one, other = sorted(pair, key=lambda entry: entry.key)
-        seed = zlib.crc32(f"{self._settings.seed}/{one.key}/{other.key}".encode())
+        seed = self._settings.seed_for(one, other)
         bots = self._bot(one), self._bot(other)
         for number in numbers:
             if not (one.withdrawn or other.withdrawn):
-                yield Pairing(number, seed, bots[::-1] if (seed + number) % 2 else bots, keep=True)
+                in_order = self._settings.goes_first(one, other, number)
+                yield Pairing(number, seed, bots if in_order else bots[::-1], keep=True)
 
     async def _finished(self, game: GameResult) -> None:
         entries = [self._entries[seat.name] for seat in game.seats]

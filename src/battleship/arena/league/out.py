@@ -30,6 +30,7 @@ class Out:
         try:
             self._spare_other_files()
             self._state.mkdir(parents=True, exist_ok=True)
+            self._state.chmod(0o700)  # it has the seed, and every entry's code
             with FileLock(self._state / "league.lock", timeout=0):
                 yield
         except Timeout:

@@ -9,7 +9,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 
 from battleship.ai import LEVELS
@@ -25,7 +25,7 @@ from battleship.protocol.names import name_key
 OUTPUT_AN_ENTRY = 500_000
 """Characters of debug output, after which no more is kept."""
 
-_VERSION = 1
+_VERSION = 2
 _TABLES = f"""
 BEGIN;
 CREATE TABLE settings (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
@@ -53,6 +53,10 @@ CREATE TABLE discarded (code TEXT PRIMARY KEY);
 PRAGMA user_version = {_VERSION};
 COMMIT;
 """
+_WRAP_OF_1 = (
+    "bwrap --ro-bind / / --dev /dev --proc /proc --tmpfs /run --tmpfs {entries} --tmpfs {out} "
+    "--bind {dir} {dir} --unshare-all --cap-drop ALL --die-with-parent"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +89,22 @@ def open_results(path: Path) -> Iterator["Results"]:
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             if not version:
                 db.executescript(_TABLES)
+            elif version == 1:
+                _migrate_from_1(db)
             yield Results(db)
     except sqlite3.Error as error:
         raise BattleshipError(printable(f"cannot use {path}: {error}")) from None
+
+
+def _migrate_from_1(db: sqlite3.Connection) -> None:
+    """Its pages showed the seed, and the wrapper in its manual confines less than the default."""
+    with db:
+        db.execute("BEGIN")
+        if settings := Results(db).settings():
+            if " ".join(settings.wrap).replace(" --share-net", "") == _WRAP_OF_1:
+                settings = replace(settings, wrap=())
+            db.execute("UPDATE settings SET json = ?", [settings.salted().to_json()])
+        db.execute("PRAGMA user_version = 2")
 
 
 class Results:

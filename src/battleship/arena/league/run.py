@@ -2,16 +2,18 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from battleship.arena.league.entries import Entry, entry_folders, read_entries
-from battleship.arena.league.games import Games, setup_for
+from battleship.arena.league.games import Games
 from battleship.arena.league.out import Out
 from battleship.arena.league.report.files import write_report
 from battleship.arena.league.results import Results, open_results
 from battleship.arena.league.settings import Settings
 from battleship.arena.league.standings import Standings
-from battleship.arena.play.pool import Pool, default_jobs, is_interrupted
+from battleship.arena.league.starting import start_pool
+from battleship.arena.play.pool import default_jobs, is_interrupted
 from battleship.arena.reports.progress import ProgressBar
 from battleship.core.errors import BattleshipError
 from battleship.core.text import quote
@@ -45,17 +47,19 @@ async def run_league(
         if len(entries) < 2:
             raise BattleshipError("a league needs two entries: add one, or give --level easy")
         afresh = {_find(name, entries).key for name in again}
-        if not settings.has_limits_of(earlier):  # which may be what they failed by
+        if any(entry.is_level and entry.key in afresh for entry in entries):
+            settings = settings.salted()  # the others' copies may hold what they saw of its fleets
+        if settings.may_cure(earlier):
             afresh.update(results.withdrawn())
         _enter(entries, afresh, results, progress)
         results.save_settings(settings)
 
         async with beside_any_server(str(out.games.absolute()), create=True) as store:
             await _delete_discarded(results, store)
-            pool = Pool(setup_for(settings, folder, out), jobs or default_jobs(), progress.say)
-            games = Games(entries, settings, results, store, out, pool, progress)
+            start = partial(start_pool, settings, folder, out, jobs or default_jobs(), progress.say)
+            games = Games(entries, settings, results, store, out, progress)
             with progress:
-                interrupted = await is_interrupted(games.play_missing())
+                interrupted = await is_interrupted(games.play_missing(start))
             standings = Standings(entries, results.scores(settings.games), settings.games)
             await write_report(folder, standings, settings, results, store, out)
     return Outcome(settings, standings, interrupted)

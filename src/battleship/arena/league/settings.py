@@ -1,11 +1,14 @@
 """What a league is played under. It is stored, so that a later run needs no options."""
 
+import hashlib
 import json
 import secrets
+import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from battleship.arena.league.entries import Entry
 from battleship.arena.play.records import with_clock
 from battleship.core.rules import CLASSIC, Rules, restore_rules
 from battleship.protocol.raw import USUAL_CLOCK
@@ -17,12 +20,17 @@ USUAL_GAMES, USUAL_MEGABYTES = 20, 1024
 class Settings:
     games: int = USUAL_GAMES
     """For each pair."""
-    seed: int = field(default_factory=lambda: secrets.randbelow(1_000_000))
+    seed: int = field(default_factory=lambda: secrets.randbits(128))
+    """The levels' fleets can be worked out from it, so no report has it."""
+    salt: str = ""
+    """Added to the seed once that alone would give fleets that may be known."""
     rules: Rules = field(default_factory=lambda: with_clock(CLASSIC, USUAL_CLOCK))
     clock: float | None = None
     levels: tuple[str, ...] = ()
     memory: int = USUAL_MEGABYTES
     wrap: tuple[str, ...] = ()
+    trust: bool = False
+    """Whether this run is unconfined. It is given afresh for every run."""
 
     @property
     def seconds(self) -> float:
@@ -32,6 +40,18 @@ class Settings:
     def updated(self, given: Mapping[str, Any]) -> "Settings":
         return replace(self, **{key: value for key, value in given.items() if value is not None})
 
+    def salted(self) -> "Settings":
+        return replace(self, salt=secrets.token_hex(16))
+
+    def seed_for(self, one: Entry, other: Entry) -> int:
+        """Of a pair's games. A resubmission meets new fleets: its author has seen the old ones."""
+        parts = [self.seed, self.salt, one.key, one.version, other.key, other.version]
+        return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest())
+
+    def goes_first(self, one: Entry, other: Entry, number: int) -> bool:
+        """Whether `one` does. No salt changes this, so a pair always goes on taking turns."""
+        return (zlib.crc32(f"{self.seed}/{one.key}/{other.key}".encode()) + number) % 2 == 0
+
     def conflict_with(self, other: "Settings") -> str | None:
         """The option, with our value, that keeps games under the two from being added up."""
         if with_clock(self.rules, None) != with_clock(other.rules, None):
@@ -40,8 +60,10 @@ class Settings:
             return f"--clock {self.seconds:g}"
         return f"--seed {self.seed}" if self.seed != other.seed else None
 
-    def has_limits_of(self, other: "Settings") -> bool:
-        return (self.memory, self.wrap) == (other.memory, other.wrap)
+    def may_cure(self, earlier: "Settings") -> bool:
+        """Whether an entry that failed under those might play under these."""
+        changed = (self.memory, self.wrap) != (earlier.memory, earlier.wrap)
+        return changed or (self.trust and not earlier.trust)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self) | {"rules": self.rules.words})

@@ -10,9 +10,10 @@ from battleship.text.tables import draw_table
 
 
 def describe_settings(settings: Settings) -> str:
+    """For everybody to read, so without the seed."""
     rules = settings.rules.brief.partition(" clock=")[0]
     games = counted(settings.games, "game")
-    return f"{games} a pair, {rules}, {settings.seconds:g} s a shot, seed {settings.seed}"
+    return f"{games} a pair, {rules}, {settings.seconds:g} s a shot"
 
 
 def standings_text(standings: Standings) -> Iterator[str]:
