@@ -60,6 +60,18 @@ def test_a_seed_repeats_the_fleets_but_for_a_resubmission(classroom):
     assert not second & easys_fleets(classroom)
 
 
+def test_expert_remembers_the_games_of_earlier_runs(classroom):
+    classroom.hand_in("ada")
+    moves = "SELECT json_extract(details, '$[0]', '$[1]') FROM seats ORDER BY id"
+    options = "--level", "expert", "--seed", 7
+    classroom.play(*options, "--games", 6)
+    unbroken = query(classroom, moves)
+    shutil.rmtree(classroom.out)
+    classroom.play(*options, "--games", 4)
+    classroom.play("--games", 6)
+    assert query(classroom, moves) == unbroken
+
+
 @pytest.fixture
 def released(classroom, tmp_path):
     shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)

@@ -1,9 +1,11 @@
 """Building the entries, and playing the games that are missing."""
 
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from battleship.ai import GAMES_STUDIED
 from battleship.arena.bots.builds import Build
 from battleship.arena.bots.folders import copy_folder, remove_copy
 from battleship.arena.bots.specs import Bot, Command
@@ -13,9 +15,10 @@ from battleship.arena.league.results import Results
 from battleship.arena.league.settings import Settings
 from battleship.arena.league.withdrawal import Failures
 from battleship.arena.play.pool import Pool
-from battleship.arena.play.records import GameResult, Pairing
+from battleship.arena.play.records import GameResult, Pairing, learns
 from battleship.arena.reports.progress import ProgressBar
 from battleship.core.errors import Malformed
+from battleship.core.finished import Conduct, FinishedGame
 from battleship.core.text import counted, printable, printable_lines
 from battleship.store.base import Store
 from battleship.store.codes import random_code
@@ -39,6 +42,8 @@ class Games:
         self._entries = {entry.player: entry for entry in entries}
         self._settings, self._results, self._store, self._out = settings, results, store, out
         self._progress = progress
+        self._past: defaultdict[tuple[str, str], list[Conduct]] = defaultdict(list)
+        """What the first of two players did against the second in earlier runs."""
         self._failures = {entry.key: Failures() for entry in entries}
         for entry in entries:
             for forfeit in results.forfeits(entry):
@@ -50,6 +55,7 @@ class Games:
             return
         pool = await start_pool()
         await self._build(pool)
+        await self._recall()
         self._progress.say(f"Playing {counted(left := self._left(), 'game')}.")
         self._progress.begin("Playing", left)
         await pool.play_batches(self._batches(), self._finished)
@@ -106,6 +112,17 @@ class Games:
         self._results.update(entry)
         self._progress.advance()
 
+    async def _recall(self) -> None:
+        """A level that learns plays as it would have if the league had never been stopped."""
+        for one, other in combinations(self._playing(), 2):
+            if self._missing(one, other) and any(map(learns, (one.bot, other.bot))):
+                for code in self._results.codes(one, other)[-GAMES_STUDIED:]:
+                    if log := await self._store.history.log(code):
+                        game = FinishedGame.from_log(log)
+                        for seat, name in enumerate(game.names):
+                            conduct = game.conduct(seat)
+                            self._past[name, game.names[1 - seat]] += filter(None, [conduct])
+
     def _batches(self) -> Iterator[Iterator[Pairing]]:
         """Round by round, so that all have played about as much whenever the run is stopped."""
         for round_ in rounds(self._playing()):
@@ -121,8 +138,12 @@ class Games:
         bots = self._bot(one), self._bot(other)
         for number in numbers:
             if not (one.withdrawn or other.withdrawn):
-                in_order = self._settings.goes_first(one, other, number)
-                yield Pairing(number, seed, bots if in_order else bots[::-1], keep=True)
+                a, b = bots if self._settings.goes_first(one, other, number) else bots[::-1]
+                past = {
+                    0: self._past.get((a.name, b.name), ()),
+                    1: self._past.get((b.name, a.name), ()),
+                }
+                yield Pairing(number, seed, (a, b), keep=True, past=past)
 
     async def _finished(self, game: GameResult) -> None:
         entries = [self._entries[seat.name] for seat in game.seats]

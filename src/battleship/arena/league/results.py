@@ -199,6 +199,11 @@ class Results:
         played = {number for (number,) in self._db.execute(select, (one.key, other.key))}
         return [number for number in range(1, games + 1) if number not in played]
 
+    def codes(self, one: Entry, other: Entry) -> list[str]:
+        """Of this pair's games, in the order played."""
+        select = "SELECT code FROM seats WHERE entry = ? AND opponent = ? ORDER BY id"
+        return [code for (code,) in self._db.execute(select, (one.key, other.key))]
+
     def forfeits(self, entry: Entry) -> Iterator[str | None]:
         """For each of its games in the order played, the kind of fault that lost it, if any."""
         select = "SELECT forfeit FROM seats WHERE entry = ? ORDER BY id"

@@ -27,6 +27,9 @@ class _Match:
     )
 
     async def play(self, pairing: Pairing, ask: Ask) -> GameResult:
+        if not self.past:  # it may go on from an earlier run
+            for number, games in pairing.past.items():
+                self.past[pairing.bots[number].name] += games
         past = {seat: tuple(self.past[bot.name]) for seat, bot in enumerate(pairing.bots)}
         game: GameResult = await ask(replace(pairing, past=past))
         for seat in game.seats:

@@ -61,8 +61,11 @@ class Pairing:
     @property
     def has_learner(self) -> bool:
         """A dummy has no habits to learn."""
-        learns = any(isinstance(bot, BuiltIn) and LEVELS[bot.level].learns for bot in self.bots)
-        return learns and not any(isinstance(bot, Dummy) for bot in self.bots)
+        return any(map(learns, self.bots)) and not any(isinstance(bot, Dummy) for bot in self.bots)
+
+
+def learns(bot: Bot | Dummy | None) -> bool:
+    return isinstance(bot, BuiltIn) and LEVELS[bot.level].learns
 
 
 @dataclass(slots=True)
