@@ -19,7 +19,7 @@ def saved_games(path):
 async def read_games(path):
     store = await open_store(str(path), serving=False)
     try:
-        games = await store.history.page(None, None, 1000)
+        games = await store.history.page(None, "", None, 1000)
         return {past.game: Match.replay(await store.read(past.game))[0] for past in games}
     finally:
         await store.close()

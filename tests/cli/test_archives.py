@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from battleship import _defaults
-from battleship.cli import history
+from battleship.cli.shared import archives
 from battleship.client import Refused
 from tests.cli.boardfiles import run
 from tests.harness import on_both_stores
@@ -103,7 +103,7 @@ async def test_the_json_documents(database, game):
 
 
 async def test_history_reads_on_past_one_page(server, database, monkeypatch):
-    monkeypatch.setattr(history, "MAX_ROWS", 2)
+    monkeypatch.setattr(archives, "MAX_ROWS", 2)
     alice, codes = await server.client("alice"), []
     for _ in range(5):
         codes.insert(0, (await alice.play(vs="easy")).code)

@@ -72,7 +72,7 @@ async def seat_at_one_game(talkers, rules="", how="CREATE"):
     host, *guests = talkers
     code = (await host.ask(f"{how} {rules}", "WAITING")).split()[1]
     for guest in guests:
-        await guest.ask(f"JOIN {code}" if how == "CREATE" else f"PLAY {rules}", "SEATED", "GAME")
+        await guest.ask(f"JOIN {code}" if how != "PLAY" else f"PLAY {rules}", "SEATED", "GAME")
     for talker in talkers:
         await talker.expect("PLACING")
     return code

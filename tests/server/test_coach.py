@@ -88,7 +88,7 @@ async def test_nothing_is_given_for_a_game_under_way_between_people(server):
 
 
 @on_both_stores
-async def test_a_hint_makes_a_game_unrated_even_across_a_restart(serve):
+async def test_a_loss_after_a_hint_is_rated_even_across_a_restart(serve):
     server = await serve()
     client, game = await facing(server, "easy")
     advice = await client.hint()
@@ -98,10 +98,22 @@ async def test_a_hint_makes_a_game_unrated_even_across_a_restart(serve):
     await client.until(lambda: game.view.my_turn)
     await server.stop()
     talker = await (server := await serve()).talker("alice", client.token)
-    assert (await talker.expect("RATED")).startswith(f"RATED {game.code} no hint")
-    await talker.ask("RESIGN", "OVER")
-    [past] = await (await server.client()).history("alice")
-    assert not past.rated
+    assert (await talker.expect("RATED")).startswith(f"RATED {game.code} yes hint only if the comp")
+    assert await talker.ask("RESIGN", "RATED") == f"RATED {game.code} yes"
+    reader = await server.client()
+    [past], record = await reader.history("alice"), await reader.record("alice")
+    assert (past.rated, record.rated_games, record.rated_wins) == (True, 1, 0)
+    assert record.rating < 0
+
+
+async def test_a_win_after_a_hint_is_not_rated(server):
+    client, game = await facing(server, "random")
+    while not game.view.outcome:
+        await client.fire(*(await client.hint()).cells)
+        await client.until(lambda: game.view.my_turn or game.view.outcome)
+    [past] = await client.history("alice")
+    assert (past.winner, past.rated, (await client.record()).rating) == ("alice", False, None)
+    assert (game.rated, game.why_unrated) == (False, "a hint was given")
 
 
 async def test_a_hint_that_is_refused_costs_nothing(server):
@@ -120,7 +132,12 @@ async def test_a_profile_has_each_rating_and_the_habits(server):
         await seat_at_one_game([alice, bob], rules, "PLAY")
         await resign_after_a_shot_each(alice, bob)
         ratings.append((await reader.record("bob")).rating)
-    profile = await reader.profile("BOB")
+    assert (await reader.profile("bob")).habits is None
+    alice.send("PROFILE bob")
+    assert [line.split()[0] for line in await alice.until("END")][-4:] == [
+        *("PROFILE", "TREND", "TREND", "END")
+    ]
+    profile = await (await server.client("bob", bob.token)).profile("BOB")
     assert (profile.name, [rating for _, rating in profile.ratings]) == ("bob", ratings[:2])
     assert profile.habits.games == 3
     assert list(profile.habits.hides) == [99 * (ship != "0") for ship in FLEET]

@@ -108,6 +108,32 @@ async def test_a_game_counts_only_once_every_player_has_fired(server):
     assert (rank.games, rank.wins, rank.rated_games, rank.rating) == (1, 1, 0, None)
 
 
+@pytest.mark.parametrize("placed", [False, True])
+async def test_a_loss_to_the_computer_counts_once_the_fleets_are_placed(server, placed):
+    alice = await server.talker("alice")
+    await alice.ask("PLAY vs=easy", "PLACING")
+    if placed:
+        await alice.ask(f"PLACE {FLEET}", "TURN")
+    await alice.ask("RESIGN", "OVER")
+    [past] = await (await server.client()).history()
+    assert (past.winner, past.rated) == ("computer-easy", placed)
+
+
+async def test_a_game_over_the_daily_limit_stays_unrated_if_it_is_kept_until_tomorrow(serve, clock):
+    clock.jump(86_400 - clock.now() // 1000 % 86_400 - 10)
+    server = await serve(clock, rated_per_day=1)
+    alice, bob = await server.people()
+    await resign_a_game(alice, bob)
+    code = await seat_at_one_game([alice, bob], how="PLAY")
+    clock.jump(20)
+    await resign_after_a_shot_each(alice, bob)
+    await resign_a_game(alice, bob)
+    assert [game.rated for game in await (await server.client()).history()] == [True, False, True]
+    watcher = await server.talker()
+    await watcher.ask(f"WATCH {code}", "OVER")
+    assert (await watcher.expect("RATED")).startswith(f"RATED {code} no daily-limit")
+
+
 @pytest.mark.parametrize("fleet", ["scoutship:2,3,3,4,5", "5,Big:4,3,3,2"])
 async def test_any_spelling_of_the_classic_rules_is_the_classic_game(server, fleet):
     alice, bob = await server.people()

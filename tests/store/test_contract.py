@@ -122,7 +122,7 @@ async def test_pruning_takes_old_games_and_idle_guests_and_keeps_records(store, 
     assert await count_old(store, clock.now()) == old
     assert await prune(store, clock.now()) == old
     assert len(await store.query("SELECT 1 FROM devices")) == 3
-    assert [game.game for game in await store.history.page("al", None, 9)] == ["NEW"]
+    assert [game.game for game in await store.history.page("al", "al", None, 9)] == ["NEW"]
     assert (await store.players.record("al")).games == 2
     assert [await store.players.exists(key) for key in ("old", "new", "seated")] == [
         *(False, True, True)

@@ -3,7 +3,7 @@
 import pytest
 
 from battleship.protocol.lookalikes import shapes_of
-from battleship.store import schema
+from battleship.store import history, schema
 from battleship.store.opening import open_store
 from tests.harness import on_both_stores
 from tests.store.databases import load_release, run_sql, version_of
@@ -44,3 +44,30 @@ async def test_the_shape_of_every_name_is_worked_out_afresh(database):
     assert shapes["imogen"] == shapes_of("Imogen")
     assert shapes["alice"] == shapes_of("alice")
     assert ("stale", "stale") not in shapes.values()
+
+
+@on_both_stores
+async def test_games_that_were_stored_as_private_are_hidden(serve, database):
+    openings = {
+        "PUBLIC": "open public 1 1800000 -",
+        "ARENA": "open private 0 0 -",
+        "LINK": "open private 0 1800000 -",
+        "AGAIN": "open rematch 0 1800000 LINK",
+        "INVITED": "invitation 1000 0 - open private 0 1800000 -",
+        "PAIRED": "invitation 0 0 alice open tournament 0 1000 CUP",
+        "DAMAGED": "nonsense",
+    }
+    await load_release(database, 2)
+    for number, (code, opening) in enumerate(openings.items(), 1000):
+        await run_sql(
+            database,
+            "INSERT INTO games VALUES ($1, $2, 0, 'zed,zoe', NULL, 'aborted', 0, 0, '', $3)",
+            *(number, code, history._pack(f"0 {opening} size=10x10\n")),
+        )
+        player = "arena zed" if code == "ARENA" else "alice"
+        await run_sql(database, "INSERT INTO appearances VALUES ($1, $2)", player, number)
+    server = await serve()
+    seen = {past.game for past in await (await server.client()).history()}
+    assert seen & set(openings) == {"PUBLIC", "ARENA"}
+    own = {past.game for past in await server.store.history.page(None, "alice", None, 100)}
+    assert own >= set(openings)

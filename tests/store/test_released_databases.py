@@ -54,14 +54,17 @@ def is_new(line, released_kinds):
 
 async def check_answers_and_play_on(server, answers_file):
     answers = json.loads((FIXTURES / answers_file).read_text(encoding="utf-8"))
-    for command, answer in answers.items():
-        talker = await server.talker()
+    logins = [command.split()[1:] for command in answers if command.startswith("HELLO")]
+    for command in sorted(answers, key=lambda command: command.startswith("PROFILE")):
+        talker, answer = await server.talker(), answers[command]
+        if command.startswith("PROFILE"):  # since version 2, habits are for their owner
+            talker.send(f"STATUS {' '.join(logins[0])}")
+            await talker.drain()
         talker.send(command)
         kinds = {line.split()[0] for line in answer}
         lines = [line for line in await talker.drain() if not is_new(line, kinds)]
         assert len(lines) == len(answer), lines
         assert [pair for pair in zip(answer, lines, strict=True) if not is_same(*pair)] == []
-    logins = [command.split()[1:] for command in answers if command.startswith("HELLO")]
     alice, bob, _ = [await server.client(*login) for login in logins]
     game, _ = await asyncio.gather(play_out(alice), play_out(bob))
     assert [(past.game, past.reason) for past in await alice.history(limit=1)] == [

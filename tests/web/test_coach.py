@@ -92,19 +92,26 @@ async def test_a_hint_asks_first_if_the_game_is_rated_and_then_takes_aim(server,
     await tab.button("Hint").click()
     await tab.page.locator("dialog.card").get_by_role("button", name="Hint", exact=True).click()
     await expect(tab.toast).to_contain_text("the chance of a hit is")
-    await expect(tab.notice).to_contain_text("Not rated")
+    await expect(tab.notice).to_contain_text("Rated if lost")
     cell = re.search(r"Try (\w+)", await tab.toast.text_content())[1]
     await tab.button(f"Fire at {cell}").click()
     await expect(tab.cell(cell)).not_to_have_class(re.compile("open"))
 
 
-async def test_a_players_page_has_their_rating_and_habits(server, browse):
+async def test_a_players_page_has_their_rating_and_only_their_own_has_more(server, browse):
     alice, bob = await server.people()
-    for _ in range(2):
-        await seat_at_one_game([alice, bob], "", "PLAY")
+    for how in ("PLAY", "CREATE private"):
+        await seat_at_one_game([alice, bob], "", how)
         await resign_after_a_shot_each(alice, bob)
-    tab = await browse(server.url, "#/history/bob", **PHONE)
-    await expect(tab.page.get_by_role("img", name="Rating from")).to_be_visible()
+    other = await browse(server.url, "#/history/bob", **PHONE)
+    await expect(other.page.get_by_role("img", name="Rating from")).to_be_visible()
+    await expect(other.page.get_by_role("link", name="Replay")).to_have_count(1)
+    await expect(other.page.get_by_role("heading", name="Habits")).to_have_count(0)
+    tab = await browse(server.url, f"#/sign-in/bob/{bob.token}", **PHONE)
+    await tab.sees("Battleship")
+    await tab.open("#/history/bob")
+    await tab.page.reload()
+    await expect(tab.page.get_by_role("link", name="Replay")).to_have_count(2)
     hides = tab.page.get_by_role("table", name="Ships").get_by_role("cell", name="99%")
     await expect(hides).to_have_count(len(FLEET_CELLS))
     first = tab.page.get_by_role("table", name="First ten shots").get_by_role("cell", name="99%")

@@ -6,7 +6,7 @@ import click
 
 from battleship.cli.shared.archives import Source, source_options
 from battleship.cli.shared.output import print_json, print_table, say
-from battleship.protocol.commands import MAX_ROWS, USUAL_ROWS, game_code
+from battleship.protocol.commands import USUAL_ROWS, game_code
 from battleship.protocol.fields import write_field
 from battleship.protocol.messages import Past
 from battleship.protocol.names import check_name
@@ -26,9 +26,10 @@ def command(
     """List finished games, newest first: everybody's, or PLAYER's.
 
     Unless told where, it asks the server on this machine, or else reads your own databases.
+    A server lists a private game only if this machine has the name of one of its players.
     """
     games = asyncio.run(
-        _fetch(source, player and check_name(player), before and game_code(before), limit)
+        source.history(player and check_name(player), before and game_code(before), limit)
     )
     if as_json:
         print_json([_document(game) for game in games])
@@ -36,17 +37,6 @@ def command(
         print_table(draw_table(_HEADINGS, map(_row, games), right=[_HEADINGS.index("shots")]))
     else:
         say("No finished games.")
-
-
-async def _fetch(source: Source, player: str | None, before: str | None, limit: int) -> list[Past]:
-    games: list[Past] = []
-    async with source.open() as archive:
-        while wanted := min(limit - len(games), MAX_ROWS):
-            games += (page := await archive.history(player, before=before, limit=wanted))
-            if len(page) < wanted:
-                break
-            before = page[-1].game
-    return games
 
 
 def _row(game: Past) -> tuple[object, ...]:

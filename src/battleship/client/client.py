@@ -136,7 +136,7 @@ class Client(Account, Queries, Tournaments):
         await self._connection.ask(commands.Say(" ".join(text.split())), echoed)
 
     async def hint(self) -> coaching.Advice:
-        """What to fire at the computer this turn. The game is then not rated."""
+        """What to fire at the computer this turn. A win is then not rated, but a loss is."""
         return await self._one(commands.Hint(), coaching.Advice)
 
     def _current(self) -> GameState:

@@ -41,7 +41,7 @@ class Queries(BaseClient):
         return coaching.read_review(lines)
 
     async def profile(self, player: str | None = None) -> Profile:
-        """Their rating over time, where they hide and where they shoot first."""
+        """Their rating over time. Your own also has where you hide and where you shoot first."""
         lines = await self._connection.ask(commands.Profile(_name(player)), ends_with(messages.End))
         return coaching.read_profile(lines)
 

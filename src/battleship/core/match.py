@@ -50,6 +50,7 @@ class Match:
     __slots__ = (
         "at",
         "awaited",
+        "begun_at",
         "clocks",
         "closed",
         "first",
@@ -70,7 +71,7 @@ class Match:
     def __init__(self, opened: Opened, at: int) -> None:
         self.opened = opened
         self.rules = opened.rules
-        self.opened_at = at
+        self.opened_at = self.begun_at = at
         self.at = at
         """When the last entry was made."""
         self.seats: list[Joined] = []
@@ -176,7 +177,7 @@ class Match:
                 self.seats, self.names, self.since = [], [], []
                 return [Seating()]
             case Started(first) if self.full:
-                self.game, self.first = Game(self.rules, first), first
+                self.game, self.first, self.begun_at = Game(self.rules, first), first, at
                 if self.opened.invitation:
                     self.unseen = tuple(n for n, seat in enumerate(self.seats) if not seat.level)
                 self.since = [at] * len(self.seats)

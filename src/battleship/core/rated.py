@@ -25,7 +25,7 @@ def can_be_rated(rules: Rules) -> bool:
 
 
 def why_unrated(match: Match) -> Unrated | None:
-    """None if the game counts, or will if it goes on as it is."""
+    """None if the game counts, or still may. After a hint, only a loss will."""
     opened = match.opened
     if not can_be_rated(match.rules):
         return Unrated.RULES
@@ -34,11 +34,14 @@ def why_unrated(match: Match) -> Unrated | None:
     usually = opened.kind in (Kind.QUICK, Kind.COMPUTER)
     if not (opened.invitation.rated if opened.invitation else usually):
         return Unrated.FRIENDLY
+    if not (match.game and (outcome := match.game.public.outcome)):
+        return None
+    if outcome.winner is None:
+        return Unrated.NO_WINNER
+    sides = match.game.public.sides
+    if match.seats[outcome.winner].level:
+        # Nothing that a player does after seeing how it goes may undo a loss to the computer.
+        return None if all(side.placed for side in sides) else Unrated.NO_SHOT
     if match.hinted:
         return Unrated.HINT
-    if match.game and (outcome := match.game.public.outcome):
-        if outcome.winner is None:
-            return Unrated.NO_WINNER
-        if not all(side.shots_fired for side in match.game.public.sides):
-            return Unrated.NO_SHOT
-    return None
+    return None if all(side.shots_fired for side in sides) else Unrated.NO_SHOT

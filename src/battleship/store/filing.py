@@ -127,4 +127,6 @@ def _ending(match: Match, game: Game, log: str, daily_cap: int) -> Ending:
         standings=standings,
         daily_cap=0 if why_unrated(match) else daily_cap,
         missed_by=keys_of(match.seats[seat] for seat in match.unseen if seat != outcome.winner),
+        public=match.opened.public,
+        lasted=match.at - match.begun_at,
     )

@@ -7,6 +7,9 @@ from battleship.protocol.names import computer_name
 from battleship.store.ratings import DAY, rate
 from battleship.store.records import Damaged, Ending, PastGame, Sql
 
+OPERATOR = "*"
+"""The reader who has the database itself. No player has this key."""
+
 _NO_LATER_GAME = 2**62
 # Stored logs are compressed against this text, so it can never change.
 _COMMON_TEXT = (
@@ -22,7 +25,7 @@ def _pack(log: str) -> bytes:
     return packer.compress(log.encode()) + packer.flush()
 
 
-def _unpack(game: str, packed: bytes) -> str:
+def unpack(game: str, packed: bytes) -> str:
     unpacker = zlib.decompressobj(zdict=_COMMON_TEXT)
     with suppress(zlib.error, TypeError, UnicodeError):
         log = unpacker.decompress(packed)
@@ -35,8 +38,8 @@ async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
     """Runs in the transaction of the game's last append, and so exactly once."""
     rated = await rate(sql, ending, now)
     [(game_id,)] = await sql(
-        "INSERT INTO games (code, ended, names, winner, reason, shots, rated, rules, log)"
-        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id",
+        "INSERT INTO games (code, ended, names, winner, reason, shots, rated, rules, log, public)"
+        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
         game,
         now,
         ",".join(ending.names),
@@ -46,6 +49,7 @@ async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
         int(rated),
         ending.rules,
         _pack(ending.log),
+        int(ending.public),
     )
     for level in {standing.anchor[0] for standing in ending.standings if standing.anchor}:
         await sql("INSERT INTO appearances VALUES ($1, $2)", computer_name(level), game_id)
@@ -69,20 +73,32 @@ async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
             )
 
 
+def _listed_anyway(reader: str) -> str:
+    return "TRUE" if reader == OPERATOR else "public = 1"
+
+
+def _listed_for(reader: str) -> str:
+    """A condition on a row of `games`, in a statement whose `$1` is the reader."""
+    played = "EXISTS (SELECT 1 FROM appearances AS own WHERE own.player = $1 AND own.game = id)"
+    return f"({_listed_anyway(reader)} OR {played})"
+
+
 class History:
+    """A private game is listed only for a `reader` who played in it. Its code opens it."""
+
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
     async def log(self, game: str) -> str | None:
         rows = await self._sql("SELECT log FROM games WHERE code = $1", game)
-        return _unpack(game, rows[0][0]) if rows else None
+        return unpack(game, rows[0][0]) if rows else None
 
-    async def ratings(self, key: str, limit: int) -> list[tuple[int, float]]:
+    async def ratings(self, key: str, reader: str, limit: int) -> list[tuple[int, float]]:
         """When each of the player's last rated games ended, and their rating then. Oldest first."""
         rows = await self._sql(
-            "SELECT ended, rating FROM ratings JOIN games ON id = game WHERE player = $1"
-            " ORDER BY game DESC LIMIT $2",
-            *(key, limit),
+            "SELECT ended, rating FROM ratings JOIN games ON id = game"
+            f" WHERE player = $2 AND {_listed_for(reader)} ORDER BY game DESC LIMIT $3",
+            *(reader, key, limit),
         )
         return [(ended, rating) for ended, rating in reversed(rows)]
 
@@ -101,27 +117,32 @@ class History:
         rows = await self._sql(select, pair, now // DAY)
         return rows[0][0] if rows else 0
 
-    async def page(self, key: str | None, before: str | None, limit: int) -> list[PastGame] | None:
-        """Newest first, everybody's or one player's. None if `before` is no finished game."""
-        below = _NO_LATER_GAME
+    async def page(
+        self, key: str | None, reader: str, before: str | None, limit: int
+    ) -> list[PastGame] | None:
+        """Newest first, everybody's or one player's. None if `before` is not a listed game."""
+        below, listed = _NO_LATER_GAME, _listed_for(reader)
         if before:
-            if not (rows := await self._sql("SELECT id FROM games WHERE code = $1", before)):
+            find = f"SELECT id FROM games WHERE code = $2 AND {listed}"
+            if not (rows := await self._sql(find, reader, before)):
                 return None
             below = rows[0][0]
-        select = "SELECT code, ended, names, winner, reason, shots, rated, rules FROM games"
+        select = "SELECT id, code, ended, names, winner, reason, shots, rated, rules FROM games"
+        theirs = f"{select} JOIN appearances ON game = id WHERE game < $2 AND player ="
         if key is None:
+            # Each half has an index, so that other people's private games are never passed over.
             rows = await self._sql(
-                f"{select} WHERE id < $1 ORDER BY id DESC LIMIT $2", below, limit
+                f"SELECT * FROM ({select} WHERE id < $2 AND {_listed_anyway(reader)}"
+                " ORDER BY id DESC LIMIT $3) AS others"
+                f" UNION SELECT * FROM ({theirs} $1 ORDER BY game DESC LIMIT $3) AS own"
+                " ORDER BY id DESC LIMIT $3",
+                *(reader, below, limit),
             )
         else:
             rows = await self._sql(
-                f"{select} JOIN appearances ON game = id WHERE player = $3 AND game < $1"
-                " ORDER BY game DESC LIMIT $2",
-                below,
-                limit,
-                key,
+                f"{theirs} $4 AND {listed} ORDER BY game DESC LIMIT $3", reader, below, limit, key
             )
         return [
             PastGame(code, ended, names.split(","), winner, reason, shots, bool(rated), rules)
-            for code, ended, names, winner, reason, shots, rated, rules in rows
+            for _, code, ended, names, winner, reason, shots, rated, rules in rows
         ]

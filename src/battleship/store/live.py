@@ -47,12 +47,16 @@ async def apply_change(sql: Sql, append: Append, now: int) -> None:
 
 async def _aborted(sql: Sql, game: str, log: str) -> Ending:
     """With no log to go by, the game's row and claims say who played it."""
-    [(names, rules)] = await sql("SELECT names, rules FROM live WHERE game = $1", game)
+    [(names, rules, public)] = await sql(
+        "SELECT names, rules, public FROM live WHERE game = $1", game
+    )
     claims = await sql("SELECT claim FROM claims WHERE game = $1", game)
     seat = seat_claim("")
     keys = [claim.removeprefix(seat) for (claim,) in claims if claim.startswith(seat)]
     standings = [Standing(key, won=False, shots=0, hits=0) for key in keys]
-    return Ending(log, names.split(","), rules, None, Reason.ABORTED, standings)
+    return Ending(
+        log, names.split(","), rules, None, Reason.ABORTED, standings, public=bool(public)
+    )
 
 
 async def _relist(sql: Sql, game: str, listing: Listing) -> None:

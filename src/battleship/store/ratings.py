@@ -66,7 +66,7 @@ async def rate(sql: Sql, ending: Ending, now: int) -> bool:
         "INSERT INTO pairings VALUES ($1, $2, 1) ON CONFLICT (pair) DO UPDATE SET day = $2,"
         " games = CASE WHEN pairings.day = $2 THEN pairings.games + 1 ELSE 1 END RETURNING games",
         pair_of((each.key, each.anchor[0] if each.anchor else None) for each in both),
-        now // DAY,
+        (now - ending.lasted) // DAY,  # or a win could be kept until the cap is lifted
     )
     if games_today > ending.daily_cap:
         return False

@@ -115,6 +115,10 @@ class Ending:
     """It is rated if this pair has had fewer rated games today."""
     missed_by: Sequence[str] = ()
     """Keys of the players who never came, unless they won all the same."""
+    public: bool = False
+    """Whether history lists it for those who did not play in it."""
+    lasted: int = 0
+    """Milliseconds. For the daily cap, a game belongs to the day on which it began."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -189,6 +189,10 @@ def _third(identity: str, clustered: str) -> list[Step]:
         ALTER TABLE players ADD phrase TEXT;
         CREATE TABLE page (id INTEGER PRIMARY KEY, url TEXT NOT NULL);
         """,
+        # Private history
+        "ALTER TABLE games ADD public INTEGER NOT NULL DEFAULT 1;",
+        upgrades.hide_private_games,
+        "CREATE INDEX public_games ON games (id) WHERE public = 1;",
     ]
 
 
@@ -253,7 +257,7 @@ SHARED = {
     "ignored": "player other what",
     "chat": "id room said player for_players text",
     "pairings": "pair day games",
-    "games": "id code ended names winner reason shots rated rules log",
+    "games": "id code ended names winner reason shots rated rules log public",
     "appearances": "player game",
     "ratings": "player game rating",
     "claims": "claim game player",

@@ -6,9 +6,12 @@ A step sees the tables as they were at its place in `schema`, so it has SQL of i
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
+from battleship.core.errors import Malformed
+from battleship.core.log import Opened, read_entries
 from battleship.protocol.lookalikes import shapes_of
 from battleship.protocol.names import name_key
-from battleship.store.records import Sql
+from battleship.store.history import unpack
+from battleship.store.records import Damaged, Sql, arena_key
 
 _ROWS_AT_ONCE = 500
 
@@ -21,6 +24,25 @@ async def shape_names(sql: Sql) -> None:
             "UPDATE names SET shape = $2, folded_shape = $3 WHERE key = $1",
             *(key, *shapes_of(name if name_key(name) == key else key)),
         )
+
+
+async def hide_private_games(sql: Sql) -> None:
+    """Until now only a game's log said so. The arena's games are nobody's secret."""
+    in_arena = (
+        f"EXISTS (SELECT 1 FROM appearances WHERE game = id AND player LIKE '{arena_key('%')}')"
+    )
+    async for number, code, log, arena in _walk(sql, "id", 0, f"code, log, {in_arena}", "games"):
+        if not (arena or _was_public(code, log)):
+            await sql("UPDATE games SET public = 0 WHERE id = $1", number)
+
+
+def _was_public(code: str, packed: bytes) -> bool:
+    """Not if it is too damaged to tell."""
+    try:
+        _, opened = next(read_entries(unpack(code, packed)), (0, None))
+    except (Damaged, Malformed):
+        return False
+    return isinstance(opened, Opened) and opened.public
 
 
 async def _walk(

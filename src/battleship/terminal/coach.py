@@ -8,7 +8,7 @@ from battleship.text import review as words
 from battleship.text.grids import Screen
 
 HELP = """\
-Coach:    hint, against the computer (it is then not rated), habits [NAME].
+Coach:    hint, against the computer (a win is then not rated), habits [NAME].
           After the game, review, or review 12 for the heat map of shot 12."""
 
 

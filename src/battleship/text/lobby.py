@@ -13,6 +13,7 @@ WHY_UNRATED = {
     "no-winner": "nobody won",
     "daily-limit": "these players have had all their rated games together for today",
 }
+ONLY_A_LOSS = "only if the computer wins, since a hint was given"
 PROVISIONAL = "A rating with ? is provisional: it rests on only a few games."
 
 
@@ -21,8 +22,11 @@ def describe_rating(rating: float | None, *, provisional: bool) -> str:
     return "- " if rating is None else f"{rating:.1f}{'?' if provisional else ' '}"
 
 
-def describe_rated(rated: bool, why_not: str) -> str:
-    return "This game is rated." if rated else f"This game is not rated: {why_not}."
+def describe_rated(rated: bool, text: str) -> str:
+    """`text` is why it is not, or else any condition on which it is."""
+    if rated:
+        return f"This game is rated {text}." if text else "This game is rated."
+    return f"This game is not rated: {text}."
 
 
 def describe_invitation(player: str, rules: Rules, *, rated: bool) -> str:

@@ -161,7 +161,7 @@ def habit_pictures(habits: Habits) -> list[Picture]:
 
 def describe_habits(habits: Habits | None) -> str:
     if habits is None:
-        return "No finished games yet, so no habits to show."
+        return "Habits need a finished game, and are shown only to their owner."
     return f"Habits, in % of the last {counted(habits.games, 'game')} of {habits.rules.brief}"
 
 

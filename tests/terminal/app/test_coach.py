@@ -44,7 +44,7 @@ async def test_a_hint_asks_first_if_the_game_is_rated_and_then_takes_aim(server)
         await ui.press("h")
         await ui.see("the chance of a hit is")
         await ui.see(f"Aim {re.search(r'Try ([A-J][0-9])', ui.text)[1]}")
-        assert ui.game.rated is False
+        await ui.see("rated if lost")
 
 
 async def test_the_history_leads_to_a_review_and_to_habits(server):

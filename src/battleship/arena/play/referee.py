@@ -107,7 +107,7 @@ class Referee:
 class _RefereedGame:
     def __init__(self, joined: Sequence[Joined], rules: Rules) -> None:
         now = time.time_ns() // 1_000_000
-        self._match = match = Match(Opened(Kind.PRIVATE, False, 0, None, rules), now)
+        self._match = match = Match(Opened(Kind.PUBLIC, True, 0, None, rules), now)
         self._entries: list[Entry] = []
         for entry in joined:
             self._submit(entry)

@@ -2,9 +2,9 @@
 
 import ssl
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 import click
@@ -17,12 +17,15 @@ from battleship.client.address import Address
 from battleship.client.tokens import TokenFile, server_key
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
+from battleship.protocol.commands import MAX_ROWS
 from battleship.protocol.errors import NotFound
+from battleship.protocol.messages import Past
 from battleship.server.lobby.queries import Queries
+from battleship.store.history import OPERATOR
 from battleship.store.opening import open_store
 
 Archive = Client | Queries
-"""Both have `history`, `replay`, `review`, `top` and `record`."""
+"""Both have `replay`, `review`, `top` and `record`."""
 _Answer = TypeVar("_Answer")
 
 
@@ -46,6 +49,27 @@ class Source:
                 return
         raise BattleshipError("there are no games on this machine yet: give --server or --db")
 
+    async def history(self, player: str | None, before: str | None, limit: int) -> list[Past]:
+        """A server adds the private games of a name that is saved here. A database has all."""
+        games: list[Past] = []
+        async with self.open() as archive:
+            read: Callable[..., Awaitable[list[Past]]] = archive.history
+            if isinstance(archive, Queries):
+                read = partial(archive.history, reader=OPERATOR)
+            else:
+                with (
+                    TokenFile(server_key(self._address), self.password) as tokens,
+                    suppress(Refused),
+                ):
+                    if not (player and await tokens.follow(archive, player)):
+                        await tokens.follow(archive, None)
+            while wanted := min(limit - len(games), MAX_ROWS):
+                games += (page := await read(player, before=before, limit=wanted))
+                if len(page) < wanted:
+                    break
+                before = page[-1].game
+        return games
+
     async def find(self, code: str, ask: Callable[[Archive], Awaitable[_Answer]]) -> _Answer:
         """A code is enough to find a game in any of this machine's archives."""
         misses: list[BattleshipError] = []
@@ -57,13 +81,20 @@ class Source:
                     misses.append(error)
         raise misses[0] if misses else NotFound(f"there is no game {code} on this machine")
 
+    @property
+    def _address(self) -> Address:
+        return self.server or Address("localhost", _defaults.TEXT_PORT)
+
     async def _each(self) -> AsyncGenerator[tuple[Archive, str]]:
         async with AsyncExitStack() as stack:
             if not self.db:
-                address = self.server or Address("localhost", _defaults.TEXT_PORT)
+                address = self._address
                 try:
                     password = TokenFile(server_key(address), self.password).password
-                    client = Client(str(address), tls=self.tls, patience=5, password=password)
+                    # It confirms nothing, so the player is still told what they have missed.
+                    client = Client(
+                        str(address), tls=self.tls, patience=5, confirm=True, password=password
+                    )
                     await stack.enter_async_context(client)
                 except Unreachable:
                     if self.server:

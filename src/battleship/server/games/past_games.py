@@ -44,7 +44,7 @@ class PastGames:
     async def _last(self, key: str) -> dict[str, Rules]:
         """By code, newest first."""
         games = {}
-        for past in await self._store.history.page(key, None, GAMES_SEARCHED) or ():
+        for past in await self._store.history.page(key, key, None, GAMES_SEARCHED) or ():
             with suppress(Malformed):
                 games[past.game] = restore_rules(past.rules)
         return games

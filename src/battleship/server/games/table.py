@@ -139,6 +139,14 @@ class Table:
         return self._match.unseen
 
     @property
+    def begun_at(self) -> int:
+        return self._match.begun_at
+
+    @property
+    def only_a_loss_counts(self) -> bool:
+        return self._match.hinted and not self._match.ended
+
+    @property
     def unrated(self) -> Unrated | None:
         return why_unrated(self._match)
 

@@ -16,5 +16,6 @@ class DailyLimit:
         if table.ended:
             return not await self._store.history.was_rated(table.code)
         pair = pair_of((key_of(seat), seat.level) for seat in table.seats)
-        played = await self._store.history.rated_today(pair, self._clock.date())
+        began = self._clock.date() - (self._clock.now() - table.begun_at)
+        played = await self._store.history.rated_today(pair, began)
         return played >= self._games_a_day and not table.ended

@@ -44,20 +44,25 @@ class Queries:
             for code, listing in games.items()
         ]
 
-    async def history(self, player: str | None, *, before: str | None, limit: int) -> list[Past]:
+    async def history(
+        self, player: str | None, *, before: str | None, limit: int, reader: str
+    ) -> list[Past]:
+        """`reader` is the key of the player who asks, empty for nobody, or `OPERATOR`."""
         key = None if player is None else name_key(player)
         account = await self._store.players.find(key) if key else None
-        if key and not account and await self._store.history.page(arena_key(key), None, 1):
-            return await self._past(arena_key(key), before, limit)
-        games = await self._past(account.key if account else key, before, limit)
+        if key and not account and await self._store.history.page(arena_key(key), reader, None, 1):
+            return await self._past(arena_key(key), reader, before, limit)
+        games = await self._past(account.key if account else key, reader, before, limit)
         if key and not (games or account or key in map(computer_name, LEVELS)):
             raise NotFound(f"nobody has the name {player}")
         return games
 
-    async def _past(self, key: str | None, before: str | None, limit: int) -> list[Past]:
-        games = await self._store.history.page(key, before, limit)
+    async def _past(
+        self, key: str | None, reader: str, before: str | None, limit: int
+    ) -> list[Past]:
+        games = await self._store.history.page(key, reader, before, limit)
         if games is None:
-            raise NotFound(f"there is no finished game {before}")
+            raise NotFound(f"the history has no game {before}")
         games = [past for past in games if _can_be_shown(past.names, past.rules)]
         now = await self._store.names.current({name for past in games for name in past.names})
         return [

@@ -65,13 +65,13 @@ class CoachCommands:
         account = await self._store.players.find(name_key(name))
         if account is None:
             raise NotFound(f"nobody has the name {name}")
+        key, asker = account.key, session.asker
         ratings = [
             (datetime.fromtimestamp(ended // 1000, UTC), round(rating, 1))
-            for ended, rating in await self._store.history.ratings(account.key, commands.MAX_ROWS)
+            for ended, rating in await self._store.history.ratings(key, asker, commands.MAX_ROWS)
         ]
-        profile = Profile(
-            account.name, ratings, await self._past_games.habits(account.key, session.share)
-        )
+        habits = await self._past_games.habits(key, session.share) if key == asker else None
+        profile = Profile(account.name, ratings, habits)
         if session.hints:
             session.show(words.profile_report(profile, Screen(width=76)))
         session.send_list("PROFILE", coaching.write_profile(profile))

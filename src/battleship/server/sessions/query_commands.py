@@ -26,7 +26,7 @@ class QueryCommands:
 
     async def history(self, session: TextSession, command: commands.History) -> None:
         games = await self._queries.history(
-            command.player, before=command.before, limit=command.limit
+            command.player, before=command.before, limit=command.limit, reader=session.asker
         )
         session.send_list("HISTORY", games, "No finished games.")
 

@@ -7,10 +7,12 @@ from battleship.protocol import messages
 from battleship.protocol.messages import Message
 from battleship.server.games.table import Table
 from battleship.server.lobby.invitations import why_no_rematch
-from battleship.text.lobby import WHY_UNRATED
+from battleship.text.lobby import ONLY_A_LOSS, WHY_UNRATED
 
 
-def rated_line(code: str, unrated: Unrated | None) -> messages.Rated:
+def rated_line(code: str, unrated: Unrated | None, *, only_a_loss: bool = False) -> messages.Rated:
+    if unrated is None and only_a_loss:
+        return messages.Rated(code, True, Unrated.HINT, ONLY_A_LOSS)
     if unrated is None:
         return messages.Rated(code, True)
     return messages.Rated(code, False, unrated, WHY_UNRATED[unrated])
@@ -38,7 +40,8 @@ class TableLines:
 
     def before_news(self, table: Table) -> Iterator[Message]:
         unrated = table.unrated or (Unrated.DAILY_LIMIT if self.at_daily_limit else None)
-        if (line := rated_line(table.code, unrated)) != self._rated:
+        line = rated_line(table.code, unrated, only_a_loss=table.only_a_loss_counts)
+        if line != self._rated:
             self._rated = line
             yield line
 

@@ -125,7 +125,7 @@ class TextSession(Session):
         if begins:
             seats = (table.seat_of(key) for key in table.away if key != self.owner)
             self.send(messages.Away(update.names[seat]) for seat in seats if seat is not None)
-            if self.seat is not None and not table.unrated:
+            if (self.seat is not None or table.ended) and not table.unrated:
                 self.between_commands(self._check_daily_limit)
         self._tell_what_has_changed(table)
         if public and public.outcome and self.seat is not None and not self.confirms:
@@ -154,6 +154,11 @@ class TextSession(Session):
     @property
     def names_told(self) -> Sequence[str]:
         return self._told.names
+
+    @property
+    def asker(self) -> str:
+        """The key of the player whose private things this connection may see, or else empty."""
+        return self.inbox.identity.key if self.inbox else ""
 
     def known(self) -> Inbox:
         """For commands that need to know the player, but not to take the name over."""

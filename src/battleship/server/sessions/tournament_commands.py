@@ -17,10 +17,6 @@ from battleship.tournament import requests
 from battleship.tournament.terms import choose_terms
 
 
-def _asker(session: TextSession) -> str:
-    return session.inbox.identity.key if session.inbox else ""
-
-
 class TournamentCommands:
     def __init__(
         self, directors: Directors, reports: Reports, store: Store, settings: Settings
@@ -91,7 +87,7 @@ class TournamentCommands:
         await self._describe(session, command.code)
 
     async def list_all(self, session: TextSession, command: tournaments.ListTournaments) -> None:
-        rows = await self._reports.page(_asker(session), command.before)
+        rows = await self._reports.page(session.asker, command.before)
         session.send_list("TOURNAMENTS", rows, "No tournaments. HOST swiss opens one.")
 
     async def standings(self, session: TextSession, command: tournaments.Standings) -> None:
@@ -121,7 +117,7 @@ class TournamentCommands:
         session.send([tournaments.Following(None)])
 
     async def _describe(self, session: TextSession, code: str) -> None:
-        session.explain([await self._reports.describe(code, _asker(session))])
+        session.explain([await self._reports.describe(code, session.asker)])
 
     async def _as_host(
         self, session: TextSession, code: str, *, or_moderator: bool = False

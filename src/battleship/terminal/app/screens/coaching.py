@@ -25,9 +25,13 @@ def _ask_for_hint(page: BoardsPage) -> None:
     def take() -> None:
         page.pending.start(lambda: _aim_by_hint(page))
 
-    if page.phase.game.rated:
+    if page.phase.game.rated and not page.phase.game.why_unrated:  # or a hint has been taken
         answers = Entry("n", "No hint", lambda: None), Entry("h", "Hint", take)
-        page.open(Question("Take a hint?", "This game will then not be rated.", *answers))
+        page.open(
+            Question(
+                "Take a hint?", "A win will then not be rated, but a loss still will.", *answers
+            )
+        )
     else:
         take()
 

@@ -192,6 +192,8 @@ class GamePage(BoardsPage):
     def redraw(self) -> None:
         game = self.game
         rated = {True: "  rated", False: "  not rated", None: ""}[game.rated]
+        if game.rated and game.why_unrated:
+            rated = "  rated if lost"
         self.heading = f"{game.code}  {game.rules.brief}{rated}"
         self._notice_shown = self.notice()
         super().redraw()

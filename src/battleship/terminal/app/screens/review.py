@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from battleship.core.habits import Profile
 from battleship.core.review import Review
+from battleship.protocol.names import name_key
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.screens.page import Page
@@ -106,7 +107,9 @@ class ProfilePage(_Report):
     def __init__(self, session: Session, player: str | None) -> None:
         """With no `player`, it is the session's own."""
         super().__init__(session)
-        self.heading = f"Habits of {player or session.client.name}"
+        self.heading = (
+            f"{_subject(session, player).capitalize()} of {player or session.client.name}"
+        )
         self._player = player
         self._profile: Profile | None = None
 
@@ -129,4 +132,11 @@ def review_key(page: Page, session: Session, code: str) -> Key:
 
 
 def habits_key(page: Page, session: Session, player: str | None) -> Key:
-    return Key("p P", lambda: page.open(ProfilePage(session, player)), "p", "habits")
+    return Key(
+        "p P", lambda: page.open(ProfilePage(session, player)), "p", _subject(session, player)
+    )
+
+
+def _subject(session: Session, player: str | None) -> str:
+    own = player is None or name_key(player) == name_key(session.client.name or "")
+    return "habits" if own else "rating"

@@ -1,4 +1,4 @@
-// A player's rating over time, where they hide and where they shoot first.
+// A player's rating over time and, on their own page, where they hide and where they shoot first.
 
 /** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
@@ -34,7 +34,8 @@ function maps({ games, hides, shootsFirst, rules }) {
     h("h2", "Habits"),
     h(
       "p.hint",
-      `How often each cell was used in the last ${counted(games, "game")} on this board.`,
+      `How often each cell was used in your last ${counted(games, "game")} on this board. `,
+      "Only you see this.",
     ),
     Object.entries(both).map(([title, map]) =>
       h("figure", h("figcaption", title), heatMap(title, rules, parseMap(map))),

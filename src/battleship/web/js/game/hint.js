@@ -29,8 +29,9 @@ export function hintActions(session, game, aim) {
 
   function run() {
     if (!game.myTurn) return toast("It is not your turn yet.");
-    if (!game.rated?.rated) return take();
-    return askFirst("Take a hint?", "This game will then not be rated.", "No hint", "Hint", take);
+    if (!game.rated?.rated || game.rated.reason === "hint") return take();
+    const cost = "A win will then not be rated, but a loss still will.";
+    return askFirst("Take a hint?", cost, "No hint", "Hint", take);
   }
 
   return [{ id: "hint", label: "Hint", icon: "bulb", disabled: !game.myTurn, run }];

@@ -88,7 +88,8 @@ function noticeFor(session, game, pairing) {
     return { text: `No rematch: ${game.whyNoRematch}.` };
   if (game.outcome) return { text: describeRated(game.rated) };
   if (game.me?.out) return { text: "You are out. The others play on." };
-  const rated = game.rated?.rated ? "Rated" : "Not rated";
+  const counts = game.rated?.reason === "hint" ? "Rated if lost" : "Rated";
+  const rated = game.rated?.rated ? counts : "Not rated";
   const rules = `${rated} · ${describeRules(game.rules, session.options)}`;
   const briefs = [rules, `${rated} · the rules are in the menu`];
   if (!game.mustPlace || game.sides.length > 2) return { text: rules, briefs };

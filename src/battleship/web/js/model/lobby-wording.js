@@ -8,7 +8,8 @@ import { joinNames } from "./wording.js";
 /** @param {Message | null} line a RATED line */
 export function describeRated(line) {
   if (!line) return "";
-  return line.rated ? "This game is rated." : `This game is not rated: ${line.text}.`;
+  if (!line.rated) return `This game is not rated: ${line.text}.`;
+  return line.text ? `This game is rated ${line.text}.` : "This game is rated.";
 }
 
 /** @param {Message} closed */
