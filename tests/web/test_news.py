@@ -1,7 +1,9 @@
 """What the game screen tells the player, and that none of it is cut off or hurried past."""
 
+import pytest
 from playwright.async_api import expect
 
+from battleship.server.games import actions
 from tests.harness.players import FLEET, FLEET_CELLS, WATER_CELLS
 from tests.web.browsers import PHONE
 from tests.web.scenes import Duel, crowd, invited, until_the_browsers_turn
@@ -55,17 +57,24 @@ async def test_resigning_while_the_others_place(server, browse):
     await tab.shows_everything()
 
 
-async def test_a_long_run_of_shots_can_be_hurried(server, browse):
-    duel = await Duel.begin(server, browse, "shots=5", reduced_motion="no-preference")
+async def stop_time(context):
+    """Nothing but Hurry can then end a pause."""
+    await context.add_init_script("{ const now = Date.now(); Date.now = () => now; }")
+
+
+@pytest.mark.parametrize("first", [0, 1], ids=["bob fires first", "the browser does"])
+async def test_a_long_run_of_shots_can_be_hurried(server, browse, monkeypatch, first):
+    monkeypatch.setattr(actions, "_anybody", lambda names: first)
+    duel = await Duel.begin(server, browse, "shots=5", before=stop_time)
     tab = duel.tab
+    await tab.page.emulate_media(reduced_motion="no-preference")
     for cell in WATER_CELLS[:5]:
         await tab.cell(cell).click()
-    # With time standing still, nothing but Hurry can end a pause.
-    await tab.page.evaluate("() => { const now = Date.now(); Date.now = () => now; }")
     await tab.button("Fire 5/5").click()
     await duel.bob.expect("TURN bob")
     await duel.bob.ask("FIRE J0 J1 J2 J3 J4", "TURN")
 
+    await expect(tab.cell(WATER_CELLS[0])).not_to_contain_class("open")
     await expect(tab.own_cell("J4")).to_contain_class("open")
     await tab.button("Hurry").click()
     await expect(tab.own_cell("J4")).to_contain_class("last")

@@ -217,7 +217,7 @@ async def test_shots_are_seen_and_heard_until_muted(server, browse):
     }""")
     await duel.exchange("J9", "A0", "B0")
     await expect(tab.detail).to_contain_text("B0: bob’s Scoutship is sunk. bob fires at")
-    assert {"ripple", "fireball", "sink"} <= set(await page.evaluate("[...seen]"))
+    await page.wait_for_function("() => ['ripple', 'fireball', 'sink'].every((a) => seen.has(a))")
     assert await page.evaluate("sounds") > 0
 
     await tab.button("Mute").click()

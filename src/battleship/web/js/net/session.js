@@ -22,6 +22,7 @@ export class Session extends Client {
   #shotDelay = new ShotDelay(
     (message) => this.#apply(message),
     () => this.emit("change"),
+    () => Boolean(this.game?.myTurn),
   );
   /** @type {string | null} The code of the game that this connection is at. */
   #following = null;

@@ -14,6 +14,7 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 export class ShotDelay {
   #deliver;
   #onLongRun;
+  #isPlayersTurn;
   /** @type {Message[]} */
   #held = [];
   #timer = 0;
@@ -30,10 +31,12 @@ export class ShotDelay {
   /**
    * @param {(message: Message) => void} deliver
    * @param {() => void} onLongRun called when `inLongRun` becomes true
+   * @param {() => boolean} isPlayersTurn as shown: their own shot never waits behind a pause
    */
-  constructor(deliver, onLongRun) {
+  constructor(deliver, onLongRun, isPlayersTurn) {
     this.#deliver = deliver;
     this.#onLongRun = onLongRun;
+    this.#isPlayersTurn = isPlayersTurn;
   }
 
   /** @param {Message} message */
@@ -80,6 +83,7 @@ export class ShotDelay {
     const last = this.#lastShot;
     if (!last || this.#hurriedBy || REDUCED_MOTION.matches || document.hidden) return 0;
     if (message.kind !== "SHOT" && message.kind !== "OVER") return 0;
+    if (this.#isPlayersTurn()) return 0;
     const pause = message.player === last.player ? WITHIN_SALVO : PAUSES[last.result];
     const lag = Math.min(LONGEST_LAG, (this.clock ?? Infinity) * 100);
     return Math.min(this.#shownAt + pause, message.at + lag);
