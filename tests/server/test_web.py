@@ -1,3 +1,4 @@
+import re
 from ipaddress import ip_network
 
 import aiohttp
@@ -29,7 +30,7 @@ async def test_pages_have_a_strict_policy_and_are_revalidated(server, http):
     page = await http.get(server.url)
     policy = page.headers["Content-Security-Policy"]
     assert (page.status, page.content_type) == (200, "text/html")
-    assert policy.startswith("default-src 'none'; script-src 'self';")
+    assert re.match(r"default-src 'none'; script-src 'self' 'sha256-[^' ]+';", policy)
     assert "unsafe" not in policy
     again = await http.get(server.url, headers={"If-None-Match": page.headers["ETag"]})
     assert again.status == 304

@@ -3,36 +3,40 @@
 import asyncio
 import json
 import logging
+import re
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from functools import partial
 from typing import cast
 from urllib.parse import urlsplit
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST
 
-import battleship
 from battleship.server.address import is_this_machine, public_url
 from battleship.server.limits import Gate, origin_of
 from battleship.server.ports.metrics import Metrics
+from battleship.server.ports.page import browser_client
 from battleship.server.ports.proxies import Networks, client_address, is_trusted
 from battleship.server.ports.tcp import peer_address
 from battleship.server.ports.websocket import WebSocketConnection, accept_handshake
 from battleship.server.settings import Settings
 from battleship.store.base import Store
 
-_FOLDER = Path(battleship.__file__).with_name("web")
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+_POLICY = (
+    "default-src 'none'; script-src 'self' {script_hashes}; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
     "Server": "battleship",
 }
+_FOR_EVER = "max-age=31536000, immutable"
+_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?![.\d]*[1-9]))", re.IGNORECASE)
 REQUESTS_AT_ONCE = 6  # for each page that a browser loads
 _IDLE_SECONDS = 15.0
+_STALLED_SECONDS = 60.0  # the system takes output in large pieces, so slow progress shows late
 
 # aiohttp would log a traceback for every port scanner.
 _http_logger = logging.getLogger(f"{__name__}.http")
@@ -53,14 +57,16 @@ class WebPort:
         self._new_websocket = new_websocket
         self._proxies = cast("Networks", settings.trusted_proxy)
         self._settings, self._ports = settings, ports
-        self._files = {f.relative_to(_FOLDER).as_posix(): f for f in _FOLDER.rglob("*.*")}
+        self._page = browser_client()
+        policy = _POLICY.format(script_hashes=" ".join(self._page.script_hashes))
+        self._headers = {"Content-Security-Policy": policy, **_HEADERS}
         app = web.Application()
         app.router.add_get("/ws", self._websocket)
         app.router.add_get("/healthz", self._health)
         app.router.add_get("/metrics", self._measure)
         app.router.add_get("/js/terminal.js", self._terminal_module)
         app.router.add_get("/{path:.*}", self._file)
-        app.on_response_prepare.append(_add_headers)
+        app.on_response_prepare.append(self._add_headers)
         self._runner = web.AppRunner(app, access_log=None, logger=_http_logger, shutdown_timeout=1)
 
     def origin_of(self, peer: str) -> str | None:
@@ -75,10 +81,23 @@ class WebPort:
     async def stop(self) -> None:
         await self._runner.cleanup()
 
-    async def _file(self, request: web.Request) -> web.StreamResponse:
-        if file := self._files.get(request.match_info["path"] or "index.html"):
-            return web.FileResponse(file)
-        return web.Response(status=404, text="There is no such page.\n")
+    async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(self._headers)
+        response.headers.setdefault("Cache-Control", "no-cache")
+
+    async def _file(self, request: web.Request) -> web.Response:
+        file = self._page.files.get(request.match_info["path"] or "index.html")
+        if file is None:
+            return web.Response(status=404, text="There is no such page.\n")
+        headers = {"ETag": f'W/"{file.tag}"', "Vary": "Accept-Encoding"}
+        if file.lasting:
+            headers["Cache-Control"] = _FOR_EVER
+        if any(known.value == file.tag for known in request.if_none_match or ()):
+            return web.Response(status=304, headers=headers)
+        headers["Content-Type"] = file.content_type
+        if _TAKES_GZIP.search(request.headers.get("Accept-Encoding", "")):
+            return web.Response(body=file.gzipped, headers=headers | {"Content-Encoding": "gzip"})
+        return web.Response(body=file.content, headers=headers)
 
     async def _terminal_module(self, request: web.Request) -> web.Response:
         """So that the page can tell a friend where to connect, by terminal or by link."""
@@ -87,9 +106,8 @@ class WebPort:
         # Whoever came by another address has one that works, and need not learn a private one.
         local = _names_this_machine(request.host)
         url = public_url(settings, self._ports["web"]) if local else settings.public_url
-        module = (
-            f"export default {json.dumps(terminal)};\nexport const publicUrl = {json.dumps(url)};\n"
-        )
+        values = {"terminal": terminal, "publicUrl": url}
+        module = "".join(f"export const {name} = {json.dumps(values[name])};\n" for name in values)
         return web.Response(text=module, content_type="text/javascript")
 
     async def _health(self, request: web.Request) -> web.Response:
@@ -142,12 +160,8 @@ def _names_this_machine(host_header: str) -> bool:
         return False
 
 
-async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
-
-
 class _PendingSocket(asyncio.Protocol):
-    """Wraps aiohttp's protocol, so that sockets that never finish a request are limited too."""
+    """Wraps aiohttp's protocol, to count the socket and to close it once it is idle."""
 
     def __init__(
         self, inner: asyncio.Protocol, gate: Gate, origin_of: Callable[[str], str | None]
@@ -158,22 +172,35 @@ class _PendingSocket(asyncio.Protocol):
         self._timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        transport = cast("asyncio.Transport", transport)
-        self._drop = transport.abort
+        self._transport = cast("asyncio.Transport", transport)
+        self._drop = self._transport.abort
         self._gate.add_pending(
             self._origin_of(peer_address(transport)), self._drop, REQUESTS_AT_ONCE
         )
-        loop = asyncio.get_running_loop()
-        self._timer = loop.call_later(_IDLE_SECONDS, self._close_idle, transport)
+        self._after(_IDLE_SECONDS, self._close_if_idle)
         self._inner.connection_made(transport)
-
-    def _close_idle(self, transport: asyncio.Transport) -> None:
-        transport.close()
-        self._timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, transport.abort)
 
     def data_received(self, data: bytes) -> None:
         if self._timer:
+            self._after(_IDLE_SECONDS, self._close_if_idle)
             self._inner.data_received(data)
+
+    def _close_if_idle(self, queued_before: int = 0) -> None:
+        """Nothing has come for a while, but an answer may still be on its way out."""
+        queued = self._transport.get_write_buffer_size()
+        if not queued:
+            if not self._transport.is_closing():
+                self._transport.close()
+            self._after(_STALLED_SECONDS, self._drop)  # TLS waits for the peer to close too
+        elif queued == queued_before:
+            self._drop()
+        else:
+            self._after(_STALLED_SECONDS, partial(self._close_if_idle, queued))
+
+    def _after(self, seconds: float, action: Callable[[], None]) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, action)
 
     def pause_writing(self) -> None:
         self._inner.pause_writing()

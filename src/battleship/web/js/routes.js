@@ -3,7 +3,7 @@
 /** @import { Session } from "./net/session.js" */
 // @ts-expect-error: the server writes this module
 // biome-ignore lint/correctness/noUnresolvedImports: the server writes this module
-import terminal, { publicUrl } from "./terminal.js";
+import { publicUrl, terminal } from "./terminal.js";
 
 /**
  * What a screen is given. `name` is its route's, and `signal` is aborted when it is left.
