@@ -68,7 +68,7 @@ async def follow(server, steps, rules, rng):
             for seat in range(3):
                 await reconnect(seat)
         live = (await server.games.find(code))._match
-        await server.store._load()
+        server.store._load()
         stored, _ = Match.replay(await server.store.read(code))
         fired = sum(side.shots_fired for side in stored.game.public.sides)
         for seat, talker in enumerate(players):

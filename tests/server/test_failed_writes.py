@@ -112,21 +112,12 @@ async def test_each_sqlite_write_fails_in_turn(serve):
                 raise sqlite3.OperationalError("disk I/O error")
             return self.real.execute(statement, *values)
 
-        def __enter__(self):
-            pass
-
-        def __exit__(self, error, *_):
-            if not error and wire.trips():
-                self.real.rollback()
-                raise sqlite3.OperationalError("database or disk is full")
-            self.real.rollback() if error else self.real.commit()
-
-    store._connection.db = FailingConnection(store._connection.db)
+    store._connection.writer.db = FailingConnection(store._connection.writer.db)
     assert await fail_each_in_turn(server, wire) > 40
 
 
 def forbid_writes(server, forbidden):
-    server.store._connection.db.execute(f"PRAGMA query_only = {forbidden}")
+    server.store._connection.writer.db.execute(f"PRAGMA query_only = {forbidden}")
 
 
 async def test_while_writes_fail_nobody_hears_the_move_and_nobody_forfeits(serve, clock, caplog):

@@ -116,9 +116,9 @@ async def test_metrics_count_play_and_name_nobody(server, http):
 async def test_health_follows_the_database(server, http):
     store = server.store
     assert await (await http.get(f"{server.url}/healthz")).text() == "ok\n"
-    store._connection.db.execute("PRAGMA query_only = true")
+    store._connection.writer.db.execute("PRAGMA query_only = true")
     assert await (await server.talker()).refusal("HELLO alice") == "unavailable"
     assert (await http.get(f"{server.url}/healthz")).status == 503
-    store._connection.db.execute("PRAGMA query_only = false")
+    store._connection.writer.db.execute("PRAGMA query_only = false")
     await eventually(lambda: store.healthy)
     assert (await http.get(f"{server.url}/healthz")).status == 200

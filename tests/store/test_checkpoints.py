@@ -57,9 +57,9 @@ def checkpoints(database, monkeypatch):
     return found
 
 
-@pytest.fixture
-async def store(database, checkpoints):
-    store = await open_store(database, serving=True)
+@pytest.fixture(params=["power", "process"])
+async def store(request, database, checkpoints):
+    store = await open_store(database, serving=True, durability=request.param)
     yield store
     await store.close()
 
@@ -69,7 +69,7 @@ def wal_size(database):
 
 
 async def checkpointed(store):
-    if under_way := store._connection._checkpoints.under_way:
+    if under_way := store._connection.writer.checkpoint:
         await under_way
 
 
@@ -81,10 +81,10 @@ def slow_disk(monkeypatch):
     def hold(step):
         real = getattr(Checkpoints, step)
 
-        def held(self):
+        def held(self, *arguments):
             begun.set()
             released.wait(10)
-            real(self)
+            real(self, *arguments)
 
         monkeypatch.setattr(Checkpoints, step, held)
         monkeypatch.setattr("battleship.store.sqlite.checkpoints.WAL_BYTES", 0)
@@ -143,18 +143,18 @@ async def test_the_log_that_a_long_reader_held_back_shrinks_afterwards(store, da
     assert wal_size(database) <= WAL_BYTES
 
 
+@pytest.mark.parametrize("store", ["process"], indirect=True)
 async def test_commits_go_on_while_the_log_is_forced_to_the_disk(store, slow_disk):
-    begun, released = slow_disk("_sync_log")
+    begun, released = slow_disk("sync_log")
     await append(store, "G", 0, "a\n", listing())
     await eventually(begun.is_set)
     assert await append(store, "G", 1, "b\n") is Verdict.STORED
-    assert store._connection._checkpoints.under_way
+    assert store._connection.writer.checkpoint
     released.set()
 
 
-async def test_while_it_is_copied_reads_go_on_and_commits_wait(store, slow_disk, monkeypatch):
-    monkeypatch.setattr(store._connection, "_patience", 0)  # for other processes' locks
-    begun, released = slow_disk("_copy_and_unlock")
+async def test_while_it_is_copied_reads_go_on_and_commits_wait(store, slow_disk):
+    begun, released = slow_disk("copy")
     await append(store, "G", 0, "a\n", listing("seat"))
     await eventually(begun.is_set)
     move = append(store, "G", 1, "b\n")
@@ -165,13 +165,14 @@ async def test_while_it_is_copied_reads_go_on_and_commits_wait(store, slow_disk,
 
 
 async def test_a_disk_that_hangs_pauses_the_games(store, slow_disk, monkeypatch):
-    monkeypatch.setattr("battleship.store.sqlite.connection._CHECKPOINT_PATIENCE", 0.01)
-    begun, released = slow_disk("_copy_and_unlock")
+    monkeypatch.setattr("battleship.store.sqlite.writer._STALL_SECONDS", 0.05)
+    begun, released = slow_disk("copy")
     await append(store, "G", 0, "a\n", listing())
     await eventually(begun.is_set)
+    await eventually(lambda: not store.healthy)
     assert await append(store, "G", 1, "b\n") is Verdict.FAILED
-    assert not store.healthy
     released.set()
+    monkeypatch.undo()
     await eventually(lambda: store.healthy)
     assert await append(store, "G", 1, "c\n") is Verdict.STORED
     assert await store.live_logs() == {"G": "a\nc\n"}

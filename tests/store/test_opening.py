@@ -72,8 +72,9 @@ async def test_a_second_server_is_refused_even_through_a_link(server, database, 
 async def test_durability_is_a_setting(database, opened, durability, synchronous):
     store = await open_store(database, serving=True, durability=durability)
     opened.push_async_callback(store.close)
-    assert await store.query("PRAGMA synchronous") == [(synchronous,)]
-    assert await store.query("PRAGMA fullfsync") == [(durability == "power",)]
+    async with store.transaction() as sql:
+        assert await sql("PRAGMA synchronous") == [(synchronous,)]
+        assert await sql("PRAGMA fullfsync") == [(durability == "power",)]
     assert await store.query("PRAGMA journal_mode") == [("wal",)]
     assert Path(database).stat().st_mode & 0o077 == 0
 
@@ -98,7 +99,7 @@ async def test_a_finished_classic_game_takes_under_1_kib(server, database):
         await run_sql(
             database,
             "INSERT INTO games SELECT id + $1, printf('%06d', id + $1), ended, names, winner,"
-            " reason, shots, rated, rules, log FROM games WHERE id <= 6",
+            " reason, shots, rated, rules, log, public FROM games WHERE id <= 6",
             shift,
         )
         copy = "INSERT INTO appearances SELECT player, game + $1 FROM appearances WHERE game <= 6"

@@ -38,7 +38,7 @@ async def prune_games(settings: Settings, days: int, yes: bool) -> str:
 
     Moderators' acts of that age are deleted too, and so are guests with no game left.
     """
-    async with beside_any_server(settings.database) as store:
+    async with beside_any_server(settings.database, "change" if yes else "read") as store:
         cutoff = Clock().date() - days * DAY
         counts = await (prune if yes else count_old)(store, cutoff)
     others = {"tournament": counts["tournaments"], "logged act": counts["acts"]}
@@ -51,7 +51,7 @@ async def prune_games(settings: Settings, days: int, yes: bool) -> str:
 @on_a_database
 async def check_database(settings: Settings) -> str:
     """Say whether the database is whole and every game's log replays. It changes nothing."""
-    async with beside_any_server(settings.database) as store:
+    async with beside_any_server(settings.database, "read") as store:
         report = await check(store)
     if not report.faults:
         return (

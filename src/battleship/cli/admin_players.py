@@ -17,6 +17,7 @@ from battleship.server.settings import Settings
 from battleship.store import page
 from battleship.store.clock import Clock
 from battleship.store.opening import beside_any_server
+from battleship.store.records import Purpose
 from battleship.text.tables import draw_table
 
 _MARKINGS = {
@@ -35,8 +36,10 @@ _limit = click.option(
 
 
 @asynccontextmanager
-async def _as_operator(settings: Settings) -> AsyncIterator[Moderation]:
-    async with beside_any_server(settings.database) as store:
+async def _as_operator(
+    settings: Settings, purpose: Purpose = "change"
+) -> AsyncIterator[Moderation]:
+    async with beside_any_server(settings.database, purpose) as store:
         yield Moderation(store, Clock())
 
 
@@ -64,7 +67,7 @@ async def players(settings: Settings, text: str | None, limit: int) -> str:
 
     TEXT is part of a name, or one of guest, moderator, silenced, banned and unranked.
     """
-    async with _as_operator(settings) as operator:
+    async with _as_operator(settings, "read") as operator:
         found = [player_line(account) for account in await operator.players(text, limit=limit)]
     rows = [(p.player, f"{p.created:%Y-%m-%d}", p.games, " ".join(p.marks)) for p in found]
     if rows:
@@ -77,7 +80,7 @@ async def players(settings: Settings, text: str | None, limit: int) -> str:
 @on_a_database
 async def acts(settings: Settings, limit: int) -> str:
     """List what the operator and moderators have done."""
-    async with _as_operator(settings) as operator:
+    async with _as_operator(settings, "read") as operator:
         rows = [
             (f"{act.time:%Y-%m-%d %H:%M}", act.by or "(operator)", act.act, act.player, act.detail)
             for act in await operator.acts(limit)

@@ -70,7 +70,7 @@ class Settings(BaseSettings):
         None, "PATH|URL", "A SQLite file or a postgresql:// URL. Default: in your data directory."
     )
     durability: Durability = _setting(
-        "process", "process|power", "Whether SQLite's moves survive a crash, or power loss too."
+        "power", "power|process", "Whether SQLite's moves survive power loss, or only a crash."
     )
     raw_opponent: str | None = _setting(
         None, "LEVEL", f"Every raw bot plays this at once: {', '.join(LEVELS)}."

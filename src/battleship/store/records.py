@@ -9,6 +9,8 @@ from typing import Any, Literal, Protocol
 from battleship.core.errors import BattleshipError
 
 Durability = Literal["process", "power"]
+Purpose = Literal["read", "change", "fill"]
+"""An older SQLite file can be read, through a copy. An empty PostgreSQL database can be filled."""
 
 
 class Unusable(BattleshipError):

@@ -280,3 +280,13 @@ def refuse_newer(version: int, label: str) -> None:
             f"{label} was written by a newer battleship (schema {version}; "
             f"this one knows {VERSION}): upgrade to open it"
         )
+
+
+def refuse_older(version: int, label: str) -> None:
+    """For a program that does not own the database: an older server may be using it."""
+    if version < VERSION:
+        raise Unusable(
+            f"{label} is from an older battleship (schema {version}; this one has {VERSION}), and "
+            "only a server upgrades it: run this command with the older release, or take a backup, "
+            "stop the older server and start this release's battleship serve on it"
+        )

@@ -150,7 +150,7 @@ def shot_report(review: Review, index: int, screen: Screen, me: int | None = Non
 def describe_hint(cells: Sequence[Cell], chance: float, target: str | None = None) -> str:
     where = f"{target}'s " * bool(target) + " ".join(map(str, cells))
     first = " for the first" * (len(cells) > 1)
-    return f"Try {where}: the chance of a hit is {percent(chance)}{first}. This game is not rated."
+    return f"Try {where}: the chance of a hit is {percent(chance)}{first}. A win is not rated."
 
 
 def habit_pictures(habits: Habits) -> list[Picture]:

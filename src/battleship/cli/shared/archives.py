@@ -104,7 +104,7 @@ class Source:
             usual = (_defaults.server_db(), _defaults.solo_db(), _defaults.arena_db())
             found = [] if self.server else [str(path) for path in usual if path.exists()]
             for location in [self.db] if self.db else found:
-                store = await open_store(location, serving=False)
+                store = await open_store(location, serving=False, purpose="read")
                 stack.push_async_callback(store.close)
                 yield Queries(store), store.label
 

@@ -6,12 +6,11 @@ from contextlib import suppress
 
 from battleship.store.clock import SILENT_AFTER, Clock
 from battleship.store.cluster import Cluster, Online
-from battleship.store.postgres.connection import CHANNEL, NOW, LastingConnection
+from battleship.store.postgres.connection import CHANNEL, DEAD_AFTER, NOW, LastingConnection
 from battleship.store.postgres.store import PostgresStore
 from battleship.store.records import Unavailable
 
 # All in milliseconds.
-DEAD_AFTER = 10_000
 _CLOCKS_HELD = 30_000
 """How long all clocks wait for the players of a server that has fallen silent."""
 _NOTICES_KEPT = 60_000

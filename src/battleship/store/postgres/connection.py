@@ -22,6 +22,8 @@ CHANNEL = "battleship"
 PATIENCE = 4.0
 """Seconds of silence after which the database counts as out of reach."""
 LONG_JOB = 3600.0
+DEAD_AFTER = 10_000
+"""Milliseconds without a heartbeat after which a server counts as gone."""
 
 _MIGRATION_LOCK = 0x42534850_01
 _FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
@@ -108,7 +110,9 @@ class LastingConnection:
         self._drop()
 
 
-async def prepare(lasting: LastingConnection, label: str, *, may_be_new: bool) -> int:
+async def prepare(
+    lasting: LastingConnection, label: str, *, serving: bool, may_be_new: bool
+) -> int:
     """Create or migrate the tables, once however many servers start together. Returns the time."""
     try:
         async with lasting.use() as connection, connection.transaction():
@@ -127,6 +131,13 @@ async def prepare(lasting: LastingConnection, label: str, *, may_be_new: bool) -
                 await connection.execute("CREATE TABLE battleship AS SELECT 0 AS version")
             version = await connection.fetchval("SELECT version FROM battleship")
             schema.refuse_newer(version, label)
+            if version and not serving:
+                schema.refuse_older(version, label)
+            if 0 < version < schema.VERSION and await has_a_server(connection):
+                raise Unusable(
+                    f"{label} is in use by a server of an older release: stop every such server, "
+                    f"or wait {DEAD_AFTER // 1000} s if one was killed, before starting this one"
+                )
             if version < schema.VERSION:
                 await _migrate(connection, version)
             return int(await connection.fetchval(f"SELECT {NOW}"))
@@ -134,6 +145,10 @@ async def prepare(lasting: LastingConnection, label: str, *, may_be_new: bool) -
         if isinstance(cause := error.__cause__, asyncpg.DuplicateTableError):
             raise Unusable(f"{label} holds some other program's tables: {cause}") from None
         raise Unusable(f"cannot use {label}: {cause_of(error)}") from None
+
+
+async def has_a_server(connection: Connection) -> bool:
+    return bool(await connection.fetch(f"SELECT FROM servers WHERE beat > {NOW} - {DEAD_AFTER}"))
 
 
 async def _migrate(connection: Connection, version: int) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from battleship.store import schema
 from battleship.store.base import Store
-from battleship.store.postgres.cluster import DEAD_AFTER
-from battleship.store.postgres.connection import LONG_JOB, NOW
+from battleship.store.postgres.connection import LONG_JOB, has_a_server
 from battleship.store.postgres.store import PostgresStore
 from battleship.store.records import Unusable
 
@@ -17,7 +16,7 @@ async def fill(store: Store, tables: Mapping[str, Iterable[Sequence[object]]]) -
     async with store.queries.use() as connection, connection.transaction():
         await connection.execute(f"LOCK {', '.join(tables)}, servers")
         # The clocks of copied games must stand still until a server starts.
-        if await connection.fetch(f"SELECT FROM servers WHERE beat > {NOW} - {DEAD_AFTER}"):
+        if await has_a_server(connection):
             raise Unusable(f"{store.label} is in use by a running server")
         for name, rows in tables.items():
             if await connection.fetch(f"SELECT FROM {name} LIMIT 1"):

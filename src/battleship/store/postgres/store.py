@@ -77,9 +77,9 @@ def _logs(rows: Sequence[Sequence[Any]]) -> dict[str, str]:
 
 
 class PostgresStore(Store):
-    def __init__(self, url: str, clock: Clock, *, may_be_new: bool) -> None:
+    def __init__(self, url: str, clock: Clock, *, serving: bool, may_be_new: bool) -> None:
         super().__init__(clock)
-        self._may_be_new = may_be_new
+        self._serving, self._may_be_new = serving, may_be_new
         self.url = parse_url(url)
         self.label = self.url.label
         self.signature = secrets.token_hex(4)
@@ -89,7 +89,10 @@ class PostgresStore(Store):
         self._shared_logs = BatchedReads(self._read_shared, self._tasks.start)
 
     async def _connect(self) -> None:
-        self._clock.set(await prepare(self.queries, self.label, may_be_new=self._may_be_new))
+        now = await prepare(
+            self.queries, self.label, serving=self._serving, may_be_new=self._may_be_new
+        )
+        self._clock.set(now)
 
     async def _disconnect(self) -> None:
         await self._moves.close()

@@ -1,7 +1,9 @@
 """Opening a SQLite file: whose it is, which version, and who else has it."""
 
 import sqlite3
-from contextlib import closing
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +16,8 @@ _APPLICATION_ID = int.from_bytes(b"BSHP")
 _OLDEST_SQLITE = (3, 35, 5)  # for RETURNING, and a DROP COLUMN that damages nothing
 
 
-def inspect(path: Path, *, may_be_new: bool) -> None:
-    """Refuse a foreign or newer file, without writing to it or beside it."""
+def inspect(path: Path, *, may_be_new: bool) -> int:
+    """Its version. A foreign or newer file is refused, without writing to it or beside it."""
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise Unusable(
             f"this Python has SQLite {sqlite3.sqlite_version}, and battleship needs "
@@ -23,12 +25,10 @@ def inspect(path: Path, *, may_be_new: bool) -> None:
         )
     if not path.exists() or (path.is_file() and path.stat().st_size == 0):
         if may_be_new:
-            return
+            return 0
         raise Unusable(f"there is no database at {path}")
-    # Even a read-only connection makes side files, unless told that nobody else is writing.
-    mode = "mode=ro" if wal_of(path).exists() else "immutable=1"
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as db:
+        with closing(_only_reading(path)) as db:
             [(owner,)] = db.execute("PRAGMA application_id")
             [(version,)] = db.execute("PRAGMA user_version")
             [(tables,)] = db.execute("SELECT count(*) FROM sqlite_schema")
@@ -36,7 +36,31 @@ def inspect(path: Path, *, may_be_new: bool) -> None:
         raise Unusable(f"{path} cannot be read as a battleship database: {error}") from None
     if owner != _APPLICATION_ID and (owner or tables):
         raise Unusable(f"{path} is some other program's database")
+    if not (tables or may_be_new):
+        raise Unusable(f"there is no database at {path}")
     schema.refuse_newer(version, str(path))
+    return int(version)
+
+
+def _only_reading(path: Path) -> sqlite3.Connection:
+    # Even a read-only connection makes side files, unless told that nobody else is writing.
+    mode = "mode=ro" if wal_of(path).exists() else "immutable=1"
+    return sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
+
+
+@contextmanager
+def temporary_copy(path: Path) -> Iterator[Path]:
+    """One moment of it, even while a server writes. Page by page, so any damage comes too."""
+    with tempfile.TemporaryDirectory(prefix="battleship-") as folder:
+        copy = Path(folder, "copy.db")
+        try:
+            with closing(_only_reading(path)) as source, closing(connect(copy, "process")) as db:
+                source.backup(db)
+        except sqlite3.Error as error:
+            raise Unusable(
+                f"cannot make a temporary copy of {path} in {tempfile.gettempdir()}: {error}"
+            ) from None
+        yield copy
 
 
 def wal_of(path: Path) -> Path:
@@ -55,7 +79,7 @@ def lock(path: Path) -> FileLock:
 
 
 def connect(
-    path: Path, durability: Durability = "process", *, any_thread: bool = False
+    path: Path, durability: Durability = "power", *, any_thread: bool = False
 ) -> sqlite3.Connection:
     """Every connection that can write is made here, so that none checkpoints by itself.
 
@@ -81,8 +105,8 @@ def connect(
     return db
 
 
-async def migrate(db: sqlite3.Connection) -> None:
-    """To the newest version, or not at all."""
+async def migrate(path: Path) -> None:
+    """To the newest version, or not at all. For whoever has its `lock`."""
 
     async def sql(statement: str, /, *values: object) -> list[Any]:
         return db.execute(statement.replace("$", "?"), values).fetchall()
@@ -95,10 +119,10 @@ async def migrate(db: sqlite3.Connection) -> None:
                 statement = ""
         db.execute(statement)
 
-    [(version,)] = db.execute("PRAGMA user_version")
-    if version < schema.VERSION:
-        db.execute("BEGIN IMMEDIATE")
-        with db:
+    with closing(connect(path)) as db, db:
+        [(version,)] = db.execute("PRAGMA user_version")
+        if version < schema.VERSION:
+            db.execute("BEGIN IMMEDIATE")
             await schema.migrate(schema.SQLITE[version:], script, sql)
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {schema.VERSION}")

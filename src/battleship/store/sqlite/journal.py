@@ -61,38 +61,38 @@ def _take_in(logs: dict[str, LiveLog], append: str) -> None:
     logs[game] = LiveLog(log.text + lines, log.seq + lines.count("\n"))
 
 
-def fold(db: sqlite3.Connection, logs: Mapping[str, LiveLog]) -> None:
+async def fold(sql: Sql, logs: Mapping[str, LiveLog]) -> None:
     """Make `live.log` the whole log of each live game."""
-    db.executemany(
-        "UPDATE live SET log = ? WHERE game = ?", ((log.text, game) for game, log in logs.items())
-    )
-    db.execute("DELETE FROM journal")
+    for game, log in logs.items():
+        await sql("UPDATE live SET log = $2 WHERE game = $1", game, log.text)
+    await sql("DELETE FROM journal")
 
 
 class JournalWriter:
-    def __init__(self, db: sqlite3.Connection, sql: Sql) -> None:
+    """If a transaction that it has written in fails, it must be made anew."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
         [(self._grown,)] = db.execute("SELECT total(length(CAST(appends AS BLOB))) FROM journal")
-        self._sql = sql
         self._to_write_again: list[str] = []
         self._stale_below = 0
 
-    async def write(self, appends: Iterable[Append]) -> None:
+    async def write(self, sql: Sql, appends: Iterable[Append]) -> None:
         row = _BETWEEN_APPENDS.join([f"{each.game} {each.seq} {each.lines}" for each in appends])
-        await self._sql(_INSERT, row)
+        await sql(_INSERT, row)
         self._grown += len(row)
 
-    async def shorten(self, logs: Mapping[str, LiveLog]) -> None:
-        """Take one small step, if the journal is long. No append may be under way."""
+    async def shorten(self, sql: Sql, logs: Mapping[str, LiveLog]) -> None:
+        """Take one small step, if the journal is long. `logs` are as it has them so far."""
         if self._to_write_again:
             some = [game for game in self._to_write_again[-_LOGS_A_COMMIT:] if game in logs]
             row = _BETWEEN_APPENDS.join([f"{game} 0 {logs[game].text}" for game in some])
-            await self._sql(_INSERT, row)
+            await sql(_INSERT, row)
             del self._to_write_again[-_LOGS_A_COMMIT:]
         elif self._stale_below:
-            deleted = await self._sql(_DELETE_SOME, self._stale_below, _ROWS_A_COMMIT)
+            deleted = await sql(_DELETE_SOME, self._stale_below, _ROWS_A_COMMIT)
             if len(deleted) < _ROWS_A_COMMIT:
                 self._stale_below = 0
         elif self._grown > _AT_LEAST and self._grown > _FOR_EACH_GAME * len(logs):
             # The last row stays, so that its number is not given out again.
-            [(self._stale_below,)] = await self._sql("SELECT max(id) FROM journal")
+            [(self._stale_below,)] = await sql("SELECT max(id) FROM journal")
             self._to_write_again, self._grown = list(logs), 0

@@ -1,13 +1,14 @@
 """With one server, sequence numbers are checked in memory, where the live logs are kept too."""
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import ExitStack, asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from battleship.store import live
+from battleship.store import live, schema
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.records import (
@@ -22,45 +23,58 @@ from battleship.store.records import (
     Verdict,
 )
 from battleship.store.sqlite import file, journal
-from battleship.store.sqlite.connection import Connection, Locked
+from battleship.store.sqlite.connection import Connection
 from battleship.store.sqlite.journal import JournalWriter, LiveLog
+from battleship.store.sqlite.statements import Locked
 
 _CHANGE = attrgetter("change")
 
 
 class SqliteStore(Store):
-    def __init__(self, path: Path, serving: bool, durability: Durability, clock: Clock) -> None:
+    def __init__(
+        self, path: Path, serving: bool, durability: Durability, clock: Clock, *, only_reads: bool
+    ) -> None:
         super().__init__(clock)
         self._path = path.expanduser()
         self.label = str(self._path)
-        self._serving = serving
+        self._serving, self._only_reads = serving, only_reads
         self._durability = durability
-        self._held = ExitStack()
+        self._held = AsyncExitStack()
         self._live: dict[str, LiveLog] = {}
         self._journal: JournalWriter | None = None
         """None while `_live` may differ from the disk."""
+        self._opening: dict[str, asyncio.Event] = {}
+        """Look-ups can see a new game's rows a moment before it gets into `_live`."""
 
     async def _connect(self) -> None:
+        path = self._path
         try:
-            file.inspect(self._path, may_be_new=self._serving)
+            version = file.inspect(path, may_be_new=self._serving)
             if self._serving:
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                self._held.callback(file.lock(self._path).release)
-            with closing(file.connect(self._path, self._durability)) as db:
-                await file.migrate(db)
-            self._connection = Connection(self._path, self._durability, serving=self._serving)
-            self._held.callback(self._connection.close)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                self._held.callback(file.lock(path).release)
+                await file.migrate(path)
+            elif version < schema.VERSION and self._only_reads:
+                path = self._held.enter_context(file.temporary_copy(path))
+                await file.migrate(path)
+            else:
+                schema.refuse_older(version, self.label)
+            self._connection = Connection(
+                path, self._durability, self._stalled, serving=self._serving
+            )
+            self._held.push_async_callback(self._connection.close)
             if self._serving:
-                await self._load()
+                self._load()
         except (OSError, sqlite3.Error, Unavailable, Damaged) as error:
             cause = error.strerror if isinstance(error, OSError) else error.__cause__ or error
             raise Unusable(f"cannot open {self._path}: {cause}") from None
 
     async def _disconnect(self) -> None:
-        with self._held, suppress(Unavailable, Damaged):
+        async with self._held:
             if self._journal:
-                async with self._connection.transaction():
-                    journal.fold(self._connection.db, self._live)
+                with suppress(Unavailable, Damaged):
+                    async with self._connection.writer.transaction() as sql:
+                        await journal.fold(sql, self._live)
 
     async def query(self, statement: str, /, *values: object) -> Sequence[Sequence[Any]]:
         try:
@@ -71,8 +85,8 @@ class SqliteStore(Store):
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
         try:
-            async with self._connection.transaction():
-                yield self._connection.query
+            async with self._connection.writer.transaction() as sql:
+                yield sql
         except Unavailable as error:
             raise self._failed(error) from error.__cause__
 
@@ -81,6 +95,11 @@ class SqliteStore(Store):
             return Unavailable(f"cannot use {self.label}: {error.__cause__}")
         self.pause(error)
         return Unavailable()
+
+    def _stalled(self) -> None:
+        """Nobody's clock may run while the others wait to be told of their moves."""
+        if self._serving:
+            self.pause(Unavailable("its disk does not answer"))
 
     async def overdue(self) -> Sequence[str]:
         now = self._clock.now()
@@ -91,60 +110,61 @@ class SqliteStore(Store):
         return [line for (found,) in rows for line in found.splitlines() if found != "ok"]
 
     async def live_logs(self) -> Mapping[str, str]:
-        async with self._connection.transaction("DEFERRED"):
-            return {game: log.text for game, log in journal.read_logs(self._connection.db).items()}
+        with self._connection.snapshot() as db:
+            return {game: log.text for game, log in journal.read_logs(db).items()}
 
     async def read_live(self, game: str) -> str | None:
+        if committed := self._opening.get(game):
+            await committed.wait()
         if self._serving and not self._journal:
-            await self._load()
+            self._load()
         return log.text if (log := self._live.get(game)) else None
 
-    async def _load(self) -> JournalWriter:
+    def _load(self) -> JournalWriter:
         try:
-            async with self._connection.transaction("DEFERRED"):
-                self._live = journal.read_logs(self._connection.db)
-                self._journal = JournalWriter(self._connection.db, self._connection.query)
+            with self._connection.snapshot() as db:
+                self._live, self._journal = journal.read_logs(db), JournalWriter(db)
         except Damaged as error:  # no game can go on without these tables
             raise Unavailable from error.__cause__
         return self._journal
 
     async def _probe(self) -> None:
-        await (self._journal or await self._load()).write([])
+        async with self._connection.writer.transaction() as sql:
+            await (self._journal or self._load()).write(sql, [])
 
     async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
-        writer = self._journal or await self._load()
+        committed = asyncio.Event()
+        self._opening = {append.game: committed for append in batch if append.seq == 0}
         try:
-            await writer.shorten(self._live)
-            if any(map(_CHANGE, batch)):
-                return await self._commit_with_changes(writer, batch)
-            stored = self._accepted(batch, {})
-            await writer.write(stored.values())  # one statement needs no transaction around it
-            return self._remember(batch, stored)
-        except Locked:
-            raise
-        except Exception as error:
-            self._journal = None
-            if isinstance(error, Damaged):  # no game can go on without the journal
-                raise Unavailable from error.__cause__
-            raise
+            return await self._write(batch)
+        finally:
+            self._opening = {}
+            committed.set()
 
-    async def _commit_with_changes(
-        self, writer: JournalWriter, batch: list[Append]
-    ) -> Sequence[Verdict]:
+    async def _write(self, batch: list[Append]) -> Sequence[Verdict]:
+        writer = self._journal or self._load()
         filed: dict[str, Append] = {}
+        stored = None
         try:
-            async with self._connection.transaction():
+            async with self._connection.writer.transaction() as sql:
                 for append in filter(_CHANGE, batch):
-                    if append.game not in filed and await self._file(append):
+                    if append.game not in filed and await self._file(sql, append):
                         filed[append.game] = append
                 stored = self._accepted(batch, filed)
-                await writer.write(filter(_goes_on, stored.values()))
+                await writer.shorten(sql, self._live)
+                await writer.write(sql, filter(_goes_on, stored.values()))
+        except Locked:
+            raise
         except Damaged as error:
+            if stored is not None:  # no game can go on without the journal
+                self._journal = None
+                raise Unavailable from error.__cause__
             if len(batch) > 1:  # find the ones that touch the damage, and let the others through
-                return [verdict for append in batch for verdict in await self._commit([append])]
-            if filed:  # so it is the journal
-                raise
+                return [verdict for append in batch for verdict in await self._write([append])]
             return [self._cannot_file(batch[0].game, error)]
+        except BaseException:
+            self._journal = None
+            raise
         for game, append in filed.items():
             if _goes_on(append):
                 self._live.setdefault(game, LiveLog("", 0))
@@ -171,11 +191,11 @@ class SqliteStore(Store):
             return [Verdict.STORED] * len(batch)
         return [Verdict.STORED if stored.get(a.game) is a else Verdict.CONFLICT for a in batch]
 
-    async def _file(self, append: Append) -> bool:
+    async def _file(self, sql: Sql, append: Append) -> bool:
         """Carry out an append's change. False, and nothing is written, if it has lost a race."""
         if not _follows(append, log := self._live.get(append.game)):
             return False
-        sql, date = self._connection.query, self._clock.date()
+        date = self._clock.date()
         await sql("SAVEPOINT change")
         try:
             if log is None:
