@@ -68,6 +68,13 @@ async def test_so_is_a_game_of_a_private_tournament(server):
     assert (await other.history(), await other.tournaments()) == ([], [])
 
 
+async def test_paging_does_not_confirm_a_guess_at_a_private_tournaments_code(server):
+    host, other = await server.people("host carol")
+    secret = (await host.ask("HOST knockout private", "TOURNAMENT")).split()[1]
+    assert await other.refusal(f"TOURNAMENTS before={secret}") == "not-found"
+    await host.ask(f"TOURNAMENTS before={secret}", "END TOURNAMENTS")
+
+
 async def test_a_profile_does_not_tell_others_when_it_was_played(server):
     alice, bob = await server.people()
     for how in ("CREATE private rated", "CREATE rated"):

@@ -108,13 +108,16 @@ class Tournaments:
         rows = await self._sql(f"{_LISTING} WHERE code = $2", asker, code)
         return _listed(*rows[0]) if rows else None
 
-    async def page(self, asker: str, before: str | None, limit: int) -> list[Listed]:
-        """The public ones and the asker's own, the newest first."""
+    async def page(self, asker: str, before: str | None, limit: int) -> list[Listed] | None:
+        """The public ones and the asker's own, the newest first. None if `before` is neither."""
+        below, listed = _NO_LATER_ONE, f"(public = 1 OR host = $1 OR {_ENTERED})"
+        if before:
+            find = f"SELECT id FROM tournaments WHERE code = $2 AND {listed}"
+            if not (rows := await self._sql(find, asker, before)):
+                return None
+            below = rows[0][0]
         rows = await self._sql(
-            f"{_LISTING} WHERE (public = 1 OR host = $1 OR {_ENTERED})"
-            f" AND id < coalesce((SELECT id FROM tournaments WHERE code = $2), {_NO_LATER_ONE})"
-            " ORDER BY id DESC LIMIT $3",
-            *(asker, before, limit),
+            f"{_LISTING} WHERE {listed} AND id < $2 ORDER BY id DESC LIMIT $3", asker, below, limit
         )
         found = []
         for row in rows:

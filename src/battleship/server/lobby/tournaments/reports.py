@@ -27,9 +27,9 @@ class Reports:
         return (await self._describe([listed]))[0]
 
     async def page(self, asker: str, before: str | None) -> list[lines.Tournament]:
-        if before:
-            await self.describe(before, asker)
-        return await self._describe(await self._store.tournaments.page(asker, before, MOST_LISTED))
+        if (page := await self._store.tournaments.page(asker, before, MOST_LISTED)) is None:
+            raise NotFound(f"the list has no tournament {before}")
+        return await self._describe(page)
 
     async def standings(self, code: str) -> list[lines.Standing]:
         async with (await self._directors.find(code)).look() as tournament:
