@@ -171,7 +171,7 @@ def test_commands_are_read_in_any_case_and_order(line, command):
         messages.Past(
             "X7", datetime(2027, 1, 2, tzinfo=UTC), ("a", "b"), "a", "sunk", 9, True, RULES
         ),
-        messages.Rank(None, "al", -2.5, 1, 0, 9, 3),
+        messages.Rank(None, "al", -2.5, 1, 0, 9, 3, 1, 0, True),
     ],
 )
 @pytest.mark.parametrize("ending", ["", "\n", "\r\n", " later=field\n"])

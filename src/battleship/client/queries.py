@@ -58,7 +58,7 @@ class Queries(BaseClient):
         return await self._rows(commands.Options(), messages.Level)
 
     async def shot_rules(self) -> list[messages.ShotRule]:
-        """The words that `shots=` takes besides a number. An older server lists none."""
+        """The words that `shots=` takes besides a number."""
         return await self._rows(commands.Options(), messages.ShotRule)
 
     async def page_url(self) -> str | None:

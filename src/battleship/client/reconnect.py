@@ -230,8 +230,7 @@ class ReconnectingConnection:
             password = moderation.Password(options.password)
             await self._exchange(password, ends_with(moderation.Admitted))
         if options.confirm:
-            with suppress(Refused):  # an older server counts whatever it has sent as seen
-                await self._exchange(commands.Confirm(on=True), ends_with(messages.Confirm))
+            await self._exchange(commands.Confirm(on=True), ends_with(messages.Confirm))
 
     async def _reconnect(self) -> None:
         patience = self._options.patience

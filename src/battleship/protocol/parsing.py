@@ -1,7 +1,7 @@
 """Reading the server's lines."""
 
 from contextlib import suppress
-from dataclasses import MISSING, fields
+from dataclasses import fields
 from typing import Any
 
 from battleship.core.cells import Cell
@@ -33,7 +33,7 @@ def parse_message(line: str) -> Message | None:
         values: list[Any] = [
             read_field(field.type, words)
             for field in fields(message_type)
-            if words or field.default is MISSING  # an older server sends fewer
+            if words or field.default != ""  # an empty word at the end leaves no trace
         ]
     except (ValueError, IndexError):
         raise Malformed(f"the server sent a line that makes no sense: {quote(line)}") from None

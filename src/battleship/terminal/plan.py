@@ -77,8 +77,7 @@ class Plan:
                 await tokens.sign_in(client, name, where.token)
             else:
                 await client.hello(name)
-            with suppress(Refused):  # an older server cannot say
-                await client.status()
+            await client.status()
             page_url = await client.page_url() if where.server else None
             yield Login(client, where.server, tokens, page_url)
 

@@ -78,15 +78,13 @@ class RulesForm(Form):
     ) -> None:
         self.heading, self.verb = kind.value, _VERBS.get(kind, "play")
         self._kind = kind
-        self._presets = {preset.name: preset.rules for preset in presets} or {"classic": Rules()}
+        self._presets = {preset.name: preset.rules for preset in presets}
         self._level = Choice({level.name: level.description for level in levels}, self.changed)
         if any(level.name == _USUAL_LEVEL for level in levels):
             self._level.choose(_USUAL_LEVEL)
         self._preset = Choice(dict.fromkeys(self._presets, ""), self._fill_in)
         self._grid, self._ships, self._clock = text_field(), text_field(), text_field()
-        # An older server lists no shot rules, but its presets use them.
-        named = {p.rules.shots: "" for p in presets if isinstance(p.rules.shots, str)}
-        named |= {rule.name: rule.description for rule in shot_rules}
+        named = {rule.name: rule.description for rule in shot_rules}
         shots = {"1": "shot a turn"} | named | dict.fromkeys("2345", "shots a turn")
         self._shots = Choice(shots, self.changed)
         self._touch = Choice(_TOUCH, self.changed)
