@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from battleship.client import Client, Refused
+from battleship.client import Client, Refused, SignedOut
 from battleship.client.tokens import TokenFile
 from battleship.core import BattleshipError
 
@@ -67,7 +67,14 @@ async def test_signing_out_forgets_the_name_on_that_server_alone(server, serve, 
     other = await serve(db=str(tmp_path / "other.db"))
     await visit(server, "alice")
     await visit(other, "alice", key="school")
-    TokenFile("club").forget("ALICE")
+    with TokenFile("club") as tokens:
+        async with Client(server.address) as client, Client(server.address) as again:
+            await tokens.sign_in(client, "ALICE")
+            await tokens.sign_in(again, "alice", await client.new_phrase())
+            await tokens.sign_out(again)
+            with pytest.raises(SignedOut):
+                await again.until(lambda: False)
+    assert await server.store.query("SELECT 1 FROM devices") == []
     with pytest.raises(Refused, match="is taken there"):
         await visit(server, "alice")
     assert await visit(other, key="school") == "alice"

@@ -21,6 +21,8 @@ async def test_saved_tokens_still_sign_in_and_are_all_kept(release, serve, datab
             async with Client(server.address) as client:
                 await tokens.sign_in(client, asked)
                 assert client.name == name
+                assert (await client.devices()).shared
+                assert await client.new_token(name, await client.new_phrase()) != client.token
     kept = json.loads((private_home / "tokens.json").read_text(encoding="utf-8"))["logins"]
     for login in recorded(release, "tokens")["logins"]:
         assert any(login.items() <= other.items() for other in kept)

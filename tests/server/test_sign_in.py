@@ -157,6 +157,7 @@ async def test_a_refusal_says_what_is_wrong_with_a_phrase(server):
         "ann zebra zebra zebar zebra zebra": "word 3 is in no recovery phrase",
         f"ann {WRONG}": "ann has no recovery phrase",
         f"eve {WRONG}": "nobody has the name eve",
+        "ann 12ab": "that is not the token of ann",
         "ann": "write SIGNIN name phrase",
     }.items():
         assert why in await stranger.ask(f"SIGNIN {typed}", "ERROR")

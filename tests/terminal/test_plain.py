@@ -182,6 +182,17 @@ async def test_a_sign_in_link_takes_a_name_here(server):
     )
 
 
+async def test_a_phrase_brings_back_a_name_that_was_signed_out(server):
+    options = ["--server", server.address, "--name", "al", "--vs", "easy"]
+    phrase = re.search(r"([a-z]+-){4}[a-z]+", await play(["phrase"], *options))[0]
+    assert "You are al." in await play([], *options, "--phrase", phrase.replace("-", " "))
+    assert (await play(["signout", "yes"], *options)).endswith("is signed out of al.\n")
+    assert "give its recovery phrase" in await play([], *options)
+    assert "has 5 words, not 1" in await play([], *options, "--phrase", "zebra")
+    assert "You are al." in await play([], *options, "--phrase", phrase)
+    assert await server.store.query("SELECT count(*) FROM devices") == [(1,)]
+
+
 async def test_a_script_plays_a_tournament_to_its_end(server):
     bob = await server.client("bob")
     code = (await bob.host("knockout", games=3, pause=0)).code

@@ -138,14 +138,14 @@ class Tab:
         await expect(self.headline).to_have_text(headline)
 
     async def take_name(self, name):
-        """Returns the sign-in link."""
+        """Returns the recovery phrase."""
         await self.page.locator(".who").click()
         await self.page.get_by_role("textbox", name="Name").fill(name)
         await self.button("Use this name").click()
-        link = await self.field("Sign-in link").input_value()
-        await self.button("Done").click()
+        phrase = await self.page.locator(".phrase").inner_text()
+        await self.button("I have written it down").click()
         await expect(self.button(f"Your name: {name}")).to_be_visible()
-        return link
+        return phrase
 
     async def join(self):
         """Take the seat that a link has led to."""

@@ -11,7 +11,7 @@ from battleship.store.clock import Clock
 from tests.harness.players import FLEET, WATER_CELLS, seat_at_one_game
 from tests.harness.tournaments import TINY, all_play, describe, host, open_with
 from tests.web.browsers import DESKTOP, PHONE, require
-from tests.web.scenes import crowd, finished_game, until_the_browsers_turn
+from tests.web.scenes import crowd, finished_game, signed_in, until_the_browsers_turn
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 # All of its usual rules, and those of WCAG 2.2, which it leaves out unless asked.
@@ -81,6 +81,15 @@ async def test_the_pages_around_a_game(server, browse, check, device):
     friend = await browse(server.url, f"#/game/{tab.code}", **device)
     await friend.button("Join").wait_for()
     await check(friend, "joining")
+    await friend.page.get_by_label("Your name, or nothing").fill("eve")
+    await friend.button("Join").click()
+    await friend.button("Sign in with your phrase").click()
+    await check(friend, "signing in")
+    named = await signed_in(server, browse, "gil", **device)
+    await named.button("Your name: gil").click()
+    await named.button("Recovery phrase").click()
+    await named.button("Save as a password").wait_for()
+    await check(named, "recovery phrase")
 
 
 @on_each_device

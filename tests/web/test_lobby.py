@@ -158,7 +158,7 @@ async def test_a_toast_is_readable_over_a_dialog(server, browse):
     tab = await signed_in(server, browse, "ada", permissions=["clipboard-write"])
     await tab.button("Your name: ada").click()
     await tab.button("Sign-in link").click()
-    await tab.button("Copy token").click()
+    await tab.button("Copy a new token").click()
     await expect(tab.toast).to_have_text("Token copied.")
     picture = await tab.page.locator(".toast").screenshot()
     assert Image.open(BytesIO(picture)).convert("RGB").getpixel((8, 20)) == (0x14, 0x29, 0x3F)

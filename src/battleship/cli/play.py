@@ -40,6 +40,14 @@ _PLAIN_PATIENCE = 30
     help="The token of --name, if it is not saved on this machine yet.",
 )
 @click.option("--sign-in", metavar="LINK", help="Take up a name from its sign-in link.")
+@click.option(
+    "--phrase",
+    metavar="[WORDS]",
+    prompt="Recovery phrase",
+    prompt_required=False,
+    hide_input=True,
+    help="Take up --name from its recovery phrase. With no words, it asks for them.",
+)
 @click.option("--rules", metavar="RULES", help='Presets and settings, like "salvo size=8x8".')
 @click.option(
     "--vs", metavar="LEVEL", help="Play the computer: random, easy, medium, hard or expert."
@@ -62,6 +70,7 @@ def command(
     name: str | None,
     token: str | None,
     sign_in: str | None,
+    phrase: str | None,
     rules: str | None,
     vs: str | None,
     create: bool,
@@ -97,6 +106,10 @@ def command(
         raise click.UsageError("--board cannot be used with --watch: a spectator has no fleet")
     if rated and not (create or private or challenge):
         raise click.UsageError("--rated needs --create, --private or --challenge")
+    if phrase is not None:
+        if not name:
+            raise click.UsageError("--phrase needs --name")
+        token = phrase
     if sign_in is not None:
         if name is not None:
             raise click.UsageError("--sign-in and --name cannot be used together")

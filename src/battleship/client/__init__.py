@@ -2,7 +2,7 @@
 
 from battleship.client.bot import run_bot
 from battleship.client.client import Client
-from battleship.client.errors import Refused, Replaced, Unreachable
+from battleship.client.errors import Refused, Replaced, SignedOut, Unreachable
 from battleship.client.state import Absence, Disconnected, GameState, Reconnected
 from battleship.protocol import messages, tournaments
 
@@ -14,6 +14,7 @@ __all__ = [
     "Reconnected",
     "Refused",
     "Replaced",
+    "SignedOut",
     "Unreachable",
     "messages",
     "run_bot",

@@ -7,6 +7,19 @@ from battleship.client.base import BaseClient
 from battleship.protocol import commands, messages
 from battleship.protocol.commands import game_code
 from battleship.protocol.names import check_name
+from battleship.protocol.sign_in import (
+    CountDevices,
+    Devices,
+    Link,
+    MakeLink,
+    MakePhrase,
+    Phrase,
+    SignedOut,
+    SignIn,
+    SignOut,
+    SignOutOthers,
+    Token,
+)
 
 
 class Account(BaseClient):
@@ -42,6 +55,27 @@ class Account(BaseClient):
         await self._connection.ask(
             commands.Name(check_name(name)), ends_with(messages.Welcome), lambda: self.name != guest
         )
+
+    async def new_token(self, name: str, secret: str) -> str:
+        """For one more device, given a recovery phrase, a link's secret or another token."""
+        return (await self._one(SignIn(check_name(name), " ".join(secret.split())), Token)).token
+
+    async def new_phrase(self) -> str:
+        """The name's recovery phrase from now on. The server cannot show it again."""
+        return (await self._one(MakePhrase(), Phrase)).phrase
+
+    async def new_link(self) -> Link:
+        return await self._one(MakeLink(), Link)
+
+    async def devices(self) -> Devices:
+        return await self._one(CountDevices(), Devices)
+
+    async def sign_out(self, name: str | None = None, token: str | None = None) -> None:
+        """Revoke that token, or this client's own, which then stops with `SignedOut`."""
+        await self._one(SignOut(check_name(name), token) if name else SignOut(), SignedOut)
+
+    async def sign_out_others(self) -> None:
+        await self._one(SignOutOthers(), Devices)
 
     async def status(
         self, name: str | None = None, token: str | None = None

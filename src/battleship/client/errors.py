@@ -21,3 +21,9 @@ class Replaced(BattleshipError):
     """This name has connected from somewhere else, so this client has stopped."""
 
     code = "replaced"
+
+
+class SignedOut(BattleshipError):
+    """This client's token has been revoked, here or from somewhere else, so it has stopped."""
+
+    code = "signed-out"

@@ -16,12 +16,12 @@ from weakref import WeakSet
 from battleship.client.address import Address
 from battleship.client.answers import AnswerTest, ends_with, is_line, seat_taken, told
 from battleship.client.connection import Connection
-from battleship.client.errors import Refused, Replaced, Unreachable
+from battleship.client.errors import Refused, Replaced, SignedOut, Unreachable
 from battleship.client.player import PlayerState
 from battleship.client.state import Disconnected, GameState, Reconnected
 from battleship.core.errors import BattleshipError
 from battleship.core.text import quote
-from battleship.protocol import coaching, commands, messages, moderation, tournaments
+from battleship.protocol import coaching, commands, messages, moderation, sign_in, tournaments
 from battleship.protocol.commands import Command
 from battleship.protocol.errors import PasswordFirst
 from battleship.protocol.messages import Message
@@ -31,6 +31,7 @@ _MARK = "caught-up"
 """Tells our own PONG from the answer to a connection's check for silence."""
 PASSING_REFUSALS = ("unavailable", "rate-limit", "internal")
 """The codes of errors after which the same command may well succeed."""
+_FINAL_BYES = {Replaced.code: Replaced, SignedOut.code: SignedOut}
 _ONLY_ANSWERS = (
     coaching.Coaching,
     messages.Begin,
@@ -51,6 +52,11 @@ _ONLY_ANSWERS = (
     messages.Waters,
     messages.WebPage,
     moderation.Admitted,
+    sign_in.Devices,
+    sign_in.Link,
+    sign_in.Phrase,
+    sign_in.SignedOut,
+    sign_in.Token,
     tournaments.Following,
     tournaments.Pairing,
     tournaments.Row,
@@ -192,7 +198,7 @@ class ReconnectingConnection:
         assert self._current is not None
         message = await self._current.receive()
         if isinstance(message, messages.Bye):
-            failure = Replaced if message.reason == "replaced" else Unreachable
+            failure = _FINAL_BYES.get(message.reason, Unreachable)
             raise failure(message.text or f"the server hung up ({message.reason})")
         if isinstance(message, messages.Begin | messages.End):
             self._in_replay = isinstance(message, messages.Begin)

@@ -20,6 +20,7 @@ from battleship.client.errors import Refused
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
 from battleship.protocol.names import is_reserved, name_key
+from battleship.protocol.sign_in import is_token
 
 _LOOPBACK = ("127.0.0.1", "::1")
 
@@ -71,13 +72,18 @@ class TokenFile:
         return login.name if login and not is_reserved(login.name) else None
 
     async def sign_in(self, client: Client, name: str | None, token: str | None = None) -> None:
-        """As that name; with none, as whoever was last here, or as a new guest."""
+        """As that name; with none, as whoever was last here, or as a new guest.
+
+        A recovery phrase or a link's secret will do for the `token`.
+        """
         if name is None:
             free = (login.name for login in self._logins() if self._try_lock(login.name))
             name = next(free, None)
         tokens = self._tokens_of(name)
         if name and token:
-            await client.hello(name, token)
+            await client.hello(
+                name, token if is_token(token) else await client.new_token(name, token)
+            )
         elif not await _try_tokens(client.hello, name, tokens):
             # The server has forgotten them, or has another database: older tokens are kept.
             await _claim(client, None if tokens and is_reserved(name or "") else name)
@@ -97,19 +103,22 @@ class TokenFile:
             server=self._server, name=client.name, token=client.token, password=self.password
         )
         with self._editing() as saved:
-            saved.logins = [login, *self._except(saved.logins, token=login.token)]
+            saved.logins = [login, *self._except(saved.logins, login.token)]
 
-    def forget(self, name: str) -> None:
+    async def sign_out(self, client: Client) -> None:
+        """Revoke every token that this machine has for the name. The client then stops."""
+        assert client.name is not None
+        assert client.token is not None
+        for token in [*{*self._tokens_of(client.name)} - {client.token}, client.token]:
+            await client.sign_out(client.name, token)
+            self.forget(token)
+
+    def forget(self, token: str | None) -> None:
         with self._editing() as saved:
-            saved.logins = self._except(saved.logins, name=name)
+            saved.logins = self._except(saved.logins, token)
 
-    def _except(self, logins: list[_Login], name: str = "", token: str = "") -> list[_Login]:
-        return [
-            login
-            for login in logins
-            if login.server != self._server
-            or (name_key(login.name) != name_key(name) and login.token != token)
-        ]
+    def _except(self, logins: list[_Login], token: str | None) -> list[_Login]:
+        return [login for login in logins if (login.server, login.token) != (self._server, token)]
 
     def _tokens_of(self, name: str | None) -> list[str]:
         key = name_key(name or "")
@@ -192,5 +201,5 @@ async def _claim(client: Client, name: str | None) -> None:
     except Refused as error:
         if error.code != "name-taken" or "HELLO" not in str(error):  # a look-alike says so itself
             raise
-        advice = "choose another, or give its token or sign-in link"
+        advice = "choose another, or give its recovery phrase or a sign-in link"
         raise Refused(error.code, f"the name {name} is taken there: {advice}") from None

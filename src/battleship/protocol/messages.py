@@ -355,8 +355,8 @@ class Rank(Message, kind="RANK"):
     wins: int
     shots: int
     hits: int
-    rated_games: int
-    rated_wins: int
+    rated_games: int = 0
+    rated_wins: int = 0
     provisional: bool = False
 
     @property

@@ -1,11 +1,19 @@
 """The commands and lines that take a name to another device, and off one."""
 
+import re
 from dataclasses import dataclass, field
 
 from battleship.protocol.commands import Command
 from battleship.protocol.messages import Message
 from battleship.protocol.names import check_name
 from battleship.protocol.words import Reader, Usage, bare, one
+
+_TOKEN = re.compile(r"[a-f]{32}|[a-z]*[0-9][a-z0-9]*", re.IGNORECASE)
+
+
+def is_token(secret: str) -> bool:
+    """Even a mistyped one, as opposed to a phrase or a link's secret."""
+    return bool(_TOKEN.fullmatch(secret))
 
 
 @dataclass(slots=True)

@@ -11,8 +11,8 @@ from battleship.core.errors import Illegal, Malformed
 from battleship.protocol import links
 from battleship.protocol.names import check_name, is_reserved
 
-KEEP_THE_LINK = "Whoever has this link can play as you, so keep it to yourself."
-_TOKEN = re.compile(r"(once-)?[0-9a-f]{32}", re.IGNORECASE)
+KEEP_IT_SECRET = "Whoever has it can play as you, so keep it to yourself."
+_SECRET = re.compile(r"(once-)?[0-9a-f]{32}|([a-z]{3,}[- ]+){4}[a-z]{3,}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +23,22 @@ class Destination:
     """None for a private server."""
     name: str | None = None
     token: str | None = field(default=None, repr=False)
+    """Or a recovery phrase or a link's secret, to get one with."""
     password: str | None = field(default=None, repr=False)
 
     @classmethod
     def of_link(cls, text: str, server: Address | None = None) -> Self:
         link = links.read_sign_in_link(text)
         return cls(server or Address.behind(link.page_url), link.name, link.token)
+
+
+@dataclass(frozen=True, slots=True)
+class WayIn:
+    """A secret for another device, and how to use it."""
+
+    how: str
+    secret: str = field(repr=False)
+    is_link: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,30 +52,54 @@ class Login:
     def is_guest(self) -> bool:
         return is_reserved(self.client.name or "")
 
-    @property
-    def sign_in_link(self) -> str | None:
-        name, token = self.client.name, self.client.token
-        return (
-            links.sign_in_link(self.page_url, name, token)
-            if self.page_url and name and token
-            else None
+    async def new_link(self) -> WayIn:
+        self.check_on_a_server()
+        link = await self.client.new_link()
+        works = f"It works once, within {link.seconds // 60} minutes."
+        if self.page_url:
+            how = f"Open this link in a browser, or give it to battleship play --sign-in.\n{works}"
+            return WayIn(how, links.sign_in_link(self.page_url, link.player, link.secret), True)
+        command = (
+            f"battleship play --server {self.server} --name {link.player} --token {link.secret}"
+        )
+        return WayIn(
+            f"This server has no web page, so run this in another terminal.\n{works}", command
         )
 
-    def ways_back(self) -> list[str]:
-        """How to use this name on another device."""
-        if link := self.sign_in_link:
-            return ["Open this link in a browser, or give it to battleship play --sign-in:", link]
-        name, token = self.client.name, self.client.token
-        command = f"battleship play --server {self.server} --name {name} --token {token}"
-        return ["This server has no web page. In another terminal, run:", command]
+    async def new_phrase(self) -> WayIn:
+        self.check_on_a_server()
+        how = (
+            f"This phrase brings {self.client.name} back, in a browser or with battleship play"
+            " --phrase.\nWrite it down or keep it in a password manager: it is not shown again."
+        )
+        return WayIn(how, await self.client.new_phrase())
+
+    async def needs_phrase(self) -> bool:
+        return bool(self.server) and not (self.is_guest or (await self.client.devices()).has_phrase)
+
+    async def sign_out_warning(self) -> str:
+        self.check_on_a_server()
+        devices, name = await self.client.devices(), self.client.name
+        if self.is_guest:
+            return f"{name} is a guest, and nothing leads back to a guest's games."
+        back = f"The recovery phrase brings {name} back."
+        if not devices.has_phrase:
+            back = f"{name} has no recovery phrase, so you may lose the name."
+        shared = " Links and copies of the token that you saved earlier stop working too."
+        return back + shared * devices.shared
 
     async def take_name(self, typed: str) -> None:
         await self.client.take_name(typed_name(typed))
         self.tokens.remember(self.client)
 
-    def sign_out(self) -> None:
-        self.check_on_a_server()
-        self.tokens.forget(self.client.name or "")
+    async def sign_out(self) -> None:
+        """The client then stops with `SignedOut`."""
+        await self.tokens.sign_out(self.client)
+
+    def note_signed_out(self) -> str:
+        """However it came about. Returns the news."""
+        self.tokens.forget(self.client.token)
+        return f"This machine is signed out of {self.client.name}."
 
     def check_on_a_server(self) -> None:
         if self.server is None:
@@ -74,6 +108,6 @@ class Login:
 
 def typed_name(text: str) -> str:
     """A secret that was pasted into the wrong place must not become a public name."""
-    if _TOKEN.fullmatch(text := text.strip()) or links.is_sign_in_link(text):
-        raise Malformed("that looks like a secret token, and a name is public: choose another")
+    if _SECRET.fullmatch(text := text.strip()) or links.is_sign_in_link(text):
+        raise Malformed("that looks like a secret token or phrase, and a name is public")
     return check_name(text)

@@ -1,7 +1,5 @@
 import asyncio
-from unittest.mock import AsyncMock
 
-from battleship.client import Client
 from battleship.core import BadRules, Rules
 from battleship.terminal.app.screens import lobby, records, replay
 from tests.harness.players import play_out
@@ -56,18 +54,6 @@ async def test_the_rules_form_makes_the_game_it_shows(serve):
         await ui.click("Give it up")
         await ui.see("Lobby")
         await bob.until(lambda: bob.game.players == ("bob",))
-
-
-async def test_with_an_older_server_the_form_offers_the_shot_rules_of_its_presets(
-    server, monkeypatch
-):
-    monkeypatch.setattr(Client, "shot_rules", AsyncMock(return_value=[]))
-    async with playing(server) as ui:
-        await ui.see("Lobby")
-        await ui.press("c")
-        await ui.see("◄ classic ►")
-        await ui.press("down", "down", "down", "right", "right")
-        await ui.see("◄ chain ►", "fire again on a hit")
 
 
 async def test_joining_by_code(server):

@@ -1,7 +1,5 @@
 """Taking a name to another device, and off one."""
 
-import re
-
 from battleship.protocol import sign_in
 from battleship.protocol.errors import BadPhrase, BadToken, Banned, TooFast
 from battleship.protocol.names import name_key
@@ -14,7 +12,6 @@ from battleship.store.records import Account
 
 PHRASES_AN_HOUR = 10
 """New ones, for one name."""
-_TOKEN = re.compile("[0-9a-f]{32}", re.IGNORECASE)
 
 
 def is_link(secret: str) -> bool:
@@ -37,7 +34,7 @@ class Devices:
         if is_link(secret):
             token = await self._stored.add_by_link(account.key, secret, self._clock.date())
             refusal = BadToken("that sign-in link has been used or has lapsed: make another")
-        elif _TOKEN.fullmatch(secret):
+        elif sign_in.is_token(secret):
             token = await self._stored.add_by_token(account.key, secret, self._clock.date())
             refusal = BadToken(f"that is not the token of {name}")
         else:

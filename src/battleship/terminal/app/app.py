@@ -15,7 +15,7 @@ from textual.binding import Binding, BindingType
 
 from battleship._defaults import data_dir
 from battleship._tasks import Tasks
-from battleship.client import Client, Refused, Replaced, messages
+from battleship.client import Client, Refused, Replaced, SignedOut, messages
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
 from battleship.terminal import yours
@@ -194,7 +194,7 @@ class BattleshipApp(App[None]):
     def _show_session(self, session: Session, tournament: str | None = None) -> None:
         if session.server:
             self._close_over(self._home)
-            self.push_screen(LobbyPage(session, self._disconnect, self._sign_out))
+            self.push_screen(LobbyPage(session, self._disconnect))
         if tournament:
             self.push_screen(TournamentPage(session, tournament))
         if not tournament or yours.is_playing(session.client.game):
@@ -240,14 +240,13 @@ class BattleshipApp(App[None]):
             if yours.is_playing(session.client.game):  # it began at that very moment
                 self._show_game()
 
-    def _sign_out(self) -> None:
-        if session := self.connector.session:
-            name = session.client.name or ""
-            session.login.sign_out()
-            bookmarks.note_seat(session.server, name, held=False)
-            self._plan, self._home.player = replace(self._plan, name=None), None
-            self._disconnect()
-            self._home.say(f"This machine has forgotten {name}.")
+    def _signed_out(self, session: Session) -> None:
+        bookmarks.note_seat(session.server, session.client.name or "", held=False)
+        self._plan, self._home.player = replace(self._plan, name=None), None
+        try:
+            self._home.say(session.login.note_signed_out())
+        except BattleshipError as error:
+            self._show_error(error)
 
     def _disconnect(self) -> None:
         self.connector.hang_up()
@@ -299,6 +298,8 @@ class BattleshipApp(App[None]):
         if not isinstance(error, BattleshipError):
             return self._handle_exception(error)
         self._close_over(self._home)
+        if isinstance(error, SignedOut) and session:
+            return self._signed_out(session)
         if isinstance(error, Replaced) and session and session.server:
             self._show_elsewhere(Destination(session.server, session.client.name))
         return self._show_error(error)

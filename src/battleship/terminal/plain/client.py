@@ -5,7 +5,15 @@ import signal
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from battleship.client import Disconnected, GameState, Reconnected, Refused, messages, tournaments
+from battleship.client import (
+    Disconnected,
+    GameState,
+    Reconnected,
+    Refused,
+    SignedOut,
+    messages,
+    tournaments,
+)
 from battleship.core.cells import Cell
 from battleship.core.errors import Illegal, Malformed, NotYourTurn, WrongPhase
 from battleship.protocol.errors import NotInGame
@@ -37,6 +45,8 @@ class PlainClient:
 
     async def run(self) -> None:
         self._say([f"You are {self._client.name}. Type help for the commands."])
+        if self._console.interactive and await self._login.needs_phrase():
+            self._say(["Type phrase for a recovery phrase, so that you cannot lose this name."])
         await self._begin()
         # Redrawing is first, so that its signal is caught from before any board is printed.
         jobs = self._redraw(), self._print_news(self._client.listen()), self._read_commands()
@@ -44,6 +54,8 @@ class PlainClient:
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             await done.pop()
+        except SignedOut:
+            self._say([self._login.note_signed_out()])
         except Quit:
             if (game := self._client.game) and yours.is_playing(game):
                 self._say([f"Game {game.code} is not over: run this command again to go on."])

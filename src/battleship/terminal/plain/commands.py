@@ -10,8 +10,8 @@ from battleship.core.errors import Illegal, Malformed
 from battleship.protocol.links import is_tournament_code, read_code
 from battleship.protocol.names import name_key
 from battleship.terminal import standings, yours
-from battleship.terminal.login import KEEP_THE_LINK, Login
-from battleship.terminal.plain.console import Console, Quit
+from battleship.terminal.login import KEEP_IT_SECRET, Login, WayIn
+from battleship.terminal.plain.console import Console
 from battleship.terminal.plain.lobby_news import LobbyNews
 from battleship.text.lobby import describe_rating
 from battleship.text.tables import draw_table
@@ -68,7 +68,8 @@ class Commands:
             "Name": [
                 _Command("name NAME", self._take_name),
                 _Command("link", self._link),
-                _Command("signout", self._sign_out),
+                _Command("phrase", self._phrase),
+                _Command("signout [others]", self._sign_out),
             ],
             "Club": [
                 _Command("enter CODE", self.enter),
@@ -160,21 +161,36 @@ class Commands:
 
     async def _take_name(self, name: str) -> None:
         await self._login.take_name(name)
-        self._console.say([f"You are {self._client.name}. Type link for a sign-in link to keep."])
+        self._console.say([f"You are {self._client.name}."])
+        self._show(await self._login.new_phrase())
 
     async def _link(self) -> None:
-        self._login.check_on_a_server()
-        self._console.say([*self._login.ways_back(), KEEP_THE_LINK])
+        self._show(await self._login.new_link())
 
-    async def _sign_out(self) -> None:
-        self._login.check_on_a_server()
-        name, say = self._client.name, self._console.say
-        say([f"Only a sign-in link leads back to {name}: link shows it. Type yes to sign out."])
-        if (await self._console.read()).strip().lower() != "yes":
-            return say([f"You are still {name}."])
-        self._login.sign_out()
-        say([f"This machine has forgotten {name}."])
-        raise Quit
+    async def _phrase(self) -> None:
+        has_one = (await self._client.devices()).has_phrase
+        if not has_one or await self._agrees("Your old phrase will stop working.", "go on"):
+            self._show(await self._login.new_phrase())
+
+    def _show(self, way: WayIn) -> None:
+        self._console.say([*way.how.splitlines(), way.secret, KEEP_IT_SECRET])
+
+    async def _sign_out(self, whom: str | None = None) -> None:
+        if whom is None:
+            if await self._agrees(await self._login.sign_out_warning(), "sign out"):
+                await self._login.sign_out()
+                await self._client.until(lambda: False)  # for `SignedOut`, which ends line mode
+        elif whom.lower() != "others":
+            raise Malformed("write signout, or signout others")
+        elif await self._agrees("Every other device and bot loses this name.", "go on"):
+            await self._client.sign_out_others()
+            self._console.say([f"Only this machine is signed in as {self._client.name} now."])
+
+    async def _agrees(self, warning: str, verb: str) -> bool:
+        self._console.say([f"{warning} Type yes to {verb}."])
+        if not (agrees := (await self._console.read()).strip().lower() == "yes"):
+            self._console.say(["Nothing has changed."])
+        return agrees
 
     def _tournament(self, code: str | None) -> str:
         if code := read_code(code) if code else self._news.tournament:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from battleship.client.address import Address
+from battleship.core.errors import Malformed
 from battleship.protocol.links import is_sign_in_link
 from battleship.terminal.app.screens.forms import Form, text_field
 from battleship.terminal.login import Destination, typed_name
@@ -14,6 +15,7 @@ Visit = Callable[[Destination], Awaitable[object]]
 _ADVICE = {
     "Server": "HOST or HOST:PORT, after tls:// if it uses TLS. Or paste a sign-in link.",
     "Your name": "A name keeps your record. Its token is saved on this machine.",
+    "Phrase": "Your recovery phrase, to bring a name that you have to this machine.",
     "Password": "Only if the club has one. It is saved with your name.",
 }
 
@@ -25,9 +27,15 @@ class ConnectForm(Form):
         self._visit, self._for_password = visit, for_password
         self._server = text_field(server)
         self._player = text_field(name, "as last time, or a guest")
+        self._phrase = text_field(placeholder="only for a name from elsewhere")
         self._password = text_field()
         self._password.password = True
-        fields = {"Server": self._server, "Your name": self._player, "Password": self._password}
+        fields = {
+            "Server": self._server,
+            "Your name": self._player,
+            "Password": self._password,
+            "Phrase": self._phrase,
+        }
         super().__init__(None, fields, _ADVICE)
 
     def on_mount(self) -> None:
@@ -36,10 +44,13 @@ class ConnectForm(Form):
 
     async def submit(self) -> None:
         server, name = self._server.value, self._player.value.strip()
+        phrase = self._phrase.value.strip() or None
         if is_sign_in_link(server):
             where = Destination.of_link(server)
         elif is_sign_in_link(name):
             where = Destination.of_link(name, Address.parse(server))
+        elif phrase and not name:
+            raise Malformed("type the name that the phrase belongs to")
         else:
-            where = Destination(Address.parse(server), typed_name(name) if name else None)
+            where = Destination(Address.parse(server), typed_name(name) if name else None, phrase)
         await self._visit(replace(where, password=self._password.value.strip() or None))

@@ -35,15 +35,14 @@ class LobbyPage(Page):
     heading = "Lobby"
     session: Session
 
-    def __init__(
-        self, session: Session, disconnect: Callable[[], None], sign_out: Callable[[], None]
-    ) -> None:
+    def __init__(self, session: Session, disconnect: Callable[[], None]) -> None:
         super().__init__(session)
         self._client = session.client
         self._disconnect = disconnect
         self._games: dict[str, messages.Listed] = {}
         self._table = Table("Code", "State", "Players", "Rules")
         self._stale = asyncio.Event()
+        self._needs_phrase = False
         self._menu = Menu(
             Entry("m", GameKind.QUICK.value, partial(self._start, GameKind.QUICK)),
             Entry("p", GameKind.COMPUTER.value, partial(self._start, GameKind.COMPUTER)),
@@ -55,7 +54,7 @@ class LobbyPage(Page):
             Entry("w", "Watch by code", lambda: self.open(CodeForm(session, watch=True))),
             Entry("r", "Ranking", lambda: self.open(RankingPage(session))),
             Entry("h", "History", lambda: self.open(HistoryPage(session, self._client.name))),
-            Entry("n", "Your name", lambda: self.open(AccountPage(session, sign_out))),
+            Entry("n", "Your name", lambda: self.open(AccountPage(session))),
             Entry("q", "Quit", lambda: self.app.exit()),
         )
 
@@ -69,6 +68,10 @@ class LobbyPage(Page):
 
     def on_screen_resume(self) -> None:
         self._stale.set()
+        self.request(self._check_phrase)
+
+    async def _check_phrase(self) -> None:
+        self._needs_phrase = await self.session.login.needs_phrase()
 
     async def _keep_fresh(self) -> None:
         while True:
@@ -93,6 +96,10 @@ class LobbyPage(Page):
                 return Text(yours.describe_row(row, self._client.name, times=False), theme.KEY)
             case messages.Listed() as game:
                 return Text(f"{wording.describe_rules(game.rules)}.", theme.QUIET)
+        if self._needs_phrase:
+            return Text(
+                "Under Your name, get a recovery phrase, so as not to lose it.", theme.QUIET
+            )
         empty = "No games are open just now. Start one, and others will see it here."
         return Text("" if self._games or self._client.yours else empty, theme.QUIET)
 

@@ -7,11 +7,12 @@ import { button, h, showOnChange } from "../dom.js";
 import { describeClosed, describeYours } from "../model/lobby-wording.js";
 import { describeRules } from "../model/wording.js";
 import { isResult } from "../net/account.js";
+import { isPhraseDue } from "../net/saved-names.js";
 import { currentRoute, gameOnScreen, to } from "../routes.js";
 import { setCall } from "../title.js";
 import { showError } from "./messages.js";
 import { ignorePressesBriefly } from "./presses.js";
-import { isSignInLinkDue, openSignInLink } from "./sign-in-link.js";
+import { offerPhrase } from "./recovery-phrase.js";
 import { actionButton, iconButton } from "./widgets.js";
 
 const SHOWN_AT_FIRST = 2;
@@ -85,8 +86,8 @@ function remindersFor(session) {
       code !== shown && code !== tournament && (who || reason !== "withdrawn"),
   );
   const keep = {
-    text: "Only this browser knows your name.",
-    actions: () => button(".small", () => openSignInLink(session), "Keep a sign-in link"),
+    text: "Your name is lost if this browser loses its data.",
+    actions: () => actionButton(".small", () => offerPhrase(session), "Get a recovery phrase"),
   };
   return [
     ...(account.banned ? [{ text: "You are banned from this server.", actions: () => null }] : []),
@@ -99,7 +100,7 @@ function remindersFor(session) {
         dismiss(() => account.confirmSeen(line.code)),
       ],
     })),
-    ...(screen === "" && isSignInLinkDue(account) ? [keep] : []),
+    ...(screen === "" && account.isNamed && isPhraseDue() ? [keep] : []),
   ];
 }
 

@@ -5,10 +5,10 @@
 /** @import { Session } from "../net/session.js" */
 import { showError } from "../components/messages.js";
 import { nameField } from "../components/name-field.js";
-import { offerSignInLinkLater } from "../components/sign-in-link.js";
 import { actionButton, field, serverForm, toLobby } from "../components/widgets.js";
 import { h, showOnChange } from "../dom.js";
 import { describeRated } from "../model/lobby-wording.js";
+import { setPhraseDue } from "../net/saved-names.js";
 import { to } from "../routes.js";
 import { seatList } from "./seats.js";
 
@@ -32,7 +32,7 @@ export function joiningView(session, game) {
 
   async function join() {
     const own = instead.checked && ownLink();
-    if (!account.isNamed && (await name.take())) offerSignInLinkLater();
+    if (!account.isNamed && (await name.take())) setPhraseDue(true);
     await session.join(game.code);
     if (own) await session.cancel(own.code).catch(showError);
   }

@@ -6,8 +6,11 @@
 /** @import { Client } from "./client.js" */
 /** @import { Message } from "./protocol.js" */
 import { onRefusal } from "./connection.js";
+import { ofKind } from "./protocol.js";
 import * as savedNames from "./saved-names.js";
 
+/** Refusals after which the next connection tries again. */
+const PASSING = ["unavailable", "rate-limit"];
 const UNDER_WAY = ["placing", "turn", "playing"];
 
 /** @param {Message} yours */
@@ -73,6 +76,8 @@ export class Account {
 
   /** Follow the saved name. If the server does not know it, it stays saved for `hold` to claim. */
   async follow() {
+    await this.revoke().catch(onRefusal(PASSING, () => {}));
+    await this.#getOwnToken().catch(onRefusal([...PASSING, "bad-token", "banned"], () => {}));
     const saved = savedNames.current();
     this.#token = saved?.token ?? null;
     this.closed.clear();
@@ -91,10 +96,10 @@ export class Account {
     if (this.held === "here") return;
     const saved = savedNames.current();
     if (this.name && saved) return await this.#hello(saved.name, saved.token);
-    // The server's database is new, or old guests were cleared out, or the token has been reset.
+    // The server's database is new, or old guests were cleared out, or the token has been revoked.
     const afresh = saved && !savedNames.isGuest(saved.name) ? saved.name : "";
     const asGuest = () => {
-      this.#client.emit("notice", `The name ${afresh} has another token now. You play as a guest.`);
+      this.#client.emit("notice", `This browser is signed out of ${afresh}. You play as a guest.`);
       return this.#hello();
     };
     await this.#hello(afresh).catch(onRefusal(["name-taken"], asGuest));
@@ -111,15 +116,30 @@ export class Account {
   }
 
   /**
-   * Become that player, on a connection that has not said HELLO.
+   * A token for one more device.
    * @param {string} name
-   * @param {string} token
+   * @param {string} secret a recovery phrase, a link's secret or another token
+   * @returns {Promise<savedNames.Saved>}
    */
-  async signIn(name, token) {
-    // A moderator's link has a secret that works once, and HELLO changes it for a token.
-    if (token.startsWith("once-")) return await this.#hello(name, token);
-    await this.#status(name, token);
-    this.#save(this.name ?? name, token);
+  async newToken(name, secret) {
+    const [line] = ofKind("TOKEN", await this.#client.send(`SIGNIN ${name} ${secret}`, "TOKEN"));
+    return { name: line.name, token: line.token };
+  }
+
+  /**
+   * Ask about this name, and be given the line that answers.
+   * @param {"LINK" | "PHRASE" | "DEVICES"} kind
+   */
+  async ask(kind) {
+    return ofKind(kind, await this.#client.command(kind, kind))[0];
+  }
+
+  /** Tell the server about the tokens that have been signed out here. */
+  async revoke() {
+    for (const entry of savedNames.toRevoke()) {
+      await this.#client.send(`SIGNOUT ${entry.name} ${entry.token}`, "SIGNEDOUT");
+      savedNames.revoked(entry);
+    }
   }
 
   /**
@@ -162,6 +182,16 @@ export class Account {
   lost() {
     this.#arriving = [];
     if (this.held === "here") this.held = "nowhere";
+  }
+
+  /** So that signing out on another device does not sign this one out. */
+  async #getOwnToken() {
+    const saved = savedNames.current();
+    if (!saved || saved.own || savedNames.isGuest(saved.name)) return;
+    const own = await this.newToken(saved.name, saved.token);
+    if (savedNames.current()?.token !== saved.token) return; // another tab was quicker
+    savedNames.save(own);
+    savedNames.setPhraseDue(true);
   }
 
   /**

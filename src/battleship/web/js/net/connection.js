@@ -166,8 +166,11 @@ export class Connection {
   #answer(request, message) {
     request.answer.push(message);
     if (message.kind === "ERROR") {
-      // Chat and new names have limits of their own, which take too long to wait out.
-      if (message.code === "rate-limit" && !/^(SAY|HELLO|NAME|HOST)\b/.test(request.line)) {
+      // Chat, new names and phrases have limits of their own, which take too long to wait out.
+      if (
+        message.code === "rate-limit" &&
+        !/^(SAY|HELLO|NAME|HOST|SIGNIN|PHRASE)\b/.test(request.line)
+      ) {
         request.delayed = true;
         this.#after(1000, () => this.#sendNext());
         return;

@@ -144,7 +144,10 @@ const FIELDS = {
   ROW: { text },
   ACCOUNT: { moderator: yes, silenced: yes },
   PLAYER: { player: word, created: word, games: count, online: yes, marks: names },
-  LINK: { name: word, secret: word },
+  LINK: { name: word, secret: word, lasts: count },
+  TOKEN: { name: word, token: word },
+  PHRASE: { name: word, phrase: word },
+  DEVICES: { devices: count, mostDevices: count, hasPhrase: yes, shared: yes },
   ACT: { time: word, who: optional, act: word, player: word, text },
   HEAT: { turn: count, map: word },
   JUDGED: {

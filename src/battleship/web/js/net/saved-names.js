@@ -2,7 +2,10 @@
 
 import { browserStorage } from "../storage.js";
 
-/** @typedef {{name: string, token: string}} Saved */
+/**
+ * `own` is set if the token was made for this browser. Earlier releases shared one among devices.
+ * @typedef {{name: string, token: string, own?: boolean}} Saved
+ */
 
 /** @type {() => Saved[]} */
 export const all = () => browserStorage.get("names") ?? [];
@@ -11,14 +14,18 @@ export const same = (one, other) => one.toLowerCase() === other.toLowerCase();
 /** @param {string} name */
 export const isGuest = (name) => name.startsWith("guest-");
 export const current = () => all().at(0) ?? null;
-export const forgetAll = () => browserStorage.set("names", []);
+/** @type {() => Saved[]} Those that have been signed out, until the server has revoked them. */
+export const toRevoke = () => browserStorage.get("to-revoke") ?? [];
+/** @type {(entries: Saved[], token: string) => Saved[]} */
+const without = (entries, token) => entries.filter((entry) => entry.token !== token);
 
 /** @param {Saved} entry */
 export function save({ name, token }) {
+  const { own } = all().find((entry) => entry.token === token) ?? { own: true };
   const others = all().filter(
     (entry) => !same(entry.name, name) && !isGuest(entry.name) && entry.token !== token,
   );
-  browserStorage.set("names", [{ name, token }, ...others]);
+  browserStorage.set("names", [{ name, token, own }, ...others]);
 }
 
 /** @param {string} name what the player in use is called now */
@@ -28,9 +35,15 @@ export function rename(name) {
 }
 
 /** @param {Saved} entry */
-export function forget({ token }) {
-  browserStorage.set(
-    "names",
-    all().filter((entry) => entry.token !== token),
-  );
+export function signOut(entry) {
+  browserStorage.set("to-revoke", [...toRevoke(), entry]);
+  browserStorage.set("names", without(all(), entry.token));
 }
+
+/** @param {Saved} entry */
+export const revoked = ({ token }) => browserStorage.set("to-revoke", without(toRevoke(), token));
+
+/** Whether the lobby should offer a recovery phrase. */
+export const isPhraseDue = () => Boolean(browserStorage.get("link-due"));
+/** @param {boolean} due */
+export const setPhraseDue = (due) => browserStorage.set("link-due", due);

@@ -158,24 +158,31 @@ export class Session extends Client {
   }
 
   /**
-   * Become another player. The one who was signed in is forgotten, unless `keep`.
-   * @param {savedNames.Saved} entry
+   * Become another player. The one who was here is signed out.
+   * @param {string} name
+   * @param {string} secret a recovery phrase, a link's secret or a token
    */
-  async signIn({ name, token }, { keep = false } = {}) {
+  async signIn(name, secret) {
     await this.notConnecting();
-    if (this.state !== "online") throw offline();
     const before = savedNames.current();
-    if (before?.token === token && this.account.name) return;
-    // A connection that has said HELLO has that name for life.
-    if (this.account.held === "here") await this.#startOver();
-    await this.#enqueue(() => this.account.signIn(name, token));
-    if (before && !keep && before.token !== savedNames.current()?.token) savedNames.forget(before);
-    await this.#startOver();
+    const entry = await this.account.newToken(name, secret);
+    if (before && !savedNames.same(before.name, entry.name)) savedNames.signOut(before);
+    savedNames.setPhraseDue(false);
+    await this.switchTo(entry);
   }
 
-  signOut() {
-    savedNames.forgetAll();
+  /** @param {savedNames.Saved} entry */
+  switchTo(entry) {
+    savedNames.save(entry);
+    return this.#startOver();
+  }
+
+  /** With no connection, the tokens are revoked as soon as there is one. */
+  async signOut() {
+    for (const entry of savedNames.all().reverse()) savedNames.signOut(entry);
     Object.assign(this.account, { name: null, games: [] });
+    if (this.game?.me) this.game = null;
+    await this.account.revoke().catch(onRefusal(["offline", "unavailable"], () => {}));
     this.#startOver();
   }
 
@@ -203,6 +210,9 @@ export class Session extends Client {
     const { kind } = message;
     if (kind === "BYE") this.#shotDelay.flush();
     if (kind === "BYE" && message.reason === "replaced") this.#yieldSeat();
+    if (kind === "BYE" && message.reason === "signed-out" && !this.account.outOfDate) {
+      if (this.account.name) this.emit("notice", "This browser has been signed out.");
+    }
     super.receive(message);
     if (this.account.receive(message)) this.emit("change");
     if (kind === "RENAMED") this.#learnNewNames();

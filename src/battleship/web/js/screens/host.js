@@ -4,13 +4,13 @@
 /** @import { Visit } from "../routes.js" */
 import { nameField } from "../components/name-field.js";
 import { ratedBox, rulesPicker } from "../components/rules-picker.js";
-import { offerSignInLinkLater } from "../components/sign-in-link.js";
 import { choices, field, serverForm } from "../components/widgets.js";
 import { h, show } from "../dom.js";
 import { readSeconds } from "../model/durations.js";
 import { formatName } from "../model/tournament-wording.js";
 import { Refusal } from "../net/connection.js";
 import { ofKind } from "../net/protocol.js";
+import { setPhraseDue } from "../net/saved-names.js";
 import { to } from "../routes.js";
 
 const FORMATS = Object.entries({
@@ -60,7 +60,7 @@ function hostForm(session) {
       unlisted.checked && "private",
       rules.words(),
     ];
-    if (!account.isNamed && (await name.take())) offerSignInLinkLater();
+    if (!account.isNamed && (await name.take())) setPhraseDue(true);
     const answer = await session.command(`HOST ${words.filter(Boolean).join(" ")}`, "TOURNAMENT");
     location.replace(to("tournament", ofKind("TOURNAMENT", answer)[0].code));
   }

@@ -36,7 +36,7 @@ async function showLink(session, name) {
     `A way back for ${name}`,
     h(
       "p",
-      "It works once, for a day, and signs that name out everywhere else. Show it only to them.",
+      "It works once, within an hour. It signs that name out everywhere else, and cancels its recovery phrase. Show it only to them.",
     ),
     sharePanel(
       session,

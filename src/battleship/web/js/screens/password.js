@@ -14,7 +14,11 @@ export function passwordScreen({ session }) {
     h("p", "This server is for a club. Ask whoever runs it for the password."),
     serverForm(
       () => session.unlock(input.value),
-      field("Club password", input),
+      [
+        // So that a password manager keeps it apart from a player's recovery phrase.
+        h("input", { hidden: true, autocomplete: "username", value: "Club password" }),
+        field("Club password", input),
+      ],
       h("button.button.primary", "Come in"),
     ),
   );

@@ -4,10 +4,10 @@
 /** @import { Session } from "../net/session.js" */
 /** @import { Tournament } from "../net/tournament-feed.js" */
 import { nameField } from "../components/name-field.js";
-import { offerSignInLinkLater } from "../components/sign-in-link.js";
 import { askFirst, field, serverForm } from "../components/widgets.js";
 import { button, h, showOnChange } from "../dom.js";
 import { describeOwnPart, isOver } from "../model/tournament-wording.js";
+import { setPhraseDue } from "../net/saved-names.js";
 
 /** @type {(about: Message, own: Message | undefined) => boolean} */
 function canEnter(about, own) {
@@ -34,7 +34,7 @@ export function entryCard(session, code) {
   const name = nameField(session);
 
   async function enter() {
-    if (!account.isNamed && (await name.take())) offerSignInLinkLater();
+    if (!account.isNamed && (await name.take())) setPhraseDue(true);
     await session.command(`ENTER ${code}`, "ENTERED");
   }
 
