@@ -7,7 +7,7 @@ from itertools import count
 from statistics import median, quantiles
 
 from battleship.client import Client
-from battleship.server.sessions.player_commands import MOST_FOLLOWERS
+from battleship.server.commands.player import MOST_FOLLOWERS
 from battleship.server.settings import Settings
 from tests.benchmarks import rig
 from tests.benchmarks.load import Load, OverWebSocket, RawBot, TextBot

@@ -214,6 +214,21 @@ async def test_a_challenger_who_never_comes_does_not_hold_the_bot(server, capsys
     assert "Nobody wins" in capsys.readouterr().out
 
 
+async def test_it_keeps_several_slow_games_and_none_holds_up_another(server, capsys):
+    tiny = "size=3x3 fleet=2 clock=2d"
+    bot = await waiting_bot(
+        server, capsys, rules=tiny, challenges=True, queue=False, games=3, at_once=3
+    )
+    people = [await server.client(name) for name in ("alice", "bob", "carol")]
+    for person in people:
+        game = await person.create(tiny, invite="robo")
+        await person.until(lambda game=game: game.view.sides[1].placed)
+    for person in reversed(people):
+        await play_out(person)
+    assert await bot is None
+    assert capsys.readouterr().out.count("Game ") == 3
+
+
 ENDLESS = """
 import sys
 from battleship.client import bot, run_bot

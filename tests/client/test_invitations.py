@@ -113,7 +113,7 @@ async def test_somebody_who_has_not_come_stops_the_clock_and_can_be_called_off(s
     game = await bob.join((await carol.create()).code)
     await bob.place()
     assert (game.absent["carol"].came, game.seconds_left, game.can_call_off) == (False, None, True)
-    assert 1700 < game.absent["carol"].seconds_left <= 1800
+    assert 86_000 < game.absent["carol"].seconds_left <= 86_400
     await bob.call_off()
     assert (game.view.outcome.winner, game.absent) == (None, {})
 
@@ -139,8 +139,8 @@ async def test_an_offer_of_a_rematch_stands_until_it_is_withdrawn(network, alice
     await reconnect(network, alice)
     assert (alice.game, game.want_rematch) == (game, {"bob"})
     await bob.cancel()
-    await alice.until(lambda: game.why_no_rematch)
-    assert (game.want_rematch, game.why_no_rematch) == (set(), "bob has left")
+    await alice.until(lambda: not game.want_rematch)
+    assert game.why_no_rematch == ""
 
 
 async def test_a_declined_offer_is_gone(alice, bob):

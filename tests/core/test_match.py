@@ -22,6 +22,7 @@ from battleship.core.log import (
 )
 from battleship.core.match import Match
 from battleship.core.news import Begun, Placing, Seating, visible_news
+from battleship.core.seats import DAY, Pauses
 from battleship.protocol.events import write_update
 from tests.core.tables import LAYOUT, TINY, any_rules, cells, random_turn, state
 
@@ -42,6 +43,10 @@ def opened(*entries, words="", kind=Kind.PUBLIC):
 
 def begun(*entries, **options):
     return opened(player("al"), player("bo"), Started(0), *entries, **options)
+
+
+def deadline(match, seat, pauses=Pauses()):  # noqa: B008
+    return pauses.deadline(match.seats[seat].since, match.seats[seat].allowed)
 
 
 def test_seats_fill_empty_and_start():
@@ -79,12 +84,12 @@ def test_a_refused_entry_changes_nothing(entries, refused, error):
 def test_placing_gets_three_clocks_and_each_turn_one():
     match = begun(words="clock=10 shots=chain")
     match.apply(Laid(0, BOARD), 1_000)
-    assert (match.awaited, match.deadline(1)) == ([1], 30_000)
+    assert (match.awaited, deadline(match, 1)) == ([1], 30_000)
     match.apply(Laid(1, BOARD), 2_000)
-    assert (match.awaited, match.deadline(0), match.prompt()) == ([0], 12_000, [Turn(0, 1)])
+    assert (match.awaited, deadline(match, 0), match.prompt()) == ([0], 12_000, [Turn(0, 1)])
     match.apply(Fired(0, None, cells("A0")), 3_000)
-    assert (match.awaited, match.deadline(0)) == ([0], 13_000)
-    assert match.deadline(0, resumed=50_000) == 60_000
+    assert (match.awaited, deadline(match, 0)) == ([0], 13_000)
+    assert deadline(match, 0, Pauses(50_000)) == 60_000
     match.apply(Forfeited([0], "timeout"), 13_000)
     assert (match.ended, match.awaited, match.prompt()) == (True, [], [])
 
@@ -93,27 +98,28 @@ def test_another_players_leaving_does_not_restart_the_clock():
     seats = [player(name) for name in ("al", "bo", "cy")]
     match = opened(*seats, Started(0), *(Laid(n, BOARD) for n in range(3)), words="players=3")
     match.apply(Forfeited([2], "left"), 5_000)
-    assert (match.seats_in(), match.deadline(0)) == ([0, 1], 60_000)
+    assert (match.seats_in(), deadline(match, 0)) == ([0, 1], 60_000)
 
 
 def test_a_seat_may_have_a_clock_of_its_own():
     match = opened(player("bot", clock=10), player("bo"), Started(0))
-    assert [match.clocks[seat] for seat in (0, 1)] == [30, 180_000]
+    assert [match.seats[seat].clock for seat in (0, 1)] == [30, 180_000]
 
 
-def test_with_no_clock_only_a_long_absence_counts():
-    for match in (opened(player("al")), begun(words="clock=off")):
-        assert (match.clocks[0], match.deadline(0)) == (None, ABSENCE)
-        news = match.apply(Present(0, "host"), 7)
-        assert write_update(match.update("CODE", news, 0)) == []
-        assert match.deadline(0) == ABSENCE + 7
+def test_with_no_clock_a_game_waits_30_days_and_old_renewals_change_nothing():
+    match = begun(words="clock=off")
+    assert write_update(match.update("CODE", match.apply(Present(0, "host"), 7), 0)) == []
+    assert (match.seats[0].clock, deadline(match, 0)) == (None, 30 * DAY)
 
 
 def test_which_seats_go_with_their_connection():
-    assert opened(player("al"), kind=Kind.QUICK).is_tied(0)
-    assert not opened(player("al"), kind=Kind.PRIVATE).is_tied(0)
-    assert not begun(kind=Kind.QUICK).is_tied(0)
-    assert opened(player("bot", Role.ANONYMOUS), player("bo"), Started(0)).is_tied(0)
+    def is_tied(match):
+        return match.seats[0].is_tied(match.terms)
+
+    assert is_tied(opened(player("al"), kind=Kind.QUICK))
+    assert not is_tied(opened(player("al"), kind=Kind.PRIVATE))
+    assert not is_tied(begun(kind=Kind.QUICK))
+    assert is_tied(opened(player("bot", Role.ANONYMOUS), player("bo"), Started(0)))
 
 
 def test_giving_up_before_and_after_the_start():
@@ -140,7 +146,7 @@ def test_recording_gives_the_lines_and_time_never_runs_backwards():
 
 def everything(match):
     views = match.game and [state(match.game.view(n)) for n in (None, *range(len(match.seats)))]
-    deadlines = {seat: match.deadline(seat) for seat in match.awaited}
+    deadlines = {seat: deadline(match, seat) for seat in match.awaited}
     return match.opened, match.at, match.seats, match.names, match.first, deadlines, views
 
 

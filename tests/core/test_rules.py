@@ -55,7 +55,7 @@ def test_the_russian_fleet():
         *(f"shots={v}" for v in ["", "0", "677", "-1", "many", "1.5"]),
         *(f"touch={v}" for v in ["", "true"]),
         *(f"players={v}" for v in ["1", "9", "two"]),
-        *(f"clock={v}" for v in ["0", "86401", "25h", "0m", "m", "1.5h", "1d"]),
+        *(f"clock={v}" for v in ["0", "1209601", "337h", "0m", "m", "1.5h", "15d"]),
     ],
 )
 def test_a_bad_value_is_told_what_it_must_be(word):

@@ -64,7 +64,7 @@ class LocalServer(_Doors):
         server = Server(Settings(**self.settings), self.clock)
         await self._running.enter_async_context(server)
         self.ports, self.stats, self.store = server.ports, server.stats, server.store
-        self.games, self.connections = server.games, server.connections
+        self.games, self.connections = server.lobby.tables, server.connections
         self.cluster, self.thinkers = server.cluster, server.thinkers
         self.settings |= {f"{name}_port": port for name, port in self.ports.items()}
         return self

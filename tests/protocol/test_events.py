@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from battleship.core import Board, Game
 from battleship.core.news import Update, visible_news
-from battleship.protocol.events import read_event, update_as_text, write_update
+from battleship.protocol.events import read_event, write_update
 from battleship.protocol.parsing import parse_message
 from tests.core.tables import any_rules, random_turn
 
@@ -23,14 +23,3 @@ def test_every_event_of_a_game_reads_back_as_its_viewer_saw_it(rules, rng, resig
         seen = visible_news(story, seat)
         lines = map(str, write_update(Update("X7", names, rules, seen, public=None)))
         assert [read_event(parse_message(line), names, rules, seat) for line in lines] == seen
-
-
-@given(any_rules(side=4), st.randoms(use_true_random=True), st.none() | st.integers(0, 99))
-def test_a_turn_as_text_is_its_messages(rules, rng, seconds):
-    game, names = Game(rules), [f"p{seat}" for seat in range(rules.players)]
-    for seat in range(rules.players):
-        game.place(seat, Board.random(rules, rng))
-    while game.public.turn:
-        news = game.fire(*random_turn(game.public, rng))
-        update = Update("X7", names, rules, news, game.public, seconds)
-        assert update_as_text(update).split("\n") == [*map(str, write_update(update)), ""]

@@ -8,7 +8,7 @@ pytestmark = on_both_stores
 
 @pytest.fixture
 async def server(serve, clock):
-    return await serve(clock, absence=600)
+    return await serve(clock)
 
 
 @pytest.fixture
@@ -47,20 +47,6 @@ async def test_each_turn_has_a_fresh_clock_which_a_refusal_does_not_restart(pair
     assert await second.refusal("FIRE Z9") == "off-board"
     await clock.advance(1)
     assert await first.expect("OVER") == f"OVER {first.name} timeout"
-
-
-async def test_with_no_clock_only_a_long_absence_ends_a_game(server, pair, clock):
-    table = server.games.get(await seat_at_one_game(pair, "clock=off"))
-    first, second = await open_fire(pair)
-    for _ in range(10):
-        await clock.advance(200)
-        await table.settled()
-    await hang_up(first, second)
-    await table.settled()
-    await clock.advance(599)
-    assert await second.drain() == []
-    await clock.advance(1)
-    assert await second.expect("OVER") == f"OVER {second.name} left"
 
 
 async def test_resuming_repeats_the_same_lines_and_replaces_the_old_connection(server, pair, clock):

@@ -9,7 +9,7 @@ from battleship.ai.review import judging
 from battleship.client import Refused
 from battleship.core import Board, Rules
 from battleship.server.fair_share import Share
-from battleship.server.lobby.queries import Queries
+from battleship.server.players.queries import Queries
 from battleship.store.prune import prune
 from tests.cli.test_archives import printed
 from tests.harness import on_both_stores

@@ -17,7 +17,7 @@ DAMAGE = {
     "no such seat fires": lambda log: re.sub(rb" f \d ", b" f 7 ", log),
     "no such seat places": lambda log: log.replace(b"place 1", b"place 7"),
     "no such seat starts": lambda log: re.sub(rb"start \d", b"start 7", log),
-    "no such seat is here": lambda log: log + b"0 here 7 host\n",
+    "no such seat is here": lambda log: log + b"0 arrive 7\n",
     "cut short": lambda log: log[:-2],
     "empty": lambda log: b"",
     "unknown level": lambda log: re.sub(rb"bob named (\w+) -", rb"bob computer \1 genius", log),
@@ -79,7 +79,7 @@ async def test_a_damaged_game_is_aborted_though_nobody_asks_for_it(serve, clock,
     clock.jump(3600)
     await server.start()
     await eventually(lambda: f"game {code} is aborted" in caplog.text)
-    assert await run_sql(database, "SELECT * FROM claims") == []
+    assert await run_sql(database, "SELECT state, bound FROM seats") == [("ended", 0)] * 2
 
 
 @on_postgres

@@ -74,5 +74,6 @@ async def follow(server, steps, rules, rng):
         for seat, talker in enumerate(players):
             await talker.drain()
             assert state(stored.game.view(seat)) == state(live.game.view(seat))
-            assert sum(line.startswith("SHOT") for line in talker.heard) == fired
+            if seat in stored.seats_in():  # HELLO does not lead to a result that has been seen
+                assert sum(line.startswith("SHOT") for line in talker.heard) == fired
     await stop(server, players)

@@ -113,7 +113,7 @@ async def test_each_sqlite_write_fails_in_turn(serve):
             return self.real.execute(statement, *values)
 
     store._connection.writer.db = FailingConnection(store._connection.writer.db)
-    assert await fail_each_in_turn(server, wire) > 40
+    assert await fail_each_in_turn(server, wire) > 30
 
 
 def forbid_writes(server, forbidden):

@@ -11,8 +11,9 @@ from battleship.core.match import Match
 from battleship.protocol.parsing import parse_message
 from battleship.server import fair_share
 from battleship.server.fair_share import Shares
-from battleship.server.games import computers, reports
+from battleship.server.games import computers
 from battleship.server.games.thinking import Thinkers
+from battleship.server.sessions import inbox
 from battleship.server.settings import Settings
 from battleship.text import narration
 from tests.harness import eventually
@@ -249,19 +250,19 @@ async def follower(server, player):
     return tab
 
 
-async def test_ordinary_turns_make_no_new_status(server, monkeypatch):
+async def test_turns_change_the_status_of_other_tabs_but_not_of_the_one_that_plays(server):
     players = await server.people()
     await seat_at_one_game(players)
     first, second = await open_fire(players)
     tab = await follower(server, first)
-    summaries = count_calls(monkeypatch, reports, "summary")
+    await first.ask("STATUS", "STATUS")
     for cell in ("J9", "J8", "J7"):
         await take_turn(first, [second], cell)
         await take_turn(second, [first], cell)
     rows = [parse_message(line) for line in await tab.drain() if line.startswith("YOURS")]
     round_ = [("playing", second.name, 60), ("turn", first.name, 60)]
     assert [(row.state, row.player, row.seconds) for row in rows] == round_ * 3
-    assert next(summaries) == 2
+    assert sum(line.startswith("STATUS") for line in first.heard + await first.drain()) == 1
 
 
 async def test_a_costly_status_is_charged_and_then_only_the_newest_is_sent(
@@ -272,7 +273,7 @@ async def test_a_costly_status_is_charged_and_then_only_the_newest_is_sent(
     first, second = await open_fire(players)
     tab = await follower(server, first)
     with monkeypatch.context() as patch:
-        make_costly(patch, cpu, reports, "summary")
+        make_costly(patch, cpu, inbox, "_yours")
         for cells in ("J9 J8", "J7 J6"):
             await take_turn(first, [second], cells)
             await take_turn(second, [first], cells)
@@ -287,6 +288,6 @@ async def test_a_costly_status_is_charged_and_then_only_the_newest_is_sent(
 async def test_reading_what_has_changed_for_a_follower_is_charged(server, cpu, monkeypatch):
     alice = await server.talker("alice")
     await follower(server, alice)
-    make_costly(monkeypatch, cpu, reports, "summary")
+    make_costly(monkeypatch, cpu, inbox, "_yours")
     await alice.ask("CREATE", "SEATED")
     await eventually(lambda: share_of(server, None)._seconds.debt())

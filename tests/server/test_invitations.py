@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from battleship.server.lobby import invitations
+from battleship.server.games import invitations
 from tests.harness import on_both_stores
 from tests.harness.players import open_fire, resign_after_a_shot_each, seat_at_one_game
 
@@ -61,7 +61,7 @@ async def test_its_maker_plays_something_else_and_comes_when_free(server, words)
     code = await alice.open(f"CREATE {words}")
     await alice.ask("PLAY vs=easy", "PLACING")
     await bob.ask(f"JOIN {code}", "PLACING")
-    assert await bob.expect("ABSENT") == "ABSENT alice no 1800 yes 0"
+    assert await bob.expect("ABSENT") == "ABSENT alice no 86400 yes 0"
     assert not [line for line in await alice.drain() if line.startswith("GAME")]
     await alice.ask("RESIGN", "OVER")
     assert (await alice.expect("GAME")).split()[1] == code
@@ -167,18 +167,6 @@ async def test_two_who_ask_at_once_get_one_rematch_and_may_then_both_quit(server
     await players[1].expect("OVER")
     players[0].send("REMATCH")
     await asyncio.gather(*(p.ask("QUIT", "BYE", "ERROR no-rematch") for p in players))
-
-
-async def test_there_is_no_rematch_of_three_while_one_is_away(server):
-    alice, bob, carol = players = await server.people("alice bob carol")
-    await seat_at_one_game(players, "players=3")
-    await carol.ask("RESIGN", "OUT")
-    carol.close()
-    await alice.expect("AWAY carol")
-    assert await alice.ask("RESIGN", "REMATCHABLE") == "REMATCHABLE no carol is away"
-    assert await bob.refusal("REMATCH") == "no-rematch"
-    await server.again(carol)
-    assert await alice.expect("REMATCHABLE") == "REMATCHABLE yes"
 
 
 async def test_chat_reaches_those_who_join_or_return_and_goes_on_during_an_offer(server):

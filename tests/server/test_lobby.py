@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from battleship.core.log import Joined, Role
-from battleship.server.games import actions, deadlines
+from battleship.server.games import actions
 from tests.harness import PATIENCE, on_both_stores
 from tests.harness.players import FLEET, open_fire, seat_at_one_game, take_turn
 
@@ -130,20 +130,18 @@ async def test_a_rematch_is_called_off_when_whoever_asked_takes_it_back(server):
         await talker.ask("REMATCH", "SEATED")
     alice.send("CANCEL")
     await bob.expect("CANCELLED")
-    assert await carol.expect("REMATCHABLE") == "REMATCHABLE no alice has left"
-    assert await carol.refusal("REMATCH") == "no-rematch"
+    assert (await carol.expect("CLOSED")).split()[2] == "withdrawn"
 
 
 async def test_a_fleet_sent_while_seats_shift_never_goes_to_the_wrong_one(server):
     alice, bob = await server.people()
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     await bob.ask(f"JOIN {code}", "SEATED")
-    await bob.drain()  # his inbox reads the table, and would wait for it
     table = server.games.get(code)
     table.busy = True  # as while it reads what another server has stored
     newcomers = [Joined(name, Role.GUEST, "elsewhere") for name in ("carol", "dan")]
-    table.submit(actions.StandUp("alice"))
-    table.submit(actions.Sit(newcomers))
+    table.submit(actions.stand_up, "alice")
+    table.submit(actions.sit, newcomers)
     assert await bob.refusal(f"PLACE {FLEET}") == "wrong-phase"
     table._work()
     await bob.expect("PLACING")
@@ -159,7 +157,7 @@ async def test_a_named_bot_that_has_hung_up_is_never_paired(server):
 
 
 async def test_a_waiting_game_is_called_off_before_its_log_grows_long(server, monkeypatch):
-    monkeypatch.setattr(deadlines, "_MOST_SEAT_CHANGES_WAITING", 5)
+    monkeypatch.setattr(actions, "_MOST_SEAT_CHANGES", 5)
     alice, bob = await server.people()
     code = (await alice.ask("CREATE players=3", "WAITING")).split()[1]
     for _ in range(2):

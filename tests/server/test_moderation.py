@@ -1,6 +1,6 @@
 import pytest
 
-from battleship.server.games import registry
+from battleship.server import scheduler
 from battleship.store.acts import LINK_LASTS
 from tests.harness import on_both_stores
 from tests.harness.players import resign_after_a_shot_each, seat_at_one_game
@@ -12,7 +12,7 @@ pytestmark = on_both_stores
 
 @pytest.fixture(autouse=True)
 def quick_sweeps(monkeypatch):
-    monkeypatch.setattr(registry, "SWEEP_SECONDS", 0.02)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.02)
 
 
 @pytest.fixture
@@ -123,7 +123,7 @@ async def test_a_rename_reaches_a_result_that_has_not_been_seen(server, operator
     await rude.ask("RESIGN", "OVER")
     if not in_memory:
         await rude.ask("CANCEL", "CANCELLED")
-        await server.games.sweep()
+        assert not server.games.get(code)
     await operator("rename", "rude", "Sailor")
     await rude.expect("WELCOME Sailor")
     reader = await server.talker()

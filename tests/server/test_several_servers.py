@@ -6,8 +6,9 @@ import aiohttp
 import asyncpg
 import pytest
 
-from battleship.server.games import registry
+from battleship.server import scheduler
 from battleship.store import cluster
+from battleship.store.events import AppendedElsewhere
 from battleship.store.postgres import connection
 from tests.harness import PATIENCE, eventually, on_postgres
 from tests.harness.clock import FakeClock
@@ -65,7 +66,7 @@ class DatabaseTime:
 
 @pytest.fixture
 async def time(database, opened, monkeypatch):
-    monkeypatch.setattr(registry, "SWEEP_SECONDS", 0.03)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.03)
     monkeypatch.setattr(cluster, "BEAT_SECONDS", 0.03)
     link = await asyncpg.connect(database)
     opened.push_async_callback(link.close)
@@ -251,9 +252,9 @@ async def test_a_game_goes_on_from_where_a_lagging_replica_has_it(two, database)
     assert (await again.ask("FIRE A0", "SHOT")).endswith("A0 HIT")
 
 
-async def test_missed_notifications_are_caught_up(two, monkeypatch):
+async def test_missed_notifications_are_caught_up(two):
     for server in two:
-        monkeypatch.setattr(server.cluster, "on_append", lambda game: None)
+        server.store.events.unsubscribe(AppendedElsewhere, server.games._appended_elsewhere)
     alice, bob = await two[0].client("alice"), await two[1].client("bob")
     await bob.join((await alice.create("size=2x3 fleet=2")).code)
     games = await asyncio.gather(play_out(alice), play_out(bob))

@@ -6,9 +6,8 @@ import itertools
 import pytest
 
 from battleship.protocol.errors import TooFast
-from battleship.server import address
-from battleship.server.lobby import devices, phrases
-from battleship.server.ports import page_address
+from battleship.server import address, scheduler
+from battleship.server.players import devices, phrases
 from battleship.store import page
 from battleship.store.devices import LINK_LASTS, MOST_DEVICES
 from tests.harness import PATIENCE, on_both_stores
@@ -217,7 +216,7 @@ def test_a_phrase_has_45_bits():
 async def test_the_operators_link_has_the_address_that_the_server_gives_out(
     serve, database, monkeypatch
 ):
-    monkeypatch.setattr(page_address, "LOOK_EVERY_SECONDS", 0.01)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.01)
     server = await serve(web_port=0)
     await server.talker("ann")
     port = server.ports["web"]

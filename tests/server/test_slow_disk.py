@@ -148,10 +148,10 @@ async def test_if_sqlite_undoes_a_shared_transaction_all_who_were_in_it_are_told
 async def test_a_game_whose_rows_can_be_seen_can_be_read(server, disk):
     store = server.store
     disk.hold()
-    append(store, "NEW", 0, "a\n", listing("seat"))
+    append(store, "NEW", 0, "a\n", listing())
     await disk.held()
     disk.release()
-    while not await store.holder("seat"):  # it never yields, so the store has yet to hear of it
+    while not await store.listings(1):  # it never yields, so the store has yet to hear of it
         pass
     assert await store.read("NEW") == "a\n"
 

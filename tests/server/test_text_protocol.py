@@ -7,7 +7,7 @@ from battleship.core import Rules
 from battleship.protocol import commands, moderation, sign_in, tournaments
 from battleship.protocol.messages import KINDS
 from battleship.protocol.verbs import VERBS
-from battleship.server.sessions import game_commands
+from battleship.server.commands import game as game_commands
 from tests.docs_examples import ROOT, code_blocks
 from tests.harness.players import FLEET, Talker, open_fire, play_out, seat_at_one_game, take_turn
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from battleship.server.games import registry
+from battleship.server import scheduler
 from battleship.store.records import Unavailable
 from battleship.store.tournaments import Tournaments
 from tests.harness import eventually, on_both_stores, on_postgres
@@ -29,7 +29,7 @@ SETTINGS = f"round-robin games=3 pause=0 {TINY}"
 
 @pytest.fixture(autouse=True)
 def quick_sweeps(monkeypatch):
-    monkeypatch.setattr(registry, "SWEEP_SECONDS", 0.02)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.02)
 
 
 async def check_whole(server, code):
@@ -86,10 +86,10 @@ async def test_every_step_fails_once(server, monkeypatch, lost):
             fail_once(seq)
         return stored
 
-    async def failing_open(opened, sit, code):
+    async def failing_open(opened, seats, code):
         if lost == "the games":
             fail_once(code)
-        return await open_game(opened, sit, code)
+        return await open_game(opened, seats, code=code)
 
     monkeypatch.setattr(Tournaments, "append", failing_append)
     monkeypatch.setattr(server.games, "open", failing_open)

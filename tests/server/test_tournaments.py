@@ -3,7 +3,7 @@ import csv
 
 import pytest
 
-from battleship.server.games import registry
+from battleship.server import scheduler
 from tests.harness import on_both_stores
 from tests.harness.players import open_fire, resign_after_a_shot_each, take_turn
 from tests.harness.tournaments import (
@@ -24,7 +24,7 @@ pytestmark = on_both_stores
 
 @pytest.fixture
 async def server(serve, clock, monkeypatch):
-    monkeypatch.setattr(registry, "SWEEP_SECONDS", 0.02)
+    monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.02)
     return await serve(clock, commands_per_second=1000)
 
 
@@ -83,7 +83,7 @@ async def test_a_pause_shows_who_is_next_and_can_be_held_or_cut_short(server, cl
     await until_state(organiser, code, "pause")
     assert (await describe(organiser, code, "HOLD")).seconds is None
     await clock.advance(600)
-    await asyncio.sleep(3 * registry.SWEEP_SECONDS)
+    await asyncio.sleep(3 * scheduler.TICK_SECONDS)
     assert (await describe(organiser, code)).round == 2
     assert (await describe(organiser, code, "START")).round == 3
 

@@ -12,20 +12,22 @@ from click.testing import CliRunner
 
 from battleship.cli import main
 from battleship.store.opening import open_store
-from battleship.store.records import Append, Listing, Unusable
+from battleship.store.records import Append, Listing, SeatRow, Unusable
 
 NEVER = 1 << 62
 
 
-def append(store, game, seq, lines, change=None, due=NEVER):
-    """Returns the verdict to come."""
+def append(store, game, seq, lines, change=None, due=NEVER, *, after="", claim=None, bound=()):
+    """Returns the verdict to come. `after` is the log so far, which a `change` needs."""
     answer = asyncio.Future()
-    store.append(Append(game, seq, lines, due, answer.set_result, change))
+    seats = [SeatRow(key, game, seq, 0, "turn", bound=1) for key in bound]
+    whole = after + lines if change else ""
+    store.append(Append(game, seq, lines, due, answer.set_result, change, whole, seats, claim))
     return answer
 
 
-def listing(*claims, public=True, started=False):
-    return Listing(public, started, ["al"], "rules", claims)
+def listing(*, public=True, started=False, rests=False):
+    return Listing(public, started, ["al"], "rules", rests=rests)
 
 
 async def refusal(location):
@@ -77,9 +79,8 @@ async def rewrite_log(database, code, change):
     [(log,)] = await run_sql(database, "SELECT log FROM live WHERE game = $1", code)
     data = change(log.encode())
     if "://" not in database:
-        await run_sql(
-            database, "UPDATE live SET log = CAST($2 AS TEXT) WHERE game = $1", code, data
-        )
+        update = "UPDATE live SET log = CAST($2 AS TEXT), seq = $3 WHERE game = $1"
+        await run_sql(database, update, code, data, data.count(b"\n"))
         return
     await run_sql(database, "CREATE CAST (bytea AS text) WITHOUT FUNCTION")
     update = "UPDATE live SET log = $2::bytea::text, seq = $3 WHERE game = $1"

@@ -40,6 +40,7 @@ async def codes(server, database):
     await admin(database, "promote", "carol")
     await carol.ask("PHRASE", "PHRASE")
     await page.save_address(server.store, "http://club.example/")
+    await run_sql(database, "INSERT INTO pauses VALUES (1, 2)")
     return finished, live
 
 
@@ -65,11 +66,13 @@ async def test_check_names_each_damaged_game(codes, server, database):
     await rewrite_log(database, live, lambda log: log + b"0 f 7 0\n")
     await run_sql(database, "UPDATE games SET log = substr(log, 1, 40) WHERE code = $1", finished)
     await run_sql(database, "UPDATE games SET rules = 'size=big' WHERE code = 'OLD2'")
-    await run_sql(database, "INSERT INTO claims (claim, game) VALUES ('seat carol', 'GONE')")
+    await run_sql(
+        database, "INSERT INTO seats (player, game, made, state) VALUES ('c', 'GONE', 0, 'turn')"
+    )
     found = await faults(database)
     assert [fault.partition(":")[0] for fault in found] == [
         f"game {live}, under way",
-        "a seat or queue is held by game GONE, which is not under way",
+        "a seat is held by game GONE, which is not under way",
         f"game {finished}, sunk",
         "game OLD2, sunk",
     ]
@@ -184,8 +187,9 @@ async def test_prune_takes_all_that_is_old_and_nothing_under_way(codes, server, 
     old = "1 game, 1 tournament, 1 logged act."
     assert f"would delete {old}" in (await admin(database, "prune", "--older-than=0"))[1]
     assert await admin(database, "prune", "--older-than=0", "--yes") == (0, f"Deleted {old}\n")
-    for table in ("games", "appearances", "ratings", "chat", "notes", "acts"):
+    for table in ("games", "appearances", "ratings", "chat", "acts"):
         assert await run_sql(database, f"SELECT * FROM {table}") == [], table
+    assert set(await run_sql(database, "SELECT game FROM seats")) == {(codes[1],)}
     for select in (
         "code FROM tournaments",
         "tournament FROM tournament_logs",

@@ -155,11 +155,11 @@ async def test_commits_go_on_while_the_log_is_forced_to_the_disk(store, slow_dis
 
 async def test_while_it_is_copied_reads_go_on_and_commits_wait(store, slow_disk):
     begun, released = slow_disk("copy")
-    await append(store, "G", 0, "a\n", listing("seat"))
+    await append(store, "G", 0, "a\n", listing())
     await eventually(begun.is_set)
     move = append(store, "G", 1, "b\n")
     assert not (await asyncio.wait([move], timeout=0.02))[0]
-    assert (await store.holder("seat"), await store.read("G")) == ("G", "a\n")
+    assert (list(await store.listings(1)), await store.read("G")) == (["G"], "a\n")
     released.set()
     assert await move is Verdict.STORED
 

@@ -46,30 +46,50 @@ async def test_of_two_appends_in_one_batch_one_wins_and_others_are_untouched(sto
     assert await store.read("G") == ("a\nx\n", "a\ny\n")[verdicts.index(STORED)]
 
 
-async def test_a_claim_has_one_holder_and_a_refused_append_leaves_nothing(store):
+async def test_a_claim_has_one_holder_in_each_lane_until_its_game_begins(store):
     verdicts = await asyncio.gather(
-        append(store, "G", 0, "a\n", listing("seat")),
-        append(store, "H", 0, "a\n", listing("another", "seat")),
-        append(store, "J", 0, "a\n", listing("third")),
+        append(store, "G", 0, "a\n", listing(), claim=("queue", 0)),
+        append(store, "H", 0, "a\n", listing(), claim=("queue", 0), bound=["al"]),
+        append(store, "J", 0, "a\n", listing(), claim=("queue", 1)),
     )
     assert verdicts == [STORED, CONFLICT, STORED]
-    assert [await store.holder(claim) for claim in ("seat", "another")] == ["G", None]
-    assert await store.read("H") is None
-    assert await append(store, "J", 1, "b\n", listing("seat")) is CONFLICT
-    assert (await store.holder("third"), await store.read("J")) == ("J", "a\n")
-    assert await append(store, "G", 1, "b\n", Deserted()) is STORED
-    assert await append(store, "J", 1, "b\n", listing("seat")) is STORED
-    assert (await store.read("G"), await store.holder("third")) == (None, None)
+    assert await store.holders("queue") == {0: "G", 1: "J"}
+    assert (await store.read("H"), await store.seats.of("al")) == (None, [])
+    assert await append(store, "G", 1, "b\n", listing(started=True), after="a\n") is STORED
+    assert await append(store, "J", 1, "b\n", Deserted()) is STORED
+    assert (await store.holders("queue"), await store.read("J")) == ({}, None)
+
+
+async def test_a_player_has_one_live_game_and_a_refused_append_leaves_nothing(store):
+    verdicts = await asyncio.gather(
+        append(store, "G", 0, "a\n", listing(), bound=["al"]),
+        append(store, "H", 0, "a\n", listing(), bound=["bo", "al"]),
+        append(store, "J", 0, "a\n", listing()),
+    )
+    assert verdicts == [STORED, CONFLICT, STORED]
+    assert await append(store, "J", 1, "b\n", listing(), after="a\n", bound=["al"]) is CONFLICT
+    assert (await store.read("H"), await store.read("J")) == (None, "a\n")
+    assert [[row.game for row in await store.seats.of(key)] for key in ("al", "bo")] == [["G"], []]
+
+
+async def test_a_resting_game_is_checked_in_its_row_and_may_run_again(store):
+    await append(store, "G", 0, "a\n", listing())
+    await append(store, "G", 1, "b\n")
+    assert await append(store, "G", 2, "c\n", listing(rests=True), after="a\nb\n") is STORED
+    assert await append(store, "G", 2, "x\n", listing(rests=True), after="a\nb\n") is CONFLICT
+    assert await append(store, "G", 3, "d\n", listing(), after="a\nb\nc\n") is STORED
+    assert await append(store, "G", 4, "e\n") is STORED
+    assert await store.live_logs() == {"G": "a\nb\nc\nd\ne\n"}
 
 
 async def test_an_ending_is_filed_once_and_its_code_is_never_used_again(store):
     for key in ("al", "bo"):
         await store.players.claim(key, key, guest=False, now=0)
-    await append(store, "G", 0, "a\n", listing("seat"))
+    await append(store, "G", 0, "a\n", listing(), claim=("queue", 0))
     endings = [append(store, "G", 1, "b\n", ending("a\nb\n")) for _ in range(2)]
     assert await asyncio.gather(*endings) == [STORED, CONFLICT]
     assert await append(store, "G", 0, "a\n", listing()) is CONFLICT
-    assert (await store.read("G"), await store.holder("seat")) == ("a\nb\n", None)
+    assert (await store.read("G"), await store.holders("queue")) == ("a\nb\n", {})
     assert [(r.name, r.games, r.hits) for r in await store.players.top(9)] == [
         ("al", 1, 17),
         ("bo", 1, 3),
@@ -83,8 +103,9 @@ async def test_listings_put_free_seats_first_and_hide_private_games(store):
     assert list(await store.listings(9)) == ["OPEN", "FULL"]
 
 
-async def test_a_game_past_its_due_time_is_reported(store, clock):
-    await append(store, "G", 0, "a\n", listing(), due=clock.now() + 5000)
+@pytest.mark.parametrize("rests", [False, True])
+async def test_a_game_past_its_due_time_is_reported(store, clock, rests):
+    await append(store, "G", 0, "a\n", listing(rests=rests), due=clock.now() + 5000)
     assert await store.overdue() == []
     clock.jump(7)
     assert await store.overdue() == ["G"]
@@ -114,7 +135,7 @@ async def test_a_token_opens_only_its_name_until_it_is_reset(store):
 async def test_pruning_takes_old_games_and_idle_guests_and_keeps_records(store, clock):
     for key, guest in (("al", False), ("old", True), ("new", True), ("seated", True)):
         await store.players.claim(key, key, guest=guest, now=clock.now())
-    await append(store, "LIVE", 0, "a\n", listing("seat seated"))
+    await append(store, "LIVE", 0, "a\n", listing(), bound=["seated"])
     for game, loser in (("OLD", "old"), ("NEW", "new")):
         clock.jump(10)
         await append(store, game, 0, "a\n", ending("a\n", "al", loser))

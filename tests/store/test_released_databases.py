@@ -61,6 +61,7 @@ async def check_answers_and_play_on(server, answers_file):
             talker.send(f"STATUS {' '.join(logins[0])}")
             await talker.drain()
         talker.send(command)
+        answer = [line for line in answer if not line.startswith("ABSENT")]  # it has other times
         kinds = {line.split()[0] for line in answer}
         lines = [line for line in await talker.drain() if not is_new(line, kinds)]
         assert len(lines) == len(answer), lines

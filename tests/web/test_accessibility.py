@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from battleship.server.lobby.moderation import Moderation
+from battleship.server.players.moderation import Moderation
 from battleship.store.clock import Clock
 from tests.harness.players import FLEET, WATER_CELLS, seat_at_one_game
 from tests.harness.tournaments import TINY, all_play, describe, host, open_with

@@ -5,7 +5,7 @@ import re
 
 from playwright.async_api import expect
 
-from battleship.server.sessions import coach_commands
+from battleship.server.commands import coach as coach_commands
 from tests.harness.players import FLEET_CELLS, resign_after_a_shot_each, seat_at_one_game
 from tests.web.browsers import PHONE, PHONE_ON_ITS_SIDE
 from tests.web.scenes import Duel, finished_game, signed_in

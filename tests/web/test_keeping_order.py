@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from battleship.server.lobby.moderation import Moderation
+from battleship.server.players.moderation import Moderation
 from battleship.store.clock import Clock
 from tests.web.browsers import PHONE
 from tests.web.scenes import Duel, forgive_failed_connections, invited, signed_in

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-from battleship.server.lobby.moderation import Moderation
+from battleship.server.players.moderation import Moderation
 from battleship.store.clock import Clock
 from tests.harness.tournaments import TINY, all_play, describe, host, open_with, rows
 from tests.web.browsers import PHONE

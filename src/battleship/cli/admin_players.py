@@ -12,7 +12,7 @@ from battleship.core.text import counted
 from battleship.protocol.links import sign_in_link
 from battleship.protocol.names import check_name
 from battleship.server import address
-from battleship.server.lobby.moderation import ROWS, Moderation, player_line
+from battleship.server.players.moderation import ROWS, Moderation, player_line
 from battleship.server.settings import Settings
 from battleship.store import page
 from battleship.store.clock import Clock

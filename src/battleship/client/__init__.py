@@ -3,7 +3,7 @@
 from battleship.client.bot import run_bot
 from battleship.client.client import Client
 from battleship.client.errors import Refused, Replaced, SignedOut, Unreachable
-from battleship.client.state import Absence, Disconnected, GameState, Reconnected
+from battleship.client.state import Absence, Disconnected, GameState, Reconnected, Untimed
 from battleship.protocol import messages, tournaments
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Replaced",
     "SignedOut",
     "Unreachable",
+    "Untimed",
     "messages",
     "run_bot",
     "tournaments",

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from battleship.client.answers import ends_with, is_line
 from battleship.client.base import BaseClient
 from battleship.protocol import commands, messages
 from battleship.protocol.commands import game_code
@@ -36,25 +35,29 @@ class Account(BaseClient):
     @property
     def yours(self) -> list[messages.Yours]:
         """After `status`, always up to date."""
-        return self._player.yours
+        return self._player.yours_now()
 
     @property
     def held(self) -> str | None:
         """After `status`, where the name has said hello: `here`, `elsewhere` or `nowhere`."""
         return self._player.status.held if self._player.status else None
 
-    async def hello(self, name: str | None = None, token: str | None = None) -> None:
-        """Be a guest, take a free name, or come back to one; `game` is then the game resumed."""
-        hello = commands.Hello(check_name(name), token) if name else commands.Hello(None, None)
-        await self._connection.ask(hello, ends_with(messages.Welcome), lambda: self.token)
-        await self._connection.catch_up()
+    async def hello(
+        self, name: str | None = None, token: str | None = None, *, stay: bool = False
+    ) -> None:
+        """Be a guest, take a free name, or come back to one.
+
+        `game` is then the game resumed, unless the client is to `stay` where it is.
+        """
+        name, token = (check_name(name), token) if name else (None, None)
+        await self._connection.ask(
+            commands.Hello(name, token, stay and bool(token)), lambda: self.token
+        )
 
     async def take_name(self, name: str) -> None:
         """As a guest, who keeps their games, seats and token."""
         guest = self.name
-        await self._connection.ask(
-            commands.Name(check_name(name)), ends_with(messages.Welcome), lambda: self.name != guest
-        )
+        await self._connection.ask(commands.Name(check_name(name)), lambda: self.name != guest)
 
     async def new_token(self, name: str, secret: str) -> str:
         """For one more device, given a recovery phrase, a link's secret or another token."""
@@ -82,14 +85,14 @@ class Account(BaseClient):
     ) -> list[messages.Yours]:
         """Your games and invitations. With a name and token, it does not take the name over."""
         status = commands.Status(check_name(name), token) if name else commands.Status()
-        await self._connection.ask(status, is_answer := ends_with(messages.Status))
-        self._connection.standing_commands[commands.Status] = status, is_answer
+        await self._connection.ask(status)
+        self._connection.standing_commands[commands.Status] = status
         return self.yours
 
     async def seen(self, code: str) -> None:
         """The player has seen that game begin or end, or why it was closed."""
         code = game_code(code)
-        await self._connection.ask(commands.Seen(code), is_line(messages.Seen(code)))
+        await self._connection.ask(commands.Seen(code))
 
     async def block(self, player: str, on: bool = True) -> messages.Ignored:
         """Refuse that player's invitations and rematches, or take them again."""

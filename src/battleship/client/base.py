@@ -2,14 +2,14 @@
 
 import ssl
 from collections.abc import AsyncIterator, Callable
-from typing import Self, TypeVar, cast
+from contextlib import suppress
+from typing import Self, TypeVar
 
 from battleship.client.address import Address
-from battleship.client.answers import ends_with
+from battleship.client.errors import Refused
 from battleship.client.reconnect import Options, ReconnectingConnection
 from battleship.client.state import GameState
-from battleship.protocol import messages
-from battleship.protocol.commands import Command
+from battleship.protocol.commands import Command, Ping
 from battleship.protocol.messages import Message
 
 _Row = TypeVar("_Row", bound=Message)
@@ -75,11 +75,12 @@ class BaseClient:
 
     async def ping(self) -> None:
         """Return once everything that the server has sent so far is in `game`."""
-        await self._connection.catch_up()
+        with suppress(Refused):  # a refusal comes after those lines just as well
+            await self._connection.ask(Ping(None))
 
     async def _rows(self, command: Command, kind: type[_Row]) -> list[_Row]:
-        lines = await self._connection.ask(command, ends_with(messages.End))
+        lines = await self._connection.ask(command)
         return [row for row in lines if isinstance(row, kind)]
 
     async def _one(self, command: Command, kind: type[_Row]) -> _Row:
-        return cast("_Row", (await self._connection.ask(command, ends_with(kind)))[-1])
+        return (await self._rows(command, kind))[-1]

@@ -39,6 +39,7 @@ def run_bot(
     queue: bool = True,
     tournament: str | None = None,
     password: str | None = None,
+    at_once: int = 1,
 ) -> None:
     """Play games as `name`, and print how each one ends. The classic `rules` are rated.
 
@@ -46,6 +47,7 @@ def run_bot(
     computer level `vs`, or whoever else is waiting. With `challenges` it also accepts invitations,
     and with `queue=False` it waits only for those. Given the code of a `tournament`, it enters that
     instead, and plays until it ends. `password` is for a server that has a club password.
+    It keeps up to `at_once` slow games going side by side.
 
     With `games=None` it outlasts any outage, and plays until Ctrl-C. The first Ctrl-C lets it
     finish its game. The name's token is saved on this machine; `token` is for a name that was
@@ -66,7 +68,7 @@ def run_bot(
                 raise Malformed("a tournament has its own opponents and rules")
             wishes = Wishes(tournament=read_code(tournament))
         elif queue or challenges:
-            wishes = Wishes(games, rules, vs, queue, challenges)
+            wishes = Wishes(games, rules, vs, queue, challenges, at_once=max(at_once, 1))
         else:
             raise Malformed("with queue=False and no challenges, there is nobody to play")
         patience = math.inf if wishes.games is None else _PATIENCE

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from battleship.client import answers
 from battleship.client.account import Account
-from battleship.client.answers import AnswerTest, ends_with, is_line
 from battleship.client.clubs import Tournaments
 from battleship.client.queries import Queries
 from battleship.client.state import GameState
@@ -30,7 +28,7 @@ class Client(Account, Queries, Tournaments):
     async def play(self, rules: Rules | str = "", *, vs: str | None = None) -> GameState:
         """A quick match, or a game against the computer at that level."""
         play = commands.Play(str(rules), vs or None)
-        game = await self._enter(play, answers.computer_seated if vs else answers.seat_taken)
+        game = await self._enter(play)
         self._connection.queue_command = play
         return game
 
@@ -45,7 +43,7 @@ class Client(Account, Queries, Tournaments):
         """Open a game. A seat is kept for each name to `invite`, and they are told."""
         names = tuple(map(check_name, [invite] if isinstance(invite, str) else invite))
         create = commands.Create(str(rules), private, names, rated)
-        return await self._enter(create, answers.seat_taken)
+        return await self._enter(create)
 
     async def join(self, code: str) -> GameState:
         """Take a seat, accept an invitation, or go to a seat that is yours."""
@@ -56,7 +54,7 @@ class Client(Account, Queries, Tournaments):
 
     async def rematch(self) -> GameState:
         chat = list(self.game.chat) if self.game else []
-        game = await self._enter(commands.Rematch(), answers.any_game_told)
+        game = await self._enter(commands.Rematch())
         if not game.chat:  # the talk goes on
             game.chat.extend(chat)
         return game
@@ -65,7 +63,6 @@ class Client(Account, Queries, Tournaments):
         code = game_code(code)
         await self._connection.ask(
             commands.Decline(code),
-            is_line(messages.Declined(code)),
             lambda: code not in self._player.invitations,
         )
 
@@ -75,25 +72,20 @@ class Client(Account, Queries, Tournaments):
         With a code, give up a seat in a game that you are not at.
         """
         if code is None:
-            await self._connection.ask(
-                commands.Cancel(), ends_with(messages.Cancelled), lambda: not self.game
-            )
+            await self._connection.ask(commands.Cancel(), lambda: not self.game)
         else:
             code = game_code(code)
-            await self._connection.ask(commands.Cancel(code), is_line(messages.Cancelled(code)))
+            await self._connection.ask(commands.Cancel(code))
 
     async def fill(self, vs: str | None = None) -> None:
         """Give the empty seats of the game that you created to the computer at that level."""
         game = self._current()
-        await self._connection.ask(
-            commands.Fill(vs or None), answers.computer_seated, lambda: game.phase != "waiting"
-        )
+        await self._connection.ask(commands.Fill(vs or None), lambda: game.phase != "waiting")
 
     async def call_off(self) -> None:
         """End the game with no result, once its `can_call_off` allows that."""
         view = self._current().view
-        called_off = is_line(messages.Over(None, "aborted"))
-        await self._connection.ask(commands.CallOff(), called_off, lambda: view.outcome)
+        await self._connection.ask(commands.CallOff(), lambda: view.outcome)
 
     async def place(self, board: Board | None = None) -> None:
         """With no board, the server places the fleet at random."""
@@ -101,7 +93,7 @@ class Client(Account, Queries, Tournaments):
         if board:
             board.check(view.rules)
         place = commands.Place(str(board or ""), fill_at_random=not board)
-        await self._connection.ask(place, ends_with(messages.Placed), lambda: not view.must_place)
+        await self._connection.ask(place, lambda: not view.must_place)
 
     async def fire(self, *cells: Cell | str, at: str | None = None) -> None:
         """A whole turn, `at` that player where there are several. It is never fired twice."""
@@ -111,29 +103,20 @@ class Client(Account, Queries, Tournaments):
         def fired() -> bool:
             return any(shot.seat == game.view.seat for shot in game.shots[before:])
 
-        def answered(lines: Sequence[Message]) -> bool:
-            return isinstance(lines[-1], messages.Turn | messages.Over) and fired()
+        def answered(line: Message) -> bool:
+            return isinstance(line, messages.Turn | messages.Over) and fired()
 
         # Text is sent unread, so that a bad cell is `Refused` like any other bad shot.
         fire = commands.Fire(at or None, cast("list[Cell]", list(cells)))
-        await self._connection.ask(fire, answered, fired)
+        await self._connection.ask(fire, fired, answered)
 
     async def resign(self) -> None:
         view = self._current().view
-
-        def resigned() -> bool:
-            return view.seat is not None and view.sides[view.seat].out == "resigned"
-
-        def answered(lines: Sequence[Message]) -> bool:
-            return isinstance(lines[-1], messages.Out | messages.Over) and resigned()
-
-        await self._connection.ask(commands.Resign(), answered, resigned)
+        side = view.sides[view.seat or 0]
+        await self._connection.ask(commands.Resign(), lambda: side.out == "resigned")
 
     async def say(self, text: str) -> None:
-        def echoed(lines: Sequence[Message]) -> bool:
-            return isinstance(lines[-1], messages.Chat) and lines[-1].player == self.name
-
-        await self._connection.ask(commands.Say(" ".join(text.split())), echoed)
+        await self._connection.ask(commands.Say(" ".join(text.split())))
 
     async def hint(self) -> coaching.Advice:
         """What to fire at the computer this turn. A win is then not rated, but a loss is."""
@@ -144,18 +127,20 @@ class Client(Account, Queries, Tournaments):
             raise NotInGame("you are not in a game")
         return self.game
 
-    async def _enter(self, command: Command, is_answer: AnswerTest) -> GameState:
+    async def _enter(self, command: Command) -> GameState:
         before = self.game
-        await self._connection.ask(command, is_answer, lambda: self.game not in (before, None))
+        await self._connection.ask(
+            command, lambda: self.game not in (before, None) and not self._current().shots
+        )
         self._connection.queue_command = None
         return self._current()
 
     async def _go_to(self, command: commands.Join | commands.Watch) -> GameState:
         """Either does no harm if it is sent twice."""
         before = self.game
-        lines = await self._connection.ask(command, answers.told(command.game))
-        if isinstance(lines[-1], messages.Cancelled):
+        await self._connection.ask(command)
+        if self.game is None or self.game.code != command.game:
             raise NotFound(f"game {command.game} was cancelled")
         if self.game is not before:
             self._connection.queue_command = None
-        return self._current()
+        return self.game

@@ -1,6 +1,5 @@
 """The methods of `Client` for tournaments. In each, `code` is the tournament's."""
 
-from battleship.client.answers import is_line
 from battleship.client.base import BaseClient
 from battleship.core.rules import Rules
 from battleship.protocol import tournaments
@@ -18,11 +17,11 @@ class Tournaments(BaseClient):
     async def enter(self, code: str) -> None:
         """Play in it. Unless this client confirms, `game` becomes each of its games in turn."""
         code = game_code(code)
-        await self._connection.ask(tournaments.Enter(code), is_line(tournaments.Entered(code)))
+        await self._connection.ask(tournaments.Enter(code))
 
     async def withdraw(self, code: str) -> None:
         code = game_code(code)
-        await self._connection.ask(tournaments.Withdraw(code), is_line(tournaments.Withdrawn(code)))
+        await self._connection.ask(tournaments.Withdraw(code))
 
     async def tournament(self, code: str) -> Tournament:
         return await self._ask_about(tournaments.Describe(game_code(code)))
@@ -48,8 +47,8 @@ class Tournaments(BaseClient):
         """Have listeners told `Changed` when that tournament changes. None stops it."""
         code = game_code(code) if code else None
         command = tournaments.Follow(code) if code else tournaments.Unfollow()
-        await self._connection.ask(command, is_answer := is_line(tournaments.Following(code)))
-        self._connection.standing_commands[tournaments.Follow] = command, is_answer
+        await self._connection.ask(command)
+        self._connection.standing_commands[tournaments.Follow] = command
 
     async def host(
         self,

@@ -59,8 +59,8 @@ class Connection:
             )
         self.wants_password = "password" in banner.limits.split()
 
-    def send(self, command: commands.Command) -> None:
-        line = f"{command}\n".encode(errors="replace")
+    def send(self, command: commands.Command, tag: str = "") -> None:
+        line = f"{tag}{command}\n".encode(errors="replace")
         if not self._writer.is_closing():
             self._writer.write(line)
 

@@ -3,6 +3,8 @@
 No I/O.
 """
 
+from dataclasses import replace
+
 from battleship.client.state import GameState
 from battleship.protocol import messages, tournaments
 from battleship.protocol.messages import Message
@@ -27,6 +29,19 @@ class PlayerState:
     def connect_again(self) -> None:
         """Forget what a new connection is told again if it still holds."""
         self.paused, self.invitations, self._rows_so_far = False, {}, []
+
+    def yours_now(self) -> list[messages.Yours]:
+        """The server does not repeat the status for each turn of the live game that we are at."""
+        game = self.game
+        if not (game and game.seated and (mover := game.mover) is not None):
+            return self.yours
+        state = "playing" if mover != game.view.seat else "turn" if game.view.turn else "placing"
+        return [
+            replace(row, state=state, player=game.players[mover])
+            if row.game == game.code and row.state in ("placing", "turn", "playing")
+            else row
+            for row in self.yours
+        ]
 
     def apply(self, message: Message) -> bool:
         """Take a line in. False if it was known already."""

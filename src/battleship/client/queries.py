@@ -1,6 +1,5 @@
 """The methods of `Client` that only look something up."""
 
-from battleship.client.answers import ends_with
 from battleship.client.base import BaseClient
 from battleship.core.habits import Profile
 from battleship.core.review import Review
@@ -28,21 +27,19 @@ class Queries(BaseClient):
 
     async def replay(self, code: str) -> list[Message]:
         """A finished game's lines, from `Game` on. A `GameState` can step through them."""
-        lines = await self._connection.ask(
-            commands.Replay(game_code(code)), ends_with(messages.End)
-        )
-        return lines[lines.index(messages.Begin("REPLAY")) + 1 : -1]
+        lines = await self._connection.ask(commands.Replay(game_code(code)))
+        return lines[
+            lines.index(messages.Begin("REPLAY")) + 1 : lines.index(messages.End("REPLAY"))
+        ]
 
     async def review(self, code: str) -> Review:
         """A finished game with every shot judged."""
-        lines = await self._connection.ask(
-            commands.Review(game_code(code)), ends_with(messages.End)
-        )
+        lines = await self._connection.ask(commands.Review(game_code(code)))
         return coaching.read_review(lines)
 
     async def profile(self, player: str | None = None) -> Profile:
         """Their rating over time. Your own also has where you hide and where you shoot first."""
-        lines = await self._connection.ask(commands.Profile(_name(player)), ends_with(messages.End))
+        lines = await self._connection.ask(commands.Profile(_name(player)))
         return coaching.read_profile(lines)
 
     async def top(self, limit: int = 20, skip: int = 0) -> list[messages.Rank]:

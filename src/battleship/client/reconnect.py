@@ -1,20 +1,18 @@
 """What lasts from one connection to the next: the name, the game, and the request under way.
 
 The server answers commands strictly in order, and only one is sent at a time, so an `ERROR`
-always belongs to the command that is waiting.
+or a `DONE` always belongs to the command that is waiting.
 """
 
 import asyncio
 import random
 import ssl
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from typing import NamedTuple, Self
 from weakref import WeakSet
 
 from battleship.client.address import Address
-from battleship.client.answers import AnswerTest, ends_with, is_line, seat_taken, told
 from battleship.client.connection import Connection
 from battleship.client.errors import Refused, Replaced, SignedOut, Unreachable
 from battleship.client.player import PlayerState
@@ -27,8 +25,9 @@ from battleship.protocol.errors import PasswordFirst
 from battleship.protocol.messages import Message
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 4.0
-_MARK = "caught-up"
-"""Tells our own PONG from the answer to a connection's check for silence."""
+_TAG = ":1 "
+_DONE = messages.Done("1")
+_NEW_GAMES = (commands.Play, commands.Create, commands.Rematch)
 PASSING_REFUSALS = ("unavailable", "rate-limit", "internal")
 """The codes of errors after which the same command may well succeed."""
 _FINAL_BYES = {Replaced.code: Replaced, SignedOut.code: SignedOut}
@@ -36,6 +35,7 @@ _ONLY_ANSWERS = (
     coaching.Coaching,
     messages.Begin,
     messages.Confirm,
+    messages.Done,
     messages.End,
     messages.Error,
     messages.FullRules,
@@ -74,7 +74,8 @@ class Options(NamedTuple):
 
 
 class _Request(NamedTuple):
-    is_answer: AnswerTest
+    ends: Callable[[Message], bool] | None
+    """For a shot, whose answer is worth no extra line. Any other command ends with `DONE`."""
     lines: list[Message]
     answer: asyncio.Future[BattleshipError | None]
 
@@ -105,7 +106,7 @@ class ReconnectingConnection:
         self.player = PlayerState()
         self.queue_command: Command | None = None
         """Gets a place in a queue back, which a lost connection gives up."""
-        self.standing_commands: dict[type[Command], tuple[Command, AnswerTest]] = {}
+        self.standing_commands: dict[type[Command], Command] = {}
         """Those whose effect lasts only as long as a connection, so that each new one says them."""
         self.connected = False
         self._options = options
@@ -116,6 +117,7 @@ class ReconnectingConnection:
         self._one_at_a_time = asyncio.Lock()
         self._changed = asyncio.Event()
         self._listeners: WeakSet[Listener] = WeakSet()
+        self._asking: Command | None = None
         self._in_replay = False
         self._held_back: list[Message] | None = None
 
@@ -150,28 +152,31 @@ class ReconnectingConnection:
     async def ask(
         self,
         command: Command,
-        is_answer: AnswerTest,
         done_already: Callable[[], object] = lambda: False,
+        ends: Callable[[Message], bool] | None = None,
     ) -> list[Message]:
         """Send a command. If the link drops, send it again unless it was `done_already`."""
         async with self._one_at_a_time:
-            again = False
-            while True:
-                await self.until(lambda: self.connected and self._request is None)
-                if again and done_already():
-                    return []
-                request = self._send(command, is_answer)
-                error = await asyncio.shield(request.answer)
-                if error is None or (again and done_already()):
-                    return request.lines
-                if isinstance(error, Refused):
-                    raise error
-                again = True
+            again, self._asking = False, command
+            try:
+                while True:
+                    await self.until(lambda: self.connected and self._request is None)
+                    if again and done_already():
+                        return []
+                    request = self._send(command, ends)
+                    error = await asyncio.shield(request.answer)
+                    if error is None or (again and done_already()):
+                        return request.lines
+                    if isinstance(error, Refused):
+                        raise error
+                    again = True
+            finally:
+                self._asking = None
 
-    def _send(self, command: Command, is_answer: AnswerTest) -> _Request:
+    def _send(self, command: Command, ends: Callable[[Message], bool] | None = None) -> _Request:
         assert self._current is not None
-        self._current.send(command)  # first, since it may refuse the command
-        self._request = request = _Request(is_answer, [], asyncio.Future())
+        self._current.send(command, "" if ends else _TAG)  # first, since it may refuse the command
+        self._request = request = _Request(ends, [], asyncio.Future())
         return request
 
     def _finish_request(self, error: BattleshipError | None) -> None:
@@ -208,12 +213,12 @@ class ReconnectingConnection:
             self._take_in(message)
         else:
             self._held_back.append(message)
-        if isinstance(message, messages.Error):
-            self._finish_request(Refused(message.code, message.text))
-        elif request := self._request:
+        if request := self._request:
             request.lines.append(message)
-            if request.is_answer(request.lines):
-                self._finish_request(None)
+            error = isinstance(message, messages.Error)
+            if (error or request.ends(message)) if request.ends else message == _DONE:
+                errors = [line for line in request.lines if isinstance(line, messages.Error)]
+                self._finish_request(Refused(errors[0].code, errors[0].text) if errors else None)
         self._notify()
 
     def _take_in(self, message: Message) -> None:
@@ -234,9 +239,9 @@ class ReconnectingConnection:
                 words = f"the server at {self.address} needs its club's password"
                 raise Refused(PasswordFirst.code, words)
             password = moderation.Password(options.password)
-            await self._exchange(password, ends_with(moderation.Admitted))
+            await self._exchange(password)
         if options.confirm:
-            await self._exchange(commands.Confirm(on=True), ends_with(messages.Confirm))
+            await self._exchange(commands.Confirm(on=True))
 
     async def _reconnect(self) -> None:
         patience = self._options.patience
@@ -257,49 +262,41 @@ class ReconnectingConnection:
         raise Unreachable(f"the server at {self.address} went away and has not come back")
 
     async def _resume(self) -> None:
-        before = self.player.game
-        lines = await self._say_hello_again()
-        self.player.connect_again()
-        if before:
-            lines = _without_detours(lines, before.code)
-        for line in lines:
-            self._take_in(line)
-        if before and not any(isinstance(m, messages.Seated | messages.Game) for m in lines):
-            await self._return_to(before)
-        for command, is_answer in self.standing_commands.values():
-            await self._exchange(command, is_answer)
-
-    async def _say_hello_again(self) -> list[Message]:
-        """Returns the lines, not yet taken in, so that nobody sees a game half told."""
-        lines: list[Message] = []
-        self._held_back = lines
+        """Its lines are held back until the end, so that nobody sees a game half told."""
+        before, welcome = self.player.game, self.player.welcome
+        lines = self._held_back = list[Message]()
         try:
-            if welcome := self.player.welcome:
-                hello = commands.Hello(welcome.name, welcome.token)
-                await self._exchange(hello, ends_with(messages.Welcome))
-                await self._exchange(commands.Ping(_MARK), is_line(messages.Pong(_MARK)))
+            if welcome:  # a game that was being opened is found only by being led to it
+                stay = before is not None and not isinstance(self._asking, _NEW_GAMES)
+                await self._exchange(commands.Hello(welcome.name, welcome.token, stay))
+            if before and not any(isinstance(m, messages.Seated | messages.Game) for m in lines):
+                await self._return_to(before, lines)
         finally:
             self._held_back = None
-        return lines
+        self.player.connect_again()
+        for line in lines:
+            self._take_in(line)
+        for command in self.standing_commands.values():
+            await self._exchange(command)
 
-    async def _return_to(self, game: GameState) -> None:
-        try:
-            if self.queue_command and game.phase == "waiting":
-                await self._exchange(self.queue_command, seat_taken)
-            else:
-                await self._exchange(commands.Watch(game.code), told(game.code))
-        except Refused as error:
-            if error.code in PASSING_REFUSALS:
-                raise
-            self._take_in(messages.Cancelled(game.code))
+    async def _return_to(self, game: GameState, lines: list[Message]) -> None:
+        queued = self.queue_command if game.phase == "waiting" else None
+        for command in (
+            [commands.Join(game.code), queued] if queued else [commands.Watch(game.code)]
+        ):
+            try:
+                return await self._exchange(command)
+            except Refused as error:
+                if error.code in PASSING_REFUSALS:
+                    raise
+        return lines.append(messages.Cancelled(game.code))
 
-    async def _exchange(self, command: Command, is_answer: AnswerTest) -> list[Message]:
-        request = self._send(command, is_answer)
+    async def _exchange(self, command: Command) -> None:
+        request = self._send(command)
         while not request.answer.done():
             await self._receive()
         if error := request.answer.result():
             raise error
-        return request.lines
 
     def _drop(self, error: BattleshipError) -> None:
         self.connected = self._in_replay = False
@@ -321,26 +318,3 @@ class ReconnectingConnection:
     def _notify(self) -> None:
         self._changed.set()
         self._changed.clear()
-
-    async def catch_up(self) -> None:
-        """Return once all that the server had to say so far has been taken in."""
-        with suppress(Refused):  # a refusal comes after those lines just as well
-            await self.ask(commands.Ping(_MARK), is_line(messages.Pong(_MARK)))
-
-
-def _without_detours(lines: Sequence[Message], code: str) -> list[Message]:
-    """HELLO may lead to another game that is only waiting, or to a place in a queue that has gone.
-
-    Neither is a reason to leave the game with this `code`, which the client then asks for.
-    """
-    gone = messages.Cancelled(code) in lines
-    kept, elsewhere = [], False
-    for line in lines:
-        if isinstance(line, messages.Waiting | messages.Seated):
-            elsewhere = gone or line.game != code
-        elif isinstance(line, messages.Game):
-            elsewhere = False
-        about_the_seat = isinstance(line, messages.Waiting | messages.Seated | messages.Said)
-        if not ((elsewhere and about_the_seat) or line == messages.Cancelled(code)):
-            kept.append(line)
-    return kept

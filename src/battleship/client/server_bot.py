@@ -1,8 +1,10 @@
 """A bot's games on a server. The event loop runs between the bot's moves, never around them."""
 
 import asyncio
+import math
 import os
 import sys
+import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -16,6 +18,7 @@ from battleship.client.reconnect import PASSING_REFUSALS
 from battleship.client.state import Disconnected, GameState, Reconnected
 from battleship.client.tokens import TokenFile
 from battleship.core.errors import BattleshipError, Illegal
+from battleship.core.events import Over
 from battleship.core.rules import Rules
 from battleship.core.text import counted, printable
 from battleship.protocol import messages
@@ -23,7 +26,7 @@ from battleship.text.lobby import describe_finished, describe_rated
 from battleship.text.wording import describe_outcome
 
 WAIT_FOR_ABSENT = 120
-"""Seconds. One player who has gone must not keep the bot from everybody else for half an hour."""
+"""Seconds. After that, a game with no clock running no longer keeps the bot from others."""
 _FAIR_CLOCKS = range(10, 301)
 """A challenger could otherwise win on time, or hold the bot for days."""
 _TRY_AGAIN_AFTER = 1
@@ -39,6 +42,7 @@ class Wishes:
     queue: bool = False
     challenges: bool | Callable[[str, Rules], object] = False
     tournament: str | None = None
+    at_once: int = 1
 
 
 class ServerBot:
@@ -46,6 +50,10 @@ class ServerBot:
         self._bot, self._client, self._wishes = bot, client, wishes
         self._runner = InterruptibleRunner(self._can_finish_game)
         self._run = self._runner.run
+        self._played = 0
+        self._waiting = False
+        self._games: dict[str, float] = {}
+        """Those that it has a part in, and when each last called for a move."""
 
     def play(self, tokens: TokenFile, name: str, token: str | None) -> None:
         """Raises `KeyboardInterrupt` if it was stopped, even after finishing its game."""
@@ -59,16 +67,58 @@ class ServerBot:
             self._rules = self._run(client.check_rules(str(self._wishes.rules)))
             if code := self._wishes.tournament:
                 self._enter(code)
-            played = 0
-            while self._wants_more(played) and (game := self._find_game()):
-                played += self._play_out(game)
+            self._run(client.status())
+            while self._take_a_step():
+                pass
             self._run(self._tell_place(code) if code else self._tell_record())
         if self._runner.stopping:
             raise KeyboardInterrupt
 
-    def _wants_more(self, played: int) -> bool:
-        games = self._wishes.games
-        return not self._runner.stopping and (games is None or played < games)
+    def _take_a_step(self) -> bool:
+        """False once there is nothing more to do."""
+        client, wishes, game = self._client, self._wishes, self._client.game
+        if game and _is_playing(game):
+            self._games.setdefault(game.code, time.monotonic())
+            if game.mover == game.view.seat:
+                self._move(game)
+                return True
+        elif game and game.phase != "waiting" and game.code in self._games:
+            self._tell_end(game)
+        bound = game and _is_playing(game) and not (game.rules.slow or game.untimed)
+        left = math.inf if wishes.games is None else wishes.games - self._played
+        stopping = self._runner.stopping and not (_is_playing(game) and self._active())
+        if not bound and (stopping or left <= 0 or self._tournament_is_over):
+            return False
+        room = not (bound or self._runner.stopping) and self._active() < min(wishes.at_once, left)
+        if not bound and (row := self._next_game()):
+            self._start(client.join(row.game))
+        elif room and client.invitations:
+            self._answer(client.invitations[0])
+        elif room and wishes.queue and not _is_waiting(game):
+            self._start(client.play(self._rules, vs=wishes.vs))
+        else:
+            self._wait(game)
+        return True
+
+    def _active(self) -> int:
+        """How many games it has. One that stands still must not be all that it plays."""
+        lately = time.monotonic() - WAIT_FOR_ABSENT if self._wishes.at_once == 1 else -math.inf
+        return sum(moved > lately for moved in self._games.values())
+
+    def _next_game(self) -> messages.Yours | None:
+        """One elsewhere that waits for the bot, or whose end it has not heard."""
+        here = self._client.game.code if self._client.game else None
+        rows = [row for row in self._client.yours if row.game != here]
+        self._games = {
+            code: at
+            for code, at in self._games.items()
+            if code == here or any(row.game == code for row in rows)
+        }
+        for row in rows:
+            known = row.game in self._games
+            if row.state in ("placing", "turn") or (row.reason if known else row.state == "begun"):
+                return row
+        return None
 
     def _enter(self, code: str) -> None:
         if code not in self._client.finished:  # while the bot was not running
@@ -87,37 +137,14 @@ class ServerBot:
         os.write(2, b"\nFinishing this game. Press Ctrl-C again to quit now.\n")
         return True
 
-    def _find_game(self) -> GameState | None:
-        """It may be one that an earlier run left unfinished. None once the tournament is over."""
-        client, wishes, waiting = self._client, self._wishes, False
-        only_challenges = wishes.challenges and not wishes.queue
-        while not ((game := client.game) and _is_playing(game)):
-            if self._tournament_is_over:
-                return None
-            if client.invitations:
-                self._answer(client.invitations[0])
-            elif wishes.queue and not _is_waiting(game):
-                self._start(client.play(self._rules, vs=wishes.vs))
-            else:
-                if not waiting:
-                    _say(f"Waiting for {'a challenge' if only_challenges else 'an opponent'}.")
-                waiting = True
-                self._run(client.until(lambda: self._has_changed(game)))
-        return game
-
-    def _has_changed(self, game: GameState | None) -> bool:
-        client = self._client
-        moved = client.game is not game or _is_playing(game)
-        return moved or bool(client.invitations) or self._tournament_is_over
-
     def _start(self, request: Coroutine[Any, Any, object]) -> None:
         try:
             self._run(request)
         except Refused as error:
-            if error.code in PASSING_REFUSALS:
-                self._wait_for_the_server()
-            elif not _is_playing(self._client.game):  # or else another began at that moment
+            # A game may have begun or ended at that moment.
+            if error.code not in (*PASSING_REFUSALS, "in-game", "not-found"):
                 raise
+            self._wait_for_the_server()
 
     def _answer(self, invited: messages.Invited) -> None:
         client = self._client
@@ -136,44 +163,17 @@ class ServerBot:
         if callable(challenges):
             return bool(call(challenges, invited.player, rules))
         same = (rules.essence, rules.lengths) == (own.essence, own.lengths)
-        return challenges and same and (rules.clock == own.clock or rules.clock in _FAIR_CLOCKS)
+        slow = rules.slow and self._wishes.at_once > 1
+        return challenges and same and (slow or rules.clock in (own.clock, *_FAIR_CLOCKS))
 
-    def _play_out(self, game: GameState) -> bool:
-        """False if the game came to nothing."""
-        client, view = self._client, game.view
-        while _is_playing(game) and client.game is game:
-            if view.must_place:
-                self._move(game, client.place(self._bot.place(game.rules)))
-            elif view.my_turn:
-                target, cells = self._bot.turn(view)
-                self._move(game, client.fire(*cells, at=game.players[target]))
-            else:
-                self._run(self._wait_for_others(game))
-        if view.outcome:
-            ending = describe_outcome(view.outcome, view, game.players)
-            if game.rated is False:
-                ending += f" {describe_rated(False, game.why_unrated)}"
-            _say(f"Game {game.code}. {ending}")
-        elif client.game is game:
-            _say(f"Game {game.code}. You are out, and the others play on.")
-        return view.outcome is not None or client.game is game
-
-    async def _wait_for_others(self, game: GameState) -> None:
-        client, absent = self._client, set(game.absent)
-
-        def changed() -> bool:
-            over = client.game is not game or not _is_playing(game)
-            return over or game.view.my_turn or set(game.absent) != absent
-
-        try:
-            async with asyncio.timeout(WAIT_FOR_ABSENT if absent else None):
-                await client.until(changed)
-        except TimeoutError:
-            if game.can_call_off:
-                with suppress(Refused):  # they have just come
-                    await client.call_off()
-
-    def _move(self, game: GameState, move: Coroutine[Any, Any, None]) -> None:
+    def _move(self, game: GameState) -> None:
+        client, self._waiting = self._client, False
+        if game.view.must_place:
+            move = client.place(self._bot.place(game.rules))
+        else:
+            target, cells = self._bot.turn(game.view)
+            move = client.fire(*cells, at=game.players[target])
+        self._games[game.code] = time.monotonic()
         try:
             self._run(move)
         except Refused as error:
@@ -181,6 +181,38 @@ class ServerBot:
                 self._wait_for_the_server()
             elif _is_playing(game):  # or else it ended while the bot was thinking
                 raise
+
+    def _tell_end(self, game: GameState) -> None:
+        del self._games[game.code]
+        view, ending = game.view, "You are out, and the others play on."
+        never_started = view.outcome == Over(None, "aborted") and not game.shots
+        self._played += not (never_started and self._wishes.queue)
+        if view.outcome:
+            ending = f"{describe_outcome(view.outcome, view, game.players)} {game.because}".strip()
+            if game.rated is False:
+                ending += f" {describe_rated(False, game.why_unrated)}"
+        _say(f"Game {game.code}. {ending}")
+
+    def _wait(self, game: GameState | None) -> None:
+        """For any news, or until a game has stood still for long enough to be left."""
+        client, wishes = self._client, self._wishes
+        if not (self._waiting or self._games):
+            only_challenges = wishes.challenges and not wishes.queue
+            _say(f"Waiting for {'a challenge' if only_challenges else 'an opponent'}.")
+            self._waiting = True
+
+        def state() -> object:
+            at_table = game and (game.phase, game.mover, game.seated, game.untimed)
+            return client.game, at_table, client.yours, client.invitations, self._tournament_is_over
+
+        before = state()  # now, since the loop may take lines in before it starts the wait
+        changed = client.until(lambda: state() != before)
+        try:
+            self._run(asyncio.wait_for(changed, WAIT_FOR_ABSENT if self._games else None))
+        except TimeoutError:
+            if game and game.can_call_off and not game.rules.slow:
+                with suppress(Refused):  # they have just come
+                    self._run(client.call_off())
 
     def _wait_for_the_server(self) -> None:
         client = self._client

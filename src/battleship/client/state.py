@@ -3,7 +3,7 @@
 import time
 from collections import Counter, deque
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from battleship.core import events
 from battleship.core.rules import Rules
@@ -13,6 +13,7 @@ from battleship.protocol.events import read_event
 from battleship.protocol.messages import Message
 
 _CHAT_KEPT = 500
+_Line = TypeVar("_Line", messages.Absent, messages.Clock)
 
 
 @dataclass
@@ -34,11 +35,23 @@ class Reconnected(Message):
 
 
 @dataclass(frozen=True)
-class Absence:
-    """A seat with nobody in it. Its times run down from when the server told of it."""
+class _Told(Generic[_Line]):
+    """Its times run down from when the server told of it."""
 
-    told: messages.Absent
+    told: _Line
     since: float = field(default_factory=time.monotonic)
+
+    @property
+    def call_off_in(self) -> float | None:
+        """The seconds until the game can be called off, if it ever can."""
+        return None if self.told.call_off is None else self._left_of(self.told.call_off)
+
+    def _left_of(self, seconds: int) -> float:
+        return max(self.since + seconds - time.monotonic(), 0)
+
+
+class Absence(_Told[messages.Absent]):
+    """A seat with nobody in it."""
 
     @property
     def came(self) -> bool:
@@ -50,13 +63,14 @@ class Absence:
         """For which their seat is kept. That may start only with their turn."""
         return self._left_of(self.told.seconds) if self.told.running else self.told.seconds
 
-    @property
-    def call_off_in(self) -> float | None:
-        """The seconds until the game can be called off, if it ever can."""
-        return None if self.told.call_off is None else self._left_of(self.told.call_off)
 
-    def _left_of(self, seconds: int) -> float:
-        return max(self.since + seconds - time.monotonic(), 0)
+class Untimed(_Told[messages.Clock]):
+    """No clock runs, and `told.state` says why."""
+
+    @property
+    def seconds_left(self) -> float:
+        """Until the game ends, if nothing changes."""
+        return self._left_of(self.told.seconds)
 
 
 class GameState:
@@ -72,6 +86,9 @@ class GameState:
         self.chat: deque[messages.Chat] = deque(maxlen=_CHAT_KEPT)
         self.away: set[str] = set()
         self.absent: dict[str, Absence] = {}
+        self.untimed: Untimed | None = None
+        self.because = ""
+        """Why it ended or somebody is out, in a sentence, where the reason does not say it all."""
         self.want_rematch: set[str] = set()
         self.why_no_rematch = ""
         self.rated: bool | None = None
@@ -87,7 +104,7 @@ class GameState:
     @property
     def seconds_left(self) -> float | None:
         """On the clock that is running, if one is."""
-        if self._deadline is None or self.unseen or self._waits_for_somebody_to_come():
+        if self._deadline is None or self.untimed:
             return None
         return max(self._deadline - time.monotonic(), 0)
 
@@ -99,7 +116,16 @@ class GameState:
 
     @property
     def can_call_off(self) -> bool:
-        return any(absence.call_off_in == 0 for absence in self.absent.values())
+        return any(each and each.call_off_in == 0 for each in (self.untimed, *self.absent.values()))
+
+    @property
+    def mover(self) -> int | None:
+        """The seat that must place or fire: the viewer's own, if that is one of them."""
+        view = self.view
+        if self.phase != "placing":
+            return view.turn.seat if view.turn else None
+        unplaced = (seat for seat in view.opponents if not view.sides[seat].placed)
+        return view.seat if view.must_place else next(unplaced, None)
 
     def apply(self, message: Message) -> bool:
         """Take a line in. False if it was known already, as after a resume."""
@@ -141,10 +167,15 @@ class GameState:
                 self.chat.append(message)
             case messages.Ignored(player, muted=True):
                 self.chat = deque((c for c in self.chat if c.player != player), _CHAT_KEPT)
-            case messages.Yours(code, state, seconds=seconds) if code == self.code:
-                if self.unseen and self.phase != "over":
-                    self._start_clock(seconds)
+            case messages.Yours(code, state) if code == self.code:
                 self.unseen = state == "begun"
+            case messages.Clock("running", seconds):
+                self.untimed = None
+                self._start_clock(seconds)
+            case messages.Clock():
+                self.untimed = Untimed(message)
+            case messages.Because(text=text):
+                self.because = text
             case messages.Away(player):
                 self.away.add(player)
             case messages.Back(player):
@@ -169,7 +200,7 @@ class GameState:
         self.away.clear()
         self.absent.clear()
         self.want_rematch.clear()
-        self.why_no_rematch = ""
+        self.why_no_rematch, self.untimed = "", None
         self._chat_heard = Counter((line.player, line.text) for line in self.chat)
 
     def _seat(self, players: tuple[str, ...]) -> None:
@@ -177,10 +208,6 @@ class GameState:
         self.players = players
         if self.phase == "waiting" or self.view.seat is None:
             self.view.seat = players.index(self._me) if self._me in players else None
-
-    def _waits_for_somebody_to_come(self) -> bool:
-        placed = self.phase == "placing" and not self.view.must_place
-        return placed and not all(absence.came for absence in self.absent.values())
 
     def _knows(self, event: events.Event) -> bool:
         sides = self.view.sides
@@ -213,5 +240,5 @@ class GameState:
                 if self.view.turn and self.view.turn.seat == seat:
                     self.view.turn = None
             case events.Over():
-                self.phase, self._deadline = "over", None
+                self.phase, self._deadline, self.untimed = "over", None, None
                 self.absent.clear()

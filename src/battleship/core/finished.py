@@ -8,9 +8,10 @@ from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
 from battleship.core.events import Result, Revealed, Shot
-from battleship.core.log import Joined, Opened, read_entries
+from battleship.core.log import Opened, read_entries
 from battleship.core.match import Match
 from battleship.core.rules import Rules
+from battleship.core.seats import Seat
 
 
 class Conduct(NamedTuple):
@@ -30,7 +31,7 @@ class FinishedGame:
     turns: list[list[Shot]]
     """The shots of one turn were all chosen before any of their results was known."""
     winner: int | None
-    seats: Sequence[Joined] = ()
+    seats: Sequence[Seat] = ()
 
     @classmethod
     def from_log(cls, log: str) -> "FinishedGame":

@@ -37,7 +37,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Invitation:
-    """The terms of a game that is arranged ahead, so that its players may be elsewhere."""
+    """Of a game whose players may be elsewhere when it begins, so that its clock waits for them."""
 
     lasts: int
     """Milliseconds for which it waits for its players."""
@@ -51,7 +51,7 @@ class Opened:
     kind: Kind
     public: bool
     absence: int
-    """Milliseconds a player may be away where no clock runs."""
+    """Milliseconds: a tournament's wait for a no-show, or else that before a call-off."""
     origin: str | None
     """The game that this is a rematch of, or the tournament that it belongs to."""
     rules: Rules
@@ -81,7 +81,7 @@ class Invited:
 
 @dataclass(slots=True)
 class Closed:
-    """An invitation has come to nothing, and every seat is emptied."""
+    """Why an invitation has come to nothing, or once it has begun, why the next entry is made."""
 
     reason: str
     by: str | None = None
@@ -89,14 +89,14 @@ class Closed:
 
 @dataclass(slots=True)
 class Arrived:
-    """The player has seen that the game has begun."""
+    """The game is on the player's screen."""
 
     seat: int
 
 
 @dataclass(slots=True)
 class Departed:
-    """The player had gone by the time that a late opponent came, and must arrive again."""
+    """It may no longer be, and the clock has not started."""
 
     seat: int
 
@@ -124,7 +124,7 @@ class Left:
 
 @dataclass(slots=True)
 class Present:
-    """The player was still here at this time."""
+    """It changes nothing, and is only in logs from before schema 3."""
 
     seat: int
     host: str
@@ -156,8 +156,9 @@ class Forfeited:
     """How a bot failed, in a sentence. Backslashes and control characters are not kept exactly."""
 
 
-SeatChange = Joined | Left | Present | Arrived | Departed | Renamed
-Entry = Opened | Invited | Closed | SeatChange | Started | Laid | Fired | Hinted | Forfeited
+SeatChange = Joined | Left | Arrived | Departed | Renamed
+Move = Laid | Fired | Forfeited
+Entry = Opened | Invited | Closed | SeatChange | Present | Started | Move | Hinted
 
 
 def write_entry(entry: Entry, delay: int, cols: int) -> str:

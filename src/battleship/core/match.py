@@ -4,7 +4,6 @@ Times are milliseconds, and are always passed in.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from battleship.core.errors import GameFull, Illegal, Malformed, WrongPhase
 from battleship.core.events import Turn
@@ -19,13 +18,11 @@ from battleship.core.log import (
     Hinted,
     Invited,
     Joined,
-    Kind,
     Laid,
     Left,
     Opened,
     Present,
     Renamed,
-    Role,
     SeatChange,
     Started,
     read_entries,
@@ -33,13 +30,23 @@ from battleship.core.log import (
 )
 from battleship.core.news import (
     Attendance,
+    Because,
     Begun,
     News,
     Placing,
     Seating,
     Update,
-    is_ordinary_turn,
     visible_news,
+)
+from battleship.core.seats import (
+    ABSENT,
+    UNTOUCHED_FOR,
+    Pauses,
+    Seat,
+    State,
+    Step,
+    terms_of,
+    whole_seconds,
 )
 from battleship.core.text import quote
 
@@ -48,10 +55,11 @@ PLACING_CLOCKS = 3
 
 class Match:
     __slots__ = (
+        "absent",
         "at",
         "awaited",
         "begun_at",
-        "clocks",
+        "changed",
         "closed",
         "first",
         "game",
@@ -61,38 +69,35 @@ class Match:
         "opened",
         "opened_at",
         "rules",
+        "running",
         "seat_changes",
         "seats",
-        "since",
-        "turned_away",
-        "unseen",
+        "terms",
     )
 
     def __init__(self, opened: Opened, at: int) -> None:
-        self.opened = opened
-        self.rules = opened.rules
+        self.opened, self.rules, self.terms = opened, opened.rules, terms_of(opened)
         self.opened_at = self.begun_at = at
         self.at = at
         """When the last entry was made."""
-        self.seats: list[Joined] = []
+        self.seats: list[Seat] = []
         self.names: list[str] = []
-        self.since: list[int] = []
-        """For each seat, when its present clock began."""
+        self.invited: tuple[Seat, ...] = ()
+        """The seats that are kept for somebody by name, whether or not they have been taken."""
         self.awaited: list[int] = []
-        """The seats whose time is running."""
-        self.clocks: list[int | None] = []
-        """For each seat, the time it has for what it must do in this phase, if that is limited."""
+        """The seats that must place or fire, or all of them until the game begins."""
+        self.absent: list[int] = []
+        """The seats for which a clock is waiting."""
+        self.running = False
+        """Whether it is a live game whose clocks have all started."""
+        self.changed: tuple[Seat, ...] = ()
+        """The seats that have changed, or gone, since somebody last emptied this."""
         self.game: Game | None = None
         self.first = 0
         self.hinted = False
-        self.invited: tuple[Invited, ...] = ()
-        self.unseen: tuple[int, ...] = ()
-        """The seats whose players have not seen the game begin. Their clocks do not run."""
         self.closed: Closed | None = None
-        self.turned_away: Sequence[Joined] = ()
-        """Those who had a seat when the invitation was closed."""
         self.seat_changes = 0
-        """How many entries have said only that somebody came, went or was still here."""
+        """How many entries have said only that somebody came or went."""
 
     @classmethod
     def replay(cls, log: str) -> tuple["Match", list[News]]:
@@ -116,13 +121,15 @@ class Match:
     def apply_stored(self, delay: int, entry: Entry) -> Sequence[News]:
         """An entry that was allowed when it was written, so that a refusal means damage."""
         try:
-            return self.apply(entry, self.at + delay)
+            news = self.apply(entry, self.at + delay)
         except (Illegal, IndexError) as error:
             line = quote(write_entry(entry, delay, self.rules.cols).strip())
             cause = error if isinstance(error, Illegal) else "there is no such seat"
             raise Malformed(f"{line} cannot have happened: {cause}") from None
+        self.changed = ()
+        return news
 
-    def record(self, entries: Sequence[Entry], now: int) -> tuple[str, Sequence[News]]:
+    def record(self, entries: Sequence[Entry], now: int) -> tuple[str, list[News]]:
         """Apply new entries. Returns their lines for the log, and the news."""
         lines = ""
         news: list[News] = []
@@ -135,16 +142,19 @@ class Match:
     def apply(self, entry: Entry, at: int) -> Sequence[News]:
         """Check an entry and carry it out."""
         news: Sequence[News]
-        if self.game and isinstance(entry, Fired):
-            news = self.game.fire(entry.seat, entry.cells, entry.target)
+        game = self.game
+        if game and type(entry) is Fired:
+            news = game.fire(entry.seat, entry.cells, entry.target)
+            if len(news) > len(entry.cells) + 1:  # somebody is out
+                self._settle(at)
         else:
-            news = self._play(self.game, entry, at) if self.game else self._seat(entry, at)
+            news = self._play(game, entry, at) if game else self._seat(entry, at)
             self.seat_changes += isinstance(entry, SeatChange)
-            self.clocks = [self._clock_of(seat) for seat in self.seats]
-        if news and isinstance(turn := news[-1], Turn):
-            self.since[turn.seat], self.awaited = at, [turn.seat]
-        elif not (self.game and self.game.public.turn):
-            self.awaited = [seat for seat in self.seats_in() if not self._has_placed(seat)]
+            self._settle(at)
+        if news and type(turn := news[-1]) is Turn:
+            self.awaited = [turn.seat]
+            if (seat := self.seats[turn.seat]).state is State.PLAYING:
+                seat.since = at
         self.at = at
         return news
 
@@ -155,62 +165,99 @@ class Match:
                     raise GameFull("every seat of that game is taken")
                 if name in self.names:
                     raise Illegal("you have a seat in that game already")
-                self.seats.append(entry)
-                self.names.append(name)
-                self.since.append(at)
+                seat = Seat.of(entry)
+                for kept in self.invited:
+                    if kept.owner == seat.owner:
+                        seat.state, kept.state = kept.state, State.NONE
+                self.seats.append(seat)
+                self._step(Step.SIT, seat)
                 return [] if self.full else [Seating()]
-            case Left(seat):
-                del self.seats[seat], self.names[seat], self.since[seat]
-                return [Seating()]
-            case Present(seat, host):
-                self.seats[seat] = replace(self.seats[seat], host=host)
-                self.since[seat] = at
+            case Left(number):
+                self._step(Step.STAND, self.seats.pop(number))
+            case Invited(name, key):
+                self.invited += (Seat(name, key),)
+                self._step(Step.INVITE, self.invited[-1])
                 return []
-            case Invited():
-                self.invited += (entry,)
+            case Present():
                 return []
             case Renamed():
                 self.rename(entry)
-                return [Seating()]
             case Closed():
-                self.closed, self.turned_away = entry, self.seats
-                self.seats, self.names, self.since = [], [], []
-                return [Seating()]
+                self._step(Step.CLOSE, *self.seats, *self.invited)
+                self.closed, self.seats = entry, []
             case Started(first) if self.full:
                 self.game, self.first, self.begun_at = Game(self.rules, first), first, at
-                if self.opened.invitation:
-                    self.unseen = tuple(n for n, seat in enumerate(self.seats) if not seat.level)
-                self.since = [at] * len(self.seats)
+                self._step(Step.BEGIN, *self.seats)
+                for seat in self.seats:
+                    seat.since = at
+                    if seat.level or not self.terms.wait:
+                        self._step(Step.LOOK, seat)
                 return [Begun(), Placing()]
-        raise WrongPhase("the game is still waiting for players")
+            case _:
+                raise WrongPhase("the game is still waiting for players")
+        return [Seating()]
 
     def _play(self, game: Game, entry: Entry, at: int) -> Sequence[News]:
         match entry:
-            case Laid(seat, board):
-                return game.place(seat, board)
-            case Forfeited(seats, reason):
-                return game.forfeit(seats, reason)
-            case Present(seat):
-                self.since[seat] = at
-                return [Attendance()]
-            case Hinted():
+            case Laid(number, board):
+                return game.place(number, board)
+            case Arrived(number):
+                self.seats[number].looked = at
+                self._step(Step.LOOK, self.seats[number])
+            case Departed(number):
+                self._step(Step.LOOK_AWAY, self.seats[number])
+            case Forfeited(numbers, reason):
+                return game.forfeit(numbers, reason)
+            case Closed(cause, by):
+                self.closed = entry
+                return [Because(cause, by)]
+            case Present():
+                pass
+            case Hinted(number):
                 self.hinted = True
-                return [Attendance()]
-            case Arrived(seat) | Departed(seat):
-                self.since[seat] = at
-                others = tuple(other for other in self.unseen if other != seat)
-                self.unseen = others if isinstance(entry, Arrived) else (*others, seat)
-                return [Attendance()]
+                self.changed += (self.seats[number],)
             case Renamed():
                 self.rename(entry)
-                return [Attendance()]
             case Joined():
                 raise GameFull("every seat of that game is taken")
-        raise WrongPhase("the game has begun")
+            case _:
+                raise WrongPhase("the game has begun")
+        return [Attendance()]
+
+    def _step(self, step: Step, *seats: Seat) -> None:
+        self.changed += tuple([seat for seat in seats if seat.take(step)])
+
+    def _settle(self, at: int) -> None:
+        """Take the steps that follow by themselves, and give each seat its time."""
+        terms, seats, still_in = self.terms, self.seats, self.seats_in()
+        self.names = [seat.name for seat in seats]
+        if self.game is None:
+            self.awaited = still_in
+            for seat in (*seats, *self.invited):
+                seat.since, seat.allowed = self.opened_at, terms.lasts
+            return
+        public = self.game.public
+        self.absent = [number for number in still_in if seats[number].state in ABSENT]
+        for number, seat in enumerate(seats):
+            if number not in still_in:
+                self._step(Step.END, seat)
+            elif seat.state is State.LOOKING and (
+                seat.level or not terms.together or not self.absent
+            ):
+                self._step(Step.START_CLOCK, seat)
+                seat.since = at
+            clock = seat.own_clock or (self.rules.clock or 0) * 1000
+            seat.clock = (clock if public.turn else clock * PLACING_CLOCKS) or None
+            playing = seat.state is State.PLAYING
+            seat.allowed = (seat.clock or UNTOUCHED_FOR) if playing else terms.wait
+        if not public.turn:
+            self.awaited = [number for number in still_in if not public.sides[number].placed]
+        self.running = bool(still_in) and not (terms.slow or self.absent)
 
     def rename(self, entry: Renamed) -> None:
-        self.seats[entry.seat] = replace(self.seats[entry.seat], name=entry.name, key=entry.key)
-        self.names[entry.seat] = entry.name
+        seat = self.seats[entry.seat]
+        seat.name = self.names[entry.seat] = entry.name
+        self.changed += (seat,)
 
     def prompt(self) -> list[News]:
         """What the game is waiting for now."""
@@ -230,46 +277,30 @@ class Match:
         """Played out, or deserted before it began."""
         return self.game.public.outcome is not None if self.game else not self.seats
 
-    def seat_of(self, name: str | None) -> int | None:
-        return self.names.index(name) if name in self.names else None
+    @property
+    def fired(self) -> bool:
+        return self.game is not None and any(side.shots_fired for side in self.game.public.sides)
+
+    def seat_of(self, owner: str | None) -> int | None:
+        for number, seat in enumerate(self.seats):
+            if seat.owner == owner:
+                return number
+        return None
 
     def seats_in(self) -> list[int]:
-        """The seats whose players are still bound to this game."""
+        """The seats whose players still have a part in this game."""
         if self.game is None:
             return list(range(len(self.seats)))
         public = self.game.public
         return [] if public.outcome else public.opponents
 
-    def _has_placed(self, seat: int) -> bool:
-        return self.game is not None and self.game.public.sides[seat].placed
+    def still_invited(self) -> list[Seat]:
+        return [seat for seat in self.invited if seat.state is State.INVITED]
 
-    def _clock_of(self, seat: Joined) -> int | None:
-        if self.game is None:
-            return None
-        clock = seat.clock or (self.rules.clock or 0) * 1000
-        return (clock if self.game.public.turn else clock * PLACING_CLOCKS) or None
-
-    def deadline(self, seat: int, resumed: int = 0) -> int:
-        """When an awaited seat is lost. Time starts afresh if play `resumed` after a pause."""
-        if self.game is None and self.opened.invitation:
-            return self.opened_at + self.opened.invitation.lasts
-        since = self.since[seat]
-        return (since if since > resumed else resumed) + self.allowance(seat)
-
-    def allowance(self, seat: int) -> int:
-        """How long that seat may keep the others waiting."""
-        return (seat not in self.unseen and self.clocks[seat]) or self.opened.absence
-
-    def is_tied(self, seat: int) -> bool:
-        """Whether this seat is given up as soon as its connection goes."""
-        if self.seats[seat].role is Role.ANONYMOUS:
-            return True
-        queued = self.opened.kind in (Kind.QUICK, Kind.REMATCH) and not self.opened.invitation
-        return self.game is None and queued
-
-    def is_bound(self, seat: int) -> bool:
-        """Whether this seat keeps its player from playing another game."""
-        return not self.opened.invitation or (self.game is not None and seat not in self.unseen)
+    def waited_for(self, viewer: int | None) -> Seat:
+        """Whose time that viewer is shown: their own if they must act, or else the first's."""
+        awaited = self.awaited
+        return self.seats[viewer if viewer is not None and viewer in awaited else awaited[0]]
 
     def giving_up(self, seats: Sequence[int], reason: str) -> list[Entry]:
         """The entries that take these seats out, whether or not the game has begun."""
@@ -278,27 +309,20 @@ class Match:
         return [Forfeited(seats, reason)] if seats else []
 
     def update(
-        self, code: str, news: Sequence[News], seat: int | None, now: int = 0, resumed: int = 0
+        self,
+        code: str,
+        news: Sequence[News],
+        viewer: int | None,
+        now: int = 0,
+        pauses: Pauses = Pauses(),  # noqa: B008 - it is frozen
+        *,
+        filed: bool = True,
     ) -> Update:
-        """The news as the viewer in `seat` may know it."""
+        """The news as the player in that seat, or a spectator, may know it."""
+        seconds = None
+        if self.awaited and (clock := (seat := self.waited_for(viewer)).clock):
+            left = pauses.deadline(seat.since, clock) - now
+            seconds = whole_seconds(left if left < clock and seat.state is State.PLAYING else clock)
         public = self.game.public if self.game else None
-        seconds = self.seconds_left(seat, now, resumed)
-        return Update(code, self.names, self.rules, visible_news(news, seat), public, seconds)
-
-    def update_for_all(self, code: str, news: Sequence[News]) -> Update | None:
-        """The same for every viewer, if the news is an ordinary turn that has only just begun."""
-        if not (self.game and is_ordinary_turn(news)):
-            return None
-        clock = self.clocks[self.awaited[0]]
-        seconds = clock and (clock + 999) // 1000
-        return Update(code, self.names, self.rules, news, self.game.public, seconds, True)
-
-    def seconds_left(self, viewer: int | None, now: int, resumed: int) -> int | None:
-        """On the viewer's own clock if that is running, and otherwise on the first that is."""
-        if not (awaited := self.awaited):
-            return None
-        seat = viewer if viewer is not None and viewer in awaited else awaited[0]
-        if (clock := self.clocks[seat]) is None:
-            return None
-        left = clock if seat in self.unseen else self.deadline(seat, resumed) - now
-        return ((left if left < clock else clock) + 999) // 1000 if left > 0 else 0
+        news = visible_news(news, viewer)
+        return Update(code, self.names, self.rules, news, public, seconds, filed)

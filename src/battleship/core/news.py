@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from battleship.core.events import Event, Shot, Turn
+from battleship.core.events import Event, Placed
 from battleship.core.rules import Rules
 from battleship.core.view import View, visible
 
@@ -28,20 +28,26 @@ class Attendance:
     """A player of a game under way has come, gone, been renamed or had a hint. It has no line."""
 
 
-News = Event | Seating | Begun | Placing | Attendance
+@dataclass(slots=True)
+class Because:
+    """Why the `Out` or `Over` that follows has come about, where its reason does not say it all."""
+
+    cause: str
+    player: str | None
 
 
-def is_ordinary_turn(news: Sequence[News]) -> bool:
-    """One shot and the next turn. Nearly all news is, and it holds no secret."""
-    return len(news) == 2 and type(news[0]) is Shot and type(news[1]) is Turn
+News = Event | Seating | Begun | Placing | Attendance | Because
+_NO_EVENTS = (Seating, Begun, Placing, Attendance, Because)
+
+
+def has_secrets(news: Sequence[News]) -> bool:
+    """Whether a player may know more of it than a spectator."""
+    return Placed in map(type, news)
 
 
 def visible_news(news: Sequence[News], seat: int | None) -> list[News]:
     """The news as the player in `seat`, or a spectator, may know it."""
-    return [
-        item if isinstance(item, (Seating, Begun, Placing, Attendance)) else visible(item, seat)
-        for item in news
-    ]
+    return [item if isinstance(item, _NO_EVENTS) else visible(item, seat) for item in news]
 
 
 @dataclass(slots=True, eq=False)
@@ -56,4 +62,7 @@ class Update:
     """What a spectator knows just after the news. None until the game begins."""
     seconds: int | None = None
     """Left on the clock that the news speaks of."""
-    ordinary_turn: bool = False
+    filed: bool = True
+    """Whether more may have changed than the boards and the turn."""
+    text: bytes | None = None
+    """Its lines, kept by whoever first writes them."""

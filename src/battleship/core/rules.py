@@ -37,7 +37,7 @@ _EXPECTED = {
     ),
     "touch": "yes or no",
     "players": "a number from 2 to 8",
-    "clock": "seconds, or a time such as 5m, from 1 to 24h, or off",
+    "clock": "seconds, or a time such as 5m, from 1 to 14d, or off",
 }
 _USUAL_NAMES = {
     1: ("Dinghy",),
@@ -72,7 +72,7 @@ class Rules(BaseModel):
     shots: Annotated[int, Field(ge=1, le=MAX_SIDE**2)] | _ShotRuleName = 1
     touch: bool = True
     players: int = Field(default=2, ge=2, le=8)
-    clock: Annotated[int, Field(ge=1, le=86_400)] | None = 60
+    clock: Annotated[int, Field(ge=1, le=14 * 86_400)] | None = 60
 
     @field_validator("fleet")
     @classmethod
@@ -110,6 +110,11 @@ class Rules(BaseModel):
     def cells(self) -> tuple[Cell, ...]:
         """Every cell, row by row, so that `cells[41]` is `B4` on the classic board."""
         return _all_cells(self.rows, self.cols)
+
+    @property
+    def slow(self) -> bool:
+        """Whether the clock is an hour or more, or off: players come and go between moves."""
+        return self.clock is None or self.clock >= 3600
 
     def label(self, ship_id: int) -> str:
         """A ship as messages name it: `Carrier (5)`, with its id."""

@@ -57,6 +57,11 @@ def quote(text: str, limit: int = 40) -> str:
     return f"'{printable(start)}{'...' if len(text) > limit else ''}'"
 
 
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case or in the width or style of their letters."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
 def whole_number(text: str) -> int | None:
     """The value of plain ASCII digits. `int` would also take `1_0`, `+1` and other scripts."""
     if text.isascii() and text.isdigit() and len(text) <= 18:

@@ -19,6 +19,7 @@ class Command:
     """Written as its class's name and then its fields in order, unless the class says otherwise."""
 
     verb: ClassVar[str] = ""
+    is_move: ClassVar[bool] = False
 
     def arguments(self) -> Iterable[object]:
         return (getattr(self, field.name) for field in fields(self))
@@ -36,6 +37,11 @@ class Command:
 class Hello(Command):
     name: str | None
     token: str | None
+    stay: bool = False
+    """Lead to no game."""
+
+    def arguments(self) -> Iterable[object]:
+        return self.name, self.token, "stay" * self.stay
 
 
 @dataclass(slots=True)
@@ -117,6 +123,7 @@ class Watch(Command):
 
 @dataclass(slots=True)
 class Place(Command):
+    is_move = True
     layout: str
     """A board string or positions, or nothing."""
     fill_at_random: bool
@@ -127,6 +134,7 @@ class Place(Command):
 
 @dataclass(slots=True)
 class Fire(Command):
+    is_move = True
     target: str | None
     cells: list[Cell]
 

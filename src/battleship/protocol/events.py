@@ -5,8 +5,8 @@ from typing import assert_never
 
 from battleship.core import events
 from battleship.core.board import Board
-from battleship.core.cells import cell_name
-from battleship.core.news import Attendance, Begun, News, Placing, Seating, Update
+from battleship.core.causes import describe_cause
+from battleship.core.news import Attendance, Because, Begun, News, Placing, Seating, Update
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
 from battleship.protocol import messages
@@ -15,20 +15,6 @@ from battleship.protocol.messages import Message
 
 def write_update(update: Update) -> list[Message]:
     return [message for item in update.news if (message := _write(item, update))]
-
-
-def update_as_text(update: Update) -> str:
-    """The lines of `write_update`. One shot that sinks nothing is spelled out, for speed."""
-    if len(update.news) == 2:
-        shot, turn = update.news
-        if type(shot) is events.Shot and type(turn) is events.Turn and shot.ship is None:
-            names, seconds = update.names, "-" if update.seconds is None else update.seconds
-            return (
-                f"SHOT {names[shot.seat]} {names[shot.target]} {cell_name(shot.cell)} "
-                + shot.result
-                + f"\nTURN {names[turn.seat]} {turn.shots} {seconds}\n"
-            )
-    return "".join([f"{message}\n" for message in write_update(update)])
 
 
 def _write(item: News, update: Update) -> Message | None:
@@ -47,6 +33,8 @@ def _write(item: News, update: Update) -> Message | None:
             return messages.Game(update.code, tuple(names), update.rules)
         case Placing():
             return messages.Placing(update.seconds)
+        case Because(cause, player):
+            return messages.Because(cause, player, describe_cause(cause, player))
         case Attendance():
             return None
         case events.Placed(owner, board):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import Annotated, Any
 
 from battleship.core.cells import Cell
@@ -33,8 +34,8 @@ def read_field(annotation: Any, words: list[str]) -> object:
     if annotation == Text:
         return " ".join(words)
     if annotation is Rules:
-        known = [word for word in words if word.partition("=")[0] in _RULE_KEYS]
-        return restore_rules(" ".join(known))
+        settings = [words.pop(0) for _ in list(takewhile(lambda word: "=" in word, words))]
+        return restore_rules(" ".join(w for w in settings if w.partition("=")[0] in _RULE_KEYS))
     return _READERS[annotation](words.pop(0))
 
 

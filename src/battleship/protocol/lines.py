@@ -14,11 +14,6 @@ class LineReader:
         self._skipping = False
         self.unread = bytearray()
 
-    @property
-    def idle(self) -> bool:
-        """Whether the next byte begins the next line."""
-        return not (self.unread or self._skipping)
-
     def feed(self, data: bytes) -> None:
         self.unread += data
 

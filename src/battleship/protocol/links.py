@@ -8,8 +8,8 @@ from battleship.core.errors import Malformed
 from battleship.protocol.commands import game_code
 from battleship.protocol.names import check_name
 
-TOURNAMENT_CODE_LENGTH = 5
-"""A game's code is longer."""
+TOURNAMENT_CODE_LENGTHS = 5, 9
+"""A public one's and a private one's. No game's code has either."""
 _SIGN_IN = re.compile(r"(https?://[^#\s]+)#/sign-in/([^/\s]+)/([a-z0-9-]+)/?", re.IGNORECASE)
 _WITH_CODE = re.compile(r"\S*#/(?!sign-in)[a-z-]+/([a-z0-9]+)(?:/\S*)?", re.IGNORECASE)
 
@@ -53,4 +53,4 @@ def read_code(text: str) -> str:
 
 
 def is_tournament_code(code: str) -> bool:
-    return len(code) == TOURNAMENT_CODE_LENGTH
+    return len(code) in TOURNAMENT_CODE_LENGTHS

@@ -17,9 +17,11 @@ __all__ = [
     "Absent",
     "Away",
     "Back",
+    "Because",
     "Bye",
     "Cancelled",
     "Chat",
+    "Clock",
     "Closed",
     "Fleet",
     "Game",
@@ -151,6 +153,8 @@ class Yours(Message, kind="YOURS"):
     rated: bool
     players: tuple[str, ...]
     rules: Rules
+    lapses: int | None = None
+    """Where no clock runs, the seconds until it comes to nothing, or a no-show forfeits."""
 
 
 @dataclass
@@ -283,6 +287,31 @@ class Absent(Message, kind="ABSENT"):
     running: bool
     call_off: int | None
     """The seconds until CALLOFF is allowed, if it ever is."""
+
+
+@dataclass
+class Clock(Message, kind="CLOCK"):
+    """Why no clock runs, and the seconds until that ends the game; or that one is `running` now."""
+
+    state: str
+    seconds: int
+    call_off: int | None
+
+
+@dataclass
+class Because(Message, kind="BECAUSE"):
+    """Why the `Out` or `Over` that follows has come about."""
+
+    cause: str
+    player: str | None
+    text: Text
+
+
+@dataclass
+class Done(Message, kind="DONE"):
+    """The command with this tag has been answered."""
+
+    tag: Text
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import unicodedata
 
 from battleship.core.text import is_word, quote
+from battleship.core.text import name_key as name_key
 from battleship.protocol.errors import BadName
 
 MAX_NAME = 32
@@ -18,11 +19,6 @@ def check_name(text: str) -> str:
             "starting with a letter or digit"
         )
     return name
-
-
-def name_key(name: str) -> str:
-    """Equal for names that differ only in case or in the width or style of their letters."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_reserved(name: str) -> bool:

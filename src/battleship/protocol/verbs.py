@@ -32,7 +32,9 @@ _MOST_QR_BYTES = 400
 
 
 def _hello(words: list[str]) -> Command:
-    return commands.Hello(optional_player(words[:1]), at_most_one(words[1:]))
+    rest = words[2:]
+    stay = flag(rest, "stay")
+    return commands.Hello(optional_player(words[:1]), at_most_one(words[1:2] + rest), stay)
 
 
 def _play(words: list[str]) -> Command:
@@ -145,7 +147,7 @@ _ALL: list[tuple[str, str, Reader]] = [
     ("SHOW", "draw the boards", bare(commands.Show())),
     ("SAY text", "chat in your game", _say),
     ("RESIGN", "give up", bare(commands.Resign())),
-    ("CALLOFF", "end it with no result, if the other is not there", bare(commands.CallOff())),
+    ("CALLOFF", "end it with no result, if another holds it up", bare(commands.CallOff())),
     ("REMATCH", "play the same players again", bare(commands.Rematch())),
     ("BLOCK name", "take no invitations from them", _ignore("block", on=True)),
     ("UNBLOCK name", "take them again", _ignore("block", on=False)),
@@ -173,7 +175,7 @@ _ALL: list[tuple[str, str, Reader]] = [
     *club_verbs.ALL,
     ("HINTS ON|OFF", "lines that start with #", lambda w: commands.Hints(_is_on(w))),
     ("CONFIRM ON|OFF", "nothing counts as seen until SEEN", lambda w: commands.Confirm(_is_on(w))),
-    ("SEEN game", "you have seen it begin or end", lambda w: commands.Seen(one_code(w))),
+    ("SEEN game", "it is on your screen", lambda w: commands.Seen(one_code(w))),
     (
         "RAW [vs=LEVEL]",
         "go on in the raw protocol, under your name",
@@ -184,12 +186,6 @@ _ALL: list[tuple[str, str, Reader]] = [
     ("QUIT", "hang up; a game under way waits for you", bare(commands.Quit())),
 ]
 VERBS = {usage.split()[0]: Verb(usage, purpose, read) for usage, purpose, read in _ALL}
-
-
-SINGLE_SHOTS = {
-    f"FIRE {cell}\n".encode(): (cell,) for cell in Rules(rows=MAX_SIDE, cols=MAX_SIDE).cells
-}
-"""Nearly every line is one of these, so their cells are read ahead of time."""
 
 
 def parse_command(line: str) -> Command | None:
@@ -208,7 +204,7 @@ def parse_command(line: str) -> Command | None:
 
 
 def _suggestion(word: str) -> str:
-    if f"FIRE {word}\n".encode(errors="replace") in SINGLE_SHOTS:
+    if word in map(str, Rules(rows=MAX_SIDE, cols=MAX_SIDE).cells):
         return f"to shoot there, write FIRE {word}"
     near = get_close_matches(word, VERBS, n=1)
     return f"did you mean {near[0]}?" if near else "HELP lists them"

@@ -10,7 +10,7 @@ import types
 from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from battleship.server.limits import BURST_SECONDS, KEYS_REMEMBERED, Bucket, Recent
 from battleship.server.settings import Settings
@@ -24,6 +24,7 @@ _CONNECTIONS_WORTH = 3  # the share of an address, however many it has open
 _COMMANDS_AT_ONCE = 8  # for one address: they may all be let in before the first is charged
 _SECONDS_A_TICK = 0.005
 _SHORTEST_SLEEP = 0.002  # uvloop takes less for none, and would spin
+_Result = TypeVar("_Result")
 
 
 class Allowance(Bucket):
@@ -120,6 +121,13 @@ class Share:
             yield
         finally:
             self.charge(max(time.thread_time() - began - free, 0))
+
+    def call_charged(self, work: Callable[[], _Result]) -> _Result:
+        began = time.thread_time()
+        try:
+            return work()
+        finally:
+            self.charge(time.thread_time() - began + _OVERHEAD_SECONDS)
 
     @types.coroutine
     def run_charged(self, work: Coroutine[Any, Any, None]) -> Generator[Any, Any, None]:

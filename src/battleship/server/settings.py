@@ -77,7 +77,7 @@ class Settings(BaseSettings):
     )
     raw_clock: _Seconds = _setting(USUAL_CLOCK, "SECONDS", "A raw bot's time for a turn.")
     absence: _Seconds = _setting(
-        1800, "SECONDS", "How long a seat is kept for an absent player where no clock runs."
+        86_400, "SECONDS", "A move with no clock may take so long before the others may call off."
     )
     invitation_lasts: _Seconds = _setting(
         86_400, "SECONDS", "How long an invitation, a link or a rematch offer stays open."

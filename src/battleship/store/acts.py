@@ -84,3 +84,15 @@ class Acts:
             "SELECT made, moderator, act, player, detail FROM acts ORDER BY id DESC LIMIT $1", limit
         )
         return [Act(*row) for row in rows]
+
+    async def pending(self, limit: int) -> dict[int, Act]:
+        """By number, the oldest that no server has applied to games and connections yet."""
+        rows = await self._sql(
+            "SELECT id, made, moderator, act, player, detail FROM acts WHERE applied = 0"
+            " ORDER BY id LIMIT $1",
+            limit,
+        )
+        return {number: Act(*fields) for number, *fields in rows}
+
+    async def note_applied(self, number: int) -> None:
+        await self._sql("UPDATE acts SET applied = 1 WHERE id = $1", number)

@@ -13,16 +13,17 @@ from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import Any
 
+from battleship._events import Events
 from battleship._tasks import Tasks, settle
 from battleship.store import live
 from battleship.store.acts import Acts
 from battleship.store.chat import Chat
 from battleship.store.clock import Clock
 from battleship.store.devices import Devices
+from battleship.store.events import Committed, HealthChanged, NoticesLost
 from battleship.store.history import History
 from battleship.store.ignored import Ignored
 from battleship.store.names import Names
-from battleship.store.notes import Notes
 from battleship.store.players import Players
 from battleship.store.records import (
     Append,
@@ -35,6 +36,7 @@ from battleship.store.records import (
     Verdict,
     cause_of,
 )
+from battleship.store.seats import Seats
 from battleship.store.tournaments import Tournaments
 
 logger = logging.getLogger(__name__)
@@ -51,15 +53,13 @@ class Store(ABC):
         self.players = Players(self.query, self.transaction)
         self.devices = Devices(self.query, self.transaction)
         self.names = Names(self.query, self.transaction)
-        self.notes = Notes(self.query)
+        self.seats = Seats(self.query, self.transaction)
         self.ignored = Ignored(self.query)
         self.chat = Chat(self.query)
         self.history = History(self.query)
         self.tournaments = Tournaments(self.query, self.transaction)
         self.acts = Acts(self.query, self.transaction)
-        self.on_health_change: Callable[[], None] = lambda: None
-        self.on_commit: Callable[[float], None] = lambda seconds: None
-        """Called once every append of a batch has had its verdict."""
+        self.events = Events()
         self.probes: list[Callable[[], Awaitable[None]]] = [self._probe]
         """Play goes on after a pause when none of these raises `Unavailable` or `Damaged`."""
         self._clock = clock
@@ -93,13 +93,8 @@ class Store(ABC):
         self.append(Append(game, 0, "", 0, partial(settle, verdict), ending))
         return await verdict
 
-    async def holder(self, claim: str) -> str | None:
-        """The live game that holds this claim."""
-        return await live.holder(self.query, claim)
-
-    async def kept_for(self, key: str) -> list[str]:
-        """The live games with a seat for this player that does not bind them, oldest first."""
-        return await live.kept_for(self.query, key)
+    async def holders(self, claim: str) -> dict[int, str]:
+        return await live.holders(self.query, claim)
 
     async def listings(self, limit: int) -> dict[str, Listing]:
         """Public live games by code: those with a free seat first, then the newest."""
@@ -128,8 +123,8 @@ class Store(ABC):
                 cause_of(error),
                 exc_info=None if expected else error,
             )
-            self._tasks.start(self._resume_when_possible())
-            self.on_health_change()
+            self._tasks.start(self._resume_when_possible(self._clock.now()))
+            self.events.publish(HealthChanged(healthy=False))
 
     @abstractmethod
     async def read_live(self, game: str) -> str | None: ...
@@ -191,7 +186,7 @@ class Store(ABC):
                     except Exception:
                         logger.exception("game %s: fault after a commit", append.game)
                 if self.healthy:
-                    self.on_commit(seconds)
+                    self.events.publish(Committed(seconds))
                 if self._batch:
                     await asyncio.sleep(0)  # computers answer at once: let the sockets have a turn
         finally:
@@ -205,17 +200,18 @@ class Store(ABC):
                 self.pause(error)
         return [Verdict.FAILED] * len(batch)
 
-    async def _resume_when_possible(self) -> None:
+    async def _resume_when_possible(self, paused: int) -> None:
         while not self.healthy:
             await asyncio.sleep(RETRY_SECONDS)
             # First, so that no other server sees this one alive with its old time.
-            self._clock.resume_from(self._clock.now())
+            self._clock.note_pauses((paused, self._clock.now()))
             try:
                 for probe in self.probes:
                     await probe()
             except (Unavailable, Damaged):
                 continue
-            self._clock.resume_from(self._clock.now())
+            self._clock.note_pauses((paused, self._clock.now()))
             self.healthy = True
         logger.warning("games go on: %s works again", self.label)
-        self.on_health_change()
+        self.events.publish(HealthChanged(healthy=True))
+        self.events.publish(NoticesLost())

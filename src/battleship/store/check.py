@@ -9,12 +9,14 @@ from battleship.core.match import Match
 from battleship.core.rules import restore_rules
 from battleship.store.base import Store
 from battleship.store.records import Damaged
+from battleship.store.seats import TO_BE_SEEN
 from battleship.tournament.state import Tournament
 
 _GAMES_AT_ONCE = 500
 _LOOSE_ENDS = {
-    "a seat or queue is held by game {}, which is not under way": (
-        "SELECT DISTINCT game FROM claims WHERE game NOT IN (SELECT game FROM live)"
+    "a seat is held by game {}, which is not under way": (
+        f"SELECT DISTINCT game FROM seats WHERE state NOT IN {TO_BE_SEEN}"
+        " AND game NOT IN (SELECT game FROM live)"
     ),
     "game {} is both under way and finished": "SELECT game FROM live JOIN games ON code = game",
 }

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
+from battleship.core.seats import Pauses
+
 SILENT_AFTER = 2_500
 """A server with no heartbeat for this long cannot have been hearing its players."""
 
@@ -15,7 +17,8 @@ class Timer(Protocol):
 
 class Clock:
     def __init__(self) -> None:
-        self._offset = self._date_offset = self._resumed = 0
+        self._offset = self._date_offset = 0
+        self._pauses = Pauses()
         self._last_beat: int | None = None
         self.set(self.date())
 
@@ -35,20 +38,18 @@ class Clock:
     def call_at(self, when: int, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(max(when - self.now(), 1) / 1000, callback)
 
-    def resumed(self) -> int:
-        """When play last went on after a pause. No player's clock counts from before this.
-
-        A process that was stopped runs its timers before its next heartbeat, so the pause must be
-        noticed here, where deadlines are worked out.
+    def pauses(self) -> Pauses:
+        """A process that was stopped runs its timers before its next heartbeat, so its pause must
+        be noticed here, where deadlines are worked out.
         """
         if self._last_beat is not None and (now := self.now()) - self._last_beat > SILENT_AFTER:
-            self.resume_from(now)
-        return self._resumed
+            self.note_pauses((self._last_beat, now))
+        return self._pauses
 
-    def resume_from(self, when: int) -> None:
-        self._resumed = max(self._resumed, when)
+    def note_pauses(self, *spans: tuple[int, int]) -> None:
+        self._pauses = self._pauses.plus(*spans)
 
     def beat(self) -> None:
         """The server is running, and in touch with its database."""
-        self.resumed()
+        self.pauses()
         self._last_beat = self.now()

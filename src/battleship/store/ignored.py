@@ -33,6 +33,12 @@ class Ignored:
             IgnoredPlayer(key, name, "block" in what, "mute" in what) for key, name, *what in rows
         ]
 
-    async def blocks(self, key: str, other: str) -> bool:
-        select = "SELECT 1 FROM ignored WHERE player = $1 AND other = $2 AND what = 'block'"
-        return bool(await self._sql(select, key, other))
+    async def around(self, key: str) -> tuple[frozenset[str], frozenset[str]]:
+        """The keys of those whom a player has muted, and of those blocked by or blocking them."""
+        rows = await self._sql(
+            "SELECT other, what FROM ignored WHERE player = $1"
+            " UNION SELECT player, what FROM ignored WHERE other = $1 AND what = 'block'",
+            key,
+        )
+        muted = frozenset(other for other, what in rows if what == "mute")
+        return muted, frozenset(other for other, what in rows if what == "block")

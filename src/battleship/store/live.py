@@ -1,99 +1,110 @@
-"""The rows of games under way, other than their logs. The SQL suits both databases."""
+"""The rows of games under way. The SQL suits both databases.
+
+A game *rests* unless it is live and its clocks are running, or a seat depends on a connection. Its
+`wake` is then its `due`, and indexed, so that any number of resting games cost a server nothing.
+Otherwise `wake` is 0, and a move touches only the log.
+"""
+
+from collections.abc import Sequence
 
 from battleship.core.events import Reason
-from battleship.store import history, notes
+from battleship.store import history, seats
 from battleship.store.records import (
     Append,
-    Deserted,
     Ending,
     Listing,
-    Note,
     Sql,
     Standing,
     Unreadable,
-    seat_claim,
+    placeholders,
 )
+
+_MOST_WOKEN = 200
+_COLUMNS = ("log", "seq", "due", "wake", "public", "started", "names", "rules", "hosts")
+_NAMES = ", ".join(_COLUMNS)
+_INSERT = (
+    f"INSERT INTO live (game, opened, {_NAMES}, claim, lane)"
+    f" VALUES ($1, $2, {placeholders(_COLUMNS, 3)}, $12, $13) ON CONFLICT DO NOTHING"
+    " RETURNING (SELECT 1 FROM games WHERE code = $1)"
+)
+_UPDATE = (
+    f"UPDATE live SET ({_NAMES}) = ({placeholders(_COLUMNS, 3)}),"
+    " claim = CASE WHEN $8 = 0 THEN claim END WHERE game = $1 AND seq = $2"
+)
+_DELETE = "DELETE FROM live WHERE game = $1 AND seq = $2"
 
 
 class LostRace(Exception):
     """Roll this append back: its verdict is CONFLICT."""
 
 
-async def open_game(sql: Sql, game: str, now: int) -> None:
-    """Make the empty row that a first append goes to. A code is never used twice."""
-    insert = "INSERT INTO live (game, opened) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1"
-    # In this order, so that a game which another server is filing just now is seen by one of them.
-    if not await sql(insert, game, now) or await sql("SELECT 1 FROM games WHERE code = $1", game):
-        raise LostRace
-
-
-async def apply_change(sql: Sql, append: Append, now: int) -> None:
+async def apply_change(sql: Sql, append: Append, seq: int, now: int, returning: str = "1") -> None:
+    """`seq` is what the game's row must have. A code is never used twice."""
     game, change = append.game, append.change
     if isinstance(change, Unreadable):
         change = await _aborted(sql, game, change.log)
-    await sql("DELETE FROM claims WHERE game = $1", game)
-    if isinstance(change, Listing):
-        await _relist(sql, game, change)
-        return
-    await sql("DELETE FROM live WHERE game = $1", game)
-    if isinstance(change, Ending):
-        await history.file_game(sql, game, change, now)
-        await notes.add(sql, [Note(key, game, "missed") for key in change.missed_by], now)
-    elif isinstance(change, Deserted):
-        await notes.add(
-            sql, [Note(key, game, change.reason, change.by) for key in change.tell], now
+    elif append.seq == 0:
+        listing = change if isinstance(change, Listing) else Listing(False, False, (), "")
+        made = await sql(
+            _INSERT, game, now, *_values(append, listing), *(append.claim or (None, 0))
         )
-
-
-async def _aborted(sql: Sql, game: str, log: str) -> Ending:
-    """With no log to go by, the game's row and claims say who played it."""
-    [(names, rules, public)] = await sql(
-        "SELECT names, rules, public FROM live WHERE game = $1", game
-    )
-    claims = await sql("SELECT claim FROM claims WHERE game = $1", game)
-    seat = seat_claim("")
-    keys = [claim.removeprefix(seat) for (claim,) in claims if claim.startswith(seat)]
-    standings = [Standing(key, won=False, shots=0, hits=0) for key in keys]
-    return Ending(
-        log, names.split(","), rules, None, Reason.ABORTED, standings, public=bool(public)
-    )
-
-
-async def _relist(sql: Sql, game: str, listing: Listing) -> None:
-    for claim in sorted(listing.claims):  # in one order everywhere, so servers cannot deadlock
+        if not made or made[0][0]:
+            raise LostRace
+        if listing is not change:
+            await sql("DELETE FROM live WHERE game = $1", game)
+    else:
+        values = _values(append, change) if isinstance(change, Listing) else ()
         if not await sql(
-            "INSERT INTO claims (claim, game) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1",
-            claim,
-            game,
+            f"{_UPDATE if values else _DELETE} RETURNING {returning}", game, seq, *values
         ):
             raise LostRace
-    for key in listing.kept_for:
-        await sql("INSERT INTO claims VALUES ($1, $2, $3)", f"kept {game} {key}", game, key)
-    await sql(
-        "UPDATE live SET public = $2, started = $3, names = $4, rules = $5, hosts = $6"
-        " WHERE game = $1",
-        game,
+    await seats.write(sql, append.seats)
+    if isinstance(change, Ending):
+        await history.file_game(sql, game, change, now)
+
+
+def _values(append: Append, listing: Listing) -> Sequence[object]:
+    return (
+        append.whole,
+        append.seq + append.lines.count("\n"),
+        append.due,
+        max(append.due, 1) if listing.rests else 0,
         int(listing.public),
         int(listing.started),
         ",".join(listing.names),
         listing.rules,
         ",".join(listing.hosts),
     )
-    for key in listing.newly_playing:
-        await sql("UPDATE players SET untold = $2 WHERE key = $1", key, game)
 
 
-async def holder(sql: Sql, claim: str) -> str | None:
-    rows = await sql("SELECT game FROM claims WHERE claim = $1", claim)
-    return rows[0][0] if rows else None
-
-
-async def kept_for(sql: Sql, key: str) -> list[str]:
-    rows = await sql(
-        "SELECT game FROM claims JOIN live USING (game) WHERE player = $1 ORDER BY opened, game",
-        key,
+async def _aborted(sql: Sql, game: str, log: str) -> Ending:
+    """With no log to go by, the game's rows say who played it."""
+    rows = await sql("DELETE FROM live WHERE game = $1 RETURNING names, rules, public", game)
+    if not rows:
+        raise LostRace
+    [(names, rules, public)] = rows
+    await sql("DELETE FROM seats WHERE game = $1 AND state = 'invited'", game)
+    players = await sql(
+        "UPDATE seats SET state = 'ended', who = NULL, reason = $2, bound = 0, seq = seq + 1"
+        " WHERE game = $1 RETURNING player",
+        *(game, str(Reason.ABORTED)),
     )
-    return [game for (game,) in rows]
+    standings = [Standing(key, won=False, shots=0, hits=0) for (key,) in players]
+    return Ending(
+        log, names.split(","), rules, None, Reason.ABORTED, standings, public=bool(public)
+    )
+
+
+async def holders(sql: Sql, claim: str) -> dict[int, str]:
+    """By lane, the games that hold a claim of this name. Oldest first."""
+    rows = await sql("SELECT lane, game FROM live WHERE claim = $1 ORDER BY opened, game", claim)
+    return {row[0]: row[1] for row in rows}
+
+
+async def awake(sql: Sql, now: int) -> list[str]:
+    """Resting games that are past their `due`."""
+    select = "SELECT game FROM live WHERE wake > 0 AND wake <= $1 ORDER BY wake LIMIT $2"
+    return [game for (game,) in await sql(select, now, _MOST_WOKEN)]
 
 
 async def listings(sql: Sql, limit: int) -> dict[str, Listing]:

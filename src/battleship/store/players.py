@@ -9,23 +9,20 @@ from battleship.store.records import (
     Sql,
     Transaction,
     placeholders,
-    seat_claim,
 )
 
 MARKS = ("moderator", "silenced", "banned", "unranked")
 
-_ACCOUNT = f"key, name, guest, untold, created, games, {', '.join(MARKS)}"
+_ACCOUNT = f"key, name, guest, created, games, {', '.join(MARKS)}"
 _RANKED = "rating IS NOT NULL AND unranked = 0"
 _RATING = "CASE WHEN unranked = 0 THEN rating END"
 _RECORD = f"name, {_RATING}, games, wins, shots, hits, rated_games, rated_wins"
 _BY_ANY_NAME = "key = coalesce((SELECT player FROM names WHERE names.key = $1), $1)"
 
 
-def _account(
-    key: str, name: str, guest: int, untold: str | None, created: int, games: int, *flags: int
-) -> Account:
+def _account(key: str, name: str, guest: int, created: int, games: int, *flags: int) -> Account:
     marks = tuple(mark for mark, on in zip(MARKS, flags, strict=True) if on)
-    return Account(key, name, bool(guest), untold, created, games, marks)
+    return Account(key, name, bool(guest), created, games, marks)
 
 
 class Players:
@@ -80,19 +77,11 @@ class Players:
         )
         return {row[0]: row[1] for row in await self._sql(select, *keys)}
 
-    async def mark_told(self, key: str, game: str) -> None:
-        """Nothing happens while the game goes on."""
-        await self._sql(
-            "UPDATE players SET untold = NULL WHERE key = $1 AND untold = $2"
-            " AND NOT EXISTS (SELECT 1 FROM live WHERE game = $2)",
-            *(key, game),
-        )
-
     async def activity(self, keys: Sequence[str]) -> list[tuple[str, bool, float | None]]:
         """Each one's name, whether they are in a game, and their rating."""
         rows = await self._sql(
-            "SELECT name, EXISTS (SELECT 1 FROM claims JOIN live USING (game)"
-            f" WHERE claim = '{seat_claim('')}' || key AND started = 1), {_RATING}"
+            "SELECT name, EXISTS (SELECT 1 FROM seats"
+            f" WHERE player = key AND bound = 1 AND state <> 'waiting'), {_RATING}"
             f" FROM players WHERE key IN ({placeholders(keys)})",
             *keys,
         )

@@ -4,7 +4,7 @@ import asyncio
 
 from battleship.store.base import Store
 from battleship.store.ratings import DAY
-from battleship.store.records import seat_claim
+from battleship.store.seats import TO_BE_SEEN
 
 _ROWS_AT_ONCE = 200
 _PAUSE_SECONDS = 0.01  # longer than a waiting server sleeps between tries
@@ -13,8 +13,7 @@ _RECORDS = {"games": "ended < $1", "tournaments": "ended < $1", "acts": "made < 
 """The tables whose rows somebody might miss, and what makes one old."""
 _IDLE_GUEST = (
     "guest = 1 AND created < $1 AND NOT EXISTS (SELECT 1 FROM appearances WHERE player = key)"
-    f" AND NOT EXISTS (SELECT 1 FROM claims WHERE claim = '{seat_claim('')}' || key)"
-    " AND NOT EXISTS (SELECT 1 FROM claims WHERE player = key)"
+    " AND NOT EXISTS (SELECT 1 FROM seats WHERE player = key)"
     " AND NOT EXISTS (SELECT 1 FROM entrants WHERE player = key)"
 )
 _PARTS = {
@@ -39,9 +38,9 @@ async def prune(store: Store, cutoff: int) -> dict[str, int]:
     counts = {
         table: await _delete(store, table, "id", 0, old, cutoff) for table, old in _RECORDS.items()
     }
+    await _delete(store, "seats", "player", "", f"made < $1 AND state IN {TO_BE_SEEN}", cutoff)
     await _delete(store, "players", "key", "", _IDLE_GUEST, cutoff)
     await _delete(store, "pairings", "pair", "", "day < $1", cutoff // DAY)
-    await _delete(store, "notes", "player", "", "made < $1", cutoff)
     await _delete(store, "chat", "id", 0, "said < $1", cutoff)
     await store.query(
         f"DELETE FROM ignored WHERE {_GONE.format('player')} OR {_GONE.format('other')}"

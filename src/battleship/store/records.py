@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence, Sized
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from battleship.core.errors import BattleshipError
+from battleship.core.seats import NEVER
 
 Durability = Literal["process", "power"]
 Purpose = Literal["read", "change", "fill"]
@@ -56,7 +57,7 @@ Transaction = Callable[[], AbstractAsyncContextManager[Sql]]
 class Verdict(Enum):
     STORED = auto()
     CONFLICT = auto()
-    """The log had moved on, or another game holds one of the claims. Nothing was written."""
+    """Nothing was written: the log had moved on, or another game has its claim or its player."""
     FAILED = auto()
     """The write broke off, perhaps after its commit: read the log to find out."""
 
@@ -69,25 +70,41 @@ class Listing:
     started: bool
     names: Sequence[str]
     rules: str
-    claims: Sequence[str] = ()
-    """Strings that no other live game may hold at the same time, such as a player's seat."""
     hosts: Sequence[str] = ()
     """The servers that a seat depends on."""
-    newly_playing: Sequence[str] = ()
-    """Keys of the players who, from now on, must be told how this game ends."""
-    kept_for: Sequence[str] = ()
-    """Keys of the players who have or are offered a seat here, yet may play elsewhere."""
+    rests: bool = False
+    """See `store/live.py`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
-    """Something that a player is told when they are next connected."""
-
+class SeatRow(NamedTuple):
     player: str
-    about: str
-    """The code of a game or a tournament."""
-    what: str
+    game: str
+    """Or a tournament, whose end is told in the same way."""
+    seq: int
+    """How far its log had come, so that an older row never replaces a newer one."""
+    made: int
+    state: str
+    """As in `YOURS`, or else `away`, `closed` or `finished`."""
     who: str | None = None
+    reason: str | None = None
+    bound: int = 0
+    """Whether it is the player's one live game. A unique index holds them to that.
+
+    The turns of such a game are not written here, so its table knows better whose it is.
+    """
+    since: int = 0
+    allowed: int = NEVER
+    timed: int = 0
+    """Whether `since` and `allowed` are those of a clock."""
+    how: str = ""
+    origin: str | None = None
+    unrated: str | None = None
+    names: str = ""
+    rules: str = ""
+
+
+Claim = tuple[str, int]
+"""A name and a lane. No two games that have not begun hold the same."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,8 +132,6 @@ class Ending:
     standings: Sequence[Standing] = ()
     daily_cap: int = 0
     """It is rated if this pair has had fewer rated games today."""
-    missed_by: Sequence[str] = ()
-    """Keys of the players who never came, unless they won all the same."""
     public: bool = False
     """Whether history lists it for those who did not play in it."""
     lasted: int = 0
@@ -126,11 +141,6 @@ class Ending:
 @dataclass(frozen=True, slots=True)
 class Deserted:
     """Drops a game that never began."""
-
-    tell: Sequence[str] = ()
-    """Keys of the players who are to be told why."""
-    reason: str = ""
-    by: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,8 +160,11 @@ class Append:
     """When some server must look at this game, if nothing else happens."""
     done: Callable[[Verdict], None]
     change: Listing | Ending | Deserted | Unreadable | None = None
-    whole: str | None = None
-    """The log with these lines, if the caller keeps it, so that a store need not keep a copy."""
+    whole: str = ""
+    """The log with these lines, so that a store need not make a copy. A `change` needs it."""
+    seats: Sequence[SeatRow] = ()
+    claim: Claim | None = None
+    """For a new game."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,8 +185,6 @@ class Account:
     """The key of their first name. It stays when they are renamed."""
     name: str
     guest: bool
-    untold: str | None
-    """Their last game, until they have seen its end."""
     created: int
     games: int
     marks: tuple[str, ...]
@@ -208,9 +219,9 @@ def damage_note(what: str) -> str:
     return f"\ndamaged: {what!r}\n"
 
 
-def seat_claim(key: str) -> str:
-    """Held by the game that this player is in."""
-    return f"seat {key}"
+def checked(log: str, seq: int) -> str:
+    """No append could follow a log of the wrong length."""
+    return log if log.count("\n") == seq else log + damage_note(f"{seq} lines were stored")
 
 
 def arena_key(key: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
-from battleship.store import notes
-from battleship.store.records import Damaged, Note, Sql, Transaction, placeholders
+from battleship.store import seats
+from battleship.store.records import Damaged, SeatRow, Sql, Transaction, placeholders
 from battleship.tournament.standings import Summary
 from battleship.tournament.terms import Terms
 
@@ -24,7 +24,7 @@ class Addition:
     finished: bool
     entered: Sequence[str]
     left: Sequence[str]
-    notes: Sequence[Note]
+    seats: Sequence[SeatRow]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ class Tournaments:
                 await sql("INSERT INTO entrants VALUES ($1, $2)", code, key)
             for key in addition.left:
                 await sql("DELETE FROM entrants WHERE tournament = $1 AND player = $2", code, key)
-            await notes.add(sql, addition.notes, now)
+            await seats.write(sql, addition.seats)
         return True
 
     async def read(self, code: str, after: int = 0) -> tuple[int, str]:

@@ -42,8 +42,10 @@ def describe_closed(game: str, reason: str, player: str | None) -> str:
             return f"{player} withdrew from game {game}."
         case "withdrawn":  # or it lapsed, or was declined on another device or by blocking
             return f"The invitation to game {game} is no longer open."
+        case "restless":
+            return f"Game {game} is off: players came and went too many times."
         case "lapsed":
-            return f"Your invitation to game {game} has lapsed: nobody took it up in time."
+            return f"The invitation to game {game} has lapsed: nobody took it up in time."
         case "missed":
             return f"Game {game} began while you were away, and has ended without you."
         case "removed":
@@ -60,3 +62,24 @@ def describe_absence(player: str, seconds: int, *, came: bool, running: bool) ->
     state = "is away" if came else "has not come yet"
     kept = describe_seconds(seconds) + ("" if running else " from when their turn comes")
     return f"{player} {state}. Their seat is kept for {kept}."
+
+
+def describe_clock(state: str, seconds: float) -> str:
+    """For a `CLOCK` line, with the seconds that are left by now."""
+    time = describe_seconds(round(seconds))
+    together = "The clock starts when all have the game on screen."
+    return {
+        "together": f"{together} If that takes {time}, it ends with no result.",
+        "quick": f"{together} In {time}, whoever has it goes back into the queue.",
+        "coming": f"A player's clock starts when they come. In {time}, it ends with no result.",
+        "forfeit": f"Whoever has not come in {time} forfeits.",
+        "off": f"There is no clock. With no move in {time}, it ends with no result.",
+    }.get(state, f"The clock is running: {time}.")
+
+
+def describe_elsewhere(game: str, state: str, how: str) -> list[str]:
+    """For somebody who types the protocol by hand, about a game that they are not at."""
+    begun = "has begun" + ", and you forfeit it unless you come" * (how == "tournament")
+    news = {"begun": begun, "turn": "waits for your move", "ended": "has ended with no result"}
+    news |= {"won": "is over, and you have won", "lost": "is over for you: you have lost"}
+    return [f"Game {game} {news[state]}. JOIN {game} goes there."] if state in news else []

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from battleship.core.log import Fired, Laid, read_entries
 from battleship.core.match import Match
+from battleship.core.seats import State
 from battleship.tournament.log import Played
 
 
@@ -17,7 +18,7 @@ def result_of(code: str, log: str, players: Sequence[str | None]) -> Played:
     return Played(
         code,
         players[outcome.winner],
-        no_show=1 - outcome.winner in match.unseen,
+        no_show=match.seats[1 - outcome.winner].state is State.MISSED,
         shots=[side.shots_fired for side in sides],
         hits=[side.hits_scored for side in sides],
     )

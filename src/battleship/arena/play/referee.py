@@ -149,7 +149,7 @@ class _RefereedGame:
         match, cols = self._match, self._match.rules.cols
         log = write_entry(match.opened, match.at, cols)
         log += "".join(write_entry(entry, 0, cols) for entry in self._entries)
-        ending = filing_for(match, (), log, daily_cap=0)
+        ending = filing_for(match, log, daily_cap=0)
         assert isinstance(ending, Ending)
         standings = zip(match.names, ending.standings, strict=True)
         keyed = [replace(standing, key=arena_key(name_key(name))) for name, standing in standings]
@@ -165,7 +165,7 @@ class _RefereedGame:
             self.seats[entry.seat].result.fleet = str(entry.board)
 
     def _clock(self, seat: int) -> float | None:
-        allowed = self._match.seats[seat].clock and self._match.clocks[seat]
+        allowed = self._match.seats[seat].own_clock and self._match.seats[seat].clock
         return allowed / 1000 if allowed else None
 
 

@@ -20,7 +20,7 @@ from battleship.core.text import printable
 from battleship.protocol.commands import MAX_ROWS
 from battleship.protocol.errors import NotFound
 from battleship.protocol.messages import Past
-from battleship.server.lobby.queries import Queries
+from battleship.server.players.queries import Queries
 from battleship.store.history import OPERATOR
 from battleship.store.opening import open_store
 

@@ -1,14 +1,12 @@
-"""What can be asked of a table, and the log entries that each request comes to.
+"""What can be asked of a table: each function gives the entries that it comes to, and does no I/O.
 
-A move is its own entry. The others depend on how the game stands when their turn comes. A player
-is named by `owner`, which is their key.
+It is called when its turn comes, with the match as it then stands. `owner` is a player's key.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
 from random import SystemRandom
-from typing import assert_never
 
+from battleship.core.causes import Cause
 from battleship.core.errors import GameFull, Illegal, NotYourTurn, WrongPhase
 from battleship.core.events import Reason
 from battleship.core.log import (
@@ -16,178 +14,70 @@ from battleship.core.log import (
     Closed,
     Departed,
     Entry,
-    Fired,
     Forfeited,
     Hinted,
     Invited,
     Joined,
     Kind,
-    Laid,
+    Left,
+    Move,
     Renamed,
     Role,
     Started,
 )
 from battleship.core.match import Match
+from battleship.core.seats import ABSENT, NEVER, Seat, State
 from battleship.protocol.errors import NotFound
 from battleship.protocol.names import computer_name
-from battleship.server.games import deadlines
-from battleship.store.filing import owner_of, seat_of, still_invited
+from battleship.store.clock import Clock
 
-Move = Fired | Laid | Forfeited
+Entries = Sequence[Entry]
+Action = Callable[..., Entries]
 
-
-@dataclass(frozen=True, slots=True)
-class Sit:
-    """Take seats. If that fills the game it begins, with the player `first` or else anybody."""
-
-    players: Sequence[Joined]
-    first: str | None = None
-    invited: Sequence[Invited] = ()
-    in_person: bool = True
-    """Otherwise they are put there, and have yet to come."""
+TOGETHER = 2000
+"""Milliseconds for which a look counts as now. Whoever looked before that is asked again."""
+COMPUTER_GRACE = 3000
+"""Milliseconds after which any server may take a computer's turn."""
+# Every newcomer replays the log, so what is not a move must not make it grow for ever.
+_MOST_SEAT_CHANGES = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class Fill:
-    """Give the empty seats to the computer."""
-
-    owner: str
-    level: str
+def nothing(match: Match, clock: Clock) -> Entries:
+    return ()
 
 
-@dataclass(frozen=True, slots=True)
-class StandUp:
-    """Give up a seat in a game that one has not seen begin, or turn it down."""
-
-    owner: str
-
-
-@dataclass(frozen=True, slots=True)
-class Arrive:
-    owner: str
+def move(match: Match, clock: Clock, entry: Move) -> Entries:
+    """Whoever places or fires is looking."""
+    if match.running or isinstance(entry, Forfeited):
+        return (entry,)
+    return [*look(match, clock, [match.seats[entry.seat].owner]), entry]
 
 
-@dataclass(frozen=True, slots=True)
-class CallOff:
-    """End the game with no result, because another player is not there."""
-
-    owner: str
-
-
-@dataclass(frozen=True, slots=True)
-class TakeHint:
-    owner: str
-
-
-@dataclass(frozen=True, slots=True)
-class Rename:
-    owner: str
-    name: str
-
-
-@dataclass(frozen=True, slots=True)
-class Disconnected:
-    owner: str
-    for_good: bool
-
-
-@dataclass(frozen=True, slots=True)
-class ServersGone:
-    hosts: Collection[str]
-
-
-@dataclass(frozen=True, slots=True)
-class CheckClocks:
-    """End the turns that have run out, and renew the seats of those who are connected."""
-
-
-@dataclass(frozen=True, slots=True)
-class Remind:
-    """Tell the viewers again what the game is waiting for."""
-
-
-@dataclass(frozen=True, slots=True)
-class CatchUp:
-    """Read what other servers have appended."""
-
-
-@dataclass(frozen=True, slots=True)
-class Wait:
-    """Do nothing, after all that was asked before."""
-
-
-Request = (
-    Sit
-    | Fill
-    | StandUp
-    | Arrive
-    | CallOff
-    | TakeHint
-    | Rename
-    | Disconnected
-    | ServersGone
-    | CheckClocks
-)
-Action = Move | Request | Remind | CatchUp | Wait
-
-
-@dataclass(frozen=True, slots=True)
-class Circumstances:
-    """What a table knows besides its match."""
-
-    code: str
-    host: str
-    now: int
-    resumed: int
-    here: Collection[int]
-    """The seats whose players are connected to this server."""
-    away: Mapping[str, int]
-    """By owner, since when."""
-
-
-def entries_for(request: Request, match: Match, at: Circumstances) -> Sequence[Entry]:
-    match request:
-        case Sit():
-            return _joining(match, request, at.code)
-        case Fill():
-            return _filling(match, request, at.host)
-        case StandUp(owner):
-            return _standing_up(match, owner)
-        case Arrive(owner):
-            return _arriving(match, owner, at.away)
-        case CallOff(owner):
-            return _calling_off(match, owner, at)
-        case TakeHint(owner):
-            return _taking_a_hint(match, owner)
-        case Rename():
-            return renaming(match, request)
-        case Disconnected(owner, for_good):
-            seat = seat_of(match, owner)
-            return deadlines.leaving(match, seat, at.host, at.now, for_good=for_good)
-        case ServersGone(hosts):
-            return deadlines.orphaned(match, hosts)
-        case CheckClocks():
-            return deadlines.overdue(match, at.now, at.resumed, at.here, at.host)
-        case _:
-            assert_never(request)
-
-
-def _anybody(names: Sequence[str]) -> int:
-    return SystemRandom().randrange(len(names))
-
-
-def seating(match: Match, sit: Sit) -> list[Entry]:
-    entries: list[Entry] = [*sit.invited, *sit.players]
-    seats = [*match.seats, *sit.players]
-    if len(seats) != match.rules.players:
-        return entries
-    owners, terms = [owner_of(seat) for seat in seats], match.opened.invitation
-    first = terms.first if terms else sit.first
-    entries.append(Started(owners.index(first) if first and first in owners else _anybody(owners)))
-    if terms and sit.in_person:
-        newcomers = range(len(match.seats), len(seats))
-        entries += [Arrived(seat) for seat in newcomers if not seats[seat].level]
+def sit(
+    match: Match,
+    clock: Clock,
+    players: Sequence[Joined],
+    invited: Sequence[Invited] = (),
+    first: str | None = None,
+) -> Entries:
+    """If that fills the game it begins, with the player `first` or else anybody."""
+    if match.seat_changes and match.ended:
+        raise NotFound("that game was cancelled")
+    owners = [seat.owner for seat in (*match.seats, *map(Seat.of, players))]
+    if len(set(owners)) < len(owners):
+        raise Illegal("you have a seat in that game already")
+    kept = [seat.name for seat in match.still_invited() if seat.owner not in owners]
+    if kept and len(owners) + len(kept) > match.rules.players:
+        raise GameFull(f"that seat is kept for {' and '.join(kept)}")
+    entries: list[Entry] = [*invited, *players]
+    if len(owners) == match.rules.players:
+        first = match.opened.invitation.first if match.opened.invitation else first
+        entries.append(Started(owners.index(first) if first in owners else _anybody(owners)))
     return entries
+
+
+def _anybody(owners: Sequence[str]) -> int:
+    return SystemRandom().randrange(len(owners))
 
 
 def computers(level: str, how_many: int, host: str) -> list[Joined]:
@@ -197,81 +87,154 @@ def computers(level: str, how_many: int, host: str) -> list[Joined]:
     ]
 
 
-def renaming(match: Match, rename: Rename) -> list[Renamed]:
-    seat = seat_of(match, rename.owner)
-    if seat is None or match.names[seat] == rename.name:
-        return []
-    return [Renamed(seat, rename.name, rename.owner)]
-
-
-def _joining(match: Match, sit: Sit, code: str) -> list[Entry]:
-    if not match.seats:
-        raise NotFound(f"game {code} was cancelled")
-    owners = [owner_of(player) for player in sit.players]
-    if any(seat_of(match, owner) is not None for owner in owners):
-        raise Illegal("you have a seat in that game already")
-    kept = [invited.name for invited in still_invited(match) if invited.key not in owners]
-    if kept and len(match.seats) + len(owners) + len(kept) > match.rules.players:
-        raise GameFull(f"that seat is kept for {' and '.join(kept)}")
-    return seating(match, sit)
-
-
-def _filling(match: Match, fill: Fill, host: str) -> list[Entry]:
+def fill(match: Match, clock: Clock, owner: str, level: str, host: str) -> Entries:
+    """Give the empty seats to the computer."""
     if match.game or match.ended:
         raise WrongPhase("the game has no empty seats")
-    if match.opened.kind not in (Kind.PUBLIC, Kind.PRIVATE) or seat_of(match, fill.owner) != 0:
+    if match.opened.kind not in (Kind.PUBLIC, Kind.PRIVATE) or match.seat_of(owner) != 0:
         raise Illegal("only whoever opened a game with CREATE can give its seats to the computer")
-    entries = seating(
-        match, Sit(computers(fill.level, match.rules.players - len(match.seats), host))
-    )
-    return [*entries, Arrived(0)] if match.opened.invitation else entries
+    return sit(match, clock, computers(level, match.rules.players - len(match.seats), host))
 
 
-def _standing_up(match: Match, owner: str) -> list[Entry]:
-    for invited in still_invited(match):
-        if invited.key == owner:
-            return [Closed("declined", invited.name)]
-    seat = seat_of(match, owner)
-    if seat is None or seat not in match.seats_in():
-        return []
-    if seat in match.unseen:
-        return deadlines.losing(match, [seat], Reason.LEFT)
-    if match.game:
+def look(match: Match, clock: Clock, owners: Collection[str]) -> Entries:
+    """The game is on these players' screens."""
+    seats = list(enumerate(match.seats))
+    if not (come := [n for n, seat in seats if seat.state in ABSENT and seat.owner in owners]):
+        return ()
+    lately = clock.now() - TOGETHER
+    stale = [n for n, seat in seats if seat.state is State.LOOKING and seat.looked < lately]
+    return [*map(Departed, stale), *map(Arrived, come)]
+
+
+def look_away(match: Match, clock: Clock, owner: str) -> Entries:
+    """The player's connection has left the table."""
+    if (number := match.seat_of(owner)) is None or number not in match.seats_in():
+        return ()
+    if match.seats[number].is_tied(match.terms):
+        return match.giving_up([number], Reason.LEFT)
+    return [Departed(number)] if match.seats[number].state is State.LOOKING else ()
+
+
+def stand_up(match: Match, clock: Clock, owner: str) -> Entries:
+    """Turn a seat down, or give one up before anything is at stake."""
+    for kept in match.still_invited():
+        if kept.owner == owner:
+            return [Closed(Cause.DECLINED, kept.name)]
+    if (number := match.seat_of(owner)) is None or number not in match.seats_in():
+        return ()
+    seat = match.seats[number]
+    if match.game is None:
+        arranged = match.invited and (number == 0 or any(k.owner == owner for k in match.invited))
+        return [Closed(Cause.WITHDRAWN, seat.name) if arranged else Left(number)]
+    if seat.state is not State.UNSEEN:
         raise WrongPhase("the game has begun: RESIGN gives it up")
-    if match.invited:  # it was meant for just these players
-        return [Closed("withdrawn", match.names[seat])]
-    return match.giving_up([seat], Reason.LEFT)
+    if match.terms.forfeit:
+        return match.giving_up([number], Reason.LEFT)
+    return void(match, clock, Cause.WITHDRAWN, seat.name)
 
 
-def _arriving(match: Match, owner: str, away: Collection[str]) -> list[Entry]:
-    seat, seats_in = seat_of(match, owner), match.seats_in()
-    if seat is None or seat not in match.unseen or seat not in seats_in:
-        return []
-    if match.opened.kind is Kind.TOURNAMENT:  # which cannot wait for each in turn
-        return [Arrived(seat)]
-    # Whoever got tired of waiting must not lose on time for that.
-    gone = [n for n in seats_in if n not in match.unseen and owner_of(match.seats[n]) in away]
-    return [Arrived(seat), *map(Departed, gone)]
+def leave(match: Match, clock: Clock, owner: str, cause: Cause | None = None) -> Entries:
+    """The player has gone for good."""
+    number = match.seat_of(owner)
+    if match.game is None or number is None or number not in match.seats_in():
+        return stand_up(match, clock, owner)
+    why = [Closed(cause, match.names[number])] if cause else []
+    return [*why, Forfeited([number], Reason.LEFT)]
 
 
-def _taking_a_hint(match: Match, owner: str) -> list[Entry]:
-    seat = seat_of(match, owner)
+def void(match: Match, clock: Clock, cause: Cause, player: str | None = None) -> Entries:
+    """End it with no result."""
+    if match.ended:
+        return ()
+    closed = Closed(cause, player)
+    return [closed, Forfeited(match.seats_in(), Reason.ABORTED)] if match.game else [closed]
+
+
+def lose(match: Match, clock: Clock, number: int, reason: Reason, cause: Cause) -> Entries:
+    return [Closed(cause, match.names[number]), Forfeited([number], reason)]
+
+
+def until_call_off(match: Match, clock: Clock, number: int | None) -> int | None:
+    """The milliseconds until that seat may end the game, if somebody else is holding it up."""
+    if match.game is None or match.terms.forfeit or number not in match.seats_in():
+        return None
+    if set(match.absent) - {number} and not match.fired:
+        return 0
+    other = match.waited_for(number)
+    if number in match.awaited or other.state is not State.PLAYING or other.clock or other.level:
+        return None
+    return max(clock.pauses().deadline(other.since, match.opened.absence) - clock.now(), 0)
+
+
+def call_off(match: Match, clock: Clock, owner: str) -> Entries:
+    if (number := match.seat_of(owner)) is None or number not in match.seats_in() or not match.game:
+        raise WrongPhase("you are not in a game under way")
+    if until_call_off(match, clock, number) != 0:
+        raise Illegal(
+            "a game can be called off only outside a tournament, and only if another player is "
+            "holding it up: by not coming, or by not moving for a long time where there is no clock"
+        )
+    return void(match, clock, Cause.CALLED_OFF, match.names[number])
+
+
+def take_hint(match: Match, clock: Clock, owner: str) -> Entries:
+    seat = match.seat_of(owner)
     if not all(other.level for number, other in enumerate(match.seats) if number != seat):
         raise Illegal("hints are given only in a game against the computer")
     if match.game is None or not (turn := match.game.public.turn) or turn.seat != seat:
         raise NotYourTurn("a hint is given only when it is your turn to fire")
-    return [] if match.hinted else [Hinted(turn.seat)]
+    return () if match.hinted else [Hinted(turn.seat)]
 
 
-def _calling_off(match: Match, owner: str, at: Circumstances) -> list[Entry]:
-    seat, seats_in = seat_of(match, owner), match.seats_in()
-    if match.game is None or seat not in seats_in:
-        raise WrongPhase("you are not in a game under way")
-    for other in seats_in:
-        since = at.away.get(owner_of(match.seats[other]))
-        if other != seat and deadlines.until_call_off(match, other, since, at.now) == 0:
-            return match.giving_up(seats_in, Reason.ABORTED)
-    raise Illegal(
-        "a game can be called off only outside a tournament, and only if a player has never come, "
-        "or has been away for a minute where there is no clock"
-    )
+def rename(match: Match, clock: Clock, owner: str, name: str) -> Entries:
+    seat = match.seat_of(owner)
+    if seat is None or match.ended or match.names[seat] == name:
+        return ()
+    return [Renamed(seat, name, owner)]
+
+
+def servers_gone(match: Match, clock: Clock, hosts: Collection[str]) -> Entries:
+    """For the seats that cannot outlive their server. Nobody is to blame."""
+    seats = [(number, match.seats[number]) for number in match.seats_in()]
+    lost = [n for n, seat in seats if seat.is_tied(match.terms) and seat.host in hosts]
+    if lost and match.game:
+        return void(match, clock, Cause.SERVER, match.names[lost[0]])
+    return match.giving_up(lost, Reason.ABORTED)
+
+
+def next_due(match: Match, clock: Clock) -> int:
+    """When some server must look at this match, if nothing else happens."""
+    due, pauses = NEVER, clock.pauses()
+    for number in match.awaited + match.absent:
+        seat = match.seats[number]
+        at = (
+            seat.since + COMPUTER_GRACE if seat.level else pauses.deadline(seat.since, seat.allowed)
+        )
+        if at < due and (match.game or not seat.level):
+            due = at
+    return due
+
+
+def overdue(match: Match, clock: Clock) -> Entries:
+    """What the time calls for."""
+    if match.seat_changes > _MOST_SEAT_CHANGES and (match.absent or not match.game):
+        return void(match, clock, Cause.RESTLESS)
+    now, pauses, seats = clock.now(), clock.pauses(), match.seats
+    late = [
+        number
+        for number in sorted({*match.awaited, *match.absent})
+        if not (seat := seats[number]).level and now >= pauses.deadline(seat.since, seat.allowed)
+    ]
+    if not late:
+        return ()
+    if match.game is None:
+        return void(match, clock, Cause.LAPSED)
+    if timed_out := [number for number in late if seats[number].timed]:
+        return [Forfeited(timed_out, Reason.TIMEOUT)]
+    if not (absent := [number for number in late if number in match.absent]):
+        return void(match, clock, Cause.UNTOUCHED)
+    if match.terms.forfeit:
+        return [Closed(Cause.NO_SHOW, seats[absent[0]].name), Forfeited(absent, Reason.LEFT)]
+    if unseen := [seats[n] for n in absent if match.terms.queue or seats[n].state is State.UNSEEN]:
+        return void(match, clock, Cause.NO_SHOW, unseen[0].name)
+    return void(match, clock, Cause.LAPSED)

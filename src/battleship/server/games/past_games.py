@@ -9,12 +9,11 @@ from battleship.ai import GAMES_STUDIED, Past
 from battleship.core.errors import Malformed
 from battleship.core.finished import Conduct, FinishedGame, waters_of
 from battleship.core.habits import Habits, habits_of
-from battleship.core.log import Joined
 from battleship.core.rules import Rules, restore_rules
+from battleship.core.seats import Seat
 from battleship.server.fair_share import Share
 from battleship.server.games.thinking import Thinkers
 from battleship.store.base import Store
-from battleship.store.filing import key_of
 from battleship.store.records import Damaged
 
 GAMES_SEARCHED = 50
@@ -25,10 +24,10 @@ class PastGames:
     def __init__(self, store: Store, thinkers: Thinkers) -> None:
         self._store, self._thinkers = store, thinkers
 
-    async def of_seats(self, seats: Sequence[Joined], rules: Rules, payer: Share) -> Past:
+    async def of_seats(self, seats: Sequence[Seat], rules: Rules, payer: Share) -> Past:
         past = {}
         for number, seat in enumerate(seats):
-            if key := key_of(seat):
+            if key := seat.key:
                 games = await self._last(key)
                 past[number] = await self._read(key, _like(rules, games)[:GAMES_STUDIED], payer)
         return past
@@ -71,5 +70,5 @@ def _conduct_in(logs: Sequence[str], key: str) -> list[Conduct]:
     for log in logs:
         with suppress(Malformed):
             game = FinishedGame.from_log(log)
-            found += [game.conduct(n) for n, seat in enumerate(game.seats) if key_of(seat) == key]
+            found += [game.conduct(n) for n, seat in enumerate(game.seats) if seat.key == key]
     return [conduct for conduct in found if conduct]

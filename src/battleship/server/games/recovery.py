@@ -11,16 +11,21 @@ from battleship.core.news import News
 from battleship.protocol.errors import NotFound
 from battleship.store.base import Store
 from battleship.store.check import restore_live
+from battleship.store.events import NoticesLost
 from battleship.store.records import Unavailable, Unreadable, Verdict
 
 logger = logging.getLogger(__name__)
 
 
 class ClaimHeld(Illegal):
-    """Another game holds a seat or a queue that this one needs."""
+    """Another game holds this one's claim, or is the live game of one of its players."""
 
     def __init__(self) -> None:
         super().__init__("you have a seat in another game")
+
+
+class CodeTaken(Illegal):
+    pass
 
 
 class Diverged(Exception):
@@ -34,6 +39,7 @@ async def load(store: Store, code: str) -> tuple[str, Match]:
             return log, restore_live(log)
         except Malformed as error:
             if await store.file(code, Unreadable(log)) is Verdict.STORED:
+                store.events.publish(NoticesLost())  # its players' rows have changed
                 logger.error("game %s is aborted, since its log cannot be read: %s", code, error)
     elif (log := await store.history.log(code)) is None:
         raise NotFound(f"there is no game {code}")
@@ -69,11 +75,22 @@ def start_over(known: str, stored: str | None) -> str:
     return known.splitlines(keepends=True)[0]
 
 
-def failure(verdict: Verdict, tried: str, added: str, match: Match) -> BattleshipError | None:
+def check_opened(verdict: Verdict | None, tried: str, stored: str | None) -> None:
+    """Raise unless a game's first append was stored, though it did not seem so."""
+    if stored is None:
+        raise ClaimHeld if verdict is Verdict.CONFLICT else Unavailable
+    if verdict is Verdict.CONFLICT or not _begins_with(stored, tried):
+        raise CodeTaken
+
+
+def failure(
+    verdict: Verdict, tried: str, log: str, added: str, match: Match
+) -> BattleshipError | None:
     """What became of the lines `tried`, given those that the log turned out to have `added`."""
     if verdict is Verdict.CONFLICT:
         return ClaimHeld()
-    arrived = _begins_with(f"\n{added}", f"\n{tried}")  # the write broke off after its commit
+    # The write may have broken off after its commit.
+    arrived = _begins_with(f"\n{added}", f"\n{tried}") or (tried and log.startswith(tried))
     return None if arrived or not match.seats else Unavailable()
 
 

@@ -7,38 +7,68 @@ appended first, the table catches up and tries the action again.
 
 import asyncio
 import logging
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from types import MappingProxyType
+from typing import Any, Protocol, TypeVarTuple
 
-from battleship._tasks import Tasks, settle
+from battleship._tasks import settle
 from battleship.core.errors import BattleshipError
-from battleship.core.log import Arrived, Entry, Fired, Forfeited, Invited, Joined, Laid, Opened
+from battleship.core.events import Over, Shot
+from battleship.core.log import Kind, Renamed
 from battleship.core.match import Match
-from battleship.core.news import News, Update
-from battleship.core.rated import Unrated, why_unrated
-from battleship.core.view import View
+from battleship.core.news import Begun, News, Update, has_secrets
+from battleship.core.seats import NEVER
 from battleship.protocol.errors import InternalFault
-from battleship.protocol.messages import Absent, Yours
-from battleship.server.games import actions, deadlines, recovery, reports
-from battleship.server.games.actions import Action
-from battleship.server.games.recorder import Recorder
-from battleship.server.games.viewer import Viewer
+from battleship.protocol.messages import Message
+from battleship.server.context import Context
+from battleship.server.events import GameOver, Moved, SeatsChanged
+from battleship.server.fair_share import Share
+from battleship.server.games import actions, recovery
+from battleship.server.games.actions import Action, Entries
+from battleship.server.games.facts import Facts
 from battleship.store import filing
-from battleship.store.base import Store
 from battleship.store.clock import Clock, Timer
-from battleship.store.records import Unavailable, Verdict
+from battleship.store.records import Append, Claim, Unavailable, Verdict
 
 logger = logging.getLogger(__name__)
 
-Done = Callable[[BattleshipError | None], None]
-_NOBODY: Mapping[str, int] = MappingProxyType({})
+LOOK_AGAIN = 250
+"""Milliseconds, for what is due and cannot be done yet."""
 
+Done = Callable[[BattleshipError | None], None]
+_Arguments = TypeVarTuple("_Arguments")
+_Queued = tuple[Action, tuple[Any, ...], Done | None]
 
 # A crowd that arrives together shares one replay. Treat the results as read-only.
 _replay = lru_cache(maxsize=4)(Match.replay)
+
+
+class Viewer(Protocol):
+    owner: str | None
+    seat: int | None
+    """Kept up to date by the table."""
+    confirms: bool
+    """It says when the game is on its screen. Otherwise it is for as long as it is here."""
+    share: Share
+
+    @property
+    def asker(self) -> str:
+        """The key of the player whom it is known to be, even if it does not hold their name."""
+
+    def hear(self, update: Update) -> None:
+        """Stored news, as this viewer may know it."""
+
+    def hear_room(self, message: Message, speaker: str | None = None) -> None:
+        """Something that is in no log: chat, and who comes and goes."""
+
+    def drop(self) -> None:
+        """End a viewer that can no longer be told the truth."""
+
+
+class Computers(Protocol):
+    def play(self, table: "Table", match: Match) -> None:
+        """Called whenever the table has nothing else to do."""
 
 
 @lru_cache(maxsize=4)
@@ -47,291 +77,247 @@ def _spectators_story(code: str, log: str, seconds: int | None) -> Update:
     return replace(match.update(code, story, None), seconds=seconds)
 
 
-class Table:
+class Table(Facts):
     __slots__ = (
+        "__weakref__",
         "_ahead",
-        "_clock",
-        "_host",
+        "_behind",
+        "_claim",
+        "_expected",
         "_log",
-        "_match",
         "_postponed",
         "_queue",
-        "_recorder",
         "_stopped",
-        "_store",
-        "_tasks",
         "_timer",
+        "_unfiled",
         "_wakes",
         "away",
         "busy",
-        "code",
-        "left",
-        "on_idle",
-        "seq",
+        "computers",
         "viewers",
         "wrote_last",
     )
 
-    def __init__(
-        self,
-        code: str,
-        log: str,
-        match: Match,
-        *,
-        host: str,
-        store: Store,
-        recorder: Recorder,
-        clock: Clock,
-        tasks: Tasks,
-    ) -> None:
-        self.code = code
-        self.seq = log.count("\n")
+    def __init__(self, context: Context, code: str, log: str, match: Match) -> None:
+        super().__init__(context, code, log.count("\n"), match)
         self.viewers: tuple[Viewer, ...] = ()
-        self.away = _NOBODY
-        """The owners of seats who are not connected to this game, and since when."""
-        self.left: tuple[str, ...] = ()
-        """Those who have gone on to something else, now that their part is over."""
-        self.busy = False
-        self.wrote_last = False
-        self.on_idle: Callable[[Match], None] | None = None
-        self._log, self._match = log, match
-        self._host, self._store, self._recorder = host, store, recorder
-        self._clock, self._tasks = clock, tasks
-        self._queue: list[tuple[Action, Done | None]] = []
+        self.away: tuple[str, ...] = ()
+        """The owners of seats who are not connected to this game."""
+        self.busy = self.wrote_last = False
+        self.computers: Computers | None = None
+        self._log = log
+        self._queue: list[_Queued] = []
         """The first is the one under way."""
-        self._postponed: tuple[Action, ...] = ()
-        self._ahead: tuple[str, str, Sequence[News]] | None = None
-        """The log, its new lines and their news, while they are being stored."""
-        self._stopped = False
+        self._postponed: tuple[_Queued, ...] = ()
+        self._ahead: tuple[Append, Sequence[News]] | None = None
+        self._claim: Claim | None = None
+        self._expected: Sequence[str] = ()
+        self._behind = self._unfiled = self._stopped = False
         self._timer: Timer | None = None
-        self._wakes = deadlines.NEVER
+        self._wakes = NEVER
 
-    @property
-    def opened(self) -> Opened:
-        return self._match.opened
+    def as_new(self, claim: Claim | None) -> None:
+        """Its log's one line is not stored yet, and goes with the first action."""
+        self.seq, self._claim = 0, claim
 
-    @property
-    def seats(self) -> Sequence[Joined]:
-        return self._match.seats
-
-    @property
-    def names(self) -> Sequence[str]:
-        return self._match.names
-
-    @property
-    def first(self) -> int:
-        return self._match.first
-
-    @property
-    def begun(self) -> bool:
-        return self._match.game is not None
-
-    @property
-    def ended(self) -> bool:
-        return self._match.ended
-
-    @property
-    def invited(self) -> Sequence[Invited]:
-        return filing.still_invited(self._match)
-
-    @property
-    def unseen(self) -> Sequence[int]:
-        return self._match.unseen
-
-    @property
-    def begun_at(self) -> int:
-        return self._match.begun_at
-
-    @property
-    def only_a_loss_counts(self) -> bool:
-        return self._match.hinted and not self._match.ended
-
-    @property
-    def unrated(self) -> Unrated | None:
-        return why_unrated(self._match)
-
-    def seat_of(self, owner: str | None) -> int | None:
-        return filing.seat_of(self._match, owner)
-
-    def since(self, seat: int) -> int:
-        return self._match.since[seat]
-
-    def absences(self) -> dict[int, Absent]:
-        if not (self.away or self._match.unseen):
-            return {}
-        arriving = [v.seat for v in self.viewers if v.seat is not None and not v.confirms]
-        return reports.absences(self._match, self._circumstances(), arriving)
-
-    def summary(self, owner: str) -> Yours | None:
-        return reports.summary(self._stored_match(), owner, self._circumstances())
-
-    def is_in(self, seat: int | None) -> bool:
-        return seat in self._match.seats_in()
-
-    def view_for(self, viewer: Viewer) -> View | None:
-        """All that this viewer has been told, once the game has begun."""
-        match = self._stored_match()
-        return match.game.view(viewer.seat) if match.game else None
+    def expect(self, *owners: str) -> None:
+        """They are about to be attached, and do not confirm: that saves an append for each."""
+        self._expected = owners
 
     def attach(self, viewer: Viewer) -> None:
         """Tell a viewer the story so far, and from now on whatever follows."""
         self.viewers += (viewer,)
-        match, story = _replay(self._log)
-        viewer.seat = filing.seat_of(match, viewer.owner)
-        now, resumed = self._clock.now(), self._clock.resumed()
-        if viewer.seat is None:
-            seconds = match.seconds_left(None, now, resumed)
-            update = _spectators_story(self.code, self._log, seconds)
-        else:
-            update = match.update(self.code, story, viewer.seat, now, resumed)
+        clock, (match, story) = self._context.clock, _replay(self._log)
+        viewer.seat = seat = match.seat_of(viewer.owner)
+        update = match.update(
+            self.code, story if seat is not None else (), seat, clock.now(), clock.pauses()
+        )
+        if seat is None:
+            update = _spectators_story(self.code, self._log, update.seconds)
         if match.ended and match.names != self.names:
             update = replace(update, names=tuple(self.names))
-        self._deliver(update, [viewer])
-        self._note_arrival(viewer)
+        self._deliver(update, viewer)
+        self.submit(actions.overdue)
 
     def detach(self, viewer: Viewer) -> None:
         self.viewers = tuple(other for other in self.viewers if other is not viewer)
-        if self.on_idle and not self.viewers:
-            self.check_idle()  # the computer may be thinking for nobody
+        if not (self.viewers or self.busy):
+            self._work()
 
-    def submit(self, action: Action, done: Done | None = None) -> None:
+    def submit(
+        self,
+        action: Callable[[Match, Clock, *_Arguments], Entries],
+        *arguments: *_Arguments,
+        done: Done | None = None,
+    ) -> None:
         """`done` is called once the viewers have been told, or with the refusal.
 
         With no `done` there is nobody to try again, so the table does that if the store fails.
         Such an action is dropped if the same one is waiting already.
         """
-        if done or not (self._stopped or (action, None) in self._queue[1:]):
-            self._queue.append((action, done))
+        queued = action, arguments, done
+        if done or not (self._stopped or queued in self._queue[1:]):
+            self._queue.append(queued)
             if not self.busy:
                 self._work()
 
-    async def ask(self, action: Action) -> None:
+    async def ask(
+        self, action: Callable[[Match, Clock, *_Arguments], Entries], *arguments: *_Arguments
+    ) -> None:
         """`submit`, for callers that can wait. Raises the refusal."""
         answer: asyncio.Future[BattleshipError | None] = asyncio.Future()
-        self.submit(action, partial(settle, answer))
+        self.submit(action, *arguments, done=partial(settle, answer))
         if error := await answer:
             raise error
 
     async def settled(self) -> None:
         """Wait for all that has been submitted so far."""
-        await self.ask(actions.Wait())
+        if self.busy:
+            await self.ask(actions.nothing)
 
-    def check_idle(self) -> None:
-        """Set the timer and call `on_idle`, as happens after every action."""
-        if not self.busy:
-            self._work()
+    def catch_up(self) -> None:
+        """Read what other servers have appended."""
+        self._behind = True
+        self.submit(actions.nothing)
 
-    def wake(self) -> None:
-        """Do whatever is due, and set the timer for what is not."""
+    def wake(self, *, refile: bool = False) -> None:
+        """Do whatever is due. With `refile`, also store when the game is next due, if it rests."""
         self._cancel_timer()
+        self._unfiled = self._unfiled or refile
         postponed, self._postponed = self._postponed, ()
-        for action in (*postponed, actions.CheckClocks()):
-            self.submit(action)
+        for action, arguments, _ in (*postponed, (actions.overdue, (), None)):
+            self.submit(action, *arguments)
+
+    def remind(self) -> None:
+        """Tell the viewers again what the game is waiting for."""
+        self.submit(actions.nothing, done=lambda _: self._tell(self._match.prompt()))
+
+    def rename(self, owner: str, name: str) -> None:
+        seat = self.seat_of(owner)
+        if not self.ended:
+            self.submit(actions.rename, owner, name)
+        elif seat is not None and not self._ahead:  # its log is closed, so this is not stored
+            self._match.rename(Renamed(seat, name, owner))
+            self._tell(())
 
     def stop(self) -> None:
         """From now on, do nothing that nobody is waiting for."""
         self._cancel_timer()
-        self._stopped, self.on_idle = True, None
+        self._stopped, self.computers = True, None
 
-    def _stored_match(self) -> Match:
+    def _stored(self) -> Match:
         return _replay(self._log)[0] if self._ahead else self._match
-
-    def _circumstances(self) -> actions.Circumstances:
-        here = [viewer.seat for viewer in self.viewers if viewer.seat is not None]
-        now, resumed = self._clock.now(), self._clock.resumed()
-        return actions.Circumstances(self.code, self._host, now, resumed, here, self.away)
 
     def _work(self) -> None:
         self.busy = True
         while self._queue:
+            if self._behind:
+                self._behind = False
+                self._context.tasks.start(self._recover(None, ""))
+                return
             try:
-                if self._begin(self._queue[0][0]):
+                if self._begin(*self._queue[0][:2]):
                     return
             except Exception as error:
                 self._answer(self._as_refusal(error))
             else:
                 self._answer(None)
         self.busy = False
-        if self._wakes == deadlines.NEVER or self._postponed:
+        if not (self.viewers or self._match.running or self._postponed):
+            self._cancel_timer()  # so nothing holds the table, and the store says when it is due
+        elif self._wakes == NEVER or self._postponed:
             self._set_timer()
-        if self.on_idle and self._store.healthy:
-            self.on_idle(self._match)
+        if self.computers and self._context.store.healthy:
+            self.computers.play(self, self._match)
 
-    def _begin(self, action: Action) -> bool:
+    def _begin(self, action: Action, arguments: tuple[Any, ...]) -> bool:
         """Whether the action has to wait for the store."""
-        match = self._match
-        if isinstance(action, (Fired, Laid, Forfeited)):
-            if match.unseen and not isinstance(action, Forfeited) and action.seat in match.unseen:
-                self._append((Arrived(action.seat), action))
-            else:
-                self._append((action,))
-            return True
-        match action:
-            case actions.Remind():
-                self._tell(match.prompt())
-            case actions.Rename() if match.ended:  # its log is closed, so this is not stored
-                for renamed in actions.renaming(match, action):
-                    match.rename(renamed)
-                    self._tell(())
-            case actions.CatchUp():
-                self._tasks.start(self._recover(None, ""))
-                return True
-            case actions.Wait():
-                pass
-            case _:
-                if entries := actions.entries_for(action, match, self._circumstances()):
-                    self._append(entries)
-                    return True
-        return False
-
-    def _append(self, entries: Sequence[Entry]) -> None:
-        if not self._store.healthy:
+        match, context = self._match, self._context
+        clock, store = context.clock, context.store
+        entries = action(match, clock, *arguments) or (match.absent and self._looks())
+        if not (entries or (self._unfiled and not (match.running or match.ended))):
+            return False
+        if not store.healthy:
             raise Unavailable
-        match = self._match
         try:
-            lines, news = match.record(entries, self._clock.now())
-            log, due = self._log + lines, deadlines.next_due(match)
-            self._recorder.append(self.code, match, news, self.seq, lines, log, due, self._appended)
+            lines, news = match.record(entries or (), clock.now())
+            while match.absent and (looks := self._looks()):
+                more_lines, more_news = match.record(looks, clock.now())
+                lines, news = lines + more_lines, news + more_news
         except Exception as error:
             # A single entry that is refused has changed nothing.
-            if len(entries) > 1 or not isinstance(error, BattleshipError):
+            if match.changed or not isinstance(error, BattleshipError):
                 self._reset(self._log)
             raise
-        self._ahead = log, lines, news
+        log, due = self._log + lines, actions.next_due(match, clock)
+        append = Append(
+            self.code, self.seq, lines if self.seq else log, due, self._appended, None, log
+        )
+        if match.changed or not match.running:
+            append.change = filing.filing_for(match, log, context.settings.rated_per_day)
+            append.seats = filing.rows_of(match, self.code, log.count("\n"))
+            append.claim = None if match.game else self._claim
+            match.changed, self._unfiled, self._expected = (), False, ()
+        store.append(append)
+        self._ahead = append, news
         if due < self._wakes:
             self._cancel_timer()
+        return True
+
+    def _looks(self) -> Entries:
+        owners = [viewer.owner for viewer in self.viewers if viewer.owner and not viewer.confirms]
+        return actions.look(self._match, self._context.clock, [*owners, *self._expected])
 
     def _appended(self, verdict: Verdict) -> None:
         assert self._ahead
-        (log, lines, news), self._ahead = self._ahead, None
+        (append, news), self._ahead = self._ahead, None
         if verdict is not Verdict.STORED:
             self._reset(self._log)
-            self._tasks.start(self._recover(verdict, lines))
+            self._context.tasks.start(self._recover(verdict, append.lines))
             return
-        self._log, self.wrote_last = log, True
-        self.seq += lines.count("\n")
-        if update := self._match.update_for_all(self.code, news):
-            self._recorder.count_move()
-            self._deliver(update, self.viewers)
-        else:
-            self._recorder.count(self.code, self._match, news)
-            self._tell(news)
+        self._log, self.wrote_last = append.whole, True
+        self.seq += append.lines.count("\n")
+        if append.change:
+            self._announce(append, news)
+        for item in news:
+            if type(item) is Shot:
+                self._context.stats.moves += 1
+                break
+        self._tell(news, filed=append.change is not None)
         self._answer(None)
         self._work()
 
+    def _announce(self, append: Append, news: Sequence[News]) -> None:
+        events, stats, opened = self._context.events, self._context.stats, self.opened
+        events.publish(SeatsChanged(append.seats))
+        for item in news:
+            if type(item) is Begun:
+                stats.games_started += 1
+                logger.info(
+                    "game %s: %s (%s)", self.code, " v ".join(self.names), opened.rules.brief
+                )
+            elif type(item) is Over:
+                stats.games_finished[item.reason] += 1
+                winner = "nobody" if item.winner is None else self.names[item.winner]
+                logger.info("game %s: %s wins (%s)", self.code, winner, item.reason)
+                pairing = opened.kind is Kind.TOURNAMENT
+                events.publish(GameOver(self.code, opened.origin if pairing else None))
+
     async def _recover(self, verdict: Verdict | None, tried: str) -> None:
         """Catch up with the stored log, and then finish the action that was under way."""
+        store = self._context.store
         try:
-            read = self._store.read_when_possible if verdict else self._store.read
-            added = self._catch_up(await read(self.code))
+            stored = await (store.read_when_possible if verdict else store.read)(self.code)
+            if self.seq == 0:
+                recovery.check_opened(verdict, tried, stored)
+                self.seq = 1
+            added = self._catch_up(stored)
         except Exception as error:
             self._answer(self._as_refusal(error))
         else:
             try_again = verdict is Verdict.CONFLICT and (added or self.ended)
-            if verdict is None:
-                self._answer(None)
-            elif not try_again:
-                self._answer(recovery.failure(verdict, tried, added, self._match))
+            if verdict and not try_again:
+                self._answer(recovery.failure(verdict, tried, self._log, added, self._match))
         self._work()
 
     def _catch_up(self, stored: str | None) -> str:
@@ -351,41 +337,40 @@ class Table:
         return self._log.removeprefix(known)
 
     def _reset(self, log: str) -> None:
-        self._log, self.seq, self._match = log, log.count("\n"), Match.replay(log)[0]
+        self._log, self.seq, self._match = log, self.seq and log.count("\n"), Match.replay(log)[0]
 
-    def _tell(self, news: Sequence[News]) -> None:
-        """Each player gets an update of their own, and the spectators share one."""
-        match, now, resumed = self._match, self._clock.now(), self._clock.resumed()
-        by_seat = defaultdict(list)
+    def _tell(self, news: Sequence[News], *, filed: bool = True) -> None:
+        """Those who may know the same share one update."""
+        match, clock = self._match, self._context.clock
+        now, pauses = clock.now(), clock.pauses()
+        shared = match.update(self.code, news, None, now, pauses, filed=filed)
+        apart = has_secrets(news) or len(match.awaited) > 1
         for viewer in self.viewers:
-            viewer.seat = filing.seat_of(match, viewer.owner)  # seats shift until the game begins
-            by_seat[viewer.seat].append(viewer)
-        for seat, viewers in by_seat.items():
-            self._deliver(match.update(self.code, news, seat, now, resumed), viewers)
-        for viewer in self.viewers if match.unseen else ():
-            self._note_arrival(viewer)
+            if filed:
+                viewer.seat = match.seat_of(viewer.owner)  # seats shift until the game begins
+            if apart and viewer.seat is not None:
+                own = match.update(self.code, news, viewer.seat, now, pauses, filed=filed)
+                self._deliver(own, viewer)
+            else:
+                self._deliver(shared, viewer)
+        self._context.events.publish(Moved(self.code), self.code)
 
-    def _note_arrival(self, viewer: Viewer) -> None:
-        if viewer.owner and viewer.seat in self._match.unseen and not viewer.confirms:
-            self.submit(actions.Arrive(viewer.owner))
-
-    def _deliver(self, update: Update, viewers: Sequence[Viewer]) -> None:
-        for viewer in viewers:
-            try:
-                viewer.hear(update)
-            except Exception:
-                logger.exception("game %s: fault in telling %s", self.code, viewer.owner)
-                self.detach(viewer)
-                viewer.drop()
+    def _deliver(self, update: Update, viewer: Viewer) -> None:
+        try:
+            viewer.hear(update)
+        except Exception:
+            logger.exception("game %s: fault in telling %s", self.code, viewer.owner)
+            self.detach(viewer)
+            viewer.drop()
 
     def _answer(self, refusal: BattleshipError | None) -> None:
         """Finish the action that is under way."""
-        action, done = self._queue[0]
+        queued = self._queue[0]
         try:
-            if done:
+            if done := queued[2]:
                 done(refusal)
-            elif isinstance(refusal, Unavailable) and action not in self._postponed:
-                self._postponed += (action,)
+            elif isinstance(refusal, Unavailable) and queued not in self._postponed:
+                self._postponed += (queued,)
         except Exception:
             logger.exception("game %s: fault in answering an action", self.code)
         del self._queue[0]
@@ -398,14 +383,14 @@ class Table:
 
     def _set_timer(self) -> None:
         """A move does not touch the timer: it wakes early, and is set again."""
-        now = self._clock.now()
-        due = now if self._postponed else deadlines.next_due(self._match, self._clock.resumed())
-        wakes = deadlines.wake_time(self._match, due, now)
+        clock = self._context.clock
+        due = 0 if self._postponed else actions.next_due(self._match, clock)
+        wakes = due if due > clock.now() else clock.now() + LOOK_AGAIN
         if wakes < self._wakes and not self._stopped:
             self._cancel_timer()
-            self._timer, self._wakes = self._clock.call_at(wakes, self.wake), wakes
+            self._timer, self._wakes = clock.call_at(wakes, self.wake), wakes
 
     def _cancel_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer, self._wakes = None, deadlines.NEVER
+        self._timer, self._wakes = None, NEVER

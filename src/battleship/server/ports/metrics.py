@@ -12,13 +12,13 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
-from battleship.server.games.registry import Registry
+from battleship.server.games.tables import Tables
 from battleship.server.stats import COMMIT_BOUNDS, Stats
 from battleship.store.base import Store
 
 
 class Metrics(Collector):
-    def __init__(self, stats: Stats, games: Registry, store: Store) -> None:
+    def __init__(self, stats: Stats, games: Tables, store: Store) -> None:
         self.stats, self._games, self._store = stats, games, store
         self._registry = CollectorRegistry()
         self._registry.register(self)

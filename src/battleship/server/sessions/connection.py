@@ -15,7 +15,8 @@ logger = logging.getLogger(__name__)
 class Receiver(Protocol):
     """A session, as its connection sees it."""
 
-    name: str | None
+    @property
+    def name(self) -> str | None: ...
 
     def start(self) -> None: ...
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from battleship.core import events
-from battleship.core.news import Attendance, Begun, Placing, Seating, Update
+from battleship.core.durations import describe_seconds
+from battleship.core.news import Attendance, Because, Begun, Placing, Seating, Update
 from battleship.core.shot_rules import SHOT_RULES
 from battleship.core.view import View
 from battleship.protocol import messages, moderation, tournaments
@@ -53,10 +54,12 @@ def for_message(message: messages.Message) -> Iterator[str]:
             yield "A moderator has silenced you, so you can play but not chat."
         case messages.Rated(_, rated, _, why_not):
             yield lobby.describe_rated(rated, why_not)
-        case messages.Absent(player, came, seconds, running, call_off):
+        case messages.Absent(player, came, seconds, running):
             yield lobby.describe_absence(player, seconds, came=came, running=running)
+        case messages.Clock(state, seconds, call_off):
+            yield lobby.describe_clock(state, seconds)
             if call_off is not None:
-                when = f"In {call_off} s, " if call_off else ""
+                when = f"In {describe_seconds(call_off)}, " if call_off else ""
                 yield f"{when}CALLOFF ends the game with no result."
 
 
@@ -74,7 +77,7 @@ def for_update(update: Update, view: View | None) -> Iterator[str]:
                 yield wording.describe_game(names, update.rules)
                 if view.must_place:
                     yield from _how_to_place(view)
-            case Seating() | Placing() | Attendance() | events.Placed(board=None):
+            case Seating() | Placing() | Attendance() | Because() | events.Placed(board=None):
                 pass  # their lines say it all
             case _:
                 yield from narrate(item, view, names, catching_up=catching_up)

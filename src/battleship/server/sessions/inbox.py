@@ -1,37 +1,42 @@
-"""Telling one connection what is its player's: invitations, notes, status and a new name.
+"""Telling one connection what is its player's: their rows, and changes to their account.
 
-Nothing is passed along when these change, only that they have. The inbox then reads what is
-stored and says what it has not said yet, so it does the same after a restart or on another server.
+It says whatever it has not said yet, so it does the same after a restart or on another server.
 """
 
+import asyncio
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from typing import Protocol
 
+from battleship.core.causes import Cause
 from battleship.core.log import Kind
+from battleship.core.rules import restore_rules
+from battleship.core.seats import NEVER, Pauses, whole_seconds
 from battleship.protocol import messages, moderation, tournaments
-from battleship.protocol.errors import BadToken, Banned
+from battleship.protocol.errors import BadToken, Banned, NotFound
 from battleship.protocol.messages import Message
+from battleship.server.events import Moved
 from battleship.server.fair_share import Share
+from battleship.server.games import actions
 from battleship.server.games.table import Table
-from battleship.server.lobby.accounts import Accounts, Arrival, Identity
-from battleship.server.lobby.ignoring import Ignoring
-from battleship.server.lobby.presence import Presence
-from battleship.server.lobby.seats import Seats
-from battleship.server.sessions.connection import Connection
-from battleship.server.sessions.reader import Errand
-from battleship.server.sessions.status import StatusFeed
+from battleship.server.lobby import Lobby
+from battleship.server.players.presence import Player
+from battleship.server.sessions.reader import Errand, Rest
 from battleship.server.sessions.table_lines import rated_line
-from battleship.store.records import Note
+from battleship.store.records import Damaged, SeatRow
+from battleship.text import lobby as words
+
+_LOOK_AGAIN_SECONDS = 0.25
+_NOTICES = ("closed", "finished")
+_YOUR_MOVE = ("begun", "away", "placing", "turn")
 
 
 class Recipient(Protocol):
-    connection: Connection
-    identity: Identity | None
+    player: Player | None
     table: Table | None
+    seat: int | None
     confirms: bool
     gone: bool
-    muted: frozenset[str]
     share: Share
 
     def send(self, lines: Iterable[Message] = (), hint: Iterable[str] = ()) -> None: ...
@@ -39,10 +44,6 @@ class Recipient(Protocol):
     def explain(self, lines: Iterable[Message]) -> None: ...
 
     def between_commands(self, errand: Errand) -> None: ...
-
-    def take_name(self, identity: Identity) -> None: ...
-
-    def current_game(self) -> Table | None: ...
 
     async def enter(self, table: Table) -> None: ...
 
@@ -55,137 +56,168 @@ def _account_line(marks: Sequence[str]) -> moderation.Account:
     return moderation.Account("moderator" in marks, "silenced" in marks)
 
 
-def _note_line(note: Note) -> Message:
-    if note.what == "finished":
-        return tournaments.Finished(note.about, note.who)
-    return messages.Closed(note.about, note.what, note.who)
+def _yours(row: SeatRow, now: int, pauses: Pauses) -> messages.Yours:
+    left = (
+        None
+        if row.allowed == NEVER
+        else whole_seconds(pauses.deadline(row.since, row.allowed) - now)
+    )
+    moving = row.state in ("placing", "turn", "playing")
+    return messages.Yours(
+        *(row.game, "begun" if row.state == "away" else row.state, row.how, row.origin),
+        *(row.who, row.reason, None if moving and not row.timed else left, row.unrated is None),
+        *(tuple(row.names.split(",")), restore_rules(row.rules), None if row.timed else left),
+    )
 
 
 class Inbox:
-    def __init__(
-        self,
-        accounts: Accounts,
-        seats: Seats,
-        ignoring: Ignoring,
-        presence: Presence,
-        session: Recipient,
-        arrival: Arrival,
-    ) -> None:
-        self.identity, self.token = arrival.identity, arrival.token
-        self._accounts, self._seats, self._ignoring = accounts, seats, ignoring
-        self._presence, self._session = presence, session
-        self._status: StatusFeed | None = None
-        self._invitations: tuple[str, ...] = ()
-        self._notes: Sequence[Note] = ()
-        self._begun: tuple[str, ...] = ()
-        """Games that have begun without this player."""
-        presence.follow(self)
+    def __init__(self, lobby: Lobby, session: Recipient, player: Player, token: str) -> None:
+        self.player, self.identity, self.token = player, player.identity, token
+        self._lobby, self._session = lobby, session
+        self._told: dict[str, SeatRow] = {}
+        self._follows = False
+        self._sent: object = None
+        self._live: Table | None = None
+        """The player's live game, whose turns are followed here while it is played elsewhere."""
+        lobby.presence.follow(player, self)
 
     def close(self) -> None:
-        self._presence.unfollow(self)
-        if self._status:
-            self._status.close()
-            self._status = None
+        self._lobby.presence.follow(self.player, self, on=False)
+        self._follows = False
+        self._follow_turns(None)
 
-    def games_changed(self, *, invitation: bool) -> None:
-        if invitation or self._status or self._begun:
-            self._session.between_commands(self.refresh)
+    def changed(self) -> None:
+        self._session.between_commands(self.refresh)
 
     def account_changed(self) -> None:
         self._session.between_commands(self.reload_account)
 
     def declined(self, code: str) -> None:
         """This connection did it, and so need not be told."""
-        self._invitations = tuple(other for other in self._invitations if other != code)
+        self._told.pop(code, None)
 
-    async def send_status(self) -> None:
+    def send_status(self) -> Rest:
         """Now, and from now on whenever it changes."""
-        share, write = self._session.share, self._session.connection.write
-        self._status = self._status or StatusFeed(self.identity.key, share, write)
-        self._status.repeat_next()
-        await self.refresh()
-
-    async def refresh(self) -> None:
-        kept = await self._seats.kept(self.identity.key)
-        if (table := self._session.table) and table.opened.kind is Kind.TOURNAMENT:
-            await self._seats.tables([table.code])  # it may have ended on another server
-        await self._tell_invitations(kept)
-        await self._tell_notes()
-        await self._tell_begun(kept)
-        if self._status:
-            await self._tell_status(kept)
+        self._follows, self._sent = True, None
+        return self.refresh()
 
     def tell_marks(self, before: Sequence[str] = ()) -> None:
         if (line := _account_line(self.identity.marks)) != _account_line(before):
             self._session.explain([line])
 
-    async def load_mutes(self) -> None:
-        ignored = await self._ignoring.by(self.identity.key)
-        self._session.muted = frozenset(each.key for each in ignored if each.muted)
-
     async def reload_account(self) -> None:
-        session, old = self._session, self.identity
+        session, old, player = self._session, self.identity, self.player
         try:
-            new = replace(await self._accounts.verify(old.name, self.token), since=old.since)
+            new = await self._lobby.accounts.verify(old.name, self.token)
         except BadToken:
             session.end(messages.Bye("signed-out", "this device has been signed out"))
             return
         except Banned:
             session.ban()
             return
-        await self.load_mutes()
+        await self._lobby.presence.load_ignored([player.key])
         if session.gone or new == old:
             return
-        self.identity = new
-        self._presence.follow(self)
-        if session.identity:
-            session.take_name(new)
+        self.identity = player.identity = new
+        self._lobby.presence.follow(player, self)
         self.tell_marks(old.marks)
         if new.name != old.name:
-            welcome = [messages.Welcome(new.name, self.token)] if session.identity else []
+            welcome = [messages.Welcome(new.name, self.token)] if session.player else []
             session.send([messages.Renamed(old.name, new.name), *welcome])
-            self.games_changed(invitation=False)
+            self.changed()
 
-    async def _tell_invitations(self, kept: Sequence[Table]) -> None:
-        key, told = self.identity.key, self._invitations
-        open_now = {t.code: t for t in kept if any(each.key == key for each in t.invited)}
-        self._invitations = tuple(open_now)
-        for code, table in open_now.items():
-            if code not in told:
-                invited = messages.Invited(code, table.names[0], table.opened.rules)
-                self._session.explain([rated_line(code, table.unrated), invited])
-        for code in (code for code in told if code not in open_now):
-            if all(table.seat_of(key) is None for table in await self._seats.tables([code])):
-                self._session.explain([messages.Closed(code, "withdrawn", None)])
+    def refresh(self) -> Rest:
+        session, player = self._session, self.player
+        self._tell_news()
+        table, begun = session.table, player.having("begun")
+        playing = table and table.begun and table.is_in(session.seat)
+        if table and session.seat is not None and table.terms.queue and not table.begun:
+            if any(row.how == Kind.TOURNAMENT for row in begun):  # which will not wait
+                table.submit(actions.stand_up, player.key)
+        elif begun and session.player and not (session.confirms or player.live or playing):
+            return self._go_to(begun[0])
+        return self._tell_status() if self._follows else None
 
-    async def _tell_notes(self) -> None:
-        notes, told = await self._seats.notes(self.identity.key), self._notes
-        self._notes = notes
-        for note in notes:
-            if note not in told and not self._session.gone:
-                self._session.explain([_note_line(note)])
-                if not self._session.confirms:
-                    await self._seats.forget_note(note.player, note.about)
+    def _tell_news(self) -> None:
+        session, told = self._session, self._told
+        self._told = rows = dict(self.player.rows)
+        for code, row in told.items():
+            if row.state == "invited" and code not in rows:
+                lapsed = self._lobby.context.clock.now() >= row.since + row.allowed
+                session.explain(
+                    [messages.Closed(code, Cause.LAPSED if lapsed else Cause.WITHDRAWN, None)]
+                )
+        for code, row in rows.items():
+            if (old := told.get(code)) and (old.state, old.who) == (row.state, row.who):
+                continue
+            if row.state == "invited":
+                invited = messages.Invited(code, row.who or "", restore_rules(row.rules))
+                session.explain([rated_line(code, row.unrated), invited])
+            elif row.state in _NOTICES:
+                closed = messages.Closed(code, row.reason or "", row.who)
+                session.explain(
+                    [closed if row.state == "closed" else tournaments.Finished(code, row.who)]
+                )
+                if not session.confirms:
+                    self._lobby.context.tasks.start(self._lobby.presence.forget([row]))
+            elif not (session.table and session.table.code == code):
+                session.send(hint=words.describe_elsewhere(code, row.state, row.how))
 
-    async def _tell_begun(self, kept: Sequence[Table]) -> None:
-        session, told = self._session, self._begun
-        if session.confirms or not session.identity:
-            return
-        begun = [t for t in kept if t.begun and t.is_in(t.seat_of(self.identity.key))]
-        self._begun = tuple(table.code for table in begun)
-        for table in (table for table in begun if table is not session.table):
-            if not session.current_game():
-                await session.enter(table)
-            elif table.code not in told:
-                session.send(hint=[f"Game {table.code} has begun. You go there after this one."])
+    async def _go_to(self, row: SeatRow) -> None:
+        with suppress(NotFound, Damaged):
+            await self._session.enter(await self._lobby.tables.find(row.game))
+        if self._follows and (rest := self._tell_status()):
+            await rest
 
-    async def _tell_status(self, kept: Sequence[Table]) -> None:
-        key = self.identity.key
-        tables = [*filter(None, [await self._seats.current(key)]), *kept]
-        untold = await self._seats.untold(key)
-        if self._session.identity:
-            held = "here"
-        else:
-            held = "elsewhere" if await self._presence.held([key]) else "nowhere"
-        if self._status:  # unless the connection has gone meanwhile
-            self._status.show(tables, untold, messages.Status(self.identity.name, held))
+    def _tell_status(self) -> Rest:
+        """The store is asked only about what this server does not know."""
+        live = self.player.live
+        table = self._lobby.tables.get(live.game) if live else None
+        if (live and not table) or not self.player.holder:
+            return self._ask_and_tell_status(live)
+        self._write_status(table, "here" if self._session.player else "elsewhere")
+        return None
+
+    async def _ask_and_tell_status(self, live: SeatRow | None) -> None:
+        table = None
+        with suppress(NotFound, Damaged):
+            table = await self._lobby.tables.find(live.game) if live else None
+        held = "elsewhere" if await self._lobby.presence.held([self.player.key]) else "nowhere"
+        if self._follows:  # unless the connection has gone meanwhile
+            self._write_status(table, "here" if self._session.player else held)
+
+    def _write_status(self, live: Table | None, held: str) -> None:
+        self._follow_turns(None if live is self._session.table else live)
+        fresh = live.row_of(self.player.key) if live else None
+        rows = [
+            (fresh if fresh and row.bound and row.game == fresh.game else row)._replace(
+                seq=0, made=0
+            )
+            for row in sorted(self.player.rows.values(), key=_urgency)
+            if row.state not in _NOTICES
+        ]
+        clock, status = self._lobby.context.clock, messages.Status(self.identity.name, held)
+        now, pauses = clock.now(), clock.pauses()
+        if (state := (rows, status, pauses.resumed)) != self._sent:
+            self._sent = state
+            self._session.send([*(_yours(row, now, pauses) for row in rows), status])
+
+    def _follow_turns(self, table: Table | None) -> None:
+        events = self._lobby.context.events
+        if self._live:
+            events.unsubscribe(Moved, self._moved, self._live.code)
+        self._live = table
+        if table:
+            events.subscribe(Moved, self._moved, table.code)
+
+    def _moved(self, event: Moved) -> None:
+        """Shots never wait, so a client whose share is used up gets only the newest status."""
+        self._lobby.context.events.unsubscribe(Moved, self._moved, event.game)
+        if self._session.share.used_up:
+            asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, self._moved, event)
+        elif self._follows:
+            self.changed()
+
+
+def _urgency(row: SeatRow) -> tuple[bool, bool, int]:
+    return not row.bound, row.state not in _YOUR_MOVE, row.made

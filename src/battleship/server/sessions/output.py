@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 
 from battleship.core.events import Shot, Turn
 from battleship.core.news import Update
 from battleship.core.view import View
-from battleship.protocol.events import update_as_text
+from battleship.protocol.events import write_update
 from battleship.protocol.messages import Message
 from battleship.server.fair_share import SECONDS_A_MOVE, Share
 from battleship.server.sessions import hints
@@ -26,9 +25,10 @@ def hint_lines(hint: Iterable[str]) -> bytes:
     return "".join([f"# {line}".rstrip() + "\n" for line in hint]).encode()
 
 
-@lru_cache(maxsize=2)
 def news(update: Update) -> bytes:
-    return update_as_text(update).encode()
+    if update.text is None:
+        update.text = lines(write_update(update))
+    return update.text
 
 
 def draw(update: Update, view: View | None, payer: Share) -> bytes:
@@ -40,11 +40,13 @@ def draw(update: Update, view: View | None, payer: Share) -> bytes:
         return hint_lines(hints.for_update(update, view))
 
 
-def for_spectators(update: Update, payer: Share) -> tuple[bytes, bytes]:
+def for_spectators(update: Update, payer: Share, hinted: bool) -> tuple[bytes, bytes]:
     """The lines and hints, and then the picture of the boards, which the next turn's replaces.
 
     The first spectator to ask pays for all.
     """
+    if not hinted:
+        return news(update), b""
     if update not in _drawn:
         cut = len(update.news) - any(isinstance(item, Turn) for item in update.news[-1:])
         said, picture = (

@@ -3,24 +3,22 @@
 import asyncio
 import logging
 
-from battleship._tasks import Tasks
 from battleship.ai import Level, find_level
 from battleship.core.errors import BattleshipError
 from battleship.core.events import Reason
 from battleship.core.log import Forfeited
 from battleship.core.news import Update
 from battleship.core.rules import CLASSIC
+from battleship.core.seats import State
 from battleship.protocol.messages import Message
 from battleship.protocol.raw import GAME_OVER, SILENCE, RawConnection
-from battleship.server.fair_share import Share
+from battleship.server.games import actions
 from battleship.server.limits import Bucket
-from battleship.server.lobby.accounts import anonymous_bot
-from battleship.server.lobby.matchmaking import Matchmaker
-from battleship.server.lobby.presence import Presence
-from battleship.server.lobby.rooms import Rooms
+from battleship.server.lobby import Lobby
+from battleship.server.players.accounts import anonymous_bot
+from battleship.server.players.presence import Player
 from battleship.server.sessions.connection import Connection
 from battleship.server.sessions.session import Session
-from battleship.server.settings import Settings
 from battleship.store.base import RETRY_SECONDS
 from battleship.store.records import Unavailable
 
@@ -28,47 +26,36 @@ logger = logging.getLogger(__name__)
 
 
 class RawSession(Session):
-    __slots__ = ("_matchmaker", "_raw", "_settings", "_silence", "_tasks", "_warnings")
+    __slots__ = ("_raw", "_silence", "_warnings")
 
-    forfeits_on_leaving = True
-
-    def __init__(
-        self,
-        connection: Connection,
-        share: Share,
-        presence: Presence,
-        rooms: Rooms,
-        matchmaker: Matchmaker,
-        settings: Settings,
-        tasks: Tasks,
-    ) -> None:
-        super().__init__(connection, share, presence, rooms)
-        self._matchmaker, self._settings, self._tasks = matchmaker, settings, tasks
+    def __init__(self, lobby: Lobby, connection: Connection) -> None:
+        share = lobby.shares.of_raw_bots(connection.origin or connection.address)
+        super().__init__(lobby, connection, share)
         self._raw = RawConnection()
         self._silence: asyncio.TimerHandle | None = None
         self._warnings: Bucket | None = None
 
     @property
     def own_clock(self) -> int:
-        return round(self._settings.raw_clock * 1000)
+        return round(self.lobby.settings.raw_clock * 1000)
 
     def start(self) -> None:
-        self.take_name(anonymous_bot())
+        self.take_name(Player(anonymous_bot()))
         logger.info("%s joins from %s", self.name, self.connection.address)
         self.find_game(None)
 
     def find_game(self, level: Level | None) -> None:
-        if level is None and (name := self._settings.raw_opponent):
+        if level is None and (name := self.lobby.settings.raw_opponent):
             level = find_level(name)
-        self._tasks.start(self._take_seat(level))
+        self.lobby.context.tasks.start(self._take_seat(level))
 
     async def _take_seat(self, level: Level | None) -> None:
         while not self.gone:
             try:
                 if level:
-                    table = await self._matchmaker.play_computer(self, CLASSIC, level)
+                    table = await self.lobby.matchmaker.play_computer(self, CLASSIC, level)
                 else:
-                    table = await self._matchmaker.quick_match(self, CLASSIC)
+                    table = await self.lobby.matchmaker.quick_match(self, CLASSIC)
             except Unavailable:
                 await asyncio.sleep(RETRY_SECONDS)
             except BattleshipError as error:
@@ -108,23 +95,33 @@ class RawSession(Session):
         except BattleshipError as error:
             self._answered(error)
         else:
-            self.table.submit(move, self._answered)
+            self.table.submit(actions.move, move, done=self._answered)
 
     def hear(self, update: Update) -> None:
-        if self.seat is None:  # its place in the queue was lost with the database
-            self.leave_table()
-            self.find_game(None)
-        elif (public := update.public) is None:
+        table, seat, public = self.table, self.seat, update.public
+        assert table is not None
+        if seat is None:  # its place in the queue was lost with the database
+            self._queue_again()
+        elif public is None:
             pass
-        elif request := self._raw.ask(public, self.seat):
-            self.connection.write(request)
         elif public.outcome:
-            self._presence.saw_end(self.signed_in(), update.code)
-            self.leave_table(quietly=True)
-            self.connection.write(GAME_OVER)
-            self.end()
+            if row := self.signed_in().rows.get(update.code):
+                self.lobby.context.tasks.start(self.lobby.presence.forget([row]))
+            if table.requeues(seat):
+                self._queue_again()
+            else:
+                self.leave_table(quietly=True)
+                self.connection.write(GAME_OVER)
+                self.end()
+        # It is asked nothing until its clock runs, so a game that never starts leaves no trace.
+        elif table.seats[seat].state is State.PLAYING and (request := self._raw.ask(public, seat)):
+            self.connection.write(request)
 
-    def hear_room(self, message: Message | None, speaker: str | None = None) -> None:
+    def _queue_again(self) -> None:
+        self.leave_table(quietly=True)
+        self.find_game(None)
+
+    def hear_room(self, message: Message, speaker: str | None = None) -> None:
         """The raw protocol has no words for this."""
 
     def notice(self, message: Message) -> None:
@@ -145,7 +142,7 @@ class RawSession(Session):
         if again := self._raw.refuse():
             self.connection.write(again)
         else:
-            self.table.submit(Forfeited([self.seat], Reason.REFUSALS))
+            self.table.submit(actions.move, Forfeited([self.seat], Reason.REFUSALS))
 
     def lost(self, *, cleanly: bool) -> None:
         self._raw.withdraw()

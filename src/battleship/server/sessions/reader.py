@@ -5,25 +5,26 @@ import logging
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Protocol
 
-from battleship._tasks import Tasks
 from battleship.core.errors import BattleshipError, Malformed
+from battleship.core.text import printable
 from battleship.protocol import messages
-from battleship.protocol.commands import Command, Fire, Place
+from battleship.protocol.commands import Command
 from battleship.protocol.errors import BadPassword, InternalFault, NotFound, TooFast
 from battleship.protocol.lines import LineReader
 from battleship.protocol.verbs import VERBS, parse_command
+from battleship.server.context import Context
 from battleship.server.fair_share import Share
 from battleship.server.limits import BURST_SECONDS, Bucket
 from battleship.server.sessions import output
 from battleship.server.sessions.connection import Connection
-from battleship.server.settings import Settings
 
 logger = logging.getLogger(__name__)
 
 _FLOOD = 1000
 """This many commands over the limit end the connection."""
+_LONGEST_TAG = 32
 _READ_AHEAD = 64 << 10
-_SHORT_LINE = 48
+_SHORT_LINE = 64
 """A FIRE this long has too few shots to be worth measuring."""
 _GUESSES = {verb for verb, each in VERBS.items() if {"game", "code"} & set(each.usage.split())}
 _GUESSES.add("PASSWORD")
@@ -31,7 +32,7 @@ _GUESSES.add("PASSWORD")
 
 Rest = Coroutine[Any, Any, None] | None
 """What is left of a command that has to wait for something."""
-Errand = Callable[[], Coroutine[Any, Any, None]]
+Errand = Callable[[], Rest]
 
 
 class Obeyer(Protocol):
@@ -42,44 +43,41 @@ class Obeyer(Protocol):
 
 def _is_urgent(words: Sequence[str]) -> bool:
     """Whether a clock may be running out, or the client giving the connection up."""
-    coming_back = words[:1] == ["HELLO"] and len(words) == 3
-    return coming_back or words[:1] in (["FIRE"], ["PLACE"], ["RESIGN"], ["SAY"], ["PING"])
+    coming_back = words[:1] == ["HELLO"] and len(words) >= 3
+    return coming_back or words[:1] in (
+        ["FIRE"],
+        ["PLACE"],
+        ["RESIGN"],
+        ["SAY"],
+        ["SEEN"],
+        ["PING"],
+    )
 
 
 class CommandReader:
     def __init__(
-        self,
-        session: Obeyer,
-        connection: Connection,
-        share: Share,
-        settings: Settings,
-        tasks: Tasks,
+        self, session: Obeyer, connection: Connection, share: Share, context: Context
     ) -> None:
-        self.input_ended = False
-        self.in_command = False
+        self.input_ended = self.busy = False
         self.in_move = False
         """Set it on submitting a move, and call `move_answered`."""
         self._session: Obeyer | None = session
-        self._connection, self._share, self._tasks = connection, share, tasks
-        self._rate = rate = settings.commands_per_second
+        self._connection, self._share, self._tasks = connection, share, context.tasks
+        self._rate = rate = context.settings.commands_per_second
         self._allowed = Bucket(rate, rate * BURST_SECONDS)
         self._excess = Bucket(rate, _FLOOD)
-        self._lines = LineReader(settings.max_line)
+        self._lines = LineReader(context.settings.max_line)
         self._errands: tuple[Errand, ...] = ()
+        self._line = self._tag = ""
         self._reading = True
         self._looping = self._refused_last = False
-
-    def is_clear(self) -> bool:
-        """Whether a shot that arrives now may be played without coming through here."""
-        held_up = self.in_command or self.in_move or self._connection.congested
-        return self._lines.idle and not (held_up or self._refused_last)
 
     def receive(self, data: bytes) -> None:
         if self._session is None:
             return
         if len(data) > self._lines.limit and b"\n" not in data:  # an endless line is a flood too
             self._count_excess(len(data) / self._lines.limit)
-        self._lines.feed(data)
+        self._lines.unread += data
         self.go_on()
 
     def end_input(self) -> None:
@@ -93,7 +91,8 @@ class CommandReader:
         """Do something that the client did not ask for, when none of its commands is under way."""
         if self._session and errand not in self._errands:
             self._errands += (errand,)
-            asyncio.get_running_loop().call_soon(self.go_on)
+            if not self.busy:
+                asyncio.get_running_loop().call_soon(self.go_on)
 
     def move_answered(self, error: BattleshipError | None) -> None:
         if error:
@@ -102,32 +101,45 @@ class CommandReader:
         else:
             self._allowed.give(1)
         self.in_move = False
-        if self._lines.unread or self._errands or self.input_ended or not self._reading:
-            self.go_on()
+        if not self.busy:
+            self._answered()
+            if self._lines.unread or self._errands or self.input_ended or not self._reading:
+                self.go_on()
 
     def go_on(self) -> None:
         """Take lines until one has to wait."""
         if self._looping:  # a move can be refused before it has even been submitted
             return
         self._looping = True
-        while not (held_up := self.in_command or self.in_move or self._connection.congested):
-            if not (self._session and self._take_line()):
+        while not (held_up := self.busy or self.in_move or self._connection.congested):
+            if not (
+                self._session and (self._take_errand() if self._errands else self._take_line())
+            ):
                 break
         self._looping = False
         reading = not held_up or len(self._lines.unread) < _READ_AHEAD
-        if self._session and self.input_ended and not held_up:
+        if self.input_ended and self._session and not held_up:
             self._session.end()
-        elif self._session and reading != self._reading:
+        elif reading != self._reading and self._session:
             self._reading = reading
             self._connection.set_reading(reading)
 
+    def _take_errand(self) -> bool:
+        errand, self._errands = self._errands[0], self._errands[1:]
+        if rest := self._share.call_charged(errand):
+            self.busy = True
+            self._tasks.start(self._finish_errand(rest))
+        return True
+
+    async def _finish_errand(self, rest: Coroutine[Any, Any, None]) -> None:
+        try:
+            await self._share.run_charged(rest)
+        finally:
+            self.busy = False
+            self.go_on()
+
     def _take_line(self) -> bool:
         """False if no whole line has arrived."""
-        if self._errands:
-            self.in_command = True
-            self._tasks.start(self._run_errand(self._errands[0]))
-            self._errands = self._errands[1:]
-            return True
         try:
             line = self._lines.next_line()
         except Malformed as error:
@@ -136,44 +148,49 @@ class CommandReader:
             return True
         if line is None:
             return False
+        if line.startswith(":"):
+            self._tag, _, line = line.partition(" ")
+        self._line = line
         if line.startswith("FIRE ") and len(line) < _SHORT_LINE and not self._refused_last:
-            self._begin(line)  # an ordinary shot never waits, and needs no task
+            rest = self._begin()  # the fair share neither measures an ordinary shot nor delays it
+        elif self._share.must_wait or self._is_guess():
+            rest = self._begin_later()
         else:
-            self.in_command = True
-            self._tasks.start(self._run_in_turn(line))
+            rest = self._share.call_charged(self._begin)
+        if rest:
+            self.busy = True
+            self._tasks.start(self._finish(rest))
+        elif not self.in_move:
+            self._answered()
         return True
 
-    async def _run_errand(self, errand: Errand) -> None:
-        try:
-            await self._share.run_charged(errand())
-        finally:
-            self.in_command = False
-            self.go_on()
+    def _is_guess(self) -> bool:
+        return not _GUESSES.isdisjoint(self._line.upper().split(maxsplit=1)[:1])
 
-    async def _run_in_turn(self, line: str) -> None:
-        words, wrong_codes = line.upper().split(maxsplit=3), self._share.of_address.wrong_codes
-        if guessing := not _GUESSES.isdisjoint(words[:1]):
-            await wrong_codes.wait()
-        try:
-            async with self._share.turn(urgent=_is_urgent(words)):
-                await self._share.run_charged(self._run(line))
-        except Exception as error:
-            if guessing and isinstance(error, NotFound | BadPassword):
-                # A password is easier to guess than a code, so an address gets one try a second.
-                wrong_codes.spend(self._rate if isinstance(error, BadPassword) else 1)
-            self._refuse(error)
-        self.in_command = False
-        self.go_on()
-
-    async def _run(self, line: str) -> None:
-        if rest := self._begin(line):
+    async def _begin_later(self) -> None:
+        if rest := self._begin():
             await rest
 
-    def _begin(self, line: str) -> Rest:
+    async def _finish(self, rest: Coroutine[Any, Any, None]) -> None:
+        try:
+            if self._is_guess():
+                await self._share.of_address.wrong_codes.wait()
+            async with self._share.turn(urgent=_is_urgent(self._line.upper().split(maxsplit=3))):
+                await self._share.run_charged(rest)
+        except Exception as error:
+            self._refuse(error)
+        finally:
+            rest.close()
+        self.busy = False
+        if not self.in_move:
+            self._answered()
+            self.go_on()
+
+    def _begin(self) -> Rest:
         counted = self._refused_last = False
         try:
-            command = parse_command(line)
-            if not isinstance(command, (Fire, Place)):  # a move counts only if it is refused
+            command = parse_command(self._line)
+            if not (command and command.is_move):  # a move counts only if it is refused
                 counted = True
                 if not self._count_command() and command:
                     raise self._too_fast()
@@ -184,10 +201,21 @@ class CommandReader:
                 self._count_command()
             return None
 
+    def _answered(self) -> None:
+        if self._tag and self._session:
+            self._connection.write(
+                output.lines([messages.Done(printable(self._tag[1 : _LONGEST_TAG + 1]))])
+            )
+        self._line = self._tag = ""
+
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, BattleshipError):
             logger.error("fault in a command from %s", self._connection.address, exc_info=error)
             error = InternalFault()
+        if isinstance(error, NotFound | BadPassword) and self._is_guess():
+            # A password is easier to guess than a code, so an address gets one try a second.
+            tries = self._rate if isinstance(error, BadPassword) else 1
+            self._share.of_address.wrong_codes.spend(tries)
         self._refused_last = True
         self._connection.connections.count_refusal(error.code)
         if self._session:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from battleship.store.clock import SILENT_AFTER, Clock
 from battleship.store.cluster import Cluster, Online
+from battleship.store.events import AppendedElsewhere, Notice, NoticesLost
 from battleship.store.postgres.connection import CHANNEL, DEAD_AFTER, NOW, LastingConnection
 from battleship.store.postgres.store import PostgresStore
 from battleship.store.records import Unavailable
@@ -96,20 +97,16 @@ class PostgresCluster(Cluster):
             "SELECT game, dead FROM live, LATERAL (SELECT array("
             "   SELECT unnest(string_to_array(hosts, ',')) EXCEPT"
             "   SELECT host FROM servers WHERE beat > $1 OR host = $2) AS dead) AS judged"
-            " WHERE hosts NOT IN ('', $2) AND dead <> '{}'",
+            " WHERE wake = 0 AND hosts NOT IN ('', $2) AND dead <> '{}'",
             now - DEAD_AFTER if can_judge else 0,
             self.host,
         )
         return {row[0]: row[1] for row in rows}
 
-    async def _last_pause(self) -> int:
-        """Where other servers were running all along, there was no pause to make up for."""
-        [(resumed,)] = await self._store.query(
-            "SELECT coalesce(max(resumed), $1) FROM servers WHERE beat > $1 - $2",
-            self._clock.now(),
-            SILENT_AFTER,
-        )
-        return int(resumed)
+    async def _resumed_by_others(self) -> int | None:
+        select = "SELECT max(resumed) FROM servers WHERE beat > $1"
+        [(resumed,)] = await self._store.query(select, self._clock.now() - SILENT_AFTER)
+        return resumed and int(resumed)
 
     async def _beat(self) -> None:
         """Say that this server lives, and take the database's time and the others' pauses."""
@@ -130,15 +127,16 @@ class PostgresCluster(Cluster):
                 f" array_agg(host) FILTER (WHERE beat > {NOW} - {DEAD_AFTER})"
                 " FROM servers WHERE host <> $1",
                 self.host,
-                clock.resumed(),
+                clock.pauses().resumed,
             )
         if clock.now() - asked < _SLOW_ANSWER:  # or else it is no longer that time
             clock.set(now)
-        clock.resume_from(resumed or 0)
+        if resumed and resumed > clock.pauses().resumed:
+            clock.note_pauses((resumed, resumed))
         clock.beat()
         before, self._others_alive = self._others_alive, set(alive or ())
         if before - self._others_alive:
-            self.on_server_lost()
+            self._store.events.publish(NoticesLost())
         self._notices_wanted.set()
 
     async def _beat_after_outage(self) -> None:
@@ -149,7 +147,7 @@ class PostgresCluster(Cluster):
         sender, *games = payload.split(" ")
         if sender != self._signature:
             for game in games:
-                self.on_append(game)
+                self._store.events.publish(AppendedElsewhere(game))
             if not games:
                 self._notices_wanted.set()
 
@@ -165,7 +163,7 @@ class PostgresCluster(Cluster):
                 ):
                     self._last_notice = number
                     if host != self.host:
-                        self.on_notice(body)
+                        self._store.events.publish(Notice(body))
 
     async def _write_comings(self) -> None:
         comings, self._comings = self._comings, {}

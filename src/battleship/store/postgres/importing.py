@@ -18,6 +18,7 @@ async def fill(store: Store, tables: Mapping[str, Iterable[Sequence[object]]]) -
         # The clocks of copied games must stand still until a server starts.
         if await has_a_server(connection):
             raise Unusable(f"{store.label} is in use by a running server")
+        await connection.execute("DELETE FROM alive")
         for name, rows in tables.items():
             if await connection.fetch(f"SELECT FROM {name} LIMIT 1"):
                 raise Unusable(f"{store.label} is not empty: it has players or games already")
@@ -25,10 +26,6 @@ async def fill(store: Store, tables: Mapping[str, Iterable[Sequence[object]]]) -
                 name, records=rows, columns=schema.SHARED[name].split(), timeout=LONG_JOB
             )
             counts[name] = int(status.split()[-1])
-        await connection.execute(
-            "UPDATE live SET seq = length(log) - length(replace(log, E'\\n', ''))",
-            timeout=LONG_JOB,
-        )
         for name in tables:
             if "id" in schema.SHARED[name].split():
                 await connection.execute(

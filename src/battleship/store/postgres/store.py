@@ -7,7 +7,6 @@ NOTIFY, so a game played on one server costs the others nothing.
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -29,12 +28,12 @@ from battleship.store.postgres.url import parse_url
 from battleship.store.records import (
     Append,
     Damaged,
+    Listing,
     Sql,
     Unavailable,
-    Unreadable,
     Verdict,
     as_text,
-    damage_note,
+    checked,
 )
 
 _GAMES_A_STATEMENT = 400  # their codes must fit the 8,000 bytes of one NOTIFY
@@ -67,13 +66,7 @@ async def _despite_deadlocks(write: Callable[[], Awaitable[_Result]]) -> _Result
 
 
 def _logs(rows: Sequence[Sequence[Any]]) -> dict[str, str]:
-    """From rows of game, log and seq. No append could follow a log of the wrong length."""
-    logs = {}
-    for game, data, seq in rows:
-        logs[game] = as_text(data)
-        if data.count(b"\n") != seq:
-            logs[game] += damage_note(f"{seq} lines were stored")
-    return logs
+    return {game: checked(as_text(data), seq) for game, data, seq in rows}
 
 
 class PostgresStore(Store):
@@ -130,9 +123,8 @@ class PostgresStore(Store):
 
     async def overdue(self) -> Sequence[str]:
         before = self._clock.now() - _FOLLOWERS_FIRST
-        return [
-            game for (game,) in await self.query("SELECT game FROM live WHERE due <= $1", before)
-        ]
+        running = await self.query("SELECT game FROM live WHERE wake = 0 AND due <= $1", before)
+        return [game for (game,) in running] + await live.awake(self.query, self._clock.now())
 
     async def damage(self) -> Sequence[str]:
         """Reads every row. Indexes are for PostgreSQL's own pg_amcheck."""
@@ -184,17 +176,20 @@ class PostgresStore(Store):
 
     async def _apply_change(self, connection: Connection, append: Append) -> None:
         sql, date = as_sql(connection), self._clock.date()
-        async with connection.transaction():
-            if isinstance(append.change, Unreadable):
-                seq = await connection.fetchval("SELECT seq FROM live WHERE game = $1", append.game)
-                append = replace(append, seq=seq or 0)
-            elif append.seq == 0:
-                await live.open_game(sql, append.game, date)
-            if not await self._advance(connection, [append]):
-                raise live.LostRace
-            await live.apply_change(sql, append, date)
+        notify = f"CASE WHEN shared THEN pg_notify('{CHANNEL}', '{self.signature} ' || game) END"
+        try:
+            async with connection.transaction():
+                await live.apply_change(sql, append, append.seq, date, notify)
+                # The insert may have waited for another server to file a game with this code.
+                opens = append.seq == 0 and isinstance(append.change, Listing)
+                if opens and await sql("SELECT 1 FROM games WHERE code = $1", append.game):
+                    raise live.LostRace
+        except asyncpg.UniqueViolationError as error:
+            if error.as_dict().get("constraint_name") == "one_live_game":
+                raise live.LostRace from None
+            raise
 
     async def _probe(self) -> None:
         for lasting in (self._moves, self.queries):
             async with lasting.use() as connection:
-                await connection.execute("DELETE FROM claims WHERE false")
+                await connection.execute("DELETE FROM seats WHERE false")

@@ -1,16 +1,15 @@
-"""With one server, sequence numbers are checked in memory, where the live logs are kept too."""
+"""With one server, running games are kept in memory too, and their appends are checked there."""
 
-import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from battleship.store import live, schema
+from battleship.store import journal, live, schema
 from battleship.store.base import Store
 from battleship.store.clock import Clock
+from battleship.store.journal import JournalWriter, LiveLog
 from battleship.store.records import (
     Append,
     Damaged,
@@ -21,13 +20,16 @@ from battleship.store.records import (
     Unreadable,
     Unusable,
     Verdict,
+    checked,
 )
-from battleship.store.sqlite import file, journal
+from battleship.store.sqlite import file
 from battleship.store.sqlite.connection import Connection
-from battleship.store.sqlite.journal import JournalWriter, LiveLog
 from battleship.store.sqlite.statements import Locked
 
-_CHANGE = attrgetter("change")
+
+class _Refused(Exception):
+    def __init__(self, append: Append, verdict: Verdict) -> None:
+        self.append, self.verdict = append, verdict
 
 
 class SqliteStore(Store):
@@ -43,8 +45,6 @@ class SqliteStore(Store):
         self._live: dict[str, LiveLog] = {}
         self._journal: JournalWriter | None = None
         """None while `_live` may differ from the disk."""
-        self._opening: dict[str, asyncio.Event] = {}
-        """Look-ups can see a new game's rows a moment before it gets into `_live`."""
 
     async def _connect(self) -> None:
         path = self._path
@@ -64,6 +64,7 @@ class SqliteStore(Store):
             )
             self._held.push_async_callback(self._connection.close)
             if self._serving:
+                await self.query("SELECT 1 FROM live NOT INDEXED LIMIT 1")  # no game goes without
                 self._load()
         except (OSError, sqlite3.Error, Unavailable, Damaged) as error:
             cause = error.strerror if isinstance(error, OSError) else error.__cause__ or error
@@ -102,8 +103,8 @@ class SqliteStore(Store):
             self.pause(Unavailable("its disk does not answer"))
 
     async def overdue(self) -> Sequence[str]:
-        now = self._clock.now()
-        return [game for game, log in self._live.items() if log.due <= now]
+        resting = await live.awake(self.query, now := self._clock.now())
+        return [game for game, log in self._live.items() if log.due <= now] + resting
 
     async def damage(self) -> Sequence[str]:
         rows = await self.query("PRAGMA integrity_check")
@@ -111,19 +112,20 @@ class SqliteStore(Store):
 
     async def live_logs(self) -> Mapping[str, str]:
         with self._connection.snapshot() as db:
-            return {game: log.text for game, log in journal.read_logs(db).items()}
+            return {game: log.text for game, log in journal.read_logs(db, "TRUE").items()}
 
     async def read_live(self, game: str) -> str | None:
-        if committed := self._opening.get(game):
-            await committed.wait()
         if self._serving and not self._journal:
             self._load()
-        return log.text if (log := self._live.get(game)) else None
+        if log := self._live.get(game):
+            return log.text
+        rows = await self.query("SELECT CAST(log AS TEXT), seq FROM live WHERE game = $1", game)
+        return checked(*rows[0]) if rows else None
 
     def _load(self) -> JournalWriter:
         try:
             with self._connection.snapshot() as db:
-                self._live, self._journal = journal.read_logs(db), JournalWriter(db)
+                self._live, self._journal = journal.read_logs(db, "wake = 0"), JournalWriter(db)
         except Damaged as error:  # no game can go on without these tables
             raise Unavailable from error.__cause__
         return self._journal
@@ -133,88 +135,71 @@ class SqliteStore(Store):
             await (self._journal or self._load()).write(sql, [])
 
     async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
-        committed = asyncio.Event()
-        self._opening = {append.game: committed for append in batch if append.seq == 0}
-        try:
-            return await self._write(batch)
-        finally:
-            self._opening = {}
-            committed.set()
+        refused: dict[int, Verdict] = {}
+        left = batch
+        while True:
+            try:
+                stored = await self._write(left)
+                break
+            except _Refused as refusal:  # rare, and so cheaper than a savepoint for each
+                refused[id(refusal.append)] = refusal.verdict
+                left = [append for append in left if append is not refusal.append]
+        self._remember(stored)
+        return [
+            Verdict.STORED if stored.get(a.game) is a else refused.get(id(a), Verdict.CONFLICT)
+            for a in batch
+        ]
 
-    async def _write(self, batch: list[Append]) -> Sequence[Verdict]:
+    async def _write(self, batch: list[Append]) -> dict[str, Append]:
+        """Returns what was stored: for each game, the first append that follows its log."""
         writer = self._journal or self._load()
-        filed: dict[str, Append] = {}
-        stored = None
-        try:
-            async with self._connection.writer.transaction() as sql:
-                for append in filter(_CHANGE, batch):
-                    if append.game not in filed and await self._file(sql, append):
-                        filed[append.game] = append
-                stored = self._accepted(batch, filed)
-                await writer.shorten(sql, self._live)
-                await writer.write(sql, filter(_goes_on, stored.values()))
-        except Locked:
-            raise
-        except Damaged as error:
-            if stored is not None:  # no game can go on without the journal
-                self._journal = None
-                raise Unavailable from error.__cause__
-            if len(batch) > 1:  # find the ones that touch the damage, and let the others through
-                return [verdict for append in batch for verdict in await self._write([append])]
-            return [self._cannot_file(batch[0].game, error)]
-        except BaseException:
-            self._journal = None
-            raise
-        for game, append in filed.items():
-            if _goes_on(append):
-                self._live.setdefault(game, LiveLog("", 0))
-            else:
-                self._live.pop(game, None)
-        return self._remember(batch, stored)
-
-    def _accepted(self, batch: list[Append], filed: Mapping[str, Append]) -> dict[str, Append]:
-        """For each game, the append to store: the one that was filed, or the first that fits."""
-        accepted = dict(filed)
+        stored: dict[str, Append] = {}
         for append in batch:
             log = self._live.get(append.game)
-            if log and log.seq == append.seq and not append.change:
-                accepted.setdefault(append.game, append)
-        return accepted
+            follows = log.seq == append.seq if log else append.change  # which checks its row
+            if follows or isinstance(append.change, Unreadable):
+                stored.setdefault(append.game, append)
+        moves = [append for append in stored.values() if not append.change]
+        try:
+            async with self._connection.writer.transaction() as sql:
+                for append in stored.values():
+                    if append.change:
+                        await self._file(sql, append)
+                if moves:
+                    await writer.shorten(sql, self._live)
+                    await writer.write(sql, moves)
+        except (Locked, _Refused):
+            raise
+        except BaseException as error:
+            self._journal = None
+            if isinstance(error, Damaged):  # no game can go on without the journal
+                raise Unavailable from error.__cause__
+            raise
+        return stored
 
-    def _remember(self, batch: list[Append], stored: Mapping[str, Append]) -> Sequence[Verdict]:
+    async def _file(self, sql: Sql, append: Append) -> None:
+        seq = log.filed if (log := self._live.get(append.game)) else append.seq
+        try:
+            await live.apply_change(sql, append, seq, self._clock.date())
+        except live.LostRace:
+            raise _Refused(append, Verdict.CONFLICT) from None
+        except Damaged as error:
+            bound = str(error.__cause__) == "UNIQUE constraint failed: seats.player"
+            verdict = Verdict.CONFLICT if bound else self._cannot_file(append.game, error)
+            raise _Refused(append, verdict) from None
+
+    def _remember(self, stored: Mapping[str, Append]) -> None:
         """Bring the logs in memory up to what has been committed."""
         for game, append in stored.items():
-            if log := self._live.get(game):
-                log.text, log.due = append.whole or log.text + append.lines, append.due
-                log.seq += append.lines.count("\n")
-        if len(stored) == len(batch):
-            return [Verdict.STORED] * len(batch)
-        return [Verdict.STORED if stored.get(a.game) is a else Verdict.CONFLICT for a in batch]
-
-    async def _file(self, sql: Sql, append: Append) -> bool:
-        """Carry out an append's change. False, and nothing is written, if it has lost a race."""
-        if not _follows(append, log := self._live.get(append.game)):
-            return False
-        date = self._clock.date()
-        await sql("SAVEPOINT change")
-        try:
-            if log is None:
-                await live.open_game(sql, append.game, date)
-            await live.apply_change(sql, append, date)
-        except live.LostRace:
-            await sql("ROLLBACK TO change")
-            await sql("RELEASE change")
-            return False
-        await sql("RELEASE change")
-        return True
-
-
-def _goes_on(append: Append) -> bool:
-    """Whether its game is still live afterwards."""
-    return append.change is None or isinstance(append.change, Listing)
-
-
-def _follows(append: Append, log: LiveLog | None) -> bool:
-    if log is None:
-        return append.seq == 0 and not isinstance(append.change, Unreadable)
-    return append.seq == log.seq or isinstance(append.change, Unreadable)
+            change, seq = append.change, append.seq + append.lines.count("\n")
+            if change is None:
+                log = self._live[game]
+                log.text, log.seq, log.due = (
+                    append.whole or log.text + append.lines,
+                    seq,
+                    append.due,
+                )
+            elif isinstance(change, Listing) and not change.rests:
+                self._live[game] = LiveLog(append.whole, seq, seq, append.due)
+            else:
+                self._live.pop(game, None)

@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { counted, describeRules } from "../model/wording.js";
 import { routeOf, to } from "../routes.js";
 
-const TOURNAMENT_CODE_LENGTH = 5;
+const TOURNAMENT_CODE_LENGTHS = [5, 9];
 
 /** @type {(session: Session, listed: Message) => HTMLElement} */
 function row(session, { code, state, players: names, rules }) {
@@ -42,7 +42,7 @@ export function liveGames(session, signal) {
 
   function go() {
     const typed = code.value.trim();
-    const screen = typed.length === TOURNAMENT_CODE_LENGTH ? "tournament" : "game";
+    const screen = TOURNAMENT_CODE_LENGTHS.includes(typed.length) ? "tournament" : "game";
     // A whole message from a friend may have been pasted.
     const route = routeOf(/#\/\S*\w/.exec(typed)?.[0] ?? to(screen, typed));
     if (route) location.assign(to(...route.filter(Boolean)));

@@ -1,1 +1,0 @@
-"""Who is here, how they find a game, and what they can look up."""

@@ -1,0 +1,1 @@
+"""Who the players are, who is here, and what is theirs."""
