@@ -211,7 +211,7 @@ class Table(Facts):
     def _work(self) -> None:
         self.busy = True
         while self._queue:
-            if self._behind:
+            if self._behind and self.seq:
                 self._behind = False
                 self._context.tasks.start(self._recover(None, ""))
                 return

@@ -77,18 +77,13 @@ class Tables:
             table = self._new_table(code or random_code(length), line, Match(opened, now), players)
             table.as_new(claim)
             table.expect(*looking)
-            if code and self.get(code):
+            if not self.get(table.code):
+                self._tables[table.code] = table
+                with suppress(recovery.CodeTaken):
+                    await table.ask(actions.sit, players, invited, first)
+                    break
+            if code:
                 return await self.find(code)
-            if self._tables.setdefault(table.code, table) is not table:
-                continue
-            try:
-                await table.ask(actions.sit, players, invited, first)
-            except recovery.CodeTaken:
-                del self._tables[table.code]
-                if code:
-                    return await self.find(code)
-            else:
-                break
         return table
 
     def stop(self) -> None:
