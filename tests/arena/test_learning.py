@@ -28,11 +28,11 @@ def test_a_match_with_expert_is_the_same_with_any_number_of_jobs():
     def games(jobs, batches):
         played = {}
 
-        async def keep(game):
+        async def keep(_, game):
             played[game.number] = [(seat.fleet, seat.shots) for seat in game.seats]
 
         pairings = ([Pairing(number, 1, bots) for number in batch] for batch in batches)
-        asyncio.run(Pool(Setup(CLASSIC), jobs, print).play_batches(pairings, keep))
+        asyncio.run(Pool(Setup(CLASSIC), jobs, print).play(pairings, keep))
         return played
 
     assert games(1, [[1], [2], [3], [4], [5], [6]]) == games(3, [[1, 2], [3], [4, 5], [6]])

@@ -44,14 +44,14 @@ async def cost(bots, setup):
     """Milliseconds of the arena's CPU for a game, and the shots in it."""
     readings, shots = [], []
 
-    async def finished(game):
+    async def finished(_, game):
         if game.number in (0, GAMES_A_ROUND):
             readings.append(own_cpu())
         assert not any(seat.faults for seat in game.seats)
         shots.append(sum(len(seat.shots) for seat in game.seats))
 
     numbers = range(-GAMES_TO_WARM_UP, GAMES_A_ROUND + 1)
-    await Pool(setup, 1, print).play_batches([[Pairing(n, 1, bots) for n in numbers]], finished)
+    await Pool(setup, 1, print).play([[Pairing(n, 1, bots) for n in numbers]], finished)
     return 1000 * (readings[1] - readings[0]) / GAMES_A_ROUND, median(shots)
 
 

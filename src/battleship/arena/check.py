@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from random import Random
@@ -105,6 +106,10 @@ def _contacts(fleet: Board) -> int:
     )
 
 
+class _NothingMore(Exception):
+    pass
+
+
 class Check:
     def __init__(self, bot: Bot, options: Options, say: Callable[[str], None]) -> None:
         if isinstance(bot, BuiltIn):  # put it behind a real connection, or nothing is checked
@@ -136,16 +141,22 @@ class Check:
     async def _build_and_play(self) -> None:
         await self._pool.build_or_fail([self._bot])
         pairings = [case.pairing(number, self._bot) for number, case in enumerate(self._cases, 1)]
-        await self._pool.play(pairings, self._judge)
+        with suppress(_NothingMore):
+            await self._pool.play([pairings], self._judge)
 
-    async def _judge(self, game: GameResult) -> bool:
+    async def _judge(self, _: int, game: GameResult) -> None:
+        if await self._explain(game):
+            raise _NothingMore
+
+    async def _explain(self, game: GameResult) -> bool:
         """True if the cases that are left would show nothing."""
         case, faults = self._cases[game.number - 1], describe_faults(game)
         self._tried += 1
         if self._logs:
             write_logs(self._logs, game)
+        codes: list[str] = []
         if game.ending:
-            self._saver.add(game.number, game.ending)
+            self._saver.add(game.ending, codes.append)
             await self._saver.flush()
         if not faults:
             self._right += 1
@@ -160,7 +171,7 @@ class Check:
             diagnosis = _diagnose(fault, case)
             lines = [
                 f"FAILED  {diagnosis.title}",
-                *explain(fault | {"replay": self._saver.replay_command(game.number)}),
+                *explain(fault | {"replay": self._saver.replay_command(next(iter(codes), None))}),
                 *labelled("remember", diagnosis.advice),
             ]
             self._say("\n".join(map(printable, lines)))

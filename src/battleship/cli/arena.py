@@ -9,11 +9,11 @@ import click
 
 from battleship.arena.bots.arguments import parse_bots
 from battleship.arena.bots.folders import temporary_copies
-from battleship.arena.contests.contest import Contest
+from battleship.arena.contests.contest import ArenaContest, NeverAnswered
 from battleship.arena.contests.practice import Practice
 from battleship.arena.contests.round_robin import RoundRobin
 from battleship.arena.reports.results import report
-from battleship.arena.run import NeverAnswered, Options, Run
+from battleship.arena.run import Options, Run
 from battleship.cli.shared.bots import (
     INTERRUPTED,
     clock_option,
@@ -83,7 +83,7 @@ def command(
     games = games or (_MOST_SEQUENTIAL_GAMES if sequential else _GAMES)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     with temporary_copies(parse_bots(given)) as bots:
-        contest: Contest
+        contest: ArenaContest
         if len(bots) == 1:
             contest = Practice(bots[0], games, rules)
         else:

@@ -102,6 +102,9 @@ class History:
         )
         return [(ended, rating) for ended, rating in reversed(rows)]
 
+    async def codes(self) -> list[str]:
+        return [code for (code,) in await self._sql("SELECT code FROM games")]
+
     async def delete(self, game: str) -> None:
         """Records and ratings stay as they are."""
         await self._sql(

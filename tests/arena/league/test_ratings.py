@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
+from battleship.arena.contests.failures import Failures
 from battleship.arena.league.ratings import AVERAGE, Ratings
-from battleship.arena.league.withdrawal import Failures
 
 
 def simulated(true, games, rng):
@@ -59,6 +59,6 @@ def test_when_an_entry_is_withdrawn(games, withdrawn_after):
     failures = Failures()
     for game in games:
         failures.count({".": None, "c": "crash", "h": "hang"}[game])
-        if failures.reason_to_withdraw():
+        if failures.reason_to_give_up():
             break
-    assert (failures.reason_to_withdraw() and failures.games) == withdrawn_after
+    assert (failures.reason_to_give_up() and failures.games) == withdrawn_after

@@ -1,12 +1,15 @@
-"""What the practice range and the round robin have in common."""
+"""Which games are to be played, and what their results come to. `Runner` plays them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from battleship.arena.bots.specs import Bot
-from battleship.arena.play.records import GameResult, Pairing, Timing
+from battleship.arena.contests.failures import Failures
+from battleship.arena.play.records import GameResult, Pairing, SeatResult, Timing
+from battleship.core.errors import BattleshipError
 
 Json = dict[str, Any]
 
@@ -32,12 +35,46 @@ class Tally:
         }
 
 
+class NeverAnswered(BattleshipError):
+    """A bot has not played at all, so the results say nothing about its strength."""
+
+    def __init__(self, game: GameResult, name: str) -> None:
+        super().__init__(f"{name} never answered, so the run was stopped.")
+        self.game, self.name = game, name
+
+
 class Contest(ABC):
     size: int
-    """How many pairings there are."""
+    """How many games there are to play."""
+    in_order = True
+    """Whether they are counted in the order of their batches, which then have one game each.
+
+    That makes a result the same for any number of jobs, and keeps a sequential test from seeing
+    the quick games first.
+    """
+    must_save = False
+    """Whether each game is saved before the next, and the run stops if it cannot be."""
 
     def __init__(self, bots: Sequence[Bot]) -> None:
         self.tallies = {bot.name: Tally(bot) for bot in bots}
+        self.failures = defaultdict[str, Failures](Failures)
+        self.codes: dict[int, str] = {}
+        """Of the games that are saved, by their number."""
+
+    @abstractmethod
+    def batches(self) -> Iterator[Iterable[Pairing]]:
+        """One worker plays all the games of a batch, and takes each only when it is ready to."""
+
+    def saved(self, game: GameResult, code: str) -> None:
+        self.codes[game.number] = code
+
+    def give_up(self, seat: SeatResult, game: GameResult, reason: str) -> None:
+        """That bot keeps failing. Its author still wants the figures, unless there can be none."""
+        if not self.failures[seat.name].answered:
+            raise NeverAnswered(game, seat.name)
+
+    def games_left(self) -> int:
+        return self.size - sum(each.games for each in self.failures.values()) // 2
 
     def count(self, game: GameResult) -> None:
         for result in game.seats:
@@ -50,6 +87,15 @@ class Contest(ABC):
     def is_settled(self) -> bool:
         """Whether the pairings that are left need not be played."""
         return False
+
+
+class ArenaContest(Contest):
+    """Its games follow from a seed, and its results are printed."""
+
+    seed, keep = 0, False
+
+    def batches(self) -> Iterator[Iterable[Pairing]]:
+        return ([pairing] for pairing in self.pairings(self.seed, keep=self.keep))
 
     @abstractmethod
     def pairings(self, seed: int, *, keep: bool) -> Iterator[Pairing]: ...

@@ -8,7 +8,7 @@ from random import Random
 from battleship.ai import LEVELS
 from battleship.arena.bots.specs import Bot, BuiltIn, Dummy
 from battleship.arena.contests import stats
-from battleship.arena.contests.contest import Contest, Json
+from battleship.arena.contests.contest import ArenaContest, Json
 from battleship.arena.play.records import GameResult, Pairing
 from battleship.core.board import Board
 from battleship.core.rules import CLASSIC, Rules
@@ -17,7 +17,7 @@ LEVELS_FLEETS = 200
 """The levels shoot at no more fleets than this, so that a long run's time goes to the bot."""
 
 
-class Practice(Contest):
+class Practice(ArenaContest):
     def __init__(self, bot: Bot, games: int, rules: Rules = CLASSIC) -> None:
         self._bot, self._games, self._rules = bot, games, rules
         self._levels = [

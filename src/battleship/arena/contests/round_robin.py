@@ -6,11 +6,11 @@ from itertools import combinations, product
 
 from battleship.arena.bots.specs import Bot
 from battleship.arena.contests import stats
-from battleship.arena.contests.contest import Contest, Json
+from battleship.arena.contests.contest import ArenaContest, Json
 from battleship.arena.play.records import GameResult, Pairing
 
 
-class RoundRobin(Contest):
+class RoundRobin(ArenaContest):
     def __init__(self, bots: Sequence[Bot], games: int, *, sequential: bool) -> None:
         """`games` is for each pair."""
         super().__init__(bots)

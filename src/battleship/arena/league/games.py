@@ -9,27 +9,29 @@ from battleship.ai import GAMES_STUDIED
 from battleship.arena.bots.builds import Build
 from battleship.arena.bots.folders import copy_folder, remove_copy
 from battleship.arena.bots.specs import Bot, Command
+from battleship.arena.contests.contest import Contest
 from battleship.arena.league.entries import Entry
 from battleship.arena.league.out import Out
 from battleship.arena.league.results import Results
 from battleship.arena.league.settings import Settings
-from battleship.arena.league.withdrawal import Failures
 from battleship.arena.play.pool import Pool
-from battleship.arena.play.records import GameResult, Pairing, learns
+from battleship.arena.play.records import GameResult, Pairing, SeatResult, learns
+from battleship.arena.play.saving import GameSaver
 from battleship.arena.reports.progress import ProgressBar
+from battleship.arena.runner import Runner
 from battleship.core.errors import Malformed
 from battleship.core.finished import Conduct, FinishedGame
 from battleship.core.text import counted, printable, printable_lines
 from battleship.store.base import Store
-from battleship.store.codes import random_code
-from battleship.store.records import Unavailable, Verdict
 from battleship.tournament.round_robin import rounds
 
 _GAMES_A_BATCH = 20
 """One job plays this many games of a pair in a row, so that its bots need not start again."""
 
 
-class Games:
+class Games(Contest):
+    in_order, must_save = False, True
+
     def __init__(
         self,
         entries: Sequence[Entry],
@@ -39,26 +41,26 @@ class Games:
         out: Out,
         progress: ProgressBar,
     ) -> None:
+        super().__init__([])
         self._entries = {entry.player: entry for entry in entries}
         self._settings, self._results, self._store, self._out = settings, results, store, out
         self._progress = progress
         self._past: defaultdict[tuple[str, str], list[Conduct]] = defaultdict(list)
         """What the first of two players did against the second in earlier runs."""
-        self._failures = {entry.key: Failures() for entry in entries}
         for entry in entries:
             for forfeit in results.forfeits(entry):
-                self._failures[entry.key].count(forfeit)
+                self.failures[entry.player].count(forfeit)
 
     async def play_missing(self, start_pool: Callable[[], Awaitable[Pool]]) -> None:
-        if not self._left():
+        if not self.games_left():
             self._progress.say("There are no games left to play.")
             return
         pool = await start_pool()
         await self._build(pool)
         await self._recall()
-        self._progress.say(f"Playing {counted(left := self._left(), 'game')}.")
-        self._progress.begin("Playing", left)
-        await pool.play_batches(self._batches(), self._finished)
+        self.size = self.games_left()
+        self._progress.say(f"Playing {counted(self.size, 'game')}.")
+        await Runner(self, GameSaver(self._out.games, self._store), self._progress).play(pool)
 
     def _playing(self) -> list[Entry]:
         return [entry for entry in self._entries.values() if not entry.withdrawn]
@@ -68,7 +70,7 @@ class Games:
             return []
         return self._results.missing(one, other, self._settings.games)
 
-    def _left(self) -> int:
+    def games_left(self) -> int:
         return sum(len(self._missing(*pair)) for pair in combinations(self._playing(), 2))
 
     def _bot(self, entry: Entry) -> Bot:
@@ -123,7 +125,7 @@ class Games:
                             conduct = game.conduct(seat)
                             self._past[name, game.names[1 - seat]] += filter(None, [conduct])
 
-    def _batches(self) -> Iterator[Iterator[Pairing]]:
+    def batches(self) -> Iterator[Iterator[Pairing]]:
         """Round by round, so that all have played about as much whenever the run is stopped."""
         for round_ in rounds(self._playing()):
             for pair in round_.pairs:
@@ -145,28 +147,12 @@ class Games:
                 }
                 yield Pairing(number, seed, (a, b), keep=True, past=past)
 
-    async def _finished(self, game: GameResult) -> None:
-        entries = [self._entries[seat.name] for seat in game.seats]
-        code = await self._save(game)
-        self._results.add(game, [entry.key for entry in entries], code)
-        if not any(entry.withdrawn for entry in entries):
-            self._progress.advance()
-        for entry, seat in zip(entries, game.seats, strict=True):
-            failures, fault = self._failures[entry.key], seat.forfeit
-            failures.count(fault.kind if fault else None)
-            if fault and not entry.withdrawn and (reason := failures.reason_to_withdraw()):
-                self._withdraw(entry, f"{reason}. In the last, it {fault.what}")
-                self._progress.set_steps_left(self._left())
+    def saved(self, game: GameResult, code: str) -> None:
+        self._results.add(game, [self._entries[seat.name].key for seat in game.seats], code)
 
-    async def _save(self, game: GameResult) -> str:
-        assert game.ending is not None
-        code = random_code()
-        while await self._store.read(code):
-            code = random_code()
-        self._results.discard(code)
-        if await self._store.file(code, game.ending) is not Verdict.STORED:
-            raise Unavailable(printable(f"cannot write to {self._out.games}"))
-        return code
+    def give_up(self, seat: SeatResult, game: GameResult, reason: str) -> None:
+        if seat.forfeit and not (entry := self._entries[seat.name]).withdrawn:
+            self._withdraw(entry, f"{reason}. In the last, it {seat.forfeit.what}")
 
     def _withdraw(self, entry: Entry, reason: str) -> None:
         entry.withdrawn = reason

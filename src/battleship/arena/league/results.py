@@ -1,7 +1,7 @@
 """A league's results, in a SQLite file of their own. Every change is committed at once.
 
 The games' logs are in `games.db`, which is an ordinary database of games. The two files share no
-transaction, so `discarded` lists the games that may be in that one but do not count.
+transaction, so a game counts only once it is in this one too.
 """
 
 import json
@@ -49,7 +49,6 @@ CREATE TABLE seats ( -- two for each game
     output TEXT NOT NULL,
     UNIQUE (entry, opponent, number)
 );
-CREATE TABLE discarded (code TEXT PRIMARY KEY);
 PRAGMA user_version = {_VERSION};
 COMMIT;
 """
@@ -104,6 +103,7 @@ def _migrate_from_1(db: sqlite3.Connection) -> None:
             if " ".join(settings.wrap).replace(" --share-net", "") == _WRAP_OF_1:
                 settings = replace(settings, wrap=())
             db.execute("UPDATE settings SET json = ?", [settings.salted().to_json()])
+        db.execute("DROP TABLE discarded")
         db.execute("PRAGMA user_version = 2")
 
 
@@ -141,7 +141,6 @@ class Results:
     def forget(self, key: str) -> None:
         """An entry and all its games."""
         with self._db as db:
-            db.execute("REPLACE INTO discarded SELECT code FROM seats WHERE entry = ?", [key])
             db.execute("DELETE FROM seats WHERE ? IN (entry, opponent)", [key])
             db.execute("DELETE FROM entries WHERE key = ?", [key])
         self._measure_output()
@@ -168,22 +167,12 @@ class Results:
                 (entry.built, entry.build_log, entry.withdrawn, entry.key),
             )
 
-    def discard(self, code: str) -> None:
-        """Until `add` is called for it."""
-        with self._db as db:
-            db.execute("REPLACE INTO discarded VALUES (?)", [code])
-
-    def discarded(self) -> list[str]:
-        return [code for (code,) in self._db.execute("SELECT code FROM discarded")]
-
-    def clear_discarded(self) -> None:
-        with self._db as db:
-            db.execute("DELETE FROM discarded")
+    def all_codes(self) -> set[str]:
+        return {code for (code,) in self._db.execute("SELECT code FROM seats")}
 
     def add(self, game: GameResult, keys: Sequence[str], code: str) -> None:
         """`keys` are those of the entries in its two seats."""
         with self._db as db:
-            db.execute("DELETE FROM discarded WHERE code = ?", [code])
             for seat, key, opponent in zip(game.seats, keys, reversed(keys), strict=True):
                 output = seat.output if self._output[key] < OUTPUT_AN_ENTRY else ""
                 self._output[key] += len(output)

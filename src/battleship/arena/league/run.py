@@ -1,5 +1,6 @@
 """One run of a league, from reading the entries to writing the report."""
 
+import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -18,7 +19,6 @@ from battleship.arena.reports.progress import ProgressBar
 from battleship.core.errors import BattleshipError
 from battleship.core.text import quote
 from battleship.protocol.names import name_key
-from battleship.store.base import Store
 from battleship.store.opening import beside_any_server
 
 
@@ -55,7 +55,9 @@ async def run_league(
         results.save_settings(settings)
 
         async with beside_any_server(str(out.games.absolute()), create=True) as store:
-            await _delete_discarded(results, store)
+            # Those of a forgotten entry, and any that a run saved just before it was killed.
+            uncounted = set(await store.history.codes()) - results.all_codes()
+            await asyncio.gather(*map(store.history.delete, uncounted))
             start = partial(start_pool, settings, folder, out, jobs or default_jobs(), progress.say)
             games = Games(entries, settings, results, store, out, progress)
             with progress:
@@ -84,9 +86,3 @@ def _enter(
         results.enter(entry)
         if entry.bot is None:
             progress.say(f"{entry.name} is withdrawn: {entry.withdrawn}.")
-
-
-async def _delete_discarded(results: Results, store: Store) -> None:
-    for code in results.discarded():
-        await store.history.delete(code)
-    results.clear_discarded()

@@ -88,10 +88,6 @@ def default_jobs() -> int:
     return min(cores or 1, _MOST_DEFAULT_JOBS)
 
 
-class _Enough(Exception):
-    """The games that are left need not be played."""
-
-
 class Pool:
     """Each method starts its workers, and has ended them and their bots when it returns."""
 
@@ -113,45 +109,13 @@ class Pool:
 
         await self.build([bot for bot in bots if isinstance(bot, Command) and bot.build], check)
 
-    async def play_batches(
-        self,
-        batches: Iterable[Iterable[Pairing]],
-        on_finish: Callable[[GameResult], Awaitable[None]],
-    ) -> None:
-        """One worker plays all the games of a batch, and takes each only when it is ready to."""
-        await self._share(self._setup, batches, lambda _, game: on_finish(game))
-
     async def play(
         self,
-        pairings: Iterable[Pairing],
-        count: Callable[[GameResult], Awaitable[bool]],
-        on_finish: Callable[[GameResult], None] = lambda _: None,
+        batches: Iterable[Iterable[Pairing]],
+        on_finish: Callable[[int, GameResult], Awaitable[None]],
     ) -> None:
-        """`count` gets the results in order until it returns True. `on_finish` gets each at once.
-
-        The order makes a result the same for any number of jobs, and keeps a sequential test from
-        seeing the quick games first.
-        """
-        early: dict[int, GameResult] = {}
-        due, enough = 0, False
-
-        async def finished(position: int, game: GameResult) -> None:
-            nonlocal due, enough
-            early[position] = game
-            on_finish(game)
-            while due in early and not enough:
-                due += 1
-                enough = await count(early.pop(due - 1))
-            if enough:
-                raise _Enough
-
-        try:
-            with suppress(_Enough):
-                await self._share(self._setup, ([pairing] for pairing in pairings), finished)
-        finally:
-            if not enough:  # cut short: games that ended ahead of their turn count too
-                for position in sorted(early):
-                    await count(early[position])
+        """`on_finish` gets each game with the number of its batch."""
+        await self._share(self._setup, batches, on_finish)
 
     async def _share(
         self,

@@ -1,9 +1,10 @@
-"""When an entry has failed so often that playing on would only waste everybody's time."""
+"""When a bot has failed so often that playing on would only waste everybody's time."""
 
 from dataclasses import dataclass
 
 from battleship.arena.bots.faults import FaultKind
 
+_TRIES_TO_START = 2
 _FEWEST_FORFEITS = 3
 _GAMES_THAT_EXCUSE_A_FORFEIT = 3
 _MOST_IN_A_ROW = _MOST_TIMEOUTS = 10
@@ -17,15 +18,19 @@ class Failures:
     forfeits: int = 0
     in_a_row: int = 0
     timeouts: int = 0
+    answered: bool = False
 
-    def count(self, forfeit: str | None) -> None:
+    def count(self, forfeit: str | None, *, answered: bool = True) -> None:
         """`forfeit` is the kind of fault that lost the game, if one did."""
         self.games += 1
+        self.answered |= answered
         self.forfeits += forfeit is not None
         self.in_a_row = self.in_a_row + 1 if forfeit else 0
         self.timeouts += forfeit in _TIMEOUTS
 
-    def reason_to_withdraw(self) -> str | None:
+    def reason_to_give_up(self) -> str | None:
+        if not self.answered and self.forfeits >= _TRIES_TO_START:
+            return f"it never answered in {self.games} games"
         excused = (self.games - self.forfeits) // _GAMES_THAT_EXCUSE_A_FORFEIT
         if self.forfeits - excused >= _FEWEST_FORFEITS:
             return f"it forfeited {self.forfeits} of its {self.games} games"
