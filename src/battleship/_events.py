@@ -10,26 +10,14 @@ _Event = TypeVar("_Event")
 
 
 class Events:
-    """`about` narrows a subscription to the events that are published about one thing."""
-
     def __init__(self) -> None:
-        self._handlers: dict[tuple[type, str], dict[Callable[[Any], object], None]] = {}
+        self._handlers: dict[type, list[Callable[[Any], object]]] = {}
 
-    def subscribe(
-        self, kind: type[_Event], handler: Callable[[_Event], object], about: str = ""
-    ) -> None:
-        self._handlers.setdefault((kind, about), {})[handler] = None
+    def subscribe(self, kind: type[_Event], handler: Callable[[_Event], object]) -> None:
+        self._handlers.setdefault(kind, []).append(handler)
 
-    def unsubscribe(
-        self, kind: type[_Event], handler: Callable[[_Event], object], about: str = ""
-    ) -> None:
-        handlers = self._handlers.get((kind, about), {})
-        handlers.pop(handler, None)
-        if not handlers:
-            self._handlers.pop((kind, about), None)
-
-    def publish(self, event: object, about: str = "") -> None:
-        for handler in tuple(self._handlers.get((type(event), about), ())):
+    def publish(self, event: object) -> None:
+        for handler in self._handlers.get(type(event), ()):
             try:
                 handler(event)
             except Exception:

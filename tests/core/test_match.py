@@ -108,7 +108,7 @@ def test_a_seat_may_have_a_clock_of_its_own():
 
 def test_with_no_clock_a_game_waits_30_days_and_old_renewals_change_nothing():
     match = begun(words="clock=off")
-    assert write_update(match.update("CODE", match.apply(Present(0, "host"), 7), 0)) == []
+    assert write_update(match.update("CODE", match.apply(Present(0, "host"), 7), 0)) == ""
     assert (match.seats[0].clock, deadline(match, 0)) == (None, 30 * DAY)
 
 

@@ -21,5 +21,5 @@ def test_every_event_of_a_game_reads_back_as_its_viewer_saw_it(rules, rng, resig
         story += game.fire(*random_turn(game.public, rng))
     for seat in (0, None):
         seen = visible_news(story, seat)
-        lines = map(str, write_update(Update("X7", names, rules, seen, public=None)))
+        lines = write_update(Update("X7", names, rules, seen, public=None)).splitlines()
         assert [read_event(parse_message(line), names, rules, seat) for line in lines] == seen

@@ -24,14 +24,13 @@ def lines_of(chunks, limit=20):
     reader, lines = LineReader(limit), []
     for chunk in chunks:
         reader.feed(chunk)
-        while True:
+        while reader.lines:
             try:
-                if (line := reader.next_line()) is None:
-                    break
+                line = reader.read()
             except Malformed as error:
                 line = type(error)
             lines.append(line)
-        assert len(reader.unread) <= limit + 1
+        assert len(reader.unfinished) <= limit + 1
     return lines
 
 

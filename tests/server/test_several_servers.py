@@ -254,7 +254,7 @@ async def test_a_game_goes_on_from_where_a_lagging_replica_has_it(two, database)
 
 async def test_missed_notifications_are_caught_up(two):
     for server in two:
-        server.store.events.unsubscribe(AppendedElsewhere, server.games._appended_elsewhere)
+        del server.store.events._handlers[AppendedElsewhere]
     alice, bob = await two[0].client("alice"), await two[1].client("bob")
     await bob.join((await alice.create("size=2x3 fleet=2")).code)
     games = await asyncio.gather(play_out(alice), play_out(bob))

@@ -98,7 +98,11 @@ async def test_messages_that_arrive_together_are_separate_commands(browser):
         (Frame(Opcode.TEXT, b"PI", fin=False).serialize(mask=True) * 2, 1002),
         (Frame(Opcode.TEXT, b"PING \xff").serialize(mask=True), 1007),
         (Frame(Opcode.TEXT, b"PING " + b"x" * 200 + b"\xc5").serialize(mask=True), 1007),
-        (Frame(Opcode.TEXT, b"PING \xed\xa0\x80", fin=False).serialize(mask=True), 1007),
+        (
+            Frame(Opcode.TEXT, b"PING \xed\xa0", fin=False).serialize(mask=True)
+            + Frame(Opcode.CONT, b"\x80").serialize(mask=True),
+            1007,
+        ),
     ],
     ids=[
         *("close", "quit", "unmasked", "stray fragment", "too long", "unfinished"),

@@ -15,6 +15,7 @@ class Cell(NamedTuple):
     col: int
 
     @classmethod
+    @lru_cache(maxsize=2048)
     def parse(cls, text: str) -> "Cell":
         """Read `B4` or `b4`. Whether it lies on a given board is not checked here."""
         found = _CELL.fullmatch(text)

@@ -51,10 +51,12 @@ from battleship.core.seats import (
 from battleship.core.text import quote
 
 PLACING_CLOCKS = 3
+_PLAYING = State.PLAYING  # an enum's member is slow to look up
 
 
 class Match:
     __slots__ = (
+        "_cols",
         "absent",
         "at",
         "awaited",
@@ -77,6 +79,7 @@ class Match:
 
     def __init__(self, opened: Opened, at: int) -> None:
         self.opened, self.rules, self.terms = opened, opened.rules, terms_of(opened)
+        self._cols = opened.rules.cols  # a model's fields are slow to read
         self.opened_at = self.begun_at = at
         self.at = at
         """When the last entry was made."""
@@ -136,7 +139,7 @@ class Match:
         for entry in entries:
             delay = now - self.at if now > self.at else 0  # another server's time may be ahead
             news += self.apply(entry, self.at + delay)
-            lines += write_entry(entry, delay, self.rules.cols)
+            lines += write_entry(entry, delay, self._cols)
         return lines, news
 
     def apply(self, entry: Entry, at: int) -> Sequence[News]:
@@ -153,7 +156,7 @@ class Match:
             self._settle(at)
         if news and type(turn := news[-1]) is Turn:
             self.awaited = [turn.seat]
-            if (seat := self.seats[turn.seat]).state is State.PLAYING:
+            if (seat := self.seats[turn.seat]).state is _PLAYING:
                 seat.since = at
         self.at = at
         return news
@@ -315,14 +318,15 @@ class Match:
         viewer: int | None,
         now: int = 0,
         pauses: Pauses = Pauses(),  # noqa: B008 - it is frozen
-        *,
         filed: bool = True,
     ) -> Update:
         """The news as the player in that seat, or a spectator, may know it."""
         seconds = None
-        if self.awaited and (clock := (seat := self.waited_for(viewer)).clock):
-            left = pauses.deadline(seat.since, clock) - now
-            seconds = whole_seconds(left if left < clock and seat.state is State.PLAYING else clock)
+        if self.awaited and (left := (seat := self.waited_for(viewer)).clock):
+            if seat.state is _PLAYING and seat.since < now:
+                left = min(pauses.deadline(seat.since, left) - now, left)
+            seconds = whole_seconds(left)
         public = self.game.public if self.game else None
-        news = visible_news(news, viewer)
-        return Update(code, self.names, self.rules, news, public, seconds, filed)
+        return Update(
+            code, self.names, self.rules, visible_news(news, viewer), public, seconds, filed
+        )

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from battleship.core.events import Event, Placed
+from battleship.core.events import Event
 from battleship.core.rules import Rules
-from battleship.core.view import View, visible
+from battleship.core.view import OPEN_TO_ALL, View, visible
 
 
 @dataclass(slots=True)
@@ -38,15 +38,16 @@ class Because:
 
 News = Event | Seating | Begun | Placing | Attendance | Because
 _NO_EVENTS = (Seating, Begun, Placing, Attendance, Because)
+_OPEN_TO_ALL = frozenset([*_NO_EVENTS, *OPEN_TO_ALL])
 
 
-def has_secrets(news: Sequence[News]) -> bool:
-    """Whether a player may know more of it than a spectator."""
-    return Placed in map(type, news)
+def visible_news(news: Sequence[News], seat: int | None) -> Sequence[News]:
+    """The news as the player in `seat`, or a spectator, may know it.
 
-
-def visible_news(news: Sequence[News], seat: int | None) -> list[News]:
-    """The news as the player in `seat`, or a spectator, may know it."""
+    If everybody may know it all, that is the same object.
+    """
+    if _OPEN_TO_ALL.issuperset(map(type, news)):
+        return news
     return [item if isinstance(item, _NO_EVENTS) else visible(item, seat) for item in news]
 
 

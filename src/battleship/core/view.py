@@ -30,6 +30,7 @@ from battleship.core.text import counted
 # The marks on a side's waters, which are also the characters of a raw battle board.
 UNSHOT, MISS, HIT, SUNK = b"0-XS"
 _MISSED = Result.MISS
+OPEN_TO_ALL = Shot, Turn, Out, Over, Revealed
 
 
 def visible(event: Event, seat: int | None) -> Event:
@@ -37,13 +38,11 @@ def visible(event: Event, seat: int | None) -> Event:
 
     Every kind of event is named here, so that a new one is a type error until it is decided.
     """
-    match event:
-        case Shot() | Turn() | Out() | Over() | Revealed():
-            return event
-        case Placed():
-            return event if event.seat == seat else Placed(event.seat, None)
-        case _:
-            assert_never(event)
+    if isinstance(event, OPEN_TO_ALL):
+        return event
+    if isinstance(event, Placed):
+        return event if event.seat == seat else Placed(event.seat, None)
+    assert_never(event)
 
 
 @dataclass(slots=True)
@@ -95,14 +94,14 @@ class View:
 
     def _record(self, shot: Shot) -> None:
         shooter, target = self.sides[shot.seat], self.sides[shot.target]
-        cell, cols = shot.cell, self._cols
+        (row, col), cols = shot.cell, self._cols
         shooter.shots_fired += 1
         target.unshot -= 1
         if shot.result is _MISSED:
-            target.marks[cell[0] * cols + cell[1]] = MISS
+            target.marks[row * cols + col] = MISS
             return
         shooter.hits_scored += 1
-        target.marks[cell[0] * cols + cell[1]] = HIT
+        target.marks[row * cols + col] = HIT
         if shot.ship:
             target.sunk += (shot.ship,)
             for index in shot.ship.indexes(cols):

@@ -6,6 +6,8 @@ from typing import assert_never
 from battleship.core import events
 from battleship.core.board import Board
 from battleship.core.causes import describe_cause
+from battleship.core.cells import cell_name
+from battleship.core.events import Shot, Turn
 from battleship.core.news import Attendance, Because, Begun, News, Placing, Seating, Update
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
@@ -13,20 +15,29 @@ from battleship.protocol import messages
 from battleship.protocol.messages import Message
 
 
-def write_update(update: Update) -> list[Message]:
-    return [message for item in update.news if (message := _write(item, update))]
+def write_update(update: Update) -> str:
+    """Its lines. Those that every move has are written without making a message first."""
+    text, names, seconds = "", update.names, "-" if update.seconds is None else update.seconds
+    for item in update.news:
+        if type(item) is Shot:
+            text += (
+                f"SHOT {names[item.seat]} {names[item.target]} {cell_name(item.cell)} "
+                + item.result
+            )
+            if ship := item.ship:
+                name = update.rules.fleet[ship.id - 1].name
+                text += " ".join(["", name, *map(cell_name, ship.cells)])
+            text += "\n"
+        elif type(item) is Turn:
+            text += f"TURN {names[item.seat]} {item.shots} {seconds}\n"
+        elif message := _message_of(item, update):
+            text += f"{message}\n"
+    return text
 
 
-def _write(item: News, update: Update) -> Message | None:
+def _message_of(item: News, update: Update) -> Message | None:
     names = update.names
     match item:
-        case events.Shot(seat, target, cell, result, ship):
-            shot = messages.Shot(names[seat], names[target], cell, result)
-            if ship:
-                shot.ship, shot.ship_cells = update.rules.fleet[ship.id - 1].name, tuple(ship.cells)
-            return shot
-        case events.Turn(seat, shots):
-            return messages.Turn(names[seat], shots, update.seconds)
         case Seating():
             return messages.Seated(update.code, tuple(names), update.rules)
         case Begun():
@@ -35,7 +46,7 @@ def _write(item: News, update: Update) -> Message | None:
             return messages.Placing(update.seconds)
         case Because(cause, player):
             return messages.Because(cause, player, describe_cause(cause, player))
-        case Attendance():
+        case Attendance() | Shot() | Turn():
             return None
         case events.Placed(owner, board):
             if board:

@@ -72,7 +72,7 @@ def _fire(words: list[str]) -> Command:
     target = words.pop(0)[1:] if words and words[0][0] == "@" else None
     if not words:
         raise Usage
-    return commands.Fire(target, [Cell.parse(word) for word in words])
+    return commands.Fire(target, list(map(Cell.parse, words)))
 
 
 def _say(words: list[str]) -> Command:

@@ -14,12 +14,6 @@ class SeatsChanged(NamedTuple):
     rows: Sequence[SeatRow]
 
 
-class Moved(NamedTuple):
-    """Published about its game, on each server that has its table."""
-
-    game: str
-
-
 class GameOver(NamedTuple):
     game: str
     tournament: str | None

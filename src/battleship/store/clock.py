@@ -18,7 +18,7 @@ class Timer(Protocol):
 class Clock:
     def __init__(self) -> None:
         self._offset = self._date_offset = 0
-        self._pauses = Pauses()
+        self.pauses = Pauses()
         self._last_beat: int | None = None
         self.set(self.date())
 
@@ -38,18 +38,18 @@ class Clock:
     def call_at(self, when: int, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(max(when - self.now(), 1) / 1000, callback)
 
-    def pauses(self) -> Pauses:
+    def checked_pauses(self) -> Pauses:
         """A process that was stopped runs its timers before its next heartbeat, so its pause must
-        be noticed here, where deadlines are worked out.
+        be noticed here, before a deadline costs anything.
         """
         if self._last_beat is not None and (now := self.now()) - self._last_beat > SILENT_AFTER:
             self.note_pauses((self._last_beat, now))
-        return self._pauses
+        return self.pauses
 
     def note_pauses(self, *spans: tuple[int, int]) -> None:
-        self._pauses = self._pauses.plus(*spans)
+        self.pauses = self.pauses.plus(*spans)
 
     def beat(self) -> None:
         """The server is running, and in touch with its database."""
-        self.pauses()
+        self.checked_pauses()
         self._last_beat = self.now()

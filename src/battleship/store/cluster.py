@@ -89,7 +89,7 @@ class Cluster:
 
     async def _share_pauses(self) -> None:
         """Store the new ones and that play is possible now, and read those of other servers."""
-        spans, now = self._clock.pauses().spans, self._clock.now()
+        spans, now = self._clock.pauses.spans, self._clock.now()
         stored = await self._store.query("SELECT began, ended FROM pauses")
         self._clock.note_pauses(*((began, ended) for began, ended in stored))
         async with self._store.transaction() as sql:
@@ -100,7 +100,7 @@ class Cluster:
         self._stored_spans, self._alive = spans, now
 
     def _oldest_pause(self) -> int:
-        return next((began for began, _ in self._clock.pauses().spans), 0)
+        return next((began for began, _ in self._clock.pauses.spans), 0)
 
     async def _beat(self) -> None:
         self._clock.beat()
@@ -111,7 +111,7 @@ class Cluster:
             if self._store.healthy:
                 try:
                     await self._beat()
-                    paused = self._clock.pauses().spans != self._stored_spans
+                    paused = self._clock.pauses.spans != self._stored_spans
                     if paused or self._clock.now() - self._alive > _ALIVE_EVERY:
                         await self._share_pauses()
                 except (Unavailable, Damaged) as error:

@@ -19,12 +19,12 @@ class Keyboard:
 
     async def read(self) -> str | None:
         """None at the end of input. A line that cannot be read raises `Malformed`."""
-        while (line := self._lines.next_line()) is None and not self._ended:
+        while not (self._lines.lines or self._ended):
             self._chunk = self._chunk or self._start_reading()
             data = await asyncio.shield(self._chunk)
             self._chunk, self._ended = None, not data
-            self._lines.feed(data or b"\n" * bool(self._lines.unread))
-        return line
+            self._lines.feed(data or b"\n" * bool(self._lines.unfinished))
+        return self._lines.read() if self._lines.lines else None
 
     def _start_reading(self) -> asyncio.Future[bytes]:
         loop = asyncio.get_running_loop()

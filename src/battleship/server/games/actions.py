@@ -163,7 +163,7 @@ def until_call_off(match: Match, clock: Clock, number: int | None) -> int | None
     other = match.waited_for(number)
     if number in match.awaited or other.state is not State.PLAYING or other.clock or other.level:
         return None
-    return max(clock.pauses().deadline(other.since, match.opened.absence) - clock.now(), 0)
+    return max(clock.pauses.deadline(other.since, match.opened.absence) - clock.now(), 0)
 
 
 def call_off(match: Match, clock: Clock, owner: str) -> Entries:
@@ -204,7 +204,7 @@ def servers_gone(match: Match, clock: Clock, hosts: Collection[str]) -> Entries:
 
 def next_due(match: Match, clock: Clock) -> int:
     """When some server must look at this match, if nothing else happens."""
-    due, pauses = NEVER, clock.pauses()
+    due, pauses = NEVER, clock.pauses
     for number in match.awaited + match.absent:
         seat = match.seats[number]
         at = (
@@ -219,7 +219,7 @@ def overdue(match: Match, clock: Clock) -> Entries:
     """What the time calls for."""
     if match.seat_changes > _MOST_SEAT_CHANGES and (match.absent or not match.game):
         return void(match, clock, Cause.RESTLESS)
-    now, pauses, seats = clock.now(), clock.pauses(), match.seats
+    now, pauses, seats = clock.now(), clock.checked_pauses(), match.seats
     late = [
         number
         for number in sorted({*match.awaited, *match.absent})

@@ -133,7 +133,7 @@ class Facts:
 
     def _left_of(self, seat: Seat) -> int:
         clock = self._context.clock
-        return whole_seconds(clock.pauses().deadline(seat.since, seat.allowed) - clock.now())
+        return whole_seconds(clock.pauses.deadline(seat.since, seat.allowed) - clock.now())
 
     def _call_off(self, match: Match, viewer: int | None) -> int | None:
         wait = until_call_off(match, self._context.clock, viewer)

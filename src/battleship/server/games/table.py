@@ -17,12 +17,12 @@ from battleship.core.errors import BattleshipError
 from battleship.core.events import Over, Shot
 from battleship.core.log import Kind, Renamed
 from battleship.core.match import Match
-from battleship.core.news import Begun, News, Update, has_secrets
+from battleship.core.news import Begun, News, Update
 from battleship.core.seats import NEVER
 from battleship.protocol.errors import InternalFault
 from battleship.protocol.messages import Message
 from battleship.server.context import Context
-from battleship.server.events import GameOver, Moved, SeatsChanged
+from battleship.server.events import GameOver, SeatsChanged
 from battleship.server.fair_share import Share
 from battleship.server.games import actions, recovery
 from battleship.server.games.actions import Action, Entries
@@ -35,6 +35,7 @@ logger = logging.getLogger(__name__)
 
 LOOK_AGAIN = 250
 """Milliseconds, for what is due and cannot be done yet."""
+_STORED = Verdict.STORED  # an enum's member is slow to look up
 
 Done = Callable[[BattleshipError | None], None]
 _Arguments = TypeVarTuple("_Arguments")
@@ -66,6 +67,11 @@ class Viewer(Protocol):
         """End a viewer that can no longer be told the truth."""
 
 
+class Follower(Protocol):
+    def moved(self) -> None:
+        """The game has changed, though perhaps none of its rows has."""
+
+
 class Computers(Protocol):
     def play(self, table: "Table", match: Match) -> None:
         """Called whenever the table has nothing else to do."""
@@ -94,6 +100,7 @@ class Table(Facts):
         "away",
         "busy",
         "computers",
+        "followers",
         "viewers",
         "wrote_last",
     )
@@ -101,6 +108,7 @@ class Table(Facts):
     def __init__(self, context: Context, code: str, log: str, match: Match) -> None:
         super().__init__(context, code, log.count("\n"), match)
         self.viewers: tuple[Viewer, ...] = ()
+        self.followers: tuple[Follower, ...] = ()
         self.away: tuple[str, ...] = ()
         """The owners of seats who are not connected to this game."""
         self.busy = self.wrote_last = False
@@ -130,13 +138,16 @@ class Table(Facts):
         clock, (match, story) = self._context.clock, _replay(self._log)
         viewer.seat = seat = match.seat_of(viewer.owner)
         update = match.update(
-            self.code, story if seat is not None else (), seat, clock.now(), clock.pauses()
+            self.code, story if seat is not None else (), seat, clock.now(), clock.pauses
         )
         if seat is None:
             update = _spectators_story(self.code, self._log, update.seconds)
         if match.ended and match.names != self.names:
             update = replace(update, names=tuple(self.names))
-        self._deliver(update, viewer)
+        try:
+            viewer.hear(update)
+        except Exception:
+            self._drop(viewer)
         self.submit(actions.overdue)
 
     def detach(self, viewer: Viewer) -> None:
@@ -216,7 +227,7 @@ class Table(Facts):
                 self._context.tasks.start(self._recover(None, ""))
                 return
             try:
-                if self._begin(*self._queue[0][:2]):
+                if self._begin(self._queue[0]):
                     return
             except Exception as error:
                 self._answer(self._as_refusal(error))
@@ -230,11 +241,11 @@ class Table(Facts):
         if self.computers and self._context.store.healthy:
             self.computers.play(self, self._match)
 
-    def _begin(self, action: Action, arguments: tuple[Any, ...]) -> bool:
+    def _begin(self, queued: _Queued) -> bool:
         """Whether the action has to wait for the store."""
         match, context = self._match, self._context
         clock, store = context.clock, context.store
-        entries = action(match, clock, *arguments) or (match.absent and self._looks())
+        entries = queued[0](match, clock, *queued[1]) or (match.absent and self._looks())
         if not (entries or (self._unfiled and not (match.running or match.ended))):
             return False
         if not store.healthy:
@@ -271,19 +282,16 @@ class Table(Facts):
     def _appended(self, verdict: Verdict) -> None:
         assert self._ahead
         (append, news), self._ahead = self._ahead, None
-        if verdict is not Verdict.STORED:
+        if verdict is not _STORED:
             self._reset(self._log)
             self._context.tasks.start(self._recover(verdict, append.lines))
             return
         self._log, self.wrote_last = append.whole, True
         self.seq += append.lines.count("\n")
-        if append.change:
+        if filed := append.change is not None:
             self._announce(append, news)
-        for item in news:
-            if type(item) is Shot:
-                self._context.stats.moves += 1
-                break
-        self._tell(news, filed=append.change is not None)
+        self._context.stats.moves += Shot in map(type, news)
+        self._tell(news, filed)
         self._answer(None)
         self._work()
 
@@ -339,29 +347,28 @@ class Table(Facts):
     def _reset(self, log: str) -> None:
         self._log, self.seq, self._match = log, self.seq and log.count("\n"), Match.replay(log)[0]
 
-    def _tell(self, news: Sequence[News], *, filed: bool = True) -> None:
+    def _tell(self, news: Sequence[News], filed: bool = True) -> None:
         """Those who may know the same share one update."""
         match, clock = self._match, self._context.clock
-        now, pauses = clock.now(), clock.pauses()
-        shared = match.update(self.code, news, None, now, pauses, filed=filed)
-        apart = has_secrets(news) or len(match.awaited) > 1
+        shared = match.update(self.code, news, None, now := clock.now(), clock.pauses, filed)
+        apart = shared.news is not news or len(match.awaited) > 1
         for viewer in self.viewers:
+            update = shared
             if filed:
                 viewer.seat = match.seat_of(viewer.owner)  # seats shift until the game begins
             if apart and viewer.seat is not None:
-                own = match.update(self.code, news, viewer.seat, now, pauses, filed=filed)
-                self._deliver(own, viewer)
-            else:
-                self._deliver(shared, viewer)
-        self._context.events.publish(Moved(self.code), self.code)
+                update = match.update(self.code, news, viewer.seat, now, clock.pauses, filed)
+            try:
+                viewer.hear(update)
+            except Exception:
+                self._drop(viewer)
+        for follower in self.followers:
+            follower.moved()
 
-    def _deliver(self, update: Update, viewer: Viewer) -> None:
-        try:
-            viewer.hear(update)
-        except Exception:
-            logger.exception("game %s: fault in telling %s", self.code, viewer.owner)
-            self.detach(viewer)
-            viewer.drop()
+    def _drop(self, viewer: Viewer) -> None:
+        logger.exception("game %s: fault in telling %s", self.code, viewer.owner)
+        self.detach(viewer)
+        viewer.drop()
 
     def _answer(self, refusal: BattleshipError | None) -> None:
         """Finish the action that is under way."""

@@ -16,6 +16,7 @@ from battleship.protocol.errors import NotFound
 from battleship.protocol.events import write_update
 from battleship.protocol.messages import Listed, Message, Online, Past, Rank
 from battleship.protocol.names import computer_name, name_key
+from battleship.protocol.parsing import parse_message
 from battleship.store.base import Store
 from battleship.store.ratings import PROVISIONAL_GAMES
 from battleship.store.records import Damaged, PlayerRecord, arena_key
@@ -87,7 +88,8 @@ class Queries:
             if match.ended:
                 now = await self._store.names.current(match.names)
                 names = [now.get(name, name) for name in match.names]
-                return write_update(replace(match.update(code, story, None), names=names))
+                text = write_update(replace(match.update(code, story, None), names=names))
+                return list(filter(None, map(parse_message, text.splitlines())))
         raise Damaged(f"the record of game {code}")
 
     async def review(self, code: str) -> Review:

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
@@ -34,6 +35,7 @@ class TcpConnection(Connection, asyncio.Protocol):
         "_timer",
         "_transport",
         "_unsent",
+        "encode",
     )
 
     def __init__(
@@ -49,6 +51,7 @@ class TcpConnection(Connection, asyncio.Protocol):
         self._max_output = self._most_queued = settings.max_output
         self._timer: asyncio.TimerHandle | None = None
         self._closing = self._peer_done = self._in_outbox = False
+        self.encode: Callable[[bytes], bytes] = bytes
         self._unsent = b""
         self._picture = b""
         """It follows what is unsent, unless a newer one replaces it first."""
@@ -77,28 +80,28 @@ class TcpConnection(Connection, asyncio.Protocol):
         self.connections.remove(self, cleanly=self._peer_done)
 
     def write(self, data: bytes) -> None:
-        self._unsent += self._picture + data
+        self._unsent += self._picture + self.encode(data)
         self._picture = b""
-        if len(self._unsent) > _WORTH_SENDING:
-            self.flush()
-        elif not self._in_outbox:
+        if not self._in_outbox:
             self._in_outbox = True
             self._outbox.add(self)
+        elif len(self._unsent) > _WORTH_SENDING:
+            self.flush()
 
     def write_to_spectator(self, data: bytes, picture: bytes) -> None:
         if not (self._unsent or self._picture):
             self._outbox.add_spectator(self)
-        self._unsent += data if picture else self._picture + data
-        self._picture = picture
+        self._unsent += self.encode(data) if picture else self._picture + self.encode(data)
+        self._picture = picture and self.encode(picture)
         if len(self._unsent) > _WORTH_SENDING:
             self.flush()
 
     def flush(self) -> None:
         data = self._unsent + self._picture
         self._unsent, self._picture, self._in_outbox = b"", b"", False
-        if not data or self._closing or self._transport.is_closing():
-            return
-        if self.congested and self._transport.get_write_buffer_size() > self._most_queued:
+        if self._closing or self._transport.is_closing():
+            pass
+        elif self.congested and self._transport.get_write_buffer_size() > self._most_queued:
             self.connections.drop_slow_reader(self)
         else:
             self._transport.write(data)

@@ -1,16 +1,17 @@
-"""The text protocol over WebSocket: one line a message, on our own transport and with no task."""
+"""The text protocol over WebSocket: one line a message, on our own transport and with no task.
+
+Frames are read here, since the library's general reader would add a third to the cost of a move.
+"""
 
 import asyncio
-import codecs
 import logging
 from collections.abc import Mapping
 from functools import lru_cache
 from http import HTTPStatus
-from typing import cast
 
 from websockets import Headers, Request, ServerProtocol
-from websockets.frames import CloseCode, Frame, Opcode
-from websockets.protocol import Protocol, Side, State
+from websockets.exceptions import ProtocolError
+from websockets.frames import Close, CloseCode, Frame, Opcode
 
 from battleship.protocol.messages import Bye
 from battleship.server.limits import Bucket
@@ -20,17 +21,19 @@ from battleship.server.sessions.connection import Connections, NewSession
 from battleship.server.settings import Settings
 
 logger = logging.getLogger(__name__)
-logger.setLevel(logging.WARNING)  # the library would log every frame, and tokens with them
+logger.setLevel(logging.WARNING)  # the library would log every header
 
 _HEARTBEAT_SECONDS = 25.0
 _LINES_A_MESSAGE = 16
 """A message this many times as long as a line may be ends the connection."""
-_PARSED_AT_ONCE = 2048
-_Utf8Decoder = codecs.getincrementaldecoder("utf-8")
-_DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
-# Nearly every frame that arrives is a short, whole text, with two bytes for its kind and length.
-# The library's general code for those would add a third to the cost of a move.
-_WHOLE_TEXT, _MASKED, _SHORT = 0x81, 0x80, 126
+_FINAL = _MASKED = 0x80
+_MORE, _TEXT, _BINARY, _CLOSE, _PING, _PONG = 0, 1, 2, 8, 9, 10
+_LONGEST_SHORT = 125
+"""A longer frame has its length in two more bytes, or in eight."""
+
+
+class _Broken(Exception):
+    """With the code and the reason for which the connection fails."""
 
 
 def accept_handshake(headers: Mapping[str, str]) -> bytes | None:
@@ -55,134 +58,118 @@ def _header(length: int) -> bytes:
 @lru_cache(maxsize=4)
 def _frames(lines: bytes) -> bytes:
     """Once, however many viewers get these lines."""
-    return b"".join([_header(len(line)) + line for line in lines.splitlines()])
-
-
-def _unmask(payload: bytes, mask: bytes) -> bytes:
-    length = len(payload)
-    repeated = (mask * (length // 4 + 1))[:length]
-    return (int.from_bytes(payload) ^ int.from_bytes(repeated)).to_bytes(length)
-
-
-def _size_as_sent(frame: Frame) -> int:
-    length = len(frame.data)
-    return length + (6 if length < _SHORT else 8 if length < 1 << 16 else 14)
+    frames = bytearray()
+    for line in lines.splitlines():
+        frames += _header(len(line)) + line
+    return bytes(frames)
 
 
 class WebSocketConnection(TcpConnection):
     """`open` it once the handshake is over."""
 
-    __slots__ = (
-        "_frames_allowed",
-        "_heartbeat",
-        "_mid_message",
-        "_silences",
-        "_unparsed",
-        "_utf8",
-        "_websocket",
-    )
+    __slots__ = ("_extra_frames", "_heartbeat", "_longest", "_parts", "_silences", "_unparsed")
 
     def __init__(
         self, connections: Connections, outbox: Outbox, settings: Settings, new_session: NewSession
     ) -> None:
         super().__init__(connections, outbox, settings, "web", new_session)
-        longest = settings.max_line * _LINES_A_MESSAGE
-        self._websocket = Protocol(Side.SERVER, state=State.OPEN, max_size=longest, logger=logger)
+        self.encode = _frames
+        self._longest = settings.max_line * _LINES_A_MESSAGE
         self._silences = -1
-        self._frames_allowed = Bucket(per_second=200, capacity=1200)
-        self._unparsed, self._mid_message = 0, False
-        self._utf8: codecs.IncrementalDecoder | None = None
-        """Checks the text message that is arriving."""
+        self._extra_frames = Bucket(per_second=200, capacity=1200)
+        """Beyond one for each read."""
+        self._unparsed = b""
+        self._parts: bytearray | None = None
+        """Of a message in several frames: its kind, and then its bytes so far."""
 
     def open(self, transport: asyncio.Transport, address: str) -> None:
         self._beat()
         super().open(transport, address)
 
     def data_received(self, data: bytes) -> None:
-        if self._closing:
-            return
         self._silences = 0
-        length = len(data) - 6  # after the header and the mask
-        if (
-            0 <= length < _SHORT
-            and data[0] == _WHOLE_TEXT
-            and data[1] == _MASKED + length
-            and not (self._unparsed or self._mid_message)
-            and (text := _unmask(data[6:], data[2:6])).isascii()
-        ):
-            self._deliver_text(text, whole=True)
-        else:
-            self._parse(data)
-
-    def _deliver_text(self, text: bytes, *, whole: bool) -> None:
-        text = text.replace(b"\n", b" ")  # a line break must not make a second command
-        self.deliver(text + b"\n" if whole else text)
-
-    def _parse(self, data: bytes) -> None:
-        websocket = self._websocket
-        self._frames_allowed.give(1)  # one for each read is no flood
-        self._unparsed += len(data)
-        for start in range(0, len(data), _PARSED_AT_ONCE):
-            websocket.receive_data(data[start : start + _PARSED_AT_ONCE])
-            frames = cast("list[Frame]", websocket.events_received())
-            if not self._frames_allowed.take(len(frames)):
-                self.session.end(Bye("flood", "that is too many WebSocket frames"))
-                return
-            for frame in frames:
-                self._unparsed -= _size_as_sent(frame)
-                if frame.opcode in _DATA:
-                    if not self._is_well_encoded(frame):
-                        self._fail(CloseCode.INVALID_DATA, "a text message must be UTF-8")
-                        return
-                    self._mid_message = not frame.fin
-                    self._deliver_text(bytes(frame.data), whole=frame.fin)
-        if answers := websocket.data_to_send():  # to a ping, a close or a broken frame
-            super().write(b"".join(answers))
-            if websocket.state is not State.OPEN:
-                self.hang_up()
-                if websocket.close_rcvd:
-                    self.session.input_ended()  # commands sent before the close still count
-                else:
-                    self.session.lost(cleanly=False)
-
-    def _is_well_encoded(self, frame: Frame) -> bool:
-        if frame.opcode is not Opcode.CONT:
-            self._utf8 = _Utf8Decoder() if frame.opcode is Opcode.TEXT else None
+        data, at = self._unparsed + data, 0
         try:
-            if self._utf8:
-                self._utf8.decode(frame.data, final=frame.fin)
-        except UnicodeDecodeError:
-            return False
-        return True
+            while len(data) - at > 1 and not self._closing:
+                start, length = at + 6, data[at + 1] - _MASKED
+                if not 0 <= length <= _LONGEST_SHORT:
+                    start, length = self._long_length(data, at)
+                if (end := start + length) > len(data):
+                    break
+                mask = (data[start - 4 : start] * length)[:length]
+                payload = int.from_bytes(data[start:end]) ^ int.from_bytes(mask)
+                self._take_frame(data[at], payload.to_bytes(length))
+                if (at := end) < len(data) and not self._extra_frames.take():
+                    self.session.end(Bye("flood", "that is too many WebSocket frames"))
+        except _Broken as broken:
+            self._close(Close(*broken.args).serialize())
+            self.session.lost(cleanly=False)
+        self._unparsed = b"" if self._closing else data[at:]
 
-    def _fail(self, code: CloseCode, reason: str) -> None:
-        self._websocket.fail(code, reason)
-        self._write_control_frames()
-        self.hang_up()
-        self.session.lost(cleanly=False)
+    def _long_length(self, data: bytes, at: int) -> tuple[int, int]:
+        """Where the payload starts, and its length. Both may lie beyond what has arrived."""
+        if data[at + 1] < _MASKED:
+            raise _Broken(CloseCode.PROTOCOL_ERROR, "a client's frames must be masked")
+        mask = at + (4 if data[at + 1] == _MASKED + _LONGEST_SHORT + 1 else 10)
+        if (length := int.from_bytes(data[at + 2 : mask])) > self._longest:
+            raise _Broken(CloseCode.MESSAGE_TOO_BIG, "that message is too long")
+        return mask + 4, length
+
+    def _take_frame(self, head: int, payload: bytes) -> None:
+        kind = head & ~_FINAL  # with the reserved bits, which no kind has
+        if kind >= _CLOSE:
+            self._take_control_frame(head, payload)
+            return
+        if kind > _BINARY or (kind == _MORE) == (self._parts is None):
+            raise _Broken(CloseCode.PROTOCOL_ERROR, "that frame cannot come here")
+        if head < _FINAL or kind == _MORE:
+            parts = self._parts = self._parts or bytearray([kind])
+            parts += payload
+            if len(parts) > self._longest:
+                raise _Broken(CloseCode.MESSAGE_TOO_BIG, "that message is too long")
+            if head < _FINAL:
+                return
+            kind, payload, self._parts = parts[0], bytes(parts[1:]), None
+        try:
+            if kind == _TEXT:
+                payload.decode()
+        except UnicodeDecodeError:
+            raise _Broken(CloseCode.INVALID_DATA, "a text message must be UTF-8") from None
+        self.deliver(payload.replace(b"\n", b" ") + b"\n")  # a break makes no second command
+
+    def _take_control_frame(self, head: int, payload: bytes) -> None:
+        kind = head - _FINAL
+        if kind not in (_CLOSE, _PING, _PONG) or len(payload) > _LONGEST_SHORT:
+            raise _Broken(CloseCode.PROTOCOL_ERROR, "there is no such frame")
+        if kind == _PING:
+            self._send_frame(Opcode.PONG, payload)
+        elif kind == _CLOSE:
+            try:
+                Close.parse(payload)
+            except (ProtocolError, UnicodeDecodeError):
+                raise _Broken(CloseCode.PROTOCOL_ERROR, "that is no way to close") from None
+            self._close(payload)
+            self.session.input_ended()  # commands sent before the close still count
 
     def eof_received(self) -> bool:
         return False
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._heartbeat.cancel()
-        self._websocket.parser.close()  # or it and the protocol would keep each other
         super().connection_lost(exc)
 
-    def write(self, data: bytes) -> None:
-        super().write(_frames(data))
-
-    def write_to_spectator(self, data: bytes, picture: bytes) -> None:
-        super().write_to_spectator(_frames(data), picture and _frames(picture))
-
     def hang_up(self) -> None:
-        if self._websocket.state is State.OPEN:
-            self._websocket.send_close(CloseCode.NORMAL_CLOSURE)
-            self._write_control_frames()
+        self._close(Close(CloseCode.NORMAL_CLOSURE, "").serialize())
+
+    def _close(self, payload: bytes) -> None:
+        self._send_frame(Opcode.CLOSE, payload)
         super().hang_up()
 
-    def _write_control_frames(self) -> None:
-        super().write(b"".join(self._websocket.data_to_send()))
+    def _send_frame(self, opcode: Opcode, payload: bytes) -> None:
+        if not self._closing:
+            self.flush()
+            self._unsent = Frame(opcode, payload).serialize(mask=False)
+            self.flush()
 
     def _beat(self) -> None:
         """Pings keep a proxy from closing a quiet connection, and show when a phone has gone."""
@@ -190,6 +177,5 @@ class WebSocketConnection(TcpConnection):
         self._silences += 1
         if self._silences > 2 and self._transport.is_reading():
             self.abort()
-        elif self._silences and self._websocket.state is State.OPEN:
-            self._websocket.send_ping(b"")
-            self._write_control_frames()
+        elif self._silences:
+            self._send_frame(Opcode.PING, b"")

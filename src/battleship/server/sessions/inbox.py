@@ -15,7 +15,6 @@ from battleship.core.seats import NEVER, Pauses, whole_seconds
 from battleship.protocol import messages, moderation, tournaments
 from battleship.protocol.errors import BadToken, Banned, NotFound
 from battleship.protocol.messages import Message
-from battleship.server.events import Moved
 from battleship.server.fair_share import Share
 from battleship.server.games import actions
 from battleship.server.games.table import Table
@@ -197,24 +196,25 @@ class Inbox:
             if row.state not in _NOTICES
         ]
         clock, status = self._lobby.context.clock, messages.Status(self.identity.name, held)
-        now, pauses = clock.now(), clock.pauses()
+        now, pauses = clock.now(), clock.pauses
         if (state := (rows, status, pauses.resumed)) != self._sent:
             self._sent = state
             self._session.send([*(_yours(row, now, pauses) for row in rows), status])
 
     def _follow_turns(self, table: Table | None) -> None:
-        events = self._lobby.context.events
         if self._live:
-            events.unsubscribe(Moved, self._moved, self._live.code)
+            self._live.followers = tuple(
+                other for other in self._live.followers if other is not self
+            )
         self._live = table
         if table:
-            events.subscribe(Moved, self._moved, table.code)
+            table.followers += (self,)
 
-    def _moved(self, event: Moved) -> None:
+    def moved(self) -> None:
         """Shots never wait, so a client whose share is used up gets only the newest status."""
-        self._lobby.context.events.unsubscribe(Moved, self._moved, event.game)
-        if self._session.share.used_up:
-            asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, self._moved, event)
+        if self._follows and self._session.share.used_up:
+            self._follow_turns(None)
+            asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, self.moved)
         elif self._follows:
             self.changed()
 

@@ -27,7 +27,7 @@ def hint_lines(hint: Iterable[str]) -> bytes:
 
 def news(update: Update) -> bytes:
     if update.text is None:
-        update.text = lines(write_update(update))
+        update.text = write_update(update).encode()
     return update.text
 
 

@@ -23,6 +23,7 @@ from battleship.store.base import RETRY_SECONDS
 from battleship.store.records import Unavailable
 
 logger = logging.getLogger(__name__)
+_PLAYING = State.PLAYING  # an enum's member is slow to look up
 
 
 class RawSession(Session):
@@ -114,7 +115,7 @@ class RawSession(Session):
                 self.connection.write(GAME_OVER)
                 self.end()
         # It is asked nothing until its clock runs, so a game that never starts leaves no trace.
-        elif table.seats[seat].state is State.PLAYING and (request := self._raw.ask(public, seat)):
+        elif table.seats[seat].state is _PLAYING and (request := self._raw.ask(public, seat)):
             self.connection.write(request)
 
     def _queue_again(self) -> None:

@@ -58,7 +58,9 @@ class CommandReader:
     def __init__(
         self, session: Obeyer, connection: Connection, share: Share, context: Context
     ) -> None:
-        self.input_ended = self.busy = False
+        self.input_ended = False
+        self.busy = False
+        """Whether a command or an errand is under way."""
         self.in_move = False
         """Set it on submitting a move, and call `move_answered`."""
         self._session: Obeyer | None = session
@@ -69,20 +71,22 @@ class CommandReader:
         self._lines = LineReader(context.settings.max_line)
         self._errands: tuple[Errand, ...] = ()
         self._line = self._tag = ""
-        self._reading = True
-        self._looping = self._refused_last = False
+        self._ahead = 0
+        """The bytes that have arrived since all lines were last taken."""
+        self._in_turn = self._refused_last = False
 
     def receive(self, data: bytes) -> None:
-        if self._session is None:
-            return
+        self._lines.feed(data)
         if len(data) > self._lines.limit and b"\n" not in data:  # an endless line is a flood too
             self._count_excess(len(data) / self._lines.limit)
-        self._lines.unread += data
+        self._ahead += len(data)
+        if self._ahead > _READ_AHEAD:
+            self._connection.set_reading(False)
         self.go_on()
 
     def end_input(self) -> None:
         self.input_ended = True
-        self.receive(b"\n" if self._lines.unread else b"")
+        self.receive(b"\n" if self._lines.unfinished else b"")
 
     def stop(self) -> None:
         self._session, self._errands = None, ()
@@ -101,68 +105,80 @@ class CommandReader:
         else:
             self._allowed.give(1)
         self.in_move = False
-        if not self.busy:
-            self._answered()
-            if self._lines.unread or self._errands or self.input_ended or not self._reading:
-                self.go_on()
+        if not self._in_turn:  # a move can be refused before it has even been submitted
+            self._go_on_after()
 
     def go_on(self) -> None:
-        """Take lines until one has to wait."""
-        if self._looping:  # a move can be refused before it has even been submitted
+        """Take errands and lines until one has to wait."""
+        if self.busy:
             return
-        self._looping = True
-        while not (held_up := self.busy or self.in_move or self._connection.congested):
-            if not (
-                self._session and (self._take_errand() if self._errands else self._take_line())
-            ):
+        self.busy = self._in_turn = True
+        while self._session and not self._connection.congested:
+            if self._errands:
+                rest = self._take_errand()
+            elif self._lines.lines:
+                rest = self._take_line()
+            else:
+                self._caught_up(self._session)
                 break
-        self._looping = False
-        reading = not held_up or len(self._lines.unread) < _READ_AHEAD
-        if self.input_ended and self._session and not held_up:
-            self._session.end()
-        elif reading != self._reading and self._session:
-            self._reading = reading
-            self._connection.set_reading(reading)
+            if rest or self.in_move:
+                self._in_turn = rest is not None
+                if rest:
+                    self._tasks.start(rest)
+                return
+            self._answered()
+        self.busy = False
+        if not self._session:
+            self._lines.lines.clear()
 
-    def _take_errand(self) -> bool:
+    def _go_on_after(self) -> None:
+        """What was under way is over."""
+        self.busy = False
+        if self._tag:
+            self._answered()
+        if self._lines.lines or self._errands or self.input_ended or self._ahead > _READ_AHEAD:
+            self.go_on()
+        else:
+            self._ahead = 0
+
+    def _caught_up(self, session: Obeyer) -> None:
+        if self.input_ended:
+            session.end()
+        elif self._ahead > _READ_AHEAD:
+            self._connection.set_reading(True)
+        self._ahead = 0
+
+    def _take_errand(self) -> Rest:
         errand, self._errands = self._errands[0], self._errands[1:]
-        if rest := self._share.call_charged(errand):
-            self.busy = True
-            self._tasks.start(self._finish_errand(rest))
-        return True
+        try:
+            rest = self._share.call_charged(errand)
+        except Exception:
+            logger.exception("fault in telling %s", self._connection.address)
+            return None
+        return rest and self._finish_errand(rest)
 
     async def _finish_errand(self, rest: Coroutine[Any, Any, None]) -> None:
         try:
             await self._share.run_charged(rest)
         finally:
-            self.busy = False
-            self.go_on()
+            self._go_on_after()
 
-    def _take_line(self) -> bool:
-        """False if no whole line has arrived."""
+    def _take_line(self) -> Rest:
         try:
-            line = self._lines.next_line()
+            line = self._line = self._lines.read()
         except Malformed as error:
             self._refuse(error)
             self._count_command()
-            return True
-        if line is None:
-            return False
-        if line.startswith(":"):
-            self._tag, _, line = line.partition(" ")
-        self._line = line
-        if line.startswith("FIRE ") and len(line) < _SHORT_LINE and not self._refused_last:
+            return None
+        if line[:1] == ":":
+            self._tag, _, self._line = line.partition(" ")
+        if line[:5] == "FIRE " and len(line) < _SHORT_LINE and not self._refused_last:
             rest = self._begin()  # the fair share neither measures an ordinary shot nor delays it
         elif self._share.must_wait or self._is_guess():
             rest = self._begin_later()
         else:
             rest = self._share.call_charged(self._begin)
-        if rest:
-            self.busy = True
-            self._tasks.start(self._finish(rest))
-        elif not self.in_move:
-            self._answered()
-        return True
+        return rest and self._finish(rest)
 
     def _is_guess(self) -> bool:
         return not _GUESSES.isdisjoint(self._line.upper().split(maxsplit=1)[:1])
@@ -181,10 +197,9 @@ class CommandReader:
             self._refuse(error)
         finally:
             rest.close()
-        self.busy = False
+        self._in_turn = False
         if not self.in_move:
-            self._answered()
-            self.go_on()
+            self._go_on_after()
 
     def _begin(self) -> Rest:
         counted = self._refused_last = False
@@ -206,7 +221,7 @@ class CommandReader:
             self._connection.write(
                 output.lines([messages.Done(printable(self._tag[1 : _LONGEST_TAG + 1]))])
             )
-        self._line = self._tag = ""
+        self._tag = ""
 
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, BattleshipError):

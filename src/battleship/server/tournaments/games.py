@@ -49,7 +49,10 @@ class TournamentGames:
     async def end_if_too_long(self, code: str, opened: int, terms: Terms) -> None:
         """Like the clocks, the limit starts afresh after an outage."""
         now, limit = self._clock.now(), terms.limit * 1000
-        if self._clock.date() < opened + limit or now < self._clock.pauses().resumed + limit:
+        if (
+            self._clock.date() < opened + limit
+            or now < self._clock.checked_pauses().resumed + limit
+        ):
             return
         with suppress(Illegal, Damaged):  # it has ended meanwhile
             table = await self._tables.find(code)

@@ -127,11 +127,11 @@ class PostgresCluster(Cluster):
                 f" array_agg(host) FILTER (WHERE beat > {NOW} - {DEAD_AFTER})"
                 " FROM servers WHERE host <> $1",
                 self.host,
-                clock.pauses().resumed,
+                clock.checked_pauses().resumed,
             )
         if clock.now() - asked < _SLOW_ANSWER:  # or else it is no longer that time
             clock.set(now)
-        if resumed and resumed > clock.pauses().resumed:
+        if resumed and resumed > clock.pauses.resumed:
             clock.note_pauses((resumed, resumed))
         clock.beat()
         before, self._others_alive = self._others_alive, set(alive or ())

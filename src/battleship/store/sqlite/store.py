@@ -145,6 +145,8 @@ class SqliteStore(Store):
                 refused[id(refusal.append)] = refusal.verdict
                 left = [append for append in left if append is not refusal.append]
         self._remember(stored)
+        if len(stored) == len(batch):
+            return [Verdict.STORED] * len(batch)
         return [
             Verdict.STORED if stored.get(a.game) is a else refused.get(id(a), Verdict.CONFLICT)
             for a in batch
