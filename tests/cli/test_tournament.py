@@ -76,7 +76,7 @@ async def test_status_leaves_the_seat_where_it_is(server):
     assert "give --token" in await failure("status", *who)
     lines = (await printed("status", *who, "--token", alice.token)).splitlines()
     assert lines[0] == "alice is connected."
-    assert lines[1].startswith(f"{game.code}  Place your fleet against computer-easy, with 1")
+    assert lines[1].startswith(f"{game.code}  Place your fleet against computer-easy. You lose on")
     document = json.loads(await printed("status", *who, "--token", alice.token, "--json"))
     assert [row["state"] for row in document["games"]] == ["placing"]
     await alice.place()

@@ -154,6 +154,7 @@ async def test_a_declined_challenge_ends_with_the_reason(server):
         "--server", server.address, "--name", "al", "--challenge", "bob", "--rated"
     )
     await read_until(process, "This game is rated.\nWaiting for bob to accept your invitation.\n")
+    assert (await read_until(process, "\n")).startswith("It lapses in 2")
     await bob.until(lambda: bob.invitations)
     await bob.decline(code := bob.invitations[0].game)
     assert await finish(process) == f"bob declined game {code}.\n"

@@ -14,7 +14,7 @@ async def test_a_hint_and_habits_can_be_asked_for_in_a_game(server):
         ["random", "hint", "habits", "review", "resign"], "--server", server.address, "--vs", "easy"
     )
     assert re.search(r"Try [A-J]\d: the chance of a hit is 2\d%\.", output)
-    assert "No finished games yet" in output
+    assert "Habits need a finished game" in output
     assert "That will not do: a game is reviewed when it is over." in output
 
 

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from battleship.terminal import notices
+from battleship.terminal import attention, notices
 from battleship.terminal.plain.client import PlainClient
 from battleship.terminal.plain.console import Console
 from tests.harness import eventually
@@ -68,11 +68,14 @@ async def test_a_link_calls_its_maker_back_after_another_game(server, monkeypatc
         await alice.types("play vs=easy", "random fleet")
         await bob.ask(f"JOIN {code}", "PLACING")
         await alice.sees("Your game with bob has begun.")
-        await alice.types("games", f"{code}  Your game with bob has begun.")
+        await alice.sees("Finish or resign this game first.")
+        await alice.types("games", f"{code}  Your game with bob has begun. Come within")
+        await alice.types(f"join {code}", "you are in a live game with computer-easy: finish or")
         await alice.types("resign", f"Game {code}")
         await bob.expect("PRESENT")
         bob.close()
         await alice.sees("bob is away. Their seat is kept for")
+        await alice.sees("Then they lose on time.")
         await alice.types("calloff", "That will not do: a game can be called off only")
 
 
@@ -90,5 +93,59 @@ async def test_people_and_names(serve, private_home):
         await guest.types("name dora", "You are dora.")
         await guest.types("link", f"{server.url}/#/sign-in/dora/")
         await guest.types("signout", "Type yes")
-        await guest.types("yes", "This machine has forgotten dora.")
+        await guest.types("yes", "This machine is signed out of dora.")
     assert "dora" not in (private_home / "tokens.json").read_text()
+
+
+async def test_slow_games_are_listed_and_played_one_after_another(serve, clock):
+    server = await serve(clock)
+    bob, carol = await server.client("bob"), await server.client("carol")
+    async with typing(server, name="alice") as alice:
+        await alice.types("challenge bob slow", "It lapses in")
+        await alice.types("challenge carol clock=14d", "Waiting for carol")
+        for other in (carol, bob):
+            await other.until(lambda other=other: other.invitations)
+            await other.join(other.invitations[0].game)
+        assert bob.game.rules.clock == 86_400
+        await alice.sees("Your game with bob has begun.")
+        await alice.types("random", "Type next to go there.")
+        await alice.types("next", "The clock is running: 3 days.")
+        await carol.resign()
+        await alice.sees("You won against carol: they resigned.")
+        await alice.types("games", "Place your fleet against bob. You lose on time in")
+        await alice.types("next", "no other game is waiting for you.")
+
+
+async def test_a_clock_waits_until_something_is_typed(server, monkeypatch):
+    monkeypatch.setattr(attention, "AT_THE_KEYBOARD", 0)
+    bob = await server.client("bob")
+    async with typing(server, name="alice") as alice:
+        await alice.sees("Waiting for 1 more player")
+        game = await bob.play()
+        await alice.sees("Type here to show")
+        await alice.sees("or it ends with no result.")
+        assert game.seconds_left is None
+        monkeypatch.setattr(attention, "AT_THE_KEYBOARD", 3600)
+        await alice.types("here", "The clock is running: 3 min.")
+
+
+async def test_a_quick_match_that_the_other_never_saw_says_so(serve, clock, monkeypatch):
+    monkeypatch.setattr(notices, "BRIEF_ABSENCE", 0)
+    server = await serve(clock)
+    await (await server.talker("bob", confirm=True)).open("PLAY")
+    async with typing(server, name="alice") as alice:
+        await alice.sees("goes back into the queue.")
+        await clock.advance(30)
+        await alice.sees("Nobody wins. bob did not come in time.")
+        await alice.sees("Waiting for 1 more player")
+
+
+async def test_an_entrant_in_a_slow_game_is_warned_of_the_round(server):
+    host = await server.client("host")
+    code = (await host.host("knockout")).code
+    await host.enter(code)
+    async with typing(server, name="alice", vs="easy", rules="clock=off") as alice:
+        await alice.types(f"enter {code}", "Open for entries")
+        await host.start(code)
+        await alice.sees("or you forfeit.\nType next to go there.")
+        await alice.types("next", "Whoever runs out of time loses.")

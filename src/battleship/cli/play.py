@@ -25,7 +25,7 @@ from battleship.terminal.keyboard import Keyboard
 from battleship.terminal.login import Destination
 from battleship.terminal.plain.client import PlainClient
 from battleship.terminal.plain.console import Console
-from battleship.terminal.plan import Plan, PrivateServer
+from battleship.terminal.plan import SLOW_CLOCK, Plan, PrivateServer
 
 _PLAIN_PATIENCE = 30
 
@@ -56,6 +56,7 @@ _PLAIN_PATIENCE = 30
 @click.option("--private", is_flag=True, help="Open a game that only its code leads to.")
 @click.option("--challenge", metavar="NAME", help="Invite that player to a game.")
 @click.option("--rated", is_flag=True, help="Let the game that you open count towards ratings.")
+@click.option("--slow", is_flag=True, help="Give the game that you open a day for each move.")
 @click.option("--join", metavar="CODE", help="Take a seat in that game. Its link will do too.")
 @click.option("--tournament", metavar="CODE", help="Enter that tournament, and play its games.")
 @click.option("--watch", metavar="CODE", help="Follow that game.")
@@ -77,6 +78,7 @@ def command(
     private: bool,
     challenge: str | None,
     rated: bool,
+    slow: bool,
     join: str | None,
     tournament: str | None,
     watch: str | None,
@@ -104,8 +106,11 @@ def command(
         raise click.UsageError(f"--rules cannot be used with {chosen[0]}: that game has its own")
     if board is not None and watch:
         raise click.UsageError("--board cannot be used with --watch: a spectator has no fleet")
-    if rated and not (create or private or challenge):
-        raise click.UsageError("--rated needs --create, --private or --challenge")
+    if (rated or slow) and not (create or private or challenge):
+        flag = "--rated" if rated else "--slow"
+        raise click.UsageError(f"{flag} needs --create, --private or --challenge")
+    if slow:
+        rules = f"clock={SLOW_CLOCK} {rules or ''}"
     if phrase is not None:
         if not name:
             raise click.UsageError("--phrase needs --name")

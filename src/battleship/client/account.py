@@ -1,5 +1,6 @@
 """The methods of `Client` about its player: the name, what is theirs, and whom they ignore."""
 
+import time
 from typing import Literal
 
 from battleship.client.base import BaseClient
@@ -36,6 +37,11 @@ class Account(BaseClient):
     def yours(self) -> list[messages.Yours]:
         """After `status`, always up to date."""
         return self._player.yours_now()
+
+    @property
+    def status_age(self) -> float:
+        """The seconds since the times in `yours` were true."""
+        return time.monotonic() - self._player.status_at
 
     @property
     def held(self) -> str | None:

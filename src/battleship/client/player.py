@@ -3,6 +3,7 @@
 No I/O.
 """
 
+import time
 from dataclasses import replace
 
 from battleship.client.state import GameState
@@ -20,6 +21,7 @@ class PlayerState:
         self.invitations: dict[str, messages.Invited] = {}
         self.yours: list[messages.Yours] = []
         self.status: messages.Status | None = None
+        self.status_at = time.monotonic()
         self.closed: dict[str, messages.Closed] = {}
         self.finished: dict[str, tournaments.Finished] = {}
         self._rows_so_far: list[messages.Yours] = []
@@ -69,6 +71,7 @@ class PlayerState:
                 self._rows_so_far.append(message)
             case messages.Status():
                 self.status, self.yours, self._rows_so_far = message, self._rows_so_far, []
+                self.status_at = time.monotonic()
         return self.game is None or self.game.apply(message)
 
     def _go_to(self, line: messages.Seated | messages.Game) -> None:

@@ -188,7 +188,7 @@ class ServerBot:
         never_started = view.outcome == Over(None, "aborted") and not game.shots
         self._played += not (never_started and self._wishes.queue)
         if view.outcome:
-            ending = f"{describe_outcome(view.outcome, view, game.players)} {game.because}".strip()
+            ending = describe_outcome(view.outcome, view, game.players, game.because)
             if game.rated is False:
                 ending += f" {describe_rated(False, game.why_unrated)}"
         _say(f"Game {game.code}. {ending}")

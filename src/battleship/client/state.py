@@ -228,7 +228,7 @@ class GameState:
         self.view.apply(event)
         match event:
             case events.Shot():
-                self.phase = "firing"
+                self.phase, self.because = "firing", ""
                 self.view.turn = None  # nobody may fire until the next TURN
                 self.shots.append(event)
             case events.Turn():

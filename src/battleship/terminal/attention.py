@@ -1,40 +1,47 @@
-"""Telling the server what the player has seen, which starts a placing clock or settles a result.
+"""Telling the server what the player has seen, which starts a clock or settles a result.
 
 A terminal cannot know that anybody is looking at it. So what is on the screen counts as seen only
 if a key has just been pressed, or else at the next one.
 """
 
+import math
 import time
 from contextlib import suppress
 
 from battleship.client import Client, GameState, Refused
 
-AT_THE_KEYBOARD = 60
+AT_THE_KEYBOARD = 10
 """Seconds after a key."""
 
 
 class Attention:
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, client: Client, *, script: bool = False) -> None:
+        """A `script` presses no keys, and never looks away."""
+        self._client, self._script = client, script
         self._last_input = time.monotonic()
-        self._result_seen: GameState | None = None
+        self._result_seen: tuple[GameState, str] | None = None
         self._busy = False
 
     def note_input(self) -> None:
         self._last_input = time.monotonic()
 
+    def look_away(self) -> None:
+        self._last_input = -math.inf
+
+    @property
+    def looking(self) -> bool:
+        return self._script or time.monotonic() - self._last_input < AT_THE_KEYBOARD
+
     def is_due(self, game: GameState) -> bool:
         """Whether `confirm` has anything to say, if this game is on the screen."""
-        if self._busy or time.monotonic() - self._last_input >= AT_THE_KEYBOARD:
+        if self._busy or not self.looking or game.view.seat is None:
             return False
-        if game.phase == "over":
-            return game.view.seat is not None and game is not self._result_seen
-        return game.unseen and game.phase != "waiting"
+        return game.unseen if game.seated else (game, game.phase) != self._result_seen
 
     async def confirm(self, game: GameState) -> None:
         if self.is_due(game):
             self._busy = True
-            self._result_seen = game if game.phase == "over" else None
+            self._result_seen = None if game.seated else (game, game.phase)
             try:
                 await self.seen(game.code)
             finally:

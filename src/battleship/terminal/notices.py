@@ -1,10 +1,12 @@
 """What both terminal clients say about the other players and their seats."""
 
 import math
+from collections.abc import Sequence
 
 from battleship.client import Absence, Client, GameState, messages
 from battleship.client.address import Address
-from battleship.core.durations import describe_seconds
+from battleship.core.rules import Rules
+from battleship.core.seats import UNTOUCHED_FOR
 from battleship.protocol.links import game_link
 from battleship.terminal.login import Login
 from battleship.terminal.yours import row_of
@@ -16,37 +18,41 @@ BRIEF_ABSENCE = 1.5
 
 def presence(message: messages.Away | messages.Back, game: GameState) -> list[str]:
     others = [name for seat, name in enumerate(game.players) if seat != game.view.seat]
-    if message.player not in others:
+    if message.player not in others or game.rules.slow:
         return []
     return [f"{message.player} is {'back' if isinstance(message, messages.Back) else 'away'}."]
 
 
-def absence(absent: Absence) -> str:
-    told, seconds = absent.told, math.ceil(absent.seconds_left)
-    return lobby.describe_absence(told.player, seconds, came=told.came, running=told.running)
+def holdup(client: Client, game: GameState, absent: Sequence[Absence], how: str) -> list[str]:
+    """Whom the game waits for, what comes of that, and the way out: `how` says what to press."""
+    untimed = game.untimed
+    for_them = untimed and untimed.told.state != "off"
+    lines = [_absence(client, game, each, briefly=bool(for_them)) for each in absent]
+    if untimed and (for_them or game.can_call_off):
+        lines.append(lobby.describe_clock(untimed.told.state, math.ceil(untimed.seconds_left)))
+    if game.can_call_off:
+        lines.append(f"You can call it off: {how}.")
+    return lines
 
 
-def way_out(absent: Absence, how: str) -> str:
-    """`how` says what to press or type."""
-    if (wait := absent.call_off_in) is None:
-        return ""
-    when = f"In {describe_seconds(math.ceil(wait))} you" if wait else "You"
-    return f"{when} can call the game off with no result: {how}."
+def _absence(client: Client, game: GameState, absent: Absence, *, briefly: bool) -> str:
+    told, row = absent.told, row_of(client, game.code)
+    if briefly:
+        return f"{told.player} {'is away' if told.came else 'has not come yet'}."
+    seconds = math.ceil(absent.seconds_left)
+    kept = lobby.describe_absence(told.player, seconds, came=told.came, running=told.running)
+    never_came = "they forfeit" if row and row.how == "tournament" else "it ends with no result"
+    return f"{kept} Then {'they lose on time' if told.came else never_came}."
+
+
+def stakes(rules: Rules) -> str:
+    if rules.clock:
+        return "Whoever runs out of time loses."
+    return lobby.describe_clock("off", UNTOUCHED_FOR // 1000)
 
 
 def rating(game: GameState) -> list[str]:
     return [] if game.rated is None else [lobby.describe_rated(game.rated, game.why_unrated)]
-
-
-def endings(client: Client) -> dict[str, str]:
-    """By code: why invitations came to nothing, and how tournaments ended."""
-    closed = {
-        code: lobby.describe_closed(code, line.reason, line.player)
-        for code, line in client.closed.items()
-    }
-    return closed | {
-        code: lobby.describe_finished(code, line.winner) for code, line in client.finished.items()
-    }
 
 
 def waiting_for(login: Login, game: GameState) -> str:
@@ -61,7 +67,7 @@ def waiting_for(login: Login, game: GameState) -> str:
 def ways_to_join(login: Login, game: GameState) -> list[str]:
     """A command and a link for a friend. None for a queue, or where every free seat is kept."""
     row = row_of(login.client, game.code)
-    if row is None and login.client.held and game.seated:  # its row is on the way
+    if row is None and game.seated:  # its row is on the way
         return []
     if row and (row.how not in ("public", "private") or (row.player and game.rules.players == 2)):
         return []

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from battleship.client import Client, GameState, Refused
+from battleship.client import Client, GameState, Refused, messages
 from battleship.client.address import Address
 from battleship.client.tokens import TokenFile, server_key
 from battleship.core.board import Board
@@ -15,6 +15,8 @@ from battleship.protocol.names import name_key
 from battleship.terminal import yours
 from battleship.terminal.login import Destination, Login
 
+SLOW_CLOCK = "24h"
+"""For a slow game, unless the player gives another."""
 _SOLO = "solo"
 _SOLO_NAME = "player"
 
@@ -100,6 +102,17 @@ class Plan:
     def is_free(server: Address | None, name: str) -> bool:
         """Whether no other terminal on this machine is playing there under that name."""
         return TokenFile(server_key(server) if server else _SOLO).is_free(name)
+
+    @staticmethod
+    def held_back(login: Login) -> messages.Yours | None:
+        """The game to finish first: a live one, or any where there is no lobby to find it in."""
+        client = login.client
+        return yours.live(client) if login.server else next(iter(yours.under_way(client)), None)
+
+    def why_back_in(self, row: messages.Yours, me: str | None) -> str:
+        if (code := self.join or self.watch) and code.upper() != row.game:
+            return f"{yours.kept_by(row, me)}, and then {'join' if self.join else 'watch'} {code}"
+        return "you have a game under way, so you are back in it"
 
     async def begin(self, client: Client) -> GameState:
         """Enter the game that was asked for."""

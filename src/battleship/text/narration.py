@@ -11,7 +11,9 @@ from battleship.text import wording
 from battleship.text.grids import LEGEND, draw_board, draw_view
 
 
-def sentences(event: events.Event, view: View, names: Sequence[str]) -> list[str]:
+def sentences(
+    event: events.Event, view: View, names: Sequence[str], because: str = ""
+) -> list[str]:
     """What to say of an event to the owner of `view`, which has taken it in already."""
     match event:
         case events.Placed(seat):
@@ -27,7 +29,7 @@ def sentences(event: events.Event, view: View, names: Sequence[str]) -> list[str
         case events.Out():
             return [wording.describe_out(event, view, names)]
         case events.Over():
-            outcome = wording.describe_outcome(event, view, names)
+            outcome = wording.describe_outcome(event, view, names, because)
             return [outcome, *wording.describe_accuracy(view, names)]
         case events.Revealed():
             return []
@@ -43,13 +45,14 @@ def narrate(
     catching_up: bool = False,
     seconds: float | None = None,
     verb: str = "FIRE ",
+    because: str = "",
 ) -> list[str]:
     """The sentences for an interface that prints lines, with the boards where they are needed.
 
     A viewer who is `catching_up` on a game under way gets the boards, and not each old shot.
     The viewer's own turn gives its `seconds`, and an example that begins with `verb`.
     """
-    lines = sentences(event, view, names)
+    lines = sentences(event, view, names, because)
     match event:
         case events.Placed(_, board):
             return [*draw_board(board), *lines] if board and lines else []

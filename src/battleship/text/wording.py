@@ -76,22 +76,37 @@ def _shooter(shot: Shot, view: View, names: Sequence[str]) -> str:
     return "You fire" if shot.seat == view.seat else f"{names[shot.seat]} fires"
 
 
+def describe_fate(reason: str) -> str:
+    return _FATES.get(reason, reason)
+
+
 def describe_out(out: Out, view: View, names: Sequence[str]) -> str:
-    fate = _FATES.get(out.reason, out.reason)
+    fate = describe_fate(out.reason)
     if out.seat == view.seat:
         return f"You are out: you {fate}."
     return f"{names[out.seat]} is out: they {fate}."
 
 
-def describe_outcome(over: Over, view: View, names: Sequence[str]) -> str:
+def describe_verdict(over: Over, view: View, names: Sequence[str]) -> str:
+    """For where the server has given the reason in words of its own."""
+    if over.winner is None:
+        return "Nobody wins."
+    if over.winner == view.seat:
+        return "You win."
+    return f"{'You lose. ' * (view.seat is not None)}{names[over.winner]} wins."
+
+
+def describe_outcome(over: Over, view: View, names: Sequence[str], because: str = "") -> str:
     """`You win: bob resigned.`"""
-    fate = _FATES.get(over.reason, over.reason)
+    if because:
+        return f"{describe_verdict(over, view, names)} {because}"
+    fate = describe_fate(over.reason)
     if over.winner is None:
         aborted = over.reason == Reason.ABORTED
         return f"Nobody wins: {'the game was aborted' if aborted else f'everybody {fate}'}."
     if view.seat is not None and view.seat != over.winner:
         own_reason = view.sides[view.seat].out or over.reason
-        return f"You lose: you {_FATES.get(own_reason, own_reason)}. {names[over.winner]} wins."
+        return f"You lose: you {describe_fate(own_reason)}. {names[over.winner]} wins."
     loser = names[1 - over.winner] if len(names) == 2 else "the last opponent"
     return (
         f"{'You win' if view.seat is not None else f'{names[over.winner]} wins'}: {loser} {fate}."

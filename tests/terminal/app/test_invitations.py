@@ -39,7 +39,7 @@ async def test_invitations_wait_in_the_lobby_to_be_declined_blocked_or_accepted(
     for other in others:
         await other.create("clock=24h", invite="alice")
     async with playing(server) as ui:
-        await ui.see("3 invitations", "3 yours", "bob invites you to a friendly game")
+        await ui.see("3 invitations", "Your games: 3", "bob invites you to a friendly game")
         await ui.press("d")
         await ui.see("2 invitations", "d decline")
         await ui.until(lambda: not ui.app.screen.pending.busy)
@@ -66,7 +66,7 @@ async def test_a_link_outlasts_quitting_and_calls_its_maker_back(serve, monkeypa
         await ui.see("No rated games yet.")
         monkeypatch.setattr(attention, "AT_THE_KEYBOARD", 0)
         game = await bob.join(code)
-        await ui.see("Place your", "Your clock starts when you press a key.", without="3:00")
+        await ui.see("Place your", "Press a key to show that you are here", without="3:00")
         await bob.ping()
         assert not game.absent["alice"].came
         monkeypatch.setattr(attention, "AT_THE_KEYBOARD", 60)
@@ -84,7 +84,7 @@ async def test_an_open_link_does_not_keep_its_maker_from_the_computer(server):
         await ui.see("Place your")
         await bob.join(code)
         await ui.press("escape", "r")
-        await ui.see("You lose", "Your game with bob has begun. Esc goes there.")
+        await ui.see("You lose", "Your game with bob has begun.", "Ctrl+N")
         await ui.press("escape")
         await ui.see("Place your", code)
 
@@ -112,16 +112,18 @@ async def test_an_opponent_who_never_came_is_told_and_can_be_called_off(server):
     code = await bob.open("CREATE")
     await bob.ask("QUIT", "BYE")
     async with playing(server, name="alice", join=code) as ui:
-        await ui.see("bob has not come yet. Their seat is kept for", "call the game")
+        await ui.see("bob has not come yet. The clock starts when", "call it off")
         await ui.press("escape", "c")
-        await ui.see("Nobody wins", without="has not come")
+        await ui.see("Nobody wins.", "alice called it off", without="has not come")
 
 
-async def test_there_is_no_rematch_with_somebody_who_has_left(server):
+async def test_a_rematch_reaches_somebody_who_has_left(server):
     async with duel(server) as (ui, bob):
         await bob.resign()
         await bob.cancel()
-        await ui.see("No rematch: bob has left.", without="r rematch")
+        await ui.click("r rematch")
+        await ui.see("Waiting for bob to accept the rematch")
+        await bob.until(lambda: bob.invitations)
 
 
 async def test_an_offer_of_a_rematch_and_its_chat_outlast_quitting(server):
@@ -142,7 +144,7 @@ async def test_muting_somebody_takes_their_chat_away(server):
         await bob.say("rude")
         await ui.see("bob: rude", "@ mute")
         await ui.press("@")
-        await ui.see("At this game", "m mute", without="challenge")
+        await ui.see("At this game", "m mute")
         await ui.press("m")
         await ui.see("muted", "m unmute")
         await ui.press("escape")

@@ -199,7 +199,8 @@ async def test_a_rematch_that_is_turned_down_leads_to_the_lobby_and_says_so(serv
         await ui.see("You win: bob resigned.")
         await ui.press("r")
         await ui.see("to accept the rematch")
-        await bob.cancel()
+        await bob.until(lambda: bob.invitations)
+        await bob.decline(ui.game.code)
         await ui.see("Lobby", "bob declined game")
 
 

@@ -15,10 +15,10 @@ from textual.binding import Binding, BindingType
 
 from battleship._defaults import data_dir
 from battleship._tasks import Tasks
-from battleship.client import Client, Refused, Replaced, SignedOut, messages
+from battleship.client import Replaced, SignedOut, messages
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
-from battleship.terminal import yours
+from battleship.terminal import summaries, yours
 from battleship.terminal.app import bookmarks, theme
 from battleship.terminal.app.screens.connect import ConnectForm, Visit
 from battleship.terminal.app.screens.dialogs import Question
@@ -32,6 +32,7 @@ from battleship.terminal.app.session import Connector, Session
 from battleship.terminal.login import Destination
 from battleship.terminal.plan import Plan
 
+_TICK = 0.5
 _PASSWORD_REFUSALS = ("password-first", "bad-password")
 
 
@@ -61,7 +62,7 @@ class BattleshipApp(App[None]):
         """Why the app stopped, if the player did not ask it to."""
         self.parting_words = ""
         self._tasks = Tasks(BattleshipError)
-        self._called_to: set[str] = set()
+        self._called_to: str | None = None
         self._home = HomePage(plan.name, self._visit, self._private_session)
 
     def on_load(self) -> None:
@@ -70,6 +71,7 @@ class BattleshipApp(App[None]):
 
     async def on_mount(self) -> None:
         await self.push_screen(self._home)
+        self.set_interval(_TICK, self._tick)
         plan = self._plan
         if plan.names_a_game or plan.tournament or plan.server:
             self._home.wait_for("Connecting…", self._follow_plan)
@@ -78,7 +80,9 @@ class BattleshipApp(App[None]):
 
     async def on_unmount(self) -> None:
         if session := self.connector.session:
-            self.parting_words = _parting_words(session.client)
+            self.parting_words = summaries.parting_words(
+                session.client, clocks_run=bool(session.server)
+            )
         await self._tasks.cancel()
         await self.connector.close()
 
@@ -87,6 +91,8 @@ class BattleshipApp(App[None]):
         pages = self._pages
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
             self._note_input()
+        elif isinstance(event, events.AppBlur | events.AppFocus):
+            self._note_focus(isinstance(event, events.AppFocus))
         if (
             isinstance(event, events.Key)
             and not event.is_forwarded
@@ -103,9 +109,23 @@ class BattleshipApp(App[None]):
                 self._tell_server(session.attention.seen(code))
             self._confirm_game(session)
 
+    def _note_focus(self, focused: bool) -> None:
+        """Where the terminal tells when its window is left."""
+        if session := self.connector.session:
+            (session.attention.note_input if focused else session.attention.look_away)()
+
+    def _tick(self) -> None:
+        if session := self.connector.session:
+            self._call_back(session)
+            self._confirm_game(session)
+            if session.alarm or self._pages[-1].alarm_lines:
+                self._pages[-1].changed()
+
     def _confirm_game(self, session: Session) -> None:
-        if (page := self._game_page) and session.attention.is_due(page.game):
-            self._tell_server(session.attention.confirm(page.game))
+        if isinstance(page := self.screen, GamePage):
+            session.agenda.note_shown(page.game)
+            if session.attention.is_due(page.game):
+                self._tell_server(session.attention.confirm(page.game))
 
     def _tell_server(self, request: Coroutine[Any, Any, None]) -> None:
         """A failure is not shown: a lost connection has its own banner."""
@@ -119,13 +139,15 @@ class BattleshipApp(App[None]):
             session = await self._sign_in(plan.destination)
             if plan.tournament:
                 await session.client.enter(plan.tournament)
-            elif not yours.is_playing(session.client.game):
-                await plan.begin(session.client)
+                self._show_session(session, plan.tournament)
+                return None
+            if row := plan.held_back(session.login):
+                await session.client.join(row.game)
             else:
-                self.call_later(
-                    self._show_error, "you have a game under way, so you are back in it"
-                )
-            self._show_session(session, plan.tournament)
+                await plan.begin(session.client)
+            self._show_session(session, at_game=True)
+            if row:
+                self._show_error(plan.why_back_in(row, session.client.name))
         except BattleshipError as error:
             if error.code in _PASSWORD_REFUSALS:
                 return self._ask_for_password(plan.destination, error, self._follow_plan_at)
@@ -162,7 +184,7 @@ class BattleshipApp(App[None]):
         if where.server and not where.token:
             await self.connector.close()
             async with self._plan.follow(where) as client:
-                if client.held == "elsewhere" and yours.begun(client):
+                if client.held == "elsewhere" and yours.under_way(client):
                     return self._show_elsewhere(replace(where, name=client.name))
         return await self._take_over(where)
 
@@ -171,7 +193,6 @@ class BattleshipApp(App[None]):
 
     async def _sign_in(self, where: Destination) -> Session:
         session = await self.connector.open(where)
-        self._called_to.clear()
         if where.server:  # they are saved now, and must not outlast signing out
             self._plan = replace(self._plan, token=None, password=None)
         return session
@@ -191,13 +212,20 @@ class BattleshipApp(App[None]):
         self._close_over(self._home)
         self.push_screen(ElsewherePage(self._plan, where, self._take_over))
 
-    def _show_session(self, session: Session, tournament: str | None = None) -> None:
+    def _show_session(
+        self, session: Session, tournament: str | None = None, *, at_game: bool = False
+    ) -> None:
+        """A player with several games chooses from the lobby."""
+        games = [row for row in session.client.yours if row.state != "invited"]
         if session.server:
             self._close_over(self._home)
             self.push_screen(LobbyPage(session, self._disconnect))
         if tournament:
             self.push_screen(TournamentPage(session, tournament))
-        if not tournament or yours.is_playing(session.client.game):
+            at_game = [(row.origin, row.reason) for row in games] == [(tournament, None)]
+        elif len(games) <= 1 or not session.server:
+            at_game = True
+        if at_game:
             self._show_game()
         self._call_back(session)
 
@@ -210,17 +238,19 @@ class BattleshipApp(App[None]):
                 self.push_screen(GamePage(session, game, board_for, self._bell, self._leave_game))
             elif page := self._game_page:
                 self._close_over(page)
+                page.follow()
             self._confirm_game(session)
 
     def _call_back(self, session: Session) -> None:
-        """To a game that has begun, unless the player is at a game of their own, or at its end."""
-        page = self._game_page
-        if page and page.game.view.seat is not None and page.game.phase != "waiting":
+        """A player who is at a game of their own, or at its end, is told and not moved."""
+        if session.server and self._lobby is self._home:  # the flags have not been followed yet
             return
-        row = next(iter(yours.begun(session.client)), None)
-        if row and row.game not in self._called_to:
-            self._called_to.add(row.game)
-            self._tell_server(session.enter(lambda: session.client.join(row.game)))
+        page, row = self._game_page, session.agenda.call(session.here)
+        if row and row.game != self._called_to and self._bell.on:
+            self.bell()
+        self._called_to = row.game if row else None
+        if row and not (page and page.game.view.seat is not None and page.game.phase != "waiting"):
+            self._tell_server(session.go_to(row))
 
     def _leave_game(self, keep_seat: bool) -> None:
         if (session := self.connector.session) and (page := self._game_page):
@@ -228,17 +258,8 @@ class BattleshipApp(App[None]):
             tournament = session.tournament_of.get(page.game.code)
             if tournament and not isinstance(self._lobby, TournamentPage):
                 self.push_screen(TournamentPage(session, tournament))
-            if not keep_seat:
-                self._tell_server(self._cancel_game(session))
-            else:
-                self._call_back(session)
-
-    async def _cancel_game(self, session: Session) -> None:
-        try:
-            await session.client.cancel()
-        except Refused:
-            if yours.is_playing(session.client.game):  # it began at that very moment
-                self._show_game()
+            if not keep_seat:  # if it began at that very moment, it calls the player back
+                self._tell_server(session.client.cancel())
 
     def _signed_out(self, session: Session) -> None:
         bookmarks.note_seat(session.server, session.client.name or "", held=False)
@@ -276,6 +297,8 @@ class BattleshipApp(App[None]):
     def _close_over(self, page: Page) -> None:
         while self.screen is not page:
             self.pop_screen()
+        if (session := self.connector.session) and not self._game_page:
+            session.here = None
 
     def _show_error(self, reason: object) -> None:
         self._pages[-1].show_error(reason)
@@ -283,7 +306,8 @@ class BattleshipApp(App[None]):
     def _receive(self, session: Session, message: messages.Message) -> None:
         page = self._game_page
         if page and session.client.game is None:
-            session.announcements.called_off(page.game.code)
+            if page.game.view.seat is None:  # a player is told why
+                session.announcements.add(page.game.code, "The game was called off.")
             self._close_over(self._lobby)
         for each in self._pages:
             each.receive(message)
@@ -326,13 +350,6 @@ async def play(plan: Plan) -> str:
     if app.failure:
         raise BattleshipError(_report(app.failure))
     return app.parting_words
-
-
-def _parting_words(client: Client) -> str:
-    if (game := client.game) and yours.is_playing(game):
-        return f"Game {game.code} is not over: battleship play goes back to it."
-    kept = [row.game for row in client.yours if row.state == "waiting" and row.how != "quick"]
-    return f"Game {kept[-1]} stays open: battleship play goes back to it." if kept else ""
 
 
 def _report(fault: Exception) -> str:

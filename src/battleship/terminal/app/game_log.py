@@ -37,6 +37,7 @@ class GameLog:
         self._notes[0].append(
             Text(f"{wording.describe_rules(game.rules)}. Ships: {fleet}.", theme.QUIET)
         )
+        self._notes[0].append(Text(notices.stakes(game.rules), theme.QUIET))
         self._rating = notices.rating(game)
         self._notes[0] += [Text(sentence, theme.QUIET) for sentence in self._rating]
 
@@ -48,6 +49,8 @@ class GameLog:
                 style = theme.STRONG if isinstance(event, Out) else theme.QUIET
                 for sentence in sentences(event, game.view, game.players) if event else ():
                     self.note(sentence, style)
+            case messages.Because(text=text) if game.phase != "over":
+                self.note(text)
             case messages.Away() | messages.Back():
                 for sentence in notices.presence(message, game):
                     self.note(sentence)

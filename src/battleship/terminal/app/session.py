@@ -2,14 +2,14 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Awaitable, Callable
 
-from battleship.client import Disconnected, messages
+from battleship._tasks import Tasks
+from battleship.client import Disconnected, Refused, messages
 from battleship.core.errors import BattleshipError
 from battleship.core.text import counted, printable
 from battleship.protocol.messages import Message
-from battleship.terminal import yours
+from battleship.terminal import summaries, yours
 from battleship.terminal.app import bookmarks
 from battleship.terminal.app.announcements import Announcements
 from battleship.terminal.attention import Attention
@@ -20,12 +20,15 @@ from battleship.terminal.plan import Plan
 class Session:
     """A player who is signed in: to a `server`, or for None to the private one."""
 
-    def __init__(self, login: Login, show_game: Callable[[], None]) -> None:
+    def __init__(self, login: Login, show_game: Callable[[], None], tasks: Tasks) -> None:
         self.login, self.client, self.server = login, login.client, login.server
         self.attention = Attention(login.client)
-        self.announcements = Announcements(login.client)
-        self.status_at = time.time()
-        """When the seconds in `client.yours` were true."""
+        self.announcements = Announcements(login.client, tasks)
+        self.agenda = yours.Agenda(login.client)
+        self.here: str | None = None
+        """The game whose page is open."""
+        self.entering = 0
+        """How many requests for a game are under way."""
         self.tournament_of: dict[str, str] = {}
         """By the code of each tournament game that the player has had."""
         self._show_game = show_game
@@ -37,17 +40,27 @@ class Session:
         """Show the game that this request leads to, even if the page that made it has closed."""
 
         async def follow() -> None:
-            await yours.leave_queue(self.client)
-            await request()
-            self._show_game()
+            try:
+                await yours.leave_queue(self.client)
+                await request()
+                self._show_game()
+            except Refused as error:
+                if error.code == "in-game" and (row := yours.live(self.client)):
+                    raise yours.kept_by(row, self.client.name) from None
+                raise
+            finally:
+                self.entering -= 1
 
+        self.entering += 1
         await asyncio.shield(follow())
+
+    async def go_to(self, row: messages.Yours) -> None:
+        if not self.entering:
+            await self.enter(lambda: yours.go_to(self.client, row))
 
     def receive(self, message: Message) -> None:
         if isinstance(message, Disconnected):
             self._lost_because = message.reason
-        elif isinstance(message, messages.Status):
-            self.status_at = time.time()
         elif isinstance(message, messages.Renamed) and self.server:
             self.login.tokens.remember(self.client)
         self._take_stock()
@@ -63,7 +76,7 @@ class Session:
         """So that the next run knows whether to come back here."""
         client = self.client
         waiting = any(row.state == "waiting" and row.how != "quick" for row in client.yours)
-        held = waiting or yours.is_playing(client.game) or bool(yours.begun(client))
+        held = waiting or yours.is_playing(client.game) or bool(yours.under_way(client))
         if client.name and (client.name, held) != self._noted:
             if self._noted and self._noted[0] != client.name:
                 bookmarks.note_seat(self.server, self._noted[0], held=False)
@@ -78,12 +91,32 @@ class Session:
         return "Paused: the server cannot store moves, so the clocks wait too." * self.client.paused
 
     @property
+    def alarm(self) -> str:
+        """About a game that is not on the screen, and will not wait."""
+        row = next(filter(yours.is_pressing, self.agenda.waiting(self.here)), None)
+        if row is None or self.entering:
+            return ""
+        how = (
+            "Ctrl+N goes there."
+            if self.agenda.next(self.here)
+            else "Finish or resign this game first."
+        )
+        return f"{summaries.describe_row(row, self.client.name)} {how}"
+
+    @property
     def label(self) -> str:
         if self.server is None:
             return ""
-        invited = len(yours.invitations(self.client))
-        waiting = f"{counted(invited, 'invitation')}  " * bool(invited)
-        return f"{waiting}{self.client.name} @ {self.server.host}"
+        waiting = self.agenda.waiting(self.here)
+        results = sum(bool(row.reason) for row in waiting)
+        invited, to_move = len(yours.invitations(self.client)), len(waiting) - results
+        parts = [
+            f"{to_move} to move" * bool(to_move),
+            counted(results, "result") * bool(results),
+            counted(invited, "invitation") * bool(invited),
+            f"{self.client.name} @ {self.server.host}",
+        ]
+        return "  ".join(filter(None, parts))
 
 
 class Connector:
@@ -124,10 +157,11 @@ class Connector:
             await asyncio.wait([self._task])
 
     async def _run(self, where: Destination, opened: asyncio.Future[Session]) -> None:
+        tasks = Tasks(BattleshipError)
         try:
             async with self._plan.connect(where, patience=math.inf) as login:
                 news = login.client.listen()
-                self.session = session = Session(login, self._show_game)
+                self.session = session = Session(login, self._show_game, tasks)
                 if where.server:
                     bookmarks.note_server(where.server)
                 if not opened.done():
@@ -141,3 +175,5 @@ class Connector:
                 opened.set_exception(error)
             elif lost or not isinstance(error, BattleshipError):
                 self._fail(lost, error)
+        finally:
+            await tasks.cancel()

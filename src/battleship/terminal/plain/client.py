@@ -17,7 +17,7 @@ from battleship.client import (
 from battleship.core.cells import Cell
 from battleship.core.errors import Illegal, Malformed, NotYourTurn, WrongPhase
 from battleship.protocol.errors import NotInGame
-from battleship.terminal import coach, yours
+from battleship.terminal import coach, summaries, yours
 from battleship.terminal.attention import Attention
 from battleship.terminal.login import Login
 from battleship.terminal.plain.commands import Commands
@@ -35,7 +35,7 @@ class PlainClient:
     def __init__(self, plan: Plan, login: Login, console: Console) -> None:
         self._plan, self._login, self._client = plan, login, login.client
         self._console, self._say = console, console.say
-        self._attention = Attention(login.client)
+        self._attention = Attention(login.client, script=not console.interactive)
         self._placing = Placing(login.client, console, plan.board_for)
         self._lobby = LobbyNews(login, console, self._attention)
         self._commands = Commands(login, console, self._lobby)
@@ -57,10 +57,8 @@ class PlainClient:
         except SignedOut:
             self._say([self._login.note_signed_out()])
         except Quit:
-            if (game := self._client.game) and yours.is_playing(game):
-                self._say([f"Game {game.code} is not over: run this command again to go on."])
-            elif game and yours.is_kept(self._client, game):
-                self._say([f"Game {game.code} stays open: battleship play goes back to it."])
+            words = summaries.parting_words(self._client, clocks_run=bool(self._login.server))
+            self._say(words.splitlines())
         finally:
             for task in tasks:
                 task.cancel()
@@ -69,35 +67,50 @@ class PlainClient:
     async def _begin(self) -> None:
         client, plan = self._client, self._plan
         if (last := client.game) and last.view.outcome:
-            how = wording.describe_outcome(last.view.outcome, last.view, last.players)
+            how = wording.describe_outcome(last.view.outcome, last.view, last.players, last.because)
             self._say([f"Your last game, {last.code}, ended while you were away. {how}"])
-            await self._attention.confirm(last)
+            self._lobby.note_told(last.code)
             if news := self._current_news():
                 news.end_told = True
         await self._lobby.tell()
         if plan.tournament:
             await self._commands.enter(plan.tournament)
-        await self._lobby.call_back()
-        if yours.is_playing(client.game):
-            self._say(["You have a game under way, so you are back in it."])
+        if row := plan.held_back(self._login):
+            if row.game != self._lobby.here:
+                await client.join(row.game)
+            why = plan.why_back_in(row, client.name)
+            self._say([f"{why[0].upper()}{why[1:]}."])
         elif plan.names_a_game or not self._has_something_to_do():
             await plan.begin(client)
+        elif len(games := yours.under_way(client)) > 1:
+            self._say(
+                [f"You have {len(games)} games under way:", *await summaries.list_all(client)]
+            )
 
     def _has_something_to_do(self) -> bool:
         """Otherwise no flags mean a quick match. A script's moves are meant for one."""
         waiting = any(row.state in ("invited", "waiting") for row in self._client.yours)
-        return self._lobby.in_tournament or (waiting and self._console.interactive)
+        busy = self._lobby.in_tournament or yours.under_way(self._client)
+        return bool(busy) or (waiting and self._console.interactive)
 
     async def _print_news(self, news: AsyncIterator[messages.Message]) -> None:
         if (game_news := self._current_news()) and not game_news.end_told:
             game_news.tell_recent_chat()
             await game_news.prompt()
         await self._go_on()
+        self._lobby.offer_next()
         async for message in news:
             await self._tell(message)
             await self._go_on()
+            if isinstance(message, messages.Status):
+                self._lobby.offer_next()
 
     def _current_news(self) -> GameNews | None:
+        last = self._game_news
+        if last and last.game.view.outcome and last.game is not self._client.game:
+            last.tell_end()  # the server may have requeued the player at once
+        if last and last.end_told and last.game.view.seat is not None:
+            self._lobby.note_told(last.game.code)
         if (game := self._client.game) is None:
             self._game_news = None
         elif self._game_news is None or self._game_news.game is not game:
@@ -120,13 +133,15 @@ class PlainClient:
                 pass
             case messages.Status() | messages.Closed() | tournaments.Finished():
                 await self._lobby.tell()
-                if game_news and game_news.game.unseen:
-                    await self._attention.confirm(game_news.game)
+                if game_news:
+                    await game_news.confirm()
             case tournaments.Changed(code):
                 await self._lobby.tell_progress(code)
             case messages.Cancelled(code):
                 await self._client.ping()  # the reason follows
-                self._say([f"Game {code} was called off."] * (code not in self._client.closed))
+                self._say(
+                    [f"You are no longer at game {code}."] * (code not in self._client.closed)
+                )
                 await self._lobby.tell()
             case messages.Renamed(_, new) if self._client.name == new:
                 self._login.tokens.remember(self._client)
@@ -155,6 +170,8 @@ class PlainClient:
             self._idle = True
             await client.ping()
             await self._lobby.tell()
+            if self._current_news() is not news:
+                return
             if not self._console.interactive or (news and news.game.view.seat is None):
                 raise Quit
             self._say([self._what_next(news)])
@@ -185,9 +202,12 @@ class PlainClient:
                 self._attention.note_input()
                 if game := self._client.game:
                     await self._attention.confirm(game)
+                await self._lobby.confirm()
                 await self._command(line.split())
             except (Malformed, Illegal, Refused) as error:
-                self._say([f"That will not do: {error}."])
+                row = yours.live(self._client) if error.code == "in-game" else None
+                why = yours.kept_by(row, self._client.name) if row else error
+                self._say([f"That will not do: {why}."])
 
     async def _command(self, words: list[str]) -> None:
         word, *rest = words or [""]
@@ -204,6 +224,8 @@ class PlainClient:
                     raise NotInGame("you are not in a game: type play for one, or help")
             case "hint" | "review" | "habits":
                 self._say(await coach.answer(self._client, game, word.lower(), rest))
+            case "here":
+                pass  # like any line, it has shown that the player is looking
             case _ if game.phase == "waiting":
                 raise WrongPhase("the game is still waiting for players")
             case "show":

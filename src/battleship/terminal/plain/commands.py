@@ -9,10 +9,11 @@ from battleship.client import messages
 from battleship.core.errors import Illegal, Malformed
 from battleship.protocol.links import is_tournament_code, read_code
 from battleship.protocol.names import name_key
-from battleship.terminal import standings, yours
+from battleship.terminal import standings, summaries, yours
 from battleship.terminal.login import KEEP_IT_SECRET, Login, WayIn
 from battleship.terminal.plain.console import Console
 from battleship.terminal.plain.lobby_news import LobbyNews
+from battleship.terminal.plan import SLOW_CLOCK
 from battleship.text.lobby import describe_rating
 from battleship.text.tables import draw_table
 
@@ -50,9 +51,10 @@ class Commands:
             ],
             "Lobby": [
                 _Command("games", self._games),
+                _Command("next", news.go_next),
                 _Command("play [vs=LEVEL] [RULES...]", self._play),
                 _Command("join CODE", self._join),
-                _Command("challenge NAME [rated] [RULES...]", self._challenge),
+                _Command("challenge NAME [rated] [slow] [RULES...]", self._challenge),
                 _Command("accept [NAME]", self._accept),
                 _Command("decline [NAME]", self._decline),
                 _Command("cancel [CODE]", client.cancel),
@@ -101,9 +103,8 @@ class Commands:
         await self._news.tell_progress(code)
 
     async def _games(self) -> None:
-        rows, me = await self._client.status(), self._client.name
-        lines = [f"{row.game}  {yours.describe_row(row, me)}" for row in rows]
-        self._console.say(lines or ["You have no games or invitations."])
+        await self._client.status()
+        self._console.say(await summaries.list_all(self._client))
 
     async def _play(self, *words: str) -> None:
         await yours.leave_queue(self._client)
@@ -120,8 +121,10 @@ class Commands:
 
     async def _challenge(self, name: str, *words: str) -> None:
         await yours.leave_queue(self._client)
-        rules = [word for word in words if word.lower() != "rated"]
-        await self._client.create(" ".join(rules), invite=name, rated=len(rules) < len(words))
+        given = {word.lower() for word in words}
+        rules = [f"clock={SLOW_CLOCK}"] * ("slow" in given)
+        rules += [word for word in words if word.lower() not in ("rated", "slow", "live")]
+        await self._client.create(" ".join(rules), invite=name, rated="rated" in given)
 
     def _invitation(self, whose: str | None) -> messages.Yours:
         rows = yours.invitations(self._client)
@@ -153,10 +156,10 @@ class Commands:
     async def _ignore(
         self, ask: Callable[[str, bool], Awaitable[messages.Ignored]], on: bool, name: str
     ) -> None:
-        self._console.say([yours.describe_ignored(await ask(name, on))])
+        self._console.say([summaries.describe_ignored(await ask(name, on))])
 
     async def _ignored(self) -> None:
-        lines = [yours.describe_ignored(row) for row in await self._client.ignored()]
+        lines = [summaries.describe_ignored(row) for row in await self._client.ignored()]
         self._console.say(lines or ["You have blocked and muted nobody."])
 
     async def _take_name(self, name: str) -> None:

@@ -34,10 +34,14 @@ class Console:
             self._write("\n".join(map(printable, lines)))
 
     def narrate(self, game: GameState, event: events.Event, *, catching_up: bool = False) -> None:
-        view, names, left = game.view, game.players, game.seconds_left
-        self.say(
-            narration.narrate(event, view, names, catching_up=catching_up, seconds=left, verb="")
+        lines = narration.narrate(
+            *(event, game.view, game.players),
+            catching_up=catching_up,
+            seconds=game.seconds_left,
+            verb="",
+            because=game.because,
         )
+        self.say(lines)
 
     def ring(self) -> None:
         if self._bell:

@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from battleship.client import Refused
-from battleship.terminal import notices, standings, yours
+from battleship.core.errors import Illegal
+from battleship.terminal import standings, summaries, yours
 from battleship.terminal.attention import Attention
 from battleship.terminal.login import Login
 from battleship.terminal.plain.console import Console
@@ -14,47 +15,92 @@ class LobbyNews:
         self._client, self._console, self._attention = login.client, console, attention
         self.tournament: str | None = None
         """The one that the player has entered here, or is playing in."""
+        self.agenda = yours.Agenda(login.client)
         self._told: set[tuple[str, str]] = set()
+        self._unconfirmed: list[str] = []
+        self._offered: object = None
         self._progress: object = None
 
     @property
     def in_tournament(self) -> bool:
-        return self.tournament is not None and self.tournament not in notices.endings(self._client)
+        return self.tournament is not None and self.tournament not in summaries.endings(
+            self._client
+        )
+
+    @property
+    def here(self) -> str | None:
+        return self._client.game.code if self._client.game else None
 
     async def tell(self) -> None:
         """Whatever has not been told yet."""
         client, say = self._client, self._console.say
-        for row in client.yours:
-            if row.how == "tournament" and not self.in_tournament:
+        endings = summaries.endings(client)
+        for row in yours.rows(client):
+            words = summaries.describe_row(row, client.name)
+            if row.how == "tournament" and not (row.reason or self.in_tournament):
                 self.tournament = row.origin
             if row.state == "invited" and self._is_new(row.game, row.state):
-                say([yours.describe_row(row, client.name), "Type accept or decline."])
+                say([words, "Type accept or decline."])
                 self._console.ring()
-            busy = yours.is_playing(client.game) and client.game and client.game.code != row.game
-            if row.state == "begun" and busy and self._is_new(row.game, "waits"):
-                say([f"{yours.describe_row(row, client.name)} You go there after this one."])
-        for code, words in notices.endings(client).items():
+            elif row.reason and row.game != self.here:
+                endings[row.game] = f"Game {row.game} is over. {words}"
+        for code, words in endings.items():
             if self._is_new(code, "ended"):
-                say([words])
+                say([await summaries.explain(client, code, words)])
                 if code in client.finished:
                     await self.tell_standings(code)
-                await self._attention.seen(code)
+                self._unconfirmed.append(code)
+        await self.confirm()
+
+    def note_told(self, code: str) -> None:
+        """The end of that game has been printed."""
+        if self._is_new(code, "ended"):
+            self._unconfirmed.append(code)
+
+    async def confirm(self) -> None:
+        while self._unconfirmed and self._attention.looking:
+            await self._attention.seen(self._unconfirmed.pop())
+
+    def offer_next(self) -> None:
+        """As another game comes to need the player, and again after each move here."""
+        client, game, here = self._client, self._client.game, self.here
+        row = next((row for row in self.agenda.waiting(here) if not row.reason), None)
+        free = self.agenda.next(here) is not None
+        if row is None or not (free or row.state == "begun"):
+            self._offered = None
+            return
+        own = game.view.sides[game.view.seat or 0] if game and free else None
+        moves = own and (own.placed, own.shots_fired)
+        if (offer := (here, moves, row.game)) != self._offered:
+            self._offered = offer
+            how = "Type next to go there." if free else "Finish or resign this game first."
+            self._console.say([summaries.describe_row(row, client.name), how])
+            if row.state == "begun" and self._is_new(row.game, "begun"):
+                self._console.ring()
+
+    async def go_next(self) -> None:
+        client = self._client
+        if (row := yours.live(client)) and row.game == self.here:
+            raise yours.kept_by(row, client.name)
+        if (row := self.agenda.next(self.here)) is None:
+            raise Illegal("no other game is waiting for you")
+        await yours.go_to(client, row)
 
     async def call_back(self) -> None:
-        """Go to a game of the player's that has begun, unless they are playing another."""
+        """Go to a game where somebody may be waiting, unless the player is playing another."""
         client = self._client
-        for row in yours.begun(client):
-            if not yours.is_playing(client.game) and self._is_new(row.game, "begun"):
-                with suppress(Refused):  # it is over already
-                    await yours.leave_queue(client)
-                    await client.join(row.game)
+        if client.game:
+            self.agenda.note_shown(client.game)
+        if not yours.is_playing(client.game) and (row := self.agenda.call(self.here)):
+            with suppress(Refused):  # it is over already
+                await yours.go_to(client, row)
 
     async def tell_progress(self, code: str) -> None:
         """Between the player's games, and only when a round begins or ends."""
         with suppress(Refused):
             now = await self._client.tournament(code)
             progress = code, now.state, now.round, now.held
-            if progress != self._progress and not yours.is_playing(self._client.game):
+            if progress != self._progress and not yours.live(self._client):
                 self._progress = progress
                 if now.state == "pause":
                     await self.tell_standings(code)

@@ -6,6 +6,7 @@ from random import SystemRandom
 from battleship.client import Client, GameState, Refused
 from battleship.core import events
 from battleship.core.board import Board, parse_ship
+from battleship.core.durations import describe_seconds
 from battleship.core.errors import Illegal, Malformed
 from battleship.core.rules import Rules
 from battleship.core.ships import SYMBOLS, Ship
@@ -37,6 +38,8 @@ class Placing:
                 self._console.say([f"That will not do: {error}."])
         fleet = wording.describe_fleet(game.rules)
         self._console.say(["Your fleet:", *(f"  {ship}" for ship in fleet)])
+        if (left := game.seconds_left) is not None:
+            self._console.say([f"You have {describe_seconds(round(left))} to place it."])
         self._console.ring()
         self.ask_for_ship(game.rules)
 

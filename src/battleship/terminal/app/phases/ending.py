@@ -28,7 +28,9 @@ class Ending(Watching):
     def headline(self) -> Text:
         view = self.game.view
         assert view.outcome is not None
-        return Text(wording.describe_outcome(view.outcome, view, self.game.players))
+        # The server's reason may not fit here, so it is the page's notice.
+        describe = wording.describe_verdict if self.game.because else wording.describe_outcome
+        return Text(describe(view.outcome, view, self.game.players))
 
     def hint(self) -> Text:
         if self.game.view.seat is None:

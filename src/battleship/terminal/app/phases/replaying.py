@@ -32,7 +32,8 @@ class Replaying(Watching):
         view = self.game.view
         progress = f"Shot {self._step} of {len(self._shots)}"
         if view.outcome:
-            progress += f". {wording.describe_outcome(view.outcome, view, self.game.players)}"
+            names, because = self.game.players, self.game.because
+            progress += f". {wording.describe_outcome(view.outcome, view, names, because)}"
         return Text(progress)
 
     def keys(self) -> Iterable[Key]:

@@ -1,7 +1,7 @@
 """Before every seat is taken."""
 
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from rich.text import Text
 
@@ -27,7 +27,7 @@ class Waiting(Phase):
         row = yours.row_of(self._session.client, self.game.code)
         if row is None or row.seconds is None:
             return Text()
-        lapses = datetime.fromtimestamp(self._session.status_at + row.seconds).astimezone()
+        lapses = datetime.now().astimezone() + timedelta(seconds=row.seconds)
         words = f"It stays open until {lapses:%a %H:%M}, even if you play something else or quit."
         return Text(words, theme.QUIET)
 

@@ -112,7 +112,9 @@ class BoardsPage(Page):
         self._headline.set_class(phase.urgent, "urgent")
         self._headline.set_class(winner is not None and winner == view.seat, "won")
         self._headline.set_class(winner is not None and winner != view.seat, "lost")
-        clock = Text()
+        clock, untimed = Text(), phase.game.untimed
+        if untimed and untimed.told.state == "off" and self.session.server:
+            clock = Text(f"Lapses in {_clock_face(math.ceil(untimed.seconds_left))}")
         if left is not None and not self.session.client.paused:
             hurry = phase.urgent and left <= _HURRY
             clock = Text(f"{'Hurry! ' * hurry}{_clock_face(math.ceil(left))}")
@@ -124,7 +126,8 @@ class BoardsPage(Page):
         self._roster.display = many = len(seats) > 2
         if many:
             self._roster.show([self._roster_item(phase, seat) for seat in seats])
-        content = Size(self.size.width, self.size.height - _BARS - many - self._show_notice())
+        above = many + self.alarm_lines + self.show_lines(self._notice, self.notice())
+        content = Size(self.size.width, self.size.height - _BARS - above)
         tallest = content.height - _LEAST_FEED.height
         self._boards.display, self._notes.display = bool(seats), notes is not None
         self._notes.set_class(not seats, "alone")
@@ -138,15 +141,6 @@ class BoardsPage(Page):
             width = min(content.width, _READABLE)
             height = min(self._notes.height_for(notes.lines, width), max(tallest, 1))
             self._lay_out(content, Size(width, height))
-
-    def _show_notice(self) -> int:
-        """Returns how many lines it takes."""
-        notice = Text(self.notice())
-        self._notice.display = bool(notice)
-        if not notice:
-            return 0
-        self._notice.update(notice)
-        return len(notice.wrap(self.app.console, max(self.size.width - 2, 1)))
 
     def _show_boards(self, phase: Phase, room: Size) -> Size:
         rules, seats = phase.game.rules, phase.seats()

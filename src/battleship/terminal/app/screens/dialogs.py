@@ -33,7 +33,7 @@ _KEYS = {
         "/  @": "chat; mute or block somebody",
         "PgUp  PgDn": "read earlier shots, or chat while it is open",
         "!": "switch the bell for your turn on or off",
-        "Esc": "go back, resign, or call the game off",
+        "Esc  Ctrl+N": "leave, resign or call off; your next game",
         "Ctrl+Z  Ctrl+Q": "suspend; quit",
     },
 }

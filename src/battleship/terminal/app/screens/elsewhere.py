@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from battleship.client import Client
-from battleship.terminal import yours
+from battleship.terminal import summaries, yours
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key
 from battleship.terminal.app.screens.connect import Visit
@@ -18,6 +18,7 @@ from battleship.terminal.app.screens.page import Page
 from battleship.terminal.login import Destination
 from battleship.terminal.plan import Plan
 
+_MOST_ROWS = 4
 TAKE_BACK_AFTER = 5
 """Seconds. A browser that is only being reloaded is back sooner."""
 
@@ -38,13 +39,14 @@ class ElsewherePage(Page):
 
     def on_mount(self) -> None:
         self.request(self._follow)
+        self.set_interval(1, self.changed)
 
     async def _follow(self) -> None:
         async with self._plan.follow(self._where, patience=math.inf) as client:
             self._client, news = client, client.listen()
             while True:
                 self.changed()
-                deserted = client.held == "nowhere" and client.connected and yours.begun(client)
+                deserted = client.held == "nowhere" and client.connected and yours.under_way(client)
                 try:
                     async with asyncio.timeout(TAKE_BACK_AFTER if deserted else None):
                         await anext(news)
@@ -67,8 +69,8 @@ class ElsewherePage(Page):
             )
         ]
         lines += [
-            Text.assemble((row.game, theme.KEY), f"  {yours.describe_row(row, name, times=False)}")
-            for row in client.yours
+            Text.assemble((row.game, theme.KEY), f"  {summaries.describe_row(row, name)}")
+            for row in yours.rows(client)[:_MOST_ROWS]
         ]
         self._text.update(Text("\n\n").join(lines))
 

@@ -16,7 +16,7 @@ from battleship.core.errors import BattleshipError
 from battleship.core.rules import Rules
 from battleship.protocol.commands import MAX_CHAT
 from battleship.protocol.names import is_computer
-from battleship.terminal import notices, yours
+from battleship.terminal import notices, summaries, yours
 from battleship.terminal.app import theme
 from battleship.terminal.app.draft import Draft
 from battleship.terminal.app.game_log import GameLog
@@ -77,7 +77,7 @@ class GamePage(BoardsPage):
         self._enter(game)
 
     def _enter(self, game: GameState) -> None:
-        self.game = game
+        self.game, self.session.here = game, game.code
         self._game_log = GameLog(game)
         self._phase: Phase | None = None
         self._rung_for: object = None
@@ -129,33 +129,44 @@ class GamePage(BoardsPage):
         self.set_interval(_TICK, self._tick)
 
     def notice(self) -> str:
-        game, now = self.game, time.monotonic()
-        if row := self._next_game:
-            return f"{yours.describe_row(row, self.client.name, times=False)} Esc goes there."
-        if game.unseen and game.seated and not self.session.attention.is_due(game):
-            return "The game has begun. Your clock starts when you press a key."
-        absent = [
-            each for each in game.absent.values() if now - each.since >= notices.BRIEF_ABSENCE
-        ]
-        ways_out = [notices.way_out(each, "Esc") for each in absent if game.seated]
-        sentences = map(notices.absence, absent[:_ABSENCES_SHOWN])
-        return " ".join([*sentences, *[way for way in ways_out if way][:1]])
+        game, lines = self.game, [self.game.because] * (self.game.phase == "over")
+        if game.unseen and game.seated and not self.session.attention.looking:
+            row = yours.row_of(self.client, game.code)
+            deadline = summaries.describe_deadline(row) if row else ""
+            return f"Press a key to show that you are here: your clock waits for that. {deadline}"
+        if not game.unseen:
+            lines += self._holdup()
+        row = self.session.agenda.next(game.code)
+        # A slow game is offered once the move here is made. What presses has the page's alarm.
+        if row and not (yours.is_pressing(row) or (self.phase.urgent and row.rules.slow)):
+            lines += [summaries.describe_row(row, self.client.name), "Ctrl+N goes there."]
+        return " ".join(filter(None, lines))
 
-    @property
-    def _next_game(self) -> messages.Yours | None:
-        """One that waits for the player, who is done with this one."""
-        return None if self.game.seated else next(iter(yours.begun(self.client)), None)
+    def _holdup(self) -> list[str]:
+        game, settled = self.game, time.monotonic() - notices.BRIEF_ABSENCE
+        absent = [each for each in game.absent.values() if each.since <= settled]
+        if not (absent or (game.untimed and game.untimed.since <= settled)):
+            return []
+        return notices.holdup(self.client, game, absent[:_ABSENCES_SHOWN], "Esc")
 
     def _tick(self) -> None:
         if self.notice() != self._notice_shown:
             self.changed()
-        if self.game.seconds_left is not None and not self.client.paused:
+        if (self.game.seconds_left is not None or self.game.untimed) and not self.client.paused:
             self.phase.update()
             self.show_headline()
 
-    def receive(self, message: messages.Message) -> None:
-        if (game := self.client.game) and game is not self.game:
+    def follow(self) -> None:
+        """To whichever game the connection is at."""
+        last = self.game
+        if (game := self.client.game) and game is not last:
             self._enter(game)
+            if last.because and not last.shots:  # the server may have requeued the player at once
+                self._game_log.note(f"Game {last.code} is over. {last.because}", theme.KEY)
+            self.changed()
+
+    def receive(self, message: messages.Message) -> None:
+        self.follow()
         if isinstance(message, messages.Turn):
             self._log.catch_up()
             if self.game.view.my_turn:
@@ -200,7 +211,7 @@ class GamePage(BoardsPage):
         self._show_chat()
         # Not for each shot of a chain, which the player is there to see.
         moment = game.phase, sum(shot.seat != game.view.seat for shot in game.shots)
-        if (self.phase.urgent or self._next_game) and moment != self._rung_for:
+        if self.phase.urgent and moment != self._rung_for:
             self._rung_for = moment
             if self._bell.on:
                 self.app.bell()
@@ -272,4 +283,4 @@ class GamePage(BoardsPage):
             self._leave(False)
 
     def ask_before_leaving(self) -> None:
-        self.app.push_screen(leaving.from_playing(self, self.session, self.game))
+        self.app.push_screen(leaving.from_playing(self, self.session, self.game, self._leave))

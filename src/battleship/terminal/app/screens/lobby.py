@@ -7,10 +7,10 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 
 from battleship.client import Refused, messages
-from battleship.terminal import yours
+from battleship.terminal import summaries, yours
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.pending import Job
@@ -28,7 +28,17 @@ from battleship.text import wording
 
 REFRESH_SECONDS = 2
 DOUBLE_PRESS_SECONDS = 0.4
-_STATES = {"invited": "invites you", "waiting": "you wait", "won": "you won", "lost": "you lost"}
+_STATES = {
+    "invited": "invites you",
+    "waiting": "you wait",
+    "begun": "has begun",
+    "placing": "you place",
+    "turn": "your turn",
+    "playing": "their turn",
+    "won": "you won",
+    "lost": "you lost",
+    "ended": "no result",
+}
 
 
 class LobbyPage(Page):
@@ -41,6 +51,8 @@ class LobbyPage(Page):
         self._disconnect = disconnect
         self._games: dict[str, messages.Listed] = {}
         self._table = Table("Code", "State", "Players", "Rules")
+        self._own = Table("State", "With", "Time left", "Code")
+        self._own.add_class("own").display = False
         self._stale = asyncio.Event()
         self._needs_phrase = False
         self._menu = Menu(
@@ -60,7 +72,7 @@ class LobbyPage(Page):
 
     def body(self) -> ComposeResult:
         self._menu.border_title = "Play"
-        yield Horizontal(self._menu, self._table)
+        yield Horizontal(self._menu, Vertical(self._own, self._table))
 
     def on_mount(self) -> None:
         self.request(self._keep_fresh)
@@ -84,16 +96,17 @@ class LobbyPage(Page):
 
     @property
     def _chosen(self) -> messages.Yours | messages.Listed | None:
-        """With the menu in focus, the keys for an invitation answer the oldest."""
-        if self.focused is not self._table:
-            return next(iter(yours.invitations(self._client)), None)
-        code = self._table.chosen or ""
-        return yours.row_of(self._client, code) or self._games.get(code)
+        """With the menu in focus, the keys for an invitation answer the first."""
+        if self.focused is self._own:
+            return yours.row_of(self._client, self._own.chosen or "")
+        if self.focused is self._table:
+            return self._games.get(self._table.chosen or "")
+        return next((row for row in yours.rows(self._client) if row.state == "invited"), None)
 
     def hint(self) -> Text:
         match self._chosen:
             case messages.Yours() as row:
-                return Text(yours.describe_row(row, self._client.name, times=False), theme.KEY)
+                return Text(summaries.describe_row(row, self._client.name), theme.KEY)
             case messages.Listed() as game:
                 return Text(f"{wording.describe_rules(game.rules)}.", theme.QUIET)
         if self._needs_phrase:
@@ -104,12 +117,13 @@ class LobbyPage(Page):
         return Text("" if self._games or self._client.yours else empty, theme.QUIET)
 
     def redraw(self) -> None:
-        own = {row.game: _own_row(row) for row in self._client.yours}
-        others = {code: game for code, game in self._games.items() if code not in own}
-        self._table.show(own | {code: _row(game) for code, game in others.items()})
-        waiting = sum(game.state == "waiting" for game in others.values())
-        counts = f"{len(own)} yours, " * bool(own) + f"{waiting} open"
-        self._table.border_title = f"Games: {counts}, {len(others) - waiting} under way"
+        own = {row.game: _own_row(row, self._client.name) for row in yours.rows(self._client)}
+        self._own.show(own)
+        self._own.display, self._own.border_title = bool(own), f"Your games: {len(own)}"
+        others = {code: _row(game) for code, game in self._games.items() if code not in own}
+        self._table.show(others)
+        waiting = sum(self._games[code].state == "waiting" for code in others)
+        self._table.border_title = f"Games: {waiting} open, {len(others) - waiting} under way"
         super().redraw()
 
     def keys(self) -> Iterable[Key]:
@@ -118,9 +132,12 @@ class LobbyPage(Page):
             yield key_hint("Enter", "go", self._menu.action_select)
         yield from self._keys_of_row()
         if self.focused is self._menu:
-            yield Key("right", partial(self.set_focus, self._table), "→", "games")
+            first = self._own if self._own.display else self._table
+            yield Key("right", partial(self.set_focus, first), "→", "games")
         else:
             yield Key("left", partial(self.set_focus, self._menu), "←", "menu")
+            if self.focused is self._own:
+                yield Key("right", partial(self.set_focus, self._table), "→", "others")
         yield from self._menu.shortcuts()
         yield Key("escape", self._disconnect, "Esc", "disconnect")
         yield help_key(self)
@@ -158,21 +175,22 @@ class LobbyPage(Page):
         self._enter()
 
     def _enter(self, *, watch: bool = False) -> None:
-        if game := self._chosen:
-            joins = (
-                game.state == "waiting" if isinstance(game, messages.Listed) else not game.reason
-            )
-            ask = self._client.join if joins and not watch else self._client.watch
+        game = self._chosen
+        if isinstance(game, messages.Yours):
+            self.pending.start(partial(self.session.go_to, game))
+        elif game:
+            ask = self._client.join if game.state == "waiting" and not watch else self._client.watch
             self.pending.start(lambda: self.session.enter(lambda: ask(game.game)))
 
     def _start(self, kind: GameKind) -> None:
         self.request(lambda: open_rules_form(self, self.session, kind))
 
 
-def _own_row(row: messages.Yours) -> tuple[str, ...]:
-    state = _STATES.get(row.state, "over" if row.reason else "you play")
+def _own_row(row: messages.Yours, me: str | None) -> tuple[str, ...]:
     invited = [f"({row.player})"] * (row.state == "waiting" and row.player is not None)
-    return row.game, state, ", ".join([*row.players, *invited]), row.rules.brief
+    others = ", ".join(filter(None, [yours.opponents(row, me), *invited]))
+    state = _STATES.get(row.state, row.state)
+    return state, others, summaries.time_left(row), row.game
 
 
 def _row(game: messages.Listed) -> tuple[str, ...]:

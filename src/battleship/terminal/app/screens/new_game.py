@@ -1,6 +1,7 @@
 """The rules form, for each way of starting a game."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import partial
 
@@ -20,6 +21,7 @@ from battleship.terminal.app.screens.forms import Form, text_field
 from battleship.terminal.app.screens.page import Page, sentence
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Choice
+from battleship.terminal.plan import SLOW_CLOCK
 from battleship.text import wording
 from battleship.text.lobby import WHY_UNRATED, describe_rated
 
@@ -27,11 +29,13 @@ _USUAL_LEVEL = "medium"
 _TOUCH = {"yes": "ships may touch", "no": "not even at the corners"}
 _LISTED = {"yes": "anybody may join", "no": "only its code leads to it"}
 _RATED = {"no": "a friendly game", "yes": "it counts towards ratings"}
+_PACES = {"live": "you play it in one sitting", "slow": "a day or more a move"}
 _ADVICE = {
     "Preset": "Fills in the rules below.",
     "Size": "Rows x columns, like 8x12.",
     "Ships": "Lengths, like 2,3,3,4,5, or with names, like Raft:1,Galleon:4.",
-    "Clock": "For a turn, like 90, 5m or 24h, or off.",
+    "Clock": "For a turn, like 90, 5m or 3d, at most 14d, or off.",
+    "Pace": "A slow game keeps you from no other, and you can quit between moves.",
     "Player": "They are told at once, or when they next connect.",
 }
 
@@ -54,11 +58,11 @@ async def open_rules_form(page: Page, session: Session, kind: GameKind, invite: 
 
 
 def challenge_key(page: Page, session: Session, player: str | None) -> list[Key]:
-    """None for somebody who cannot be challenged, and none from a page over a game."""
+    """None for somebody who cannot be challenged, and none during a live game."""
     client = session.client
     if not (player and session.server) or player == client.name or is_computer(player):
         return []
-    if yours.is_playing(client.game):
+    if yours.live(client):
         return []
     form = partial(open_rules_form, page, session, GameKind.CHALLENGE, player)
     return [Key("c", lambda: page.request(form), "c", "challenge")]
@@ -89,6 +93,7 @@ class RulesForm(Form):
         self._shots = Choice(shots, self.changed)
         self._touch = Choice(_TOUCH, self.changed)
         self._players = Choice(dict.fromkeys("2345678", ""), self.changed)
+        self._pace = Choice(_PACES, self._set_clock)
         self._listed = Choice(_LISTED, self.changed)
         self._invite = text_field(invite)
         self._rated = Choice(_RATED, self.changed)
@@ -103,6 +108,7 @@ class RulesForm(Form):
             "Shots": self._shots,
             "Touch": self._touch,
             "Players": self._players,
+            **({"Pace": self._pace} if kind in _VERBS else {}),
             "Clock": self._clock,
         }
         if kind is GameKind.CREATE:
@@ -115,6 +121,8 @@ class RulesForm(Form):
         self._fill_in()
 
     def on_input_changed(self) -> None:
+        with suppress(BadRules):
+            self._pace.choose("slow" if self._rules().slow else "live")
         self.changed()
 
     def _fill_in(self) -> None:
@@ -124,12 +132,18 @@ class RulesForm(Form):
         usual_names = restore_rules(f"fleet={lengths}").fleet == rules.fleet
         self._grid.value = words["size"]
         self._ships.value = lengths if usual_names else words["fleet"]
-        # The computer does not mind waiting, so only a preset that is about the clock sets one.
-        untimed = self._kind is GameKind.COMPUTER and rules.clock == Rules().clock
-        self._clock.value = write_seconds(rules.clock) if rules.clock and not untimed else "off"
         self._shots.choose(words["shots"])
         self._touch.choose(words["touch"])
         self._players.choose(words["players"])
+        self._set_clock()
+
+    def _set_clock(self) -> None:
+        clock, slow = self._presets[self._preset.value].clock, self._pace.value == "slow"
+        if self._kind is GameKind.COMPUTER and clock == Rules().clock:
+            clock = None  # it does not mind waiting, so only a preset about the clock sets one
+        self._clock.value = write_seconds(clock) if clock else "off"
+        if self._kind in _VERBS and slow != Rules.parse(f"clock={self._clock.value}").slow:
+            self._clock.value = SLOW_CLOCK if slow else str(Rules().clock)
 
     def _rules(self) -> Rules:
         values = {

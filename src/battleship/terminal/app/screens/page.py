@@ -7,6 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
+from textual.widgets import Static
 
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
@@ -36,13 +37,17 @@ class Page(Screen[None]):
         self.session = session
         self.pending = Pending(self.request)
         self._title_bar = Bar("title")
+        self._alarm = Static(classes="summary warning")
+        self._alarm.display = False
         self._status = StatusLine()
         self._key_bar = KeyBar("keys")
+        self.alarm_lines = 0
         self._error = ""
         self._redraw_due = False
 
     def compose(self) -> ComposeResult:
         yield self._title_bar
+        yield self._alarm
         yield Container(*self.body(), classes="body")
         yield from self.foot()
         yield self._key_bar
@@ -59,6 +64,14 @@ class Page(Screen[None]):
     def keys(self) -> Iterable[Key]:
         yield Key("escape", self.back, "Esc", "back")
 
+    def _all_keys(self) -> Iterable[Key]:
+        session = self.session
+        if session and (row := session.agenda.next(session.here)):
+            yield Key(
+                "ctrl+n", lambda: self.request(lambda: session.go_to(row)), "Ctrl+N", "next game"
+            )
+        yield from self.keys()
+
     def receive(self, message: Message) -> None:
         """Every page that is open gets the news."""
 
@@ -73,7 +86,7 @@ class Page(Screen[None]):
 
     def press(self, event: events.Key) -> bool:
         """Whether the page took the key. Any other goes to the focused widget."""
-        key = next((key for key in self.keys() if event.key in key.names.split()), None)
+        key = next((key for key in self._all_keys() if event.key in key.names.split()), None)
         self.clear_error()
         if key:
             self._run(key)
@@ -125,10 +138,19 @@ class Page(Screen[None]):
         else:
             title = Text.assemble(("BATTLESHIP", theme.NAME), f"  {self.heading}")
             self._title_bar.show(title, Text(label, theme.QUIET))
+        self.alarm_lines = self.show_lines(self._alarm, self.session.alarm if self.session else "")
         error = Text(self._error, theme.BAD + theme.STRONG)
         news = Text(self.session.announcements.text if self.session else "", theme.KEY)
         self._status.show(error or news or self.hint())
-        self._key_bar.show_keys(list(self.keys()), self._run)
+        self._key_bar.show_keys(list(self._all_keys()), self._run)
+
+    def show_lines(self, where: Static, words: str) -> int:
+        """Returns how many lines they take."""
+        where.display = bool(words)
+        if not words:
+            return 0
+        where.update(text := Text(words))
+        return len(text.wrap(self.app.console, max(self.size.width - 2, 1)))
 
     def on_mount(self) -> None:
         self.changed()

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from battleship.client import messages
-from battleship.terminal import yours
+from battleship.terminal import summaries
 from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.screens.new_game import challenge_key
@@ -65,7 +65,7 @@ class PlayersPage(Page):
 
     def hint(self) -> Text:
         if name := self._table.chosen:
-            return Text(yours.describe_ignored(self._ignoring(name)), theme.QUIET)
+            return Text(summaries.describe_ignored(self._ignoring(name)), theme.QUIET)
         nobody = (
             "Nobody else is here."
             if self._at_game is not None
