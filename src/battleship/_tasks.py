@@ -1,8 +1,10 @@
-"""Background tasks that are not lost, and whose faults are logged."""
+"""Background work: tasks that are not lost and whose faults are logged, and work in doses."""
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+import time
+from collections import deque
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 logger = logging.getLogger(__name__)
@@ -33,6 +35,28 @@ class Tasks:
         error = None if task.cancelled() else task.exception()
         if error and not isinstance(error, self._expected):
             logger.error("fault in a background task", exc_info=error)
+
+
+class Paced:
+    """Small jobs that may come in thousands. They are done in order, a few in each tick."""
+
+    def __init__(self, seconds_a_tick: float) -> None:
+        self._seconds = seconds_a_tick
+        self._jobs = deque[Callable[[], None]]()
+
+    def add(self, job: Callable[[], None]) -> None:
+        if not self._jobs:
+            asyncio.get_running_loop().call_soon(self._do_some)
+        self._jobs.append(job)
+
+    def _do_some(self) -> None:
+        enough = time.perf_counter() + self._seconds
+        try:
+            while self._jobs and time.perf_counter() < enough:
+                self._jobs.popleft()()
+        finally:
+            if self._jobs:
+                asyncio.get_running_loop().call_soon(self._do_some)
 
 
 def settle(future: asyncio.Future[_Result], result: _Result) -> None:

@@ -94,7 +94,7 @@ async def test_behind_a_proxy_on_this_machine_limits_count_the_real_address(serv
     ],
 )
 def test_only_our_own_proxies_are_believed(peer, header, address):
-    assert client_address(peer, [header], [ip_network("10.0.0.0/8")]) == address
+    assert client_address(peer, [header], (ip_network("10.0.0.0/8"),)) == address
 
 
 async def test_metrics_count_play_and_name_nobody(server, http):

@@ -16,6 +16,8 @@ _RULE_KEYS = {word.partition("=")[0] for word in str(CLASSIC).split()}
 
 def write_field(value: object) -> str:
     match value:
+        case str():
+            return str(value)
         case None | ():
             return "-"
         case bool():

@@ -6,13 +6,14 @@ line break followed the last reply, however late, the next reply runs to its lin
 """
 
 import re
+from collections.abc import Sequence
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import BadRules, Malformed, OffBoard
 from battleship.core.log import Fired, Laid
 from battleship.core.rules import CLASSIC, Rules
-from battleship.core.text import quote, whole_number
+from battleship.core.text import quote
 from battleship.core.view import View
 
 BOARD_REQUEST = b"Board request\n"
@@ -23,13 +24,8 @@ MAX_REFUSALS = 1000
 USUAL_CLOCK = 10
 """Seconds a turn."""
 
-_LONGEST_REPLY = 1024
+_LONGEST_REPLY, _LONGEST_INDEX = 1024, 18
 _BREAK = re.compile(rb"[\r\n]")
-# Nearly every reply is one of these, so they are read ahead of time. Treat them as read-only.
-_SHOTS = [
-    {b"%d" % index: Fired(seat, None, (cell,)) for index, cell in enumerate(CLASSIC.cells)}
-    for seat in range(CLASSIC.players)
-]
 
 
 class RawConnection:
@@ -40,10 +36,19 @@ class RawConnection:
     Bytes that answer no request are dropped.
     """
 
-    __slots__ = ("_answered", "_by_lines", "_refusals", "begun", "listening", "request", "rules")
+    __slots__ = (
+        "_answered",
+        "_by_lines",
+        "_cells",
+        "_refusals",
+        "begun",
+        "listening",
+        "request",
+        "rules",
+    )
 
     def __init__(self, rules: Rules = CLASSIC) -> None:
-        self.rules = rules
+        self.rules, self._cells = rules, rules.cells
         self.request = b""
         """From `ask` until the game has moved on."""
         self.listening = False
@@ -68,9 +73,7 @@ class RawConnection:
         """What a reply means. Raises `Malformed` or `Illegal`."""
         if self.request is BOARD_REQUEST:
             return Laid(seat, parse_board(reply, self.rules))
-        if self.rules is CLASSIC and (shot := _SHOTS[seat].get(reply)):
-            return shot
-        return Fired(seat, None, (parse_missile(reply, self.rules),))
+        return Fired(seat, None, (parse_missile(reply, self._cells),))
 
     def withdraw(self) -> None:
         """Take no reply to the request. If the game still wants it, `ask` makes it again."""
@@ -101,7 +104,7 @@ class RawConnection:
                 return None
         if found := _BREAK.search(data):
             return self._finish(data[: found.start()], by_line=True)
-        enough = len(self.rules.cells) if self.request is BOARD_REQUEST else 1
+        enough = len(self._cells) if self.request is BOARD_REQUEST else 1
         if len(data) >= (_LONGEST_REPLY if self._by_lines else enough):
             return self._finish(data, by_line=False)
         self.begun = data
@@ -134,11 +137,12 @@ def parse_board(reply: bytes, rules: Rules = CLASSIC) -> Board:
     return Board.parse(text, rules)
 
 
-def parse_missile(reply: bytes, rules: Rules = CLASSIC) -> Cell:
-    text = reply.decode(errors="replace")
-    index, last = whole_number(text), len(rules.cells) - 1
-    if index is None:
-        raise Malformed(f"{quote(text)} is not an index: send a number from 0 to {last}")
-    if index > last:
-        raise OffBoard(f"index {index} is off the board, which runs from 0 to {last}")
-    return rules.cells[index]
+def parse_missile(reply: bytes, cells: Sequence[Cell] = CLASSIC.cells) -> Cell:
+    if not reply.isdigit() or len(reply) > _LONGEST_INDEX:
+        text = quote(reply.decode(errors="replace"))
+        raise Malformed(f"{text} is not an index: send a number from 0 to {len(cells) - 1}")
+    try:
+        return cells[index := int(reply)]
+    except IndexError:
+        last = len(cells) - 1
+        raise OffBoard(f"index {index} is off the board, which runs from 0 to {last}") from None

@@ -1,9 +1,9 @@
 """What every part of one server is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from battleship._events import Events
-from battleship._tasks import Tasks
+from battleship._tasks import Paced, Tasks
 from battleship.server.events import Relay
 from battleship.server.settings import Settings
 from battleship.server.stats import Stats
@@ -22,3 +22,5 @@ class Context:
     relay: Relay
     tasks: Tasks
     stats: Stats
+    due: Paced = field(default_factory=lambda: Paced(0.004))
+    """For tables that must be woken. After a restart, all their clocks end together."""

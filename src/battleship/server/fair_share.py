@@ -9,7 +9,7 @@ import time
 import types
 from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from battleship.server.limits import BURST_SECONDS, KEYS_REMEMBERED, Bucket, Recent
@@ -18,7 +18,7 @@ from battleship.server.settings import Settings
 SECONDS_A_MOVE = 0.0005
 """So much is free for each move, which covers an ordinary game however fast it is played."""
 _SECONDS_A_COMMAND = 0.005  # so at the usual 20 a second, a connection has a tenth of the thread
-_OVERHEAD_SECONDS = 0.00005  # of reading a command and starting its task, which are not measured
+_OVERHEAD_SECONDS = 0.00005  # of reading a command or waking its task, which are not measured
 _CONNECTION_BURST, _ADDRESS_BURST = 0.25, 1.0
 _CONNECTIONS_WORTH = 3  # the share of an address, however many it has open
 _COMMANDS_AT_ONCE = 8  # for one address: they may all be let in before the first is charged
@@ -134,13 +134,11 @@ class Share:
         """Await `work`, and charge its own steps: not what others do while it waits."""
         step: Callable[[Any], Any] = work.send
         value: Any = None
-        self.charge(_OVERHEAD_SECONDS)
         while True:
-            with self.charging():
-                try:
-                    awaited = step(value)
-                except StopIteration:
-                    return
+            try:
+                awaited = self.call_charged(partial(step, value))
+            except StopIteration:
+                return
             try:
                 step, value = work.send, (yield awaited)
             except BaseException as error:  # such as a cancellation, which is for `work` to see

@@ -49,13 +49,14 @@ class Bucket:
 
     def debt(self) -> float:
         """The seconds until nothing is owed."""
-        self._refill()
-        return max(-self._level / self._rate, 0)
+        if self._level < 0:
+            self._refill()
+        return -self._level / self._rate if self._level < 0 else 0
 
     def _refill(self) -> None:
         now = time.monotonic()
-        self._level = min(self._level + (now - self._at) * self._rate, self._capacity)
-        self._at = now
+        level = self._level + (now - self._at) * self._rate
+        self._level, self._at = level if level < self._capacity else self._capacity, now
 
 
 class Recent(Generic[_Value]):
@@ -101,10 +102,9 @@ class NoRoom(BattleshipError):
     code = "full"
 
 
+@lru_cache(maxsize=1024)  # parsing takes longer than several moves
 def origin_of(address: str) -> str | None:
     """What per-address limits count: an IPv4 address or an IPv6 /64. Loopback is exempt."""
-    if address == "127.0.0.1":  # parsing takes longer than several moves
-        return None
     try:
         parsed = ipaddress.ip_address(address)
     except ValueError:

@@ -8,6 +8,7 @@ import asyncio
 import logging
 import time
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import partial
@@ -42,6 +43,8 @@ from battleship.store.tournaments import Tournaments
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 0.25
+_FILED_A_COMMIT = 24
+"""Beginning or ending a game takes many moves' time, and thousands may end at once."""
 
 
 class Store(ABC):
@@ -64,6 +67,7 @@ class Store(ABC):
         """Play goes on after a pause when none of these raises `Unavailable` or `Damaged`."""
         self._clock = clock
         self._batch: list[Append] = []
+        self._to_file = deque[Append]()
         self._writer: asyncio.Task[None] | None = None
         self._tasks = Tasks(Unavailable)
         self._unfiled: set[str] = set()
@@ -83,7 +87,7 @@ class Store(ABC):
         await self._disconnect()
 
     def append(self, append: Append) -> None:
-        self._batch.append(append)
+        (self._to_file if append.change else self._batch).append(append)
         if self._writer is None:
             self._writer = asyncio.create_task(self._write_batches())
 
@@ -175,8 +179,10 @@ class Store(ABC):
 
     async def _write_batches(self) -> None:
         try:
-            while self._batch:
+            while self._batch or self._to_file:
                 batch, self._batch = self._batch, []
+                for _ in range(min(len(self._to_file), _FILED_A_COMMIT)):
+                    batch.append(self._to_file.popleft())
                 began = time.perf_counter()
                 verdicts = await self._try_commit(batch)
                 seconds = time.perf_counter() - began
@@ -187,7 +193,7 @@ class Store(ABC):
                         logger.exception("game %s: fault after a commit", append.game)
                 if self.healthy:
                     self.events.publish(Committed(seconds))
-                if self._batch:
+                if self._batch or self._to_file:
                     await asyncio.sleep(0)  # computers answer at once: let the sockets have a turn
         finally:
             self._writer = None

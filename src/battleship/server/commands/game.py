@@ -29,16 +29,18 @@ def fire(session: TextSession, command: commands.Fire) -> None:
 
 def place(session: TextSession, command: commands.Place) -> None:
     table, seat = session.seated()
-    view = _view(session)
-    view.check_place(seat)
+    if not session.game_begun:
+        raise _not_begun()
+    rules = table.opened.rules
+    table.check_place(seat)
     try:
-        board = _board(command, view.rules)
+        board = _board(command, rules)
     except BattleshipError:
         asked = session.rules_asked_for
-        if not asked or asked.fleet == view.rules.fleet or asked.essence != view.rules.essence:
+        if not asked or asked.fleet == rules.fleet or asked.essence != rules.essence:
             raise
         # A quick match may have another player's spelling of the same fleet.
-        board = _renumbered(_board(command, asked), view.rules)
+        board = _renumbered(_board(command, asked), rules)
     session.play(table, Laid(seat, board))
 
 

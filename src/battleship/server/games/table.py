@@ -395,7 +395,8 @@ class Table(Facts):
         wakes = due if due > clock.now() else clock.now() + LOOK_AGAIN
         if wakes < self._wakes and not self._stopped:
             self._cancel_timer()
-            self._timer, self._wakes = clock.call_at(wakes, self.wake), wakes
+            wake = partial(self._context.due.add, self.wake)
+            self._timer, self._wakes = clock.call_at(wakes, wake), wakes
 
     def _cancel_timer(self) -> None:
         if self._timer:

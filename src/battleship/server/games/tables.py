@@ -1,5 +1,6 @@
 """The tables of this server. Each is a cache of its game, and goes when nothing holds it."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -105,6 +106,7 @@ class Tables:
                 if code in orphans:
                     table.submit(actions.servers_gone, orphans[code])
                 table.wake(refile=True)
+            await asyncio.sleep(0)  # there may be thousands
 
     def _new_table(self, code: str, log: str, match: Match, coming: Sequence[Joined] = ()) -> Table:
         table = Table(self._context, code, log, match)
@@ -123,8 +125,8 @@ class Tables:
 
     def _health_changed(self, event: HealthChanged) -> None:
         for table in self if event.healthy else ():
-            table.wake()
-            table.remind()
+            self._context.due.add(table.wake)
+            self._context.due.add(table.remind)
 
     def _renamed(self, event: Renamed) -> None:
         for table in self:

@@ -55,7 +55,7 @@ class WebPort:
     ) -> None:
         self._gate, self._store, self._metrics = gate, store, metrics
         self._new_websocket = new_websocket
-        self._proxies = cast("Networks", settings.trusted_proxy)
+        self._proxies = cast("Networks", tuple(settings.trusted_proxy))
         self._settings, self._ports = settings, ports
         self._page = browser_client()
         policy = _POLICY.format(script_hashes=" ".join(self._page.script_hashes))

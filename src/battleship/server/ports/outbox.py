@@ -6,11 +6,9 @@ lines for one connection share a packet.
 """
 
 import asyncio
-import time
-from collections import deque
 from typing import Protocol
 
-_SPECTATORS_SECONDS_A_TICK = 0.001
+from battleship._tasks import Paced
 
 
 class Unsent(Protocol):
@@ -21,7 +19,7 @@ class Outbox:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._waiting: list[Unsent] = []
-        self._spectators: deque[Unsent] = deque()
+        self._spectators = Paced(0.001)
 
     def add(self, connection: Unsent) -> None:
         if not self._waiting:
@@ -29,19 +27,9 @@ class Outbox:
         self._waiting.append(connection)
 
     def add_spectator(self, connection: Unsent) -> None:
-        if not self._spectators:
-            self._loop.call_soon(self._flush_some_spectators)
-        self._spectators.append(connection)
+        self._spectators.add(connection.flush)
 
     def flush(self) -> None:
         connections, self._waiting = self._waiting, []
         for connection in connections:
             connection.flush()
-
-    def _flush_some_spectators(self) -> None:
-        """A thousand writes in one go would hold up every game."""
-        enough = time.perf_counter() + _SPECTATORS_SECONDS_A_TICK
-        while self._spectators and time.perf_counter() < enough:
-            self._spectators.popleft().flush()
-        if self._spectators:
-            self._loop.call_soon(self._flush_some_spectators)

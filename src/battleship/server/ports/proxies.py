@@ -3,10 +3,12 @@
 import ipaddress
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-Networks = Sequence[ipaddress.IPv4Network | ipaddress.IPv6Network]
+Networks = tuple[ipaddress.IPv4Network | ipaddress.IPv6Network, ...]
 
 
+@lru_cache(maxsize=1024)
 def is_trusted(address: str, proxies: Networks) -> bool:
     try:
         parsed = ipaddress.ip_address(address)

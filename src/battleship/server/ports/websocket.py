@@ -4,14 +4,13 @@ Frames are read here, since the library's general reader would add a third to th
 """
 
 import asyncio
-import logging
+import re
 from collections.abc import Mapping
 from functools import lru_cache
-from http import HTTPStatus
 
-from websockets import Headers, Request, ServerProtocol
 from websockets.exceptions import ProtocolError
 from websockets.frames import Close, CloseCode, Frame, Opcode
+from websockets.utils import accept_key
 
 from battleship.protocol.messages import Bye
 from battleship.server.limits import Bucket
@@ -20,9 +19,7 @@ from battleship.server.ports.tcp import TcpConnection
 from battleship.server.sessions.connection import Connections, NewSession
 from battleship.server.settings import Settings
 
-logger = logging.getLogger(__name__)
-logger.setLevel(logging.WARNING)  # the library would log every header
-
+_KEY = re.compile(r"[A-Za-z0-9+/]{22}==$")
 _HEARTBEAT_SECONDS = 25.0
 _LINES_A_MESSAGE = 16
 """A message this many times as long as a line may be ends the connection."""
@@ -38,14 +35,14 @@ class _Broken(Exception):
 
 def accept_handshake(headers: Mapping[str, str]) -> bytes | None:
     """The answer to a request for a WebSocket, or None if it is no such request."""
-    names = ("Connection", "Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version")
-    wanted = {name: headers.get(name, "") for name in names}  # it would refuse an odd cookie
-    if not all(value.isascii() and value.isprintable() for value in wanted.values()):
+    key, connection = headers.get("Sec-WebSocket-Key", ""), headers.get("Connection", "")
+    asked = headers.get("Upgrade", "").lower(), headers.get("Sec-WebSocket-Version")
+    if asked != ("websocket", "13") or "upgrade" not in connection.lower() or not _KEY.match(key):
         return None
-    handshake = ServerProtocol(logger=logger)
-    answer = handshake.accept(Request("/ws", Headers(wanted)))
-    handshake.parser.close()  # or the two would keep each other until a full collection
-    return answer.serialize() if answer.status_code == HTTPStatus.SWITCHING_PROTOCOLS else None
+    return (
+        "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        f"Sec-WebSocket-Accept: {accept_key(key)}\r\n\r\n"
+    ).encode()
 
 
 @lru_cache(maxsize=1024)

@@ -21,10 +21,16 @@ class Locked(Unavailable):
     """Another process had the lock, so nothing was done."""
 
 
+class TooLong(Unavailable):
+    """It was broken off."""
+
+
 def translate(error: sqlite3.Error) -> Damaged | Unavailable:
     name: str = getattr(error, "sqlite_errorname", "")
     if name.startswith("SQLITE_BUSY"):
         return Locked()
+    if name == "SQLITE_INTERRUPT":
+        return TooLong()
     return Damaged() if name.startswith(_DAMAGE) else Unavailable()
 
 
@@ -35,14 +41,12 @@ def run(db: sqlite3.Connection, statement: str, values: Sequence[object] = ()) -
         raise translate(error) from error
 
 
-async def run_patiently(
-    db: sqlite3.Connection, seconds: float, statement: str, values: Sequence[object] = ()
-) -> Rows:
+async def run_patiently(db: sqlite3.Connection, seconds: float, statement: str) -> Rows:
     """Try again for that long while another process has the lock."""
     give_up = time.monotonic() + seconds
     while True:
         try:
-            return run(db, statement, values)
+            return run(db, statement)
         except Locked:
             if time.monotonic() > give_up:
                 raise
