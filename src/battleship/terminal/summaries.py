@@ -1,10 +1,13 @@
 """The player's games and invitations in words, for wherever they are not on the screen."""
 
+import textwrap
 from contextlib import suppress
 
 from battleship.client import Client, Refused, messages
 from battleship.core.durations import describe_seconds
 from battleship.terminal import yours
+from battleship.terminal.login import Login
+from battleship.terminal.notices import server_flag
 from battleship.text import lobby, wording
 
 
@@ -93,8 +96,9 @@ async def list_all(client: Client) -> list[str]:
     return lines or ["You have no games or invitations."]
 
 
-def parting_words(client: Client, *, clocks_run: bool) -> str:
+def parting_words(login: Login) -> str:
     """What goes on without the player, and for how long. A private server stops with them."""
+    client, flag = login.client, server_flag(login.server)
     kept = [
         row
         for row in yours.rows(client)
@@ -105,10 +109,14 @@ def parting_words(client: Client, *, clocks_run: bool) -> str:
     if not kept:
         return ""
     state = "stays open" if kept[0].state == "waiting" else "is not over"
-    lines = [f"Game {kept[0].game} {state}: battleship play goes back to it."]
-    if clocks_run:
-        lines.append(describe_row(kept[0], client.name))
-        lines += [f"You have {len(kept) - 1} more: battleship status lists them."] * (len(kept) > 1)
+    if login.server is None:
+        return f"Game {kept[0].game} {state}: run this command again to go on."
+    lines = [
+        f"Game {kept[0].game} {state}.",
+        textwrap.fill(describe_row(kept[0], client.name), 80),
+        f"battleship play{flag} goes back to it.",
+        *[f"You have {len(kept) - 1} more: battleship status{flag} lists them."] * (len(kept) > 1),
+    ]
     return "\n".join(lines)
 
 

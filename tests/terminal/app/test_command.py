@@ -62,7 +62,7 @@ def test_a_game_outlives_quitting_and_being_stopped_and_the_terminal_is_restored
         first.type(b"b4\r")
         first.read_until(b"You fire at B4")
         first.type(b"\x03q")
-        first.read_until(b"is not over: battleship play goes back to it")
+        first.read_until(b"is not over: run this command again")
         assert first.process.wait(PATIENCE) == 0
     with terminal() as second:
         second.read_until(b"You fire at B4")

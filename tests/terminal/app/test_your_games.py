@@ -51,13 +51,13 @@ async def test_games_at_ones_turn_come_first_and_the_next_is_offered_after_a_mov
         if ui.game.view.my_turn:
             await ui.see("Your turn")
             await ui.enter("a0")
-        await ui.see("Place your fleet against bob.", "Ctrl+N goes there.")
+        await ui.see("Next (Ctrl+N): Place your fleet against bob.")
         await ui.press("ctrl+n")
         await ui.see("ship 1 of 5", bob.game.code)
         await ui.press("escape", "r")
         await ui.see("You lose", "You won against dave: they resigned.")
         await ui.until(lambda: len(client_of(ui).yours) == 2)
-        await ui.click("next game")
+        await ui.click("Ctrl+N next")
         await ui.see("You win: dave resigned.")
         await ui.until(lambda: len(client_of(ui).yours) == 1)
 
@@ -172,6 +172,30 @@ async def test_joining_leaves_ones_own_link_open(server):
     async with playing(server, join=code) as ui:
         await ui.see("Place your")
         assert [row.state for row in await client_of(ui).status()][1:] == ["waiting"]
+
+
+async def test_two_who_challenge_each_other_meet_in_one_game(server):
+    bob = await server.client("bob")
+    async with playing(server, name="alice") as ui:
+        await ui.see("Lobby")
+    game = await bob.create(invite="alice")
+    async with playing(server, challenge="bob") as ui:
+        await ui.see("ship 1 of 5", game.code)
+
+
+async def test_only_a_player_who_has_been_kept_waiting_is_offered_to_call_off(serve, clock):
+    server = await serve(clock)
+    async with duel(server) as (ui, _):
+        await clock.advance(2 * DAY)
+    async with playing() as ui:
+        await ui.see("Your turn", without="call it off")
+        await ui.enter("a0")
+        await ui.see("bob to fire", without="call it off")
+    await clock.advance(DAY)
+    async with playing() as ui:
+        await ui.see("With no move in", "call it off: Esc.")
+        await ui.press("escape", "c")
+        await ui.see("Nobody wins.", "alice called it off")
 
 
 async def test_a_result_that_nobody_looked_at_is_told_after_another_game(server):

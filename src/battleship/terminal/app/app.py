@@ -63,6 +63,7 @@ class BattleshipApp(App[None]):
         self.parting_words = ""
         self._tasks = Tasks(BattleshipError)
         self._called_to: str | None = None
+        self._news_shown = "", ""
         self._home = HomePage(plan.name, self._visit, self._private_session)
 
     def on_load(self) -> None:
@@ -80,9 +81,7 @@ class BattleshipApp(App[None]):
 
     async def on_unmount(self) -> None:
         if session := self.connector.session:
-            self.parting_words = summaries.parting_words(
-                session.client, clocks_run=bool(session.server)
-            )
+            self.parting_words = summaries.parting_words(session.login)
         await self._tasks.cancel()
         await self.connector.close()
 
@@ -115,10 +114,11 @@ class BattleshipApp(App[None]):
             (session.attention.note_input if focused else session.attention.look_away)()
 
     def _tick(self) -> None:
-        if session := self.connector.session:
+        if (session := self.connector.session) and self._pages:
             self._call_back(session)
             self._confirm_game(session)
-            if session.alarm or self._pages[-1].alarm_lines:
+            if (news := (session.alarm, session.announcements.text)) != self._news_shown:
+                self._news_shown = news
                 self._pages[-1].changed()
 
     def _confirm_game(self, session: Session) -> None:
@@ -230,7 +230,7 @@ class BattleshipApp(App[None]):
         self._call_back(session)
 
     def _show_game(self) -> None:
-        if session := self.connector.session:
+        if (session := self.connector.session) and self._pages:
             session.note_seat()
             if (game := session.client.game) and not self._game_page:
                 self._close_over(self._lobby)
@@ -304,6 +304,8 @@ class BattleshipApp(App[None]):
         self._pages[-1].show_error(reason)
 
     def _receive(self, session: Session, message: messages.Message) -> None:
+        if not self._pages:  # as the app stops, they go before the connection does
+            return
         page = self._game_page
         if page and session.client.game is None:
             if page.game.view.seat is None:  # a player is told why

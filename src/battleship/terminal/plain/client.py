@@ -57,8 +57,7 @@ class PlainClient:
         except SignedOut:
             self._say([self._login.note_signed_out()])
         except Quit:
-            words = summaries.parting_words(self._client, clocks_run=bool(self._login.server))
-            self._say(words.splitlines())
+            self._say(summaries.parting_words(self._login).splitlines())
         finally:
             for task in tasks:
                 task.cancel()

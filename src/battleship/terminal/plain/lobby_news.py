@@ -69,12 +69,12 @@ class LobbyNews:
         if row is None or not (free or row.state == "begun"):
             self._offered = None
             return
-        own = game.view.sides[game.view.seat or 0] if game and free else None
+        own = game.view.sides[game.view.seat or 0] if game and game.seated and free else None
         moves = own and (own.placed, own.shots_fired)
         if (offer := (here, moves, row.game)) != self._offered:
             self._offered = offer
             how = "Type next to go there." if free else "Finish or resign this game first."
-            self._console.say([summaries.describe_row(row, client.name), how])
+            self._console.say([f"Game {row.game}: {summaries.describe_row(row, client.name)}", how])
             if row.state == "begun" and self._is_new(row.game, "begun"):
                 self._console.ring()
 

@@ -136,11 +136,11 @@ class GamePage(BoardsPage):
             return f"Press a key to show that you are here: your clock waits for that. {deadline}"
         if not game.unseen:
             lines += self._holdup()
-        row = self.session.agenda.next(game.code)
+        row, offer = self.session.agenda.next(game.code), ""
         # A slow game is offered once the move here is made. What presses has the page's alarm.
         if row and not (yours.is_pressing(row) or (self.phase.urgent and row.rules.slow)):
-            lines += [summaries.describe_row(row, self.client.name), "Ctrl+N goes there."]
-        return " ".join(filter(None, lines))
+            offer = f"Next (Ctrl+N): {summaries.describe_row(row, self.client.name)}"
+        return f"{' '.join(lines)}\n{offer}".strip()
 
     def _holdup(self) -> list[str]:
         game, settled = self.game, time.monotonic() - notices.BRIEF_ABSENCE

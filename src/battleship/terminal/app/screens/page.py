@@ -67,9 +67,7 @@ class Page(Screen[None]):
     def _all_keys(self) -> Iterable[Key]:
         session = self.session
         if session and (row := session.agenda.next(session.here)):
-            yield Key(
-                "ctrl+n", lambda: self.request(lambda: session.go_to(row)), "Ctrl+N", "next game"
-            )
+            yield Key("ctrl+n", lambda: self.request(lambda: session.go_to(row)), "Ctrl+N", "next")
         yield from self.keys()
 
     def receive(self, message: Message) -> None:
