@@ -35,6 +35,13 @@ async def signed_in(server, browse, name, fragment="", url=None, **options):
     return await tab.open(fragment) if fragment else tab
 
 
+async def create(tab):
+    """Open a link from the lobby, and return its code."""
+    await tab.button("Create a game").click()
+    await tab.field("Invitation link").wait_for()
+    return tab.code
+
+
 async def crowd(server, browse, names, rules="", **options):
     """Like `invited`, with a text connection for each name. Returns the tab and those, by name."""
     talkers = {name: await server.talker(name) for name in names}

@@ -42,7 +42,7 @@ async def test_a_wrong_field_gets_a_plain_message(server, browse):
     for label, wrong, right, message in [
         ("Ship’s length", "30", "2", "A ship’s length must be a whole number from 1 to 26."),
         ("Rows", "", "10", "Rows must be a whole number from 1 to 26."),
-        ("Time a turn", "0", "", "A turn lasts from 1 second to 24 hours"),
+        ("Time a turn", "0", "", "A turn lasts from 1 second to 14 days"),
     ]:
         field = tab.field(label).first
         await field.fill(wrong)

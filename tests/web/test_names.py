@@ -112,7 +112,7 @@ async def test_a_guest_who_takes_a_name_in_another_tab_keeps_seat_and_record(ser
     duel = await Duel.begin(server, browse)
     first = duel.tab
     second = await first.another_tab()
-    await second.link("Back to your game").wait_for()
+    await second.link("Move").wait_for()
     await second.take_name("ada")
     await expect(first.own_board.get_by_role("heading")).to_contain_text("ada")
     await duel.exchange("A0")

@@ -136,6 +136,7 @@ async def test_against_a_raw_bot_by_quick_match(server, browse):
 async def test_a_salvo_is_marked_and_then_fired(server, browse):
     duel = await Duel.begin(server, browse, "salvo")
     tab = duel.tab
+    await duel.bob.drain()
     for cell in ("A0", "B0", "J9", "J8"):
         await tab.cell(cell).click()
     await tab.cell("J8").click()
@@ -193,7 +194,7 @@ async def test_running_out_of_time(serve, clock, browse):
 
 
 async def test_a_rematch_that_is_not_taken_up(server, browse):
-    tab, bob = await invited(server, browse)
+    tab, bob = await invited(server, browse, "clock=600")
     bob.send("RESIGN")
     await tab.button("Rematch").click()
     await tab.sees("Rematch offered")

@@ -70,7 +70,7 @@ async def test_a_shot_whose_answer_is_lost_is_fired_once(server, browse):
 
 
 async def test_two_tabs_do_not_fight_over_the_seat(server, browse, complaints):
-    duel = await Duel.begin(server, browse)
+    duel = await Duel.begin(server, browse, "clock=600")
     first = duel.tab
     second = await first.another_tab()
     await expect(second.link("Back to your game")).to_be_visible()

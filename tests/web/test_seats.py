@@ -10,17 +10,12 @@ from tests.harness.players import FLEET, RawBot
 from tests.harness.proxy import Proxy
 from tests.web.scenes import (
     Duel,
+    create,
     forgive_failed_connections,
     invited,
     signed_in,
     with_a_clock_to_steer,
 )
-
-
-async def create(tab):
-    await tab.button("Create a game").click()
-    await tab.field("Invitation link").wait_for()
-    return tab.code
 
 
 async def two_after_a_game(server, browse):
@@ -101,26 +96,12 @@ async def test_chat_reaches_whoever_comes_later_and_only_once(server, browse):
         await tab.page.close()
 
 
-async def test_an_absent_opponent_with_no_clock(serve, clock, browse):
-    duel = await Duel.begin(await serve(clock, web_port=0), browse, before=with_a_clock_to_steer)
-    tab = duel.tab
-    await tab.fire("J9")
-    duel.bob.close()
-    await expect(tab.notice).to_have_text("bob is away. Their seat is kept for 30 min.")
-    await clock.advance(60)
-    await tab.page.clock.fast_forward(60_000)
-    await expect(tab.notice).to_contain_text("kept for 29 min.")
-    await tab.button("Call off").click()
-    await tab.page.get_by_role("dialog").get_by_role("button", name="Call off").click()
-    await tab.sees("Nobody wins")
-
-
 async def test_an_opponent_who_leaves_during_placing_is_away_after_a_restart(
     server, browse, complaints
 ):
-    tab, bob = await invited(server, browse)
+    tab, bob = await invited(server, browse, "clock=600")
     bob.close()
-    await expect(tab.notice).to_contain_text("bob is away.")
+    await expect(tab.notice).to_have_text("bob is away. They lose unless they move within 30 min.")
     await server.stop()
     await expect(tab.notice).to_contain_text("Reconnecting")
     await server.start()
@@ -144,20 +125,6 @@ async def test_a_link_that_lapses_says_so_until_that_is_seen(serve, clock, brows
     await expect(tab.banner).to_have_text(re.compile(f"^Game {first} has lapsed[^.]*.$"))
     await tab.button("Dismiss").click()
     await expect(tab.banner).to_be_empty()
-
-
-async def test_both_friends_have_created_a_game(server, browse):
-    bob = await server.talker("bob")
-    theirs = (await bob.ask("CREATE", "WAITING")).split()[1]
-    tab = await browse(server.url)
-    own = await create(tab)
-    await tab.open(f"#/game/{theirs}")
-    await expect(tab.field("Cancel the game that I opened myself")).to_be_checked()
-    await tab.join()
-    await tab.sees("Place your fleet")
-    await tab.link("Play").click()
-    await expect(tab.banner).to_have_text("Place your fleet against bob.Back to your game")
-    await (await server.talker("cy")).ask(f"JOIN {own}", "ERROR not-found")
 
 
 async def test_called_back_from_the_ranking_after_a_reload(server, browse):
@@ -234,20 +201,6 @@ async def test_no_rematch_against_a_raw_bot(server, browse):
     await bot
 
 
-async def test_no_rematch_once_one_of_three_has_left(server, browse):
-    bob, cy = await server.people("bob cy")
-    code = (await bob.ask("CREATE players=3", "WAITING")).split()[1]
-    await cy.ask(f"JOIN {code}", "SEATED")
-    tab = await (await browse(server.url, f"#/game/{code}")).join()
-    await tab.ready()
-    await bob.ask("RESIGN", "OUT bob")
-    await cy.ask("RESIGN", "OVER")
-    await expect(tab.button("Rematch")).to_be_visible()
-    await cy.ask("CANCEL", "CANCELLED")
-    await expect(tab.notice).to_have_text("No rematch: cy has left.")
-    await expect(tab.button("Rematch")).to_have_count(0)
-
-
 async def test_the_computer_takes_the_empty_seat(server, browse):
     tab = await browse(server.url)
     await create(tab)
@@ -277,7 +230,7 @@ async def test_muting_and_blocking(server, browse):
     code = (await bob.ask("CREATE clock=24h", "WAITING")).split()[1]
     tab = await (await signed_in(server, browse, "ada", f"#/game/{code}")).join()
     await expect(tab.page.get_by_role("timer")).to_have_text(
-        re.compile("7[12]h")
+        re.compile("71h|3d")
     )  # three turns, to place
     await expect(tab.notice).to_contain_text("24h a turn")
     await bob.ask("SAY rude", "CHAT")

@@ -1,9 +1,10 @@
-// Whoever looks around while waiting is taken to their game when it begins, once.
+// Whoever looks around while waiting is taken to a live game or a round when it begins, once.
+// Somebody who is playing another game stays there, and its notice line tells them.
 
 /** @import { Message } from "./net/protocol.js" */
 /** @import { Session } from "./net/session.js" */
 import { toast } from "./components/messages.js";
-import { describeYours } from "./model/lobby-wording.js";
+import { cannotWait, hasSeat, isCalling, isQueued, isUnderWay } from "./model/yours.js";
 import { currentRoute, gameOnScreen, to } from "./routes.js";
 import { playSound } from "./sound.js";
 import { rememberTournament } from "./tournament/origin.js";
@@ -14,50 +15,64 @@ const GRACE = 4000;
 /** @param {Session} session */
 export function callToGames(session) {
   const { account } = session;
-  /** @type {Set<string>} */
+  /** @type {Set<string>} The games that have been on the screen since they began. */
   const called = new Set();
   /** @type {Map<string, number>} When each game was first known to have begun. */
   const since = new Map();
 
-  /** @param {string} code */
-  function goTo(code) {
-    called.add(code);
-    if (gameOnScreen() === code || currentRoute()?.[0] === "projector") return;
-    playSound("begin");
-    location.hash = to("game", code);
+  /** @param {Message} begun */
+  function isBusy(begun) {
+    const here = account.game(gameOnScreen() ?? "");
+    const [screen] = currentRoute() ?? [];
+    if (account.live || screen === "projector" || (here && isUnderWay(here))) return true;
+    // They may have just opened another friend's link.
+    const atLink = screen === "game" && !(here && hasSeat(here)) && !session.game?.outcome;
+    return atLink && !cannotWait(begun);
   }
 
   /** @param {Message} begun */
   function consider(begun) {
-    const { code } = begun;
+    const { code, how } = begun;
     if (!since.has(code)) {
       since.set(code, Date.now());
       setTimeout(check, GRACE + 50);
-      if (account.underWay) toast(describeYours(begun, account.name));
+      playSound("begin");
+      if (how === "tournament" && account.games.some(isQueued)) {
+        toast("Your tournament game has begun, so you have left the queue.");
+      }
     }
-    if (account.underWay || (document.hidden && account.held !== "here")) return;
-    const shown = gameOnScreen();
-    const patient = account.held === "elsewhere" || (shown && shown !== code && session.game?.me);
-    if (!patient || Date.now() - (since.get(code) ?? 0) >= GRACE) goTo(code);
+    if (isBusy(begun) || (document.hidden && account.held !== "here")) return;
+    const patient = account.held === "elsewhere" || (gameOnScreen() && session.game?.outcome);
+    if (patient && Date.now() - (since.get(code) ?? 0) < GRACE) return;
+    called.add(code);
+    location.hash = to("game", code);
   }
 
   function check() {
     if (session.state !== "online") return;
-    for (const { code, how, origin } of account.games) {
-      if (how === "tournament" && origin && code === session.game?.code)
-        rememberTournament(code, origin);
-    }
-    const begun = account.games.find(({ state, code }) => state === "begun" && !called.has(code));
+    const { game } = session;
+    const here = account.game(gameOnScreen() ?? "");
+    if (here && isUnderWay(here)) called.add(here.code);
+    const at = game && account.game(game.code);
+    if (at?.how === "tournament" && at.origin) rememberTournament(at.code, at.origin);
+    // A game that they have left waiting calls again when the others have come.
+    const othersCame = game?.playing && !game.absent.size;
+    const calling = account.games.filter(
+      (yours) =>
+        isCalling(yours) &&
+        yours !== here &&
+        (!called.has(yours.code) || (yours === at && othersCame)),
+    );
+    const begun = calling.find(cannotWait) ?? calling.at(0);
     if (begun) consider(begun);
   }
 
   session.on("change", check);
   document.addEventListener("visibilitychange", check);
-  session.on("news", ({ kind, code, player }) => {
-    if (kind === "GAME" && session.game?.me) goTo(code);
+  session.on("news", ({ kind, player }) => {
     if (kind !== "INVITED" || session.state !== "online") return;
     playSound("chat");
-    if (gameOnScreen() && account.underWay)
-      toast(`${player} has invited you. You can answer after this game.`);
+    if (gameOnScreen() && session.game?.playing && session.game.phase !== "waiting")
+      toast(`${player} has invited you. You can answer in the lobby.`);
   });
 }

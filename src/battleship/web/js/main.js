@@ -50,7 +50,7 @@ let visit = null;
 let locked = false;
 
 function navigate() {
-  locked = session.locked;
+  locked = session.state === "locked" || (locked && session.state !== "online");
   const [name, ...parts] = locked ? ["password"] : (currentRoute() ?? ["lost"]);
   const first = !visit;
   visit?.abort();
@@ -66,7 +66,7 @@ function navigate() {
 }
 
 session.on("notice", toast);
-session.on("change", () => session.locked === locked || navigate());
+session.on("change", () => session.state === (locked ? "online" : "locked") && navigate());
 callToGames(session);
 addEventListener("hashchange", navigate);
 startHeader(session);

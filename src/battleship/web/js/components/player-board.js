@@ -9,6 +9,7 @@ import { shipArt } from "../art/ships.js";
 import { h, showOnChange } from "../dom.js";
 import { cellsOf, covers, parseCell } from "../model/cells.js";
 import { isRuledOut } from "../model/marks.js";
+import { isSlow } from "../model/rules.js";
 import { counted, describeDamage, describeReason } from "../model/wording.js";
 import { playSound } from "../sound.js";
 import { Board } from "./board.js";
@@ -144,6 +145,6 @@ function tagsFor(game, side) {
     side.out && [".bad", side.out === "sunk" ? "sunk" : describeReason(side.out)],
     game.phase === "placing" && !side.out && (side.placed ? [".good", "ready"] : ["", "placing"]),
     game.turn?.player === name && [".live", "to fire"],
-    game.away.has(name) && !side.out && [".bad", "away"],
+    game.away.has(name) && !side.out && !isSlow(game.rules) && [".bad", "away"],
   ].filter((tag) => Array.isArray(tag));
 }

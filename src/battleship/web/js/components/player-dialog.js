@@ -4,10 +4,12 @@
 /** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
 import { button, h, show } from "../dom.js";
+import { writeRules } from "../model/rules.js";
 import { ofKind } from "../net/protocol.js";
 import { same } from "../net/saved-names.js";
 import { to } from "../routes.js";
 import { errorText, showError } from "./messages.js";
+import { pacePicker } from "./pace-picker.js";
 import { ratedBox, rulesPicker } from "./rules-picker.js";
 import { closeButton, openDialog, player, serverForm } from "./widgets.js";
 
@@ -23,22 +25,26 @@ export const isOtherPerson = ({ account }, name) =>
  * @param {string} name
  */
 function openChallenge(session, name) {
-  const rules = rulesPicker(session);
+  const pace = pacePicker("Pace of the challenge");
+  const picker = rulesPicker(session, pace.follow);
   const rated = ratedBox(session);
+  const played = () => pace.applyTo(picker.chosen());
+  const onchange = () => picker.describe(played());
 
   async function send() {
-    const code = await session.start(`CREATE ${rules.words()} private for=${name} ${rated.word()}`);
+    const rules = played();
+    const command = `CREATE ${writeRules(rules)} private for=${name} ${rated.word()}`;
+    const code = await session.sit(command, rules);
     dialog.close();
     location.hash = to("game", code);
   }
 
   const dialog = openDialog(
     `Challenge ${name}`,
-    serverForm(
-      send,
-      [rules.element, rated.element],
-      [closeButton("Cancel"), h("button.button.primary", "Send the challenge")],
-    ),
+    serverForm(send, h("div.stack", { onchange }, picker.element, pace.element, rated.element), [
+      closeButton("Cancel"),
+      h("button.button.primary", "Send the challenge"),
+    ]),
   );
 }
 
@@ -62,7 +68,7 @@ function ignoreBoxes(session, name, now) {
     async function change() {
       const on = input.checked;
       try {
-        await session.command(`${on ? "" : "UN"}${verb} ${name}`, "IGNORED");
+        await session.command(`${on ? "" : "UN"}${verb} ${name}`);
       } catch (error) {
         input.checked = !on;
         showError(error);
@@ -78,7 +84,7 @@ function ignoreBoxes(session, name, now) {
 
 /** @param {Session} session */
 const ignored = async (session) =>
-  session.account.name ? ofKind("IGNORED", await session.command("IGNORED", "END")) : [];
+  session.account.name ? ofKind("IGNORED", await session.command("IGNORED")) : [];
 
 /** @param {Session} session */
 export async function ignoredList(session) {

@@ -1,12 +1,15 @@
-// What the server says is yours, on whatever screen: in banners and in the tab's title.
+// What the server says is yours, on whatever screen: as "Your games" in the lobby, in banners
+// elsewhere, and in the tab's title.
 
 /** @import { Child } from "../dom.js" */
 /** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
 import { button, h, showOnChange } from "../dom.js";
-import { describeClosed, describeYours } from "../model/lobby-wording.js";
+import { describeDeadline } from "../model/deadlines.js";
+import { describeClosed, describeResult, describeYours } from "../model/lobby-wording.js";
+import { isSlow } from "../model/rules.js";
 import { describeRules } from "../model/wording.js";
-import { isResult } from "../net/account.js";
+import { byUrgency, isResult, isYourMove } from "../model/yours.js";
 import { isPhraseDue } from "../net/saved-names.js";
 import { currentRoute, gameOnScreen, to } from "../routes.js";
 import { setCall } from "../title.js";
@@ -15,19 +18,7 @@ import { ignorePressesBriefly } from "./presses.js";
 import { offerPhrase } from "./recovery-phrase.js";
 import { actionButton, iconButton } from "./widgets.js";
 
-const SHOWN_AT_FIRST = 2;
-/** The most urgent first. */
-const STATES = [
-  "turn",
-  "placing",
-  "begun",
-  "playing",
-  "invited",
-  "won",
-  "lost",
-  "ended",
-  "waiting",
-];
+const SHOWN_AT_FIRST = { lobby: 5, elsewhere: 2 };
 /** @type {Record<string, string>} */
 const CALLS = {
   turn: "Your turn",
@@ -36,7 +27,7 @@ const CALLS = {
   invited: "You are invited",
 };
 
-/** @typedef {{text: string, detail?: string, actions: () => Child}} Reminder */
+/** @typedef {{text: string, detail?: () => string, due?: boolean, actions: () => Child}} Reminder */
 
 /** @param {() => Promise<unknown>} action */
 const dismiss = (action) =>
@@ -46,23 +37,29 @@ const dismiss = (action) =>
 function gameReminder(session, yours) {
   const { code, state, rules } = yours;
   const text = describeYours(yours, session.account.name);
+  const due = isYourMove(yours);
+  const detail = () => describeResult(yours) || describeDeadline(yours);
   const link = (/** @type {string} */ label) =>
-    h("a.button.small", { href: to("game", code) }, label);
+    h(`a.button.small${due ? ".primary" : ""}`, { href: to("game", code) }, label);
   const cancel = () => session.cancel(code);
-  const accept = () => session.join(code).then(() => location.assign(to("game", code)));
+  const accept = () =>
+    session.sit(`JOIN ${code}`, rules).then(() => location.assign(to("game", code)));
   if (state === "invited") {
     const actions = () => [
       actionButton(".small.primary", accept, "Accept"),
       actionButton(".small", cancel, "Decline"),
     ];
-    return { text, detail: describeRules(rules, session.options), actions };
+    return { text, detail: () => `${describeRules(rules, session.options)}. ${detail()}`, actions };
   }
   if (isResult(yours)) {
     const seen = () => session.account.confirmSeen(code);
-    return { text, actions: () => [link("See how it ended"), dismiss(seen)] };
+    return { text, detail, actions: () => [link("See how it ended"), dismiss(seen)] };
   }
-  if (state !== "waiting") return { text, actions: () => link("Back to your game") };
-  return { text, actions: () => [link("Open"), actionButton(".small", cancel, "Cancel")] };
+  if (state !== "waiting") {
+    const label = !isSlow(rules) ? "Back to your game" : due ? "Move" : "Open";
+    return { text, detail, due, actions: () => link(label) };
+  }
+  return { text, detail, actions: () => [link("Open"), actionButton(".small", cancel, "Cancel")] };
 }
 
 /**
@@ -75,11 +72,11 @@ function remindersFor(session) {
   if (shown && game?.playing && game.phase !== "waiting") return [];
   const [screen, part] = currentRoute() ?? [];
   const tournament = screen === "tournament" ? part.toUpperCase() : undefined;
-  const games = account.games
+  const games = byUrgency(account.games)
     .filter((yours) => !(isResult(yours) && yours.origin === tournament))
     .filter(({ code, origin }) => !shown || (code !== shown && origin !== shown))
     .filter(({ state }) => !shown || state !== "waiting")
-    .sort((one, other) => STATES.indexOf(one.state) - STATES.indexOf(other.state));
+    .filter(({ state, rules }) => screen === "" || state !== "playing" || !isSlow(rules));
   // An invitation that is withdrawn just goes.
   const closed = [...account.closed.values()].filter(
     ({ code, reason, who }) =>
@@ -97,6 +94,8 @@ function remindersFor(session) {
       actions: () => [
         line.kind === "FINISHED" &&
           h("a.button.small", { href: to("tournament", line.code) }, "Results"),
+        line.reason === "missed" &&
+          h("a.button.small", { href: to("game", line.code) }, "See how it ended"),
         dismiss(() => account.confirmSeen(line.code)),
       ],
     })),
@@ -116,23 +115,35 @@ export function reminders(session) {
   }
 
   /** @param {Reminder} reminder */
-  const banner = ({ text, detail, actions }) =>
-    h("div.banner", h("p", text, detail && h("small", detail)), h("div.actions", actions()));
+  const banner = ({ text, due, actions }) =>
+    h(
+      `div.banner${due ? ".due" : ""}`,
+      h("p", text, h("small", { "aria-live": "off" })),
+      h("div.actions", actions()),
+    );
 
   function render() {
-    const { games } = session.account;
+    const games = byUrgency(session.account.games);
+    const inLobby = currentRoute()?.[0] === "" && games.length > 0;
     const all = remindersFor(session);
-    const shown = expanded ? all : all.slice(0, SHOWN_AT_FIRST);
+    const shown = expanded ? all : all.slice(0, SHOWN_AT_FIRST[inLobby ? "lobby" : "elsewhere"]);
     const more = all.length - shown.length;
     const before = element.childElementCount;
-    showAll([shown, more, games.map(({ code }) => code)], () => [
+    element.classList.toggle("your-games", inLobby);
+    showAll([shown, more, inLobby, games.map(({ code }) => code)], () => [
+      inLobby && h("h2", "Your games"),
       shown.map(banner),
       more > 0 && h("div.banner", button(".inline", expand, `${more} more`)),
     ]);
+    // Times are changed in place, so that no button is drawn again under a finger.
+    for (const [at, small] of element.querySelectorAll("small").entries()) {
+      const detail = shown[at].detail?.() ?? "";
+      if (small.textContent !== detail) small.textContent = detail;
+    }
     if (element.childElementCount !== before) ignorePressesBriefly();
-    const urgent = STATES.find((state) => CALLS[state] && games.some((g) => g.state === state));
-    setCall(urgent ? CALLS[urgent] : "");
+    setCall(games.map(({ state }) => CALLS[state]).find(Boolean) ?? "");
   }
 
+  setInterval(() => element.firstChild && !document.hidden && render(), 1000);
   return { element, render };
 }

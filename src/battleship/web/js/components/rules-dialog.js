@@ -7,7 +7,7 @@
 import { icon } from "../art/icons.js";
 import { shipArt } from "../art/ships.js";
 import { button, h, show } from "../dom.js";
-import { readSeconds, writeSeconds } from "../model/durations.js";
+import { DAY, readSeconds, writeSeconds } from "../model/durations.js";
 import { isShotCount, writeRules } from "../model/rules.js";
 import { capitalise, describeRules } from "../model/wording.js";
 import { ofKind } from "../net/protocol.js";
@@ -16,7 +16,7 @@ import { closeButton, field, form, iconButton, openDialog } from "./widgets.js";
 
 const TYPES = ["Dinghy", "Scoutship", "Transport", "Submarine", "Battleship", "Carrier"];
 const CHECK_AFTER = 250;
-const LONGEST_TURN = 86_400;
+const LONGEST_TURN = 14 * DAY;
 
 /**
  * An input that says `advice` whenever it is not valid.
@@ -44,7 +44,7 @@ const number = (what, value, min, max) =>
 const turnTime = (seconds) =>
   checked(
     { value: seconds && writeSeconds(seconds), placeholder: "No clock" },
-    "A turn lasts from 1 second to 24 hours: write 45, 5m or 24h, or nothing for no clock.",
+    "A turn lasts from 1 second to 14 days: write 45, 5m, 24h or 3d, or nothing for no clock.",
     (text) => {
       const given = readSeconds(text);
       return !text.trim() || (given && given <= LONGEST_TURN);
@@ -186,7 +186,7 @@ export function openRulesDialog(session, rules, onchoose) {
       clock: readSeconds(clock.value),
     });
     try {
-      const full = ofKind("RULES", await session.command(`RULES ${words}`, "RULES"))[0].rules;
+      const full = ofKind("RULES", await session.command(`RULES ${words}`))[0].rules;
       verdict.textContent = describeRules(full, session.options);
       verdict.classList.remove("problem");
       return full;

@@ -11,12 +11,17 @@ import { browserStorage } from "../storage.js";
 import { openRulesDialog } from "./rules-dialog.js";
 import { choices } from "./widgets.js";
 
-/** @param {Session} session */
-export function rulesPicker(session) {
+/**
+ * @param {Session} session
+ * @param {(rules: Rules) => void} [onchange] is also called at once
+ */
+export function rulesPicker(session, onchange) {
   const { presets } = session.options;
   /** @type {Rules} */
   let rules = browserStorage.get("rules") ?? presets[0].rules;
-  const [bar, summary] = [h("div"), h("div.summary")];
+  const [bar, summary, words] = [h("div"), h("div.summary"), h("p")];
+  /** @param {Rules} played */
+  const describe = (played) => show(words, describeRules(played, session.options));
 
   /** @param {{name?: string, rules: Rules}} option */
   function choose(option) {
@@ -26,12 +31,10 @@ export function rulesPicker(session) {
   }
 
   function summarise() {
+    onchange?.(rules);
+    describe(rules);
     const fleet = rules.fleet.map((ship) => h("li", { title: ship.name }, shipArt(ship)));
-    show(
-      summary,
-      h("p", describeRules(rules, session.options)),
-      h("ul.fleet", { "aria-hidden": "true" }, fleet),
-    );
+    show(summary, words, h("ul.fleet", { "aria-hidden": "true" }, fleet));
   }
 
   function offer() {
@@ -51,7 +54,8 @@ export function rulesPicker(session) {
   summarise();
   return {
     element: h("div.rules", bar, summary, button("", customise, icon("sliders"), "Customise")),
-    words: () => writeRules(rules),
+    chosen: () => rules,
+    describe,
   };
 }
 

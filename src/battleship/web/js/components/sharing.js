@@ -25,8 +25,8 @@ export function qrCode(client, url) {
     const picture = { viewBox, role: "img", "aria-label": "QR code of the link" };
     show(element, svg("svg", picture, svg("path", { d: runs.join("") })));
   }
-  client.query(`QR ${url}`, "QR").then(
-    (lines) => draw(lines[lines.length - 1].rows),
+  client.list(`QR ${url}`, "QR").then(
+    ([{ rows }]) => draw(rows),
     (error) => show(element, errorText(error)),
   );
   return element;

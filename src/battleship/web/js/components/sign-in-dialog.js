@@ -2,7 +2,7 @@
 
 /** @import { Session } from "../net/session.js" */
 import { h } from "../dom.js";
-import { isResult } from "../net/account.js";
+import { hasSeat } from "../model/yours.js";
 import { Refusal } from "../net/connection.js";
 import { routeOf } from "../routes.js";
 import { toast } from "./messages.js";
@@ -10,7 +10,7 @@ import { closeButton, field, openDialog, serverForm } from "./widgets.js";
 
 /** @type {(session: Session, change: () => Promise<unknown>) => Promise<void>} */
 export async function becomePlayer({ account }, change) {
-  const seated = account.games.some((game) => game.state !== "invited" && !isResult(game));
+  const seated = account.games.some(hasSeat);
   if (seated && !account.isNamed) {
     throw new Refusal("in-game", "you have a seat as a guest: finish or cancel that game first");
   }

@@ -3,6 +3,7 @@
 /** @import { Session } from "../net/session.js" */
 import { button, h, show } from "../dom.js";
 import { joinNames } from "../model/wording.js";
+import { isUnderWay } from "../model/yours.js";
 import * as savedNames from "../net/saved-names.js";
 import { gameOnScreen, to } from "../routes.js";
 import { errorText, toast } from "./messages.js";
@@ -22,7 +23,7 @@ export async function askToSignOut(session) {
   const shared = access?.shared
     ? " Links and copies of the token that you saved earlier stop working too."
     : "";
-  const clock = account.underWay ? " Your game goes on, and so does its clock." : "";
+  const clock = account.games.some(isUnderWay) ? " Your games go on, and so do their clocks." : "";
   const text = `This browser will forget ${names}, in all its tabs. ${back}${shared}${clock}`;
   const dialog = askFirst("Sign out?", text, "Stay", "Sign out", async () => {
     if (gameOnScreen()) location.hash = to();
@@ -56,7 +57,7 @@ export function otherDevices(session) {
     const why =
       "Every other browser, terminal and bot loses your name. Your phrase stays as it is.";
     askFirst("Sign out elsewhere?", why, "Not now", "Sign them out", async () => {
-      await session.command("SIGNOUT OTHERS", "DEVICES");
+      await session.command("SIGNOUT OTHERS");
       draw({ devices: 1 });
     });
   }

@@ -72,7 +72,7 @@ export function battleView(session, game, { redraw, signal }) {
     const wasMyTurn = game.myTurn;
     if (game.side(name).marks.has(cell)) return announce(`${cell} has been shot already.`);
     if (firing) return;
-    session.skipDelay();
+    session.shotDelay.hurry();
     if (!isTarget(name) || game.side(name).marks.has(cell)) return;
     if (!game.myTurn) return toast("It is not your turn yet.");
     if (marks.wouldWaste(name, cell))
@@ -129,8 +129,8 @@ export function battleView(session, game, { redraw, signal }) {
 
   /** @returns {Action[]} */
   function actions() {
-    if (session.canHurry && !game.myTurn) {
-      const run = () => session.skipDelay();
+    if (session.shotDelay.inLongRun && !game.myTurn) {
+      const run = () => session.shotDelay.hurry();
       return [{ id: "hurry", label: "Hurry", icon: "hurry", key: "H", harmless: true, run }];
     }
     if (!game.playing || game.phase !== "firing") return [];
@@ -190,7 +190,7 @@ export function battleView(session, game, { redraw, signal }) {
   onShortcut((key, event) => {
     if (hasModifier(event) || event.repeat) return;
     if (key === "f") fire();
-    if (key === "h") session.skipDelay();
+    if (key === "h") session.shotDelay.hurry();
   }, signal);
   return {
     element: boards.elements,

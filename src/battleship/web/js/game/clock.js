@@ -2,6 +2,7 @@
 /** @import { Session } from "../net/session.js" */
 import { announce } from "../components/messages.js";
 import { h } from "../dom.js";
+import { DAY } from "../model/durations.js";
 import { playSound } from "../sound.js";
 
 const LOW = 10;
@@ -9,6 +10,7 @@ const LOW = 10;
 /** @param {number} seconds */
 function formatSeconds(seconds) {
   if (seconds < 100) return String(seconds);
+  if (seconds >= 3 * DAY) return `${Math.floor(seconds / DAY)}d`;
   if (seconds >= 3600) return `${Math.floor(seconds / 3600)}h`;
   if (seconds > 599) return `${Math.floor(seconds / 60)}m`;
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -24,8 +26,9 @@ export function countdown(session, game, signal) {
   let shown = -1;
 
   function render() {
-    element.hidden = !game.clock;
-    if (!game.clock || session.paused) return;
+    // A clock that has not started is not shown: the notice line says what it waits for.
+    element.hidden = !game.clock || Boolean(game.wait);
+    if (!game.clock || game.wait || session.paused) return;
     const left = Math.max(0, game.clock.ends - Date.now());
     const seconds = Math.ceil(left / 1000);
     element.style.setProperty("--left", String(left / game.clock.whole));

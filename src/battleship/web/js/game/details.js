@@ -21,7 +21,9 @@ export function detailsPanel(session, game, signal) {
   let question;
   const ask = () => {
     const why = "Resigning counts as a loss.";
-    question = askFirst("Strike your colours?", why, "Fight on", "Resign", () => session.resign());
+    question = askFirst("Strike your colours?", why, "Fight on", "Resign", () =>
+      session.move("RESIGN"),
+    );
   };
   const resign = button(".small", ask, icon("flag"), "Resign");
   const share = copyLink(".small", "Link to watch", () => to("watch", game.code));

@@ -21,7 +21,7 @@ export function hintActions(session, game, aim) {
 
   async function take() {
     const { turn } = game;
-    const [advice] = ofKind("ADVICE", await session.command("HINT", "ADVICE"));
+    const [advice] = ofKind("ADVICE", await session.command("HINT"));
     if (game.turn !== turn) return;
     aim(advice);
     toast(advice.text);

@@ -1,13 +1,13 @@
 // What a link or an invitation leads to: the terms, a chance to give a name, and a button to join.
 
-/** @import { View } from "./view.js" */
-/** @import { Game } from "../model/game.js" */
-/** @import { Session } from "../net/session.js" */
-import { showError } from "../components/messages.js";
 import { nameField } from "../components/name-field.js";
 import { actionButton, field, serverForm, toLobby } from "../components/widgets.js";
 import { h, showOnChange } from "../dom.js";
 import { describeRated } from "../model/lobby-wording.js";
+/** @import { View } from "./view.js" */
+/** @import { Game } from "../model/game.js" */
+/** @import { Session } from "../net/session.js" */
+import { isSlow } from "../model/rules.js";
 import { setPhraseDue } from "../net/saved-names.js";
 import { to } from "../routes.js";
 import { seatList } from "./seats.js";
@@ -19,22 +19,14 @@ export function joiningView(session, game) {
   const naming = field("Your name, or nothing to play as a guest", name.input);
   const seats = seatList(game);
   const rated = h("p.hint");
-  const instead = h("input", { type: "checkbox", checked: true });
-  const switching = h("label.check", instead, "Cancel the game that I opened myself");
+  const busy = h("p.problem");
   const other = h("span");
   const showOther = showOnChange(other);
   const joinButton = h("button.button.primary", "Join");
 
-  const ownLink = () =>
-    account.games.findLast(
-      ({ state, how, who }) => state === "waiting" && !who && ["public", "private"].includes(how),
-    );
-
   async function join() {
-    const own = instead.checked && ownLink();
     if (!account.isNamed && (await name.take())) setPhraseDue(true);
-    await session.join(game.code);
-    if (own) await session.cancel(own.code).catch(showError);
+    await session.sit(`JOIN ${game.code}`, game.rules);
   }
 
   const decline = () => session.cancel(game.code).then(() => location.replace(to()));
@@ -44,7 +36,7 @@ export function joiningView(session, game) {
       h("h2", "A seat is free"),
       seats.element,
       rated,
-      serverForm(join, [naming, switching], [other, joinButton]),
+      serverForm(join, [naming, busy], [other, joinButton]),
     ),
     focus: () => joinButton.focus({ preventScroll: true }),
     render() {
@@ -55,7 +47,10 @@ export function joiningView(session, game) {
         ? "This game is rated, if you give a name."
         : describeRated(game.rated);
       naming.hidden = account.isNamed;
-      switching.hidden = !ownLink();
+      joinButton.disabled = Boolean(account.live) && !isSlow(game.rules);
+      busy.textContent = joinButton.disabled
+        ? "You are in a live game already. Finish it first, and then you can join this one."
+        : "";
       showOther(invited, () => (invited ? actionButton("", decline, "Decline") : toLobby()));
     },
   };

@@ -7,9 +7,12 @@ import { fittedText } from "../components/fitted-text.js";
 import { connectionWarning } from "../components/header.js";
 import { askFirst } from "../components/widgets.js";
 import { h } from "../dom.js";
-import { describeSeconds, secondsLeft } from "../model/durations.js";
-import { describeAbsence, describeRated } from "../model/lobby-wording.js";
+import { describeAbsence, describeDeadline, timeLeft } from "../model/deadlines.js";
+import { secondsLeft } from "../model/durations.js";
+import { describeRated } from "../model/lobby-wording.js";
+import { isSlow } from "../model/rules.js";
 import { describeRules, joinNames } from "../model/wording.js";
+import { byUrgency, cannotWait, isLive, isUnderWay, offerAfter } from "../model/yours.js";
 import { to } from "../routes.js";
 import { tournamentOf } from "../tournament/origin.js";
 import { pairingNews } from "../tournament/pairing-news.js";
@@ -22,44 +25,71 @@ import { actionRow } from "./actions.js";
 
 // Somebody who is only opening the page is not worth a notice.
 const NOT_COME_AFTER = 2000;
+// The share of a live turn that is left when the line says what the clock will do.
+const RUNNING_OUT = 1 / 3;
 
-/** @type {(session: Session, game: Game) => Notice | undefined} */
+/**
+ * Who is holding the game up, and the way out if there is one.
+ * @type {(session: Session, game: Game) => Notice | undefined}
+ */
 function absenceNotice(session, game) {
-  const lines = [...game.absent.values()].filter(
-    ({ came, at }) => came || Date.now() - at > NOT_COME_AFTER,
+  if (!game.playing) return undefined;
+  const { wait, turn, sides } = game;
+  const absent = [...game.absent.values()].find(
+    ({ came, at }) => (came && !wait) || Date.now() - at > NOT_COME_AFTER,
   );
-  const due = lines.find((line) => line.callOff !== null && !secondsLeft(line.callOff, line));
-  if (!game.playing || !lines.length) return undefined;
-  const text = describeAbsence(due ?? lines[0]);
-  if (!due) return { text, urgent: true };
+  const line = wait?.state === "off" && !absent ? wait : absent;
   const why = "It ends with no result, and is a loss for nobody.";
   const run = () =>
-    askFirst("Call the game off?", why, "Wait", "Call off", () => session.callOff());
-  return { text, urgent: true, action: { id: "call-off", label: "Call off", run, harmless: true } };
+    askFirst("Call the game off?", why, "Wait", "Call off", () => session.move("CALLOFF"));
+  const due = line && line.callOff !== null && !secondsLeft(line.callOff, line);
+  const action = due ? { id: "call-off", label: "Call off", run, harmless: true } : undefined;
+  if (absent) {
+    const [text, ...briefs] = describeAbsence(game, absent, Boolean(tournamentOf(game.code)));
+    return { text, briefs, urgent: true, action };
+  }
+  const slow = turn?.player ?? sides.find((side) => !side.placed && !side.out)?.name;
+  return action && { text: `${slow} has not moved for a long time.`, urgent: true, action };
 }
 
 /**
- * A round that has begun while the player is busy with this game.
+ * Another game that cannot wait, while the player is busy with this one.
  * @type {(session: Session, game: Game) => Notice | undefined}
  */
-function roundNotice(session, game) {
-  const round = session.account.games.find(
-    ({ code, state, how }) => state === "begun" && how === "tournament" && code !== game.code,
-  );
-  if (!round || !game.playing || game.phase === "waiting") return undefined;
-  const left = describeSeconds(secondsLeft(round.seconds ?? 0, round));
+function otherGameNotice(session, game) {
+  const { games, live } = session.account;
+  const other = byUrgency(games).find((yours) => cannotWait(yours) && yours.code !== game.code);
+  if (!other || !game.playing || game.phase === "waiting") return undefined;
+  const bound = live?.code === game.code && !isSlow(other.rules);
   async function leave() {
-    if (game.playing) await session.resign();
-    location.hash = to("game", round?.code ?? "");
+    if (bound && game.playing) await session.move("RESIGN");
+    location.hash = to("game", other?.code ?? "");
   }
-  const why = "You resign this game, and go to your tournament game.";
-  const run = () => askFirst("Leave this game?", why, "Stay", "Resign and go", leave);
+  const why = "You resign this game, and go to the one that has begun.";
+  const run = bound
+    ? () => askFirst("Leave this game?", why, "Stay", "Resign and go", leave)
+    : leave;
+  const kind = other.how === "quick" ? "quick match" : "tournament game";
+  const which = isLive(other) ? "In your live game:" : `Your ${kind} has begun.`;
   return {
-    text: `Your tournament game has begun. You forfeit it in ${left}.`,
-    briefs: [`Your tournament game waits ${left}.`],
+    text: `${which} ${describeDeadline(other)}`,
     urgent: true,
-    action: { id: "go-to-round", label: "Go there", run, harmless: true },
+    action: { id: "go-there", label: "Go there", run, harmless: true },
   };
+}
+
+/**
+ * What this game's own time will do: always in a slow game, and in a live one as it runs out.
+ * @type {(session: Session, game: Game) => string}
+ */
+function ownDeadline({ account }, game) {
+  const { clock, wait } = game;
+  const yours = account.game(game.code);
+  if (!game.playing || !yours || !isUnderWay(yours)) return "";
+  if (isSlow(game.rules)) return yours.state === "begun" ? "" : describeDeadline(yours);
+  if (!clock || wait || !(game.myTurn || game.mustPlace)) return "";
+  if (clock.ends - Date.now() > clock.whole * RUNNING_OUT) return "";
+  return `You lose unless you move within ${timeLeft(0, { at: clock.ends })}.`;
 }
 
 /**
@@ -72,14 +102,16 @@ function roundNotice(session, game) {
 function noticeFor(session, game, pairing) {
   const warning = connectionWarning(session);
   if (warning) return { text: warning, urgent: true };
-  const wait = roundNotice(session, game) ?? absenceNotice(session, game);
+  const wait = otherGameNotice(session, game) ?? absenceNotice(session, game);
   if (wait) return wait;
-  if (pairing) {
+  const deadline = ownDeadline(session, game);
+  if (deadline && !isSlow(game.rules)) return { text: deadline, urgent: true };
+  if (pairing && !deadline) {
     // A game that the host has decided ends with no winner, so this is the real result.
     const urgent = Boolean(game.outcome && !game.outcome.winner);
     return { text: `${pairing}. ${describeRated(game.rated)}`, briefs: [pairing], urgent };
   }
-  const offer = session.account.offerAfter(game.code);
+  const offer = offerAfter(session.account.games, game.code);
   if (offer) {
     const action = { id: "decline", label: "Decline", run: () => session.cancel(offer.code) };
     return { text: `A rematch is offered by ${joinNames(offer.players)}.`, urgent: true, action };
@@ -91,11 +123,15 @@ function noticeFor(session, game, pairing) {
   const counts = game.rated?.reason === "hint" ? "Rated if lost" : "Rated";
   const rated = game.rated?.rated ? counts : "Not rated";
   const rules = `${rated} · ${describeRules(game.rules, session.options)}`;
+  // While placing, no board of theirs is in sight yet to name the opponent.
+  const opponent = game.sides.find((side) => side !== game.me)?.name;
+  const against = game.mustPlace && game.sides.length === 2 ? `Against ${opponent} · ` : "";
+  if (deadline) {
+    const briefs = [`${against}${rated} · ${deadline}`, deadline];
+    return { text: `${against}${rules} · ${deadline}`, briefs };
+  }
   const briefs = [rules, `${rated} · the rules are in the menu`];
-  if (!game.mustPlace || game.sides.length > 2) return { text: rules, briefs };
-  // No board of theirs is in sight yet to name the opponent.
-  const against = `Against ${game.sides.find((side) => side !== game.me)?.name}`;
-  return { text: `${against} · ${rules}`, briefs: [`${against} · ${rated}`, ...briefs] };
+  return { text: against + rules, briefs: against ? [against + rated, ...briefs] : briefs };
 }
 
 /**
@@ -118,8 +154,7 @@ export function noticeLine(session, game, onFocusLost, signal) {
     showWords(text, ...briefs);
   }
 
-  const counting = () => game.absent.size || roundNotice(session, game);
-  const timer = setInterval(() => counting() && render(), 500);
+  const timer = setInterval(() => game.playing && render(), 500);
   signal.addEventListener("abort", () => clearInterval(timer));
   return { element, render };
 }

@@ -202,7 +202,7 @@ export function placingView(session, game, { redraw, signal }) {
     },
     actions() {
       const label = layout.missing < 0 ? "Ready" : "Ready: hide the rest for me";
-      return [{ id: "ready", label, primary: true, run: () => session.place(String(layout)) }];
+      return [{ id: "ready", label, primary: true, run: () => session.move(`PLACE ${layout}`) }];
     },
   };
 }

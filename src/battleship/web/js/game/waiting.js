@@ -7,7 +7,7 @@
 /** @import { Session } from "../net/session.js" */
 import { sharePanel } from "../components/sharing.js";
 import { h, showOnChange } from "../dom.js";
-import { describeSeconds, secondsLeft } from "../model/durations.js";
+import { timeLeft } from "../model/deadlines.js";
 import { describeRated } from "../model/lobby-wording.js";
 import { absolute, terminalServer, to } from "../routes.js";
 import { browserStorage } from "../storage.js";
@@ -58,7 +58,7 @@ export function waitingView(session, game) {
   const fill = {
     id: "fill",
     label: "Let the computer play",
-    run: () => session.fill(browserStorage.get("level") ?? "medium"),
+    run: () => session.move(`FILL vs=${browserStorage.get("level") ?? "medium"}`),
   };
   return {
     element,
@@ -75,7 +75,7 @@ export function waitingView(session, game) {
       if (row?.state !== "waiting") return;
       showTop([row.how, row.who], () => whatToDo(session, row));
       seats.render(row.who);
-      const left = row.seconds && describeSeconds(secondsLeft(row.seconds, row));
+      const left = row.seconds && timeLeft(row.seconds, row);
       const lasts = left ? ` It stays open for ${left}, even if you leave this page.` : "";
       terms.textContent = describeRated(game.rated) + lasts;
     },

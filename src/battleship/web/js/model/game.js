@@ -50,6 +50,10 @@ export class Game {
   outcome = null;
   /** @type {{ends: number, whole: number} | null} In milliseconds. */
   clock = null;
+  /** @type {Message | null} The CLOCK line that says why no clock runs, or none did at the end. */
+  wait = null;
+  /** The server's words for how it ended, where its reason does not say it all. */
+  because = "";
   /** @type {Message[]} */
   lastShots = [];
   /** @type {Message[] | null} */
@@ -107,6 +111,8 @@ export class Game {
       FLEET: () => this.#placed(this.side(player), board),
       TURN: () => this.#startTurn(message),
       SHOT: () => this.#shot(message),
+      CLOCK: () => this.#setWait(message),
+      BECAUSE: () => Object.assign(this, { because: message.text }),
       OUT: () => this.#putOut(message),
       OVER: () => this.#end(message),
       CHAT: () => this.chat.push(message),
@@ -133,6 +139,8 @@ export class Game {
     this.lastShots = [];
     this.log = [];
     this.clock = null;
+    this.wait = null;
+    this.because = "";
     this.outcome = null;
     this.away = new Set();
     this.absent = new Map();
@@ -144,6 +152,12 @@ export class Game {
   #startClock({ seconds, at }) {
     const whole = Math.max(seconds ?? 0, this.rules.clock ?? 0) * 1000;
     this.clock = seconds === null ? null : { ends: at + seconds * 1000, whole };
+  }
+
+  /** @param {Message} line */
+  #setWait(line) {
+    this.wait = line.state === "running" ? null : line;
+    if (!this.wait) this.#startClock(line);
   }
 
   /**
@@ -187,8 +201,9 @@ export class Game {
 
   /** @param {Message} out */
   #putOut(out) {
-    this.side(out.player).out = this.#whyOut(out.player, out.reason);
-    this.log.push(out);
+    this.side(out.player).out = out.reason;
+    this.log.push({ ...out, text: this.because });
+    this.because = "";
     this.absent.delete(out.player);
     if (this.turn?.player === out.player) this.turn = null;
   }
@@ -207,17 +222,13 @@ export class Game {
     this.turn = null;
     this.clock = null;
     for (const side of this.sides) {
-      if (side.name !== outcome.winner) side.out ??= this.#whyOut(side.name, outcome.reason);
+      if (side.name !== outcome.winner) side.out ??= outcome.reason;
+    }
+    // The server says only "left" of an entrant who was taken out before they had come.
+    const unseen = [...this.absent.values()].find(({ came }) => !came);
+    if (unseen && outcome.reason === "left" && unseen.player !== outcome.winner) {
+      this.because ||= `${unseen.player} did not come.`;
     }
     this.absent.clear();
-  }
-
-  /**
-   * The server says "left" even of a player who never came.
-   * @param {string} name
-   * @param {string} reason
-   */
-  #whyOut(name, reason) {
-    return reason === "left" && this.absent.get(name)?.came === false ? "no-show" : reason;
   }
 }

@@ -1,9 +1,8 @@
-// Invitations, absence and ratedness in plain words.
+// Invitations, a player's games and ratedness in plain words.
 
 /** @import { Message } from "../net/protocol.js" */
-import { describeSeconds, secondsLeft } from "./durations.js";
 import { describeFinished } from "./tournament-wording.js";
-import { joinNames } from "./wording.js";
+import { describeReason, joinNames } from "./wording.js";
 
 /** @param {Message | null} line a RATED line */
 export function describeRated(line) {
@@ -22,7 +21,9 @@ export function describeClosed(closed) {
     withdrawn: `${who ?? "The other side"} has withdrawn, so the game will not take place.`,
     removed: `You have been removed from tournament ${code}.`,
     lapsed: `Game ${code} has lapsed: its seats were not all taken in time.`,
-    missed: `Game ${code} began while you were away, and your seat could be kept no longer.`,
+    missed: `Game ${code} began while you were away, and ended before you had seen it.`,
+    banned: `${who} has been banned, so game ${code} will not take place.`,
+    restless: `Game ${code} is closed: players came and went too many times.`,
   };
   return sentences[reason] ?? `Game ${code} will not take place.`;
 }
@@ -45,18 +46,19 @@ export function describeYours({ code, state, how, who, rated, players }, me) {
     begun: `Your ${how === "tournament" ? "tournament " : ""}game against ${against} has begun.`,
     placing: `Place your fleet against ${against}.`,
     turn: `It is your turn against ${against}.`,
-    playing: `You are in a game against ${against}.`,
+    playing:
+      others.length > 1 ? `Waiting for ${who}, against ${against}.` : `Waiting for ${who} to move.`,
     won: `You have won against ${against}.`,
     lost: `You have lost against ${against}.`,
   };
   return sentences[state] ?? `Your game against ${against} has ended with no result.`;
 }
 
-/** @param {Message} absent */
-export function describeAbsence(absent) {
-  const { player, came, running } = absent;
-  const seconds = absent.seconds ?? 0;
-  const kept = describeSeconds(running ? secondsLeft(seconds, absent) : seconds);
-  const where = came ? "is away" : "has not come yet";
-  return `${player} ${where}. Their seat is kept for ${kept}${running ? "" : " from their turn"}.`;
+/**
+ * How a game ended, where its YOURS line tells. Among more players, the reason may be anybody's.
+ * @param {Message} yours
+ */
+export function describeResult({ state, endedBy, players }) {
+  if (!endedBy || state === "ended" || players.length > 2) return "";
+  return `${state === "won" ? "They" : "You"} ${describeReason(endedBy)}.`;
 }

@@ -32,6 +32,9 @@ export function parseRules(words) {
 export const isShotCount = (shots) => /^\d+$/.test(shots);
 
 /** @param {Rules} rules */
+export const isSlow = ({ clock }) => clock === null || clock >= 3600;
+
+/** @param {Rules} rules */
 export function writeRules({ rows, cols, fleet, shots, touch, players, clock }) {
   return [
     `size=${rows}x${cols}`,

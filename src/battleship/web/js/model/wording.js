@@ -13,7 +13,6 @@ const REASONS = new Map([
   ["resigned", "resigned"],
   ["timeout", "ran out of time"],
   ["left", "left"],
-  ["no-show", "did not come"],
   ["refusals", "sent too many bad replies"],
 ]);
 
@@ -91,26 +90,28 @@ export function describeShots(game, shots, brief = false) {
  * @param {Game} game
  * @param {Message} out
  */
-export function describeOut(game, { player, reason }) {
+export function describeOut(game, { player, reason, text }) {
+  if (text) return `${player === game.viewer ? "You are" : `${player} is`} out. ${text}`;
   return player === game.viewer
     ? `You are out: you ${describeReason(reason)}.`
     : `${player} is out: they ${describeReason(reason)}.`;
 }
 
 /** @param {Game} game */
-export function describeOutcome({ outcome, me, sides }) {
+export function describeOutcome({ outcome, me, sides, because }) {
   const { winner, reason } = /** @type {Message} */ (outcome);
   if (!winner) {
     const why =
       reason === "aborted" ? "The game was called off." : `Everybody ${describeReason(reason)}.`;
-    return { title: "Nobody wins", why };
+    return { title: "Nobody wins", why: because || why };
   }
   if (me && me.name !== winner) {
-    return { title: "Defeat", why: `You ${describeReason(me.out ?? reason)}. ${winner} wins.` };
+    const why = (sides.length === 2 && because) || `You ${describeReason(me.out ?? reason)}.`;
+    return { title: "Defeat", why: `${why} ${winner} wins.` };
   }
   const loser = sides.length > 2 ? undefined : sides.find((side) => side.out);
   const why = `${loser?.name ?? "The last opponent"} ${describeReason(loser?.out ?? reason)}.`;
-  return { title: me ? "Victory" : `${winner} wins`, why };
+  return { title: me ? "Victory" : `${winner} wins`, why: because || why };
 }
 
 /**

@@ -5,18 +5,13 @@
 
 /** @import { Client } from "./client.js" */
 /** @import { Message } from "./protocol.js" */
+import { isLive } from "../model/yours.js";
 import { onRefusal } from "./connection.js";
 import { ofKind } from "./protocol.js";
 import * as savedNames from "./saved-names.js";
 
 /** Refusals after which the next connection tries again. */
 const PASSING = ["unavailable", "rate-limit"];
-const UNDER_WAY = ["placing", "turn", "playing"];
-
-/** @param {Message} yours */
-export const isQueued = ({ state, how }) => state === "waiting" && how === "quick";
-/** @param {Message} yours */
-export const isResult = ({ endedBy }) => endedBy !== null;
 
 export class Account {
   /** @type {string | null} As the server last said it, or before that, as it was saved. */
@@ -32,8 +27,8 @@ export class Account {
   banned = false;
 
   #client;
-  /** @type {string | null} The saved token, when this connection last looked. */
-  #token = null;
+  /** @type {string | undefined} The saved token, when this connection last looked. */
+  #token;
   /** @type {Message[]} */
   #arriving = [];
 
@@ -46,126 +41,88 @@ export class Account {
     return this.name !== null && !savedNames.isGuest(this.name);
   }
 
-  /** The game that they are playing, in whichever tab. */
-  get underWay() {
-    return this.games.find(({ state }) => UNDER_WAY.includes(state));
-  }
-
-  /** Whether taking the name would interrupt them in another tab or on another device. */
-  get busyElsewhere() {
-    return this.held === "elsewhere" && Boolean(this.underWay || this.games.some(isQueued));
+  /** The one game that keeps them from another live one, in whichever tab. */
+  get live() {
+    return this.games.find(isLive);
   }
 
   /** Whether another tab has signed in or out since. */
   get outOfDate() {
-    return this.#token !== (savedNames.current()?.token ?? null);
+    return this.#token !== savedNames.current()?.token;
   }
 
   /** @param {string} code */
-  game(code) {
-    return this.games.find((game) => game.code === code);
-  }
-
-  /**
-   * The rematch of that game to which they are invited.
-   * @param {string} code
-   */
-  offerAfter(code) {
-    return this.games.find(({ state, origin }) => state === "invited" && origin === code);
-  }
+  game = (code) => this.games.find((game) => game.code === code);
 
   /** Follow the saved name. If the server does not know it, it stays saved for `hold` to claim. */
   async follow() {
-    await this.revoke().catch(onRefusal(PASSING, () => {}));
-    await this.#getOwnToken().catch(onRefusal([...PASSING, "bad-token", "banned"], () => {}));
+    await this.revoke().catch(onRefusal(PASSING));
+    await this.#getOwnToken().catch(onRefusal([...PASSING, "bad-token", "banned"]));
     const saved = savedNames.current();
-    this.#token = saved?.token ?? null;
-    this.closed.clear();
-    Object.assign(this, { moderator: false, silenced: false, banned: false });
+    [this.#token, this.#arriving] = [saved?.token, []];
+    Object.assign(this, { closed: new Map(), moderator: false, silenced: false, banned: false });
     const nobody = () => Object.assign(this, { name: null, games: [] });
-    const banned = () => Object.assign(this, { name: saved?.name, games: [], banned: true });
     if (!saved) return void nobody();
-    await this.#status(saved.name, saved.token)
+    await this.#client
+      .send(`STATUS ${saved.name} ${saved.token}`)
       .catch(onRefusal(["bad-token"], nobody))
-      .catch(onRefusal(["banned"], banned));
+      .catch(
+        onRefusal(["banned"], () => Object.assign(nobody(), { name: saved.name, banned: true })),
+      );
     if (this.name && !this.outOfDate) savedNames.rename(this.name);
   }
 
-  /** Take the name for this connection, or become a guest. It leads to any game of theirs. */
+  /** Take the name for this connection, or become a guest. */
   async hold() {
     if (this.held === "here") return;
     const saved = savedNames.current();
-    if (this.name && saved) return await this.#hello(saved.name, saved.token);
+    if (this.name && saved) return this.#client.send(`HELLO ${saved.name} ${saved.token} stay`);
     // The server's database is new, or old guests were cleared out, or the token has been revoked.
     const afresh = saved && !savedNames.isGuest(saved.name) ? saved.name : "";
     const asGuest = () => {
       this.#client.emit("notice", `This browser is signed out of ${afresh}. You play as a guest.`);
-      return this.#hello();
+      return this.#claim("");
     };
-    await this.#hello(afresh).catch(onRefusal(["name-taken"], asGuest));
+    await this.#claim(afresh).catch(onRefusal(["name-taken"], asGuest));
   }
 
-  /**
-   * A guest keeps their games.
-   * @param {string} name
-   */
-  async takeName(name) {
-    if (!this.name) return await this.#hello(name);
-    await this.#client.send(`NAME ${name}`, "RENAMED");
-    await this.#client.connection.ping();
-  }
+  /** @param {string} name A guest keeps their games. */
+  takeName = (name) => (this.name ? this.#client.send(`NAME ${name}`) : this.#claim(name));
 
   /**
-   * A token for one more device.
-   * @param {string} name
-   * @param {string} secret a recovery phrase, a link's secret or another token
-   * @returns {Promise<savedNames.Saved>}
+   * A token for one more device, for a recovery phrase, a link's secret or another token.
+   * @type {(name: string, secret: string) => Promise<savedNames.Saved>}
    */
-  async newToken(name, secret) {
-    const [line] = ofKind("TOKEN", await this.#client.send(`SIGNIN ${name} ${secret}`, "TOKEN"));
-    return { name: line.name, token: line.token };
-  }
+  newToken = async (name, secret) =>
+    ofKind("TOKEN", await this.#client.send(`SIGNIN ${name} ${secret}`))[0];
 
-  /**
-   * Ask about this name, and be given the line that answers.
-   * @param {"LINK" | "PHRASE" | "DEVICES"} kind
-   */
-  async ask(kind) {
-    return ofKind(kind, await this.#client.command(kind, kind))[0];
-  }
+  /** @param {"LINK" | "PHRASE" | "DEVICES"} kind a question about this name, and its answer */
+  ask = async (kind) => ofKind(kind, await this.#client.command(kind))[0];
 
   /** Tell the server about the tokens that have been signed out here. */
   async revoke() {
     for (const entry of savedNames.toRevoke()) {
-      await this.#client.send(`SIGNOUT ${entry.name} ${entry.token}`, "SIGNEDOUT");
+      await this.#client.send(`SIGNOUT ${entry.name} ${entry.token}`);
       savedNames.revoked(entry);
     }
   }
 
-  /**
-   * Tell the server that a game's beginning or end is on the screen, or why it came to nothing.
-   * @param {string} code
-   */
+  /** @param {string} code a game that is on the screen, or its end, or why it came to nothing */
   async confirmSeen(code) {
-    await this.#client.command(`SEEN ${code}`, "SEEN");
-    if (this.closed.delete(code)) this.#client.emit("change");
+    const told = this.closed.has(code);
+    await this.#client.command(`SEEN ${code}`);
+    if (told && this.closed.delete(code)) this.#client.emit("change");
   }
 
-  /**
-   * Whether the line has changed anything.
-   * @param {Message} message
-   */
+  /** @param {Message} message */
   receive(message) {
-    const { kind, name } = message;
-    if (kind === "YOURS") {
-      this.#arriving.push(message);
-      return false;
-    }
+    const { kind, name, token } = message;
+    if (kind === "YOURS") return void this.#arriving.push(message);
     if (kind === "STATUS") {
       [this.name, this.held, this.games] = [name, message.held, this.#arriving.splice(0)];
     } else if (kind === "WELCOME") {
-      this.held = "here";
-      this.#save(name, message.token);
+      [this.name, this.held, this.#token] = [name, "here", token];
+      savedNames.save(message);
     } else if (kind === "RENAMED" && message.old === this.name) {
       this.name = name;
       if (!this.outOfDate) savedNames.rename(name);
@@ -174,14 +131,9 @@ export class Account {
     } else if (kind === "ACCOUNT") {
       [this.moderator, this.silenced] = [message.moderator, message.silenced];
     } else {
-      return false;
+      return;
     }
-    return true;
-  }
-
-  lost() {
-    this.#arriving = [];
-    if (this.held === "here") this.held = "nowhere";
+    this.#client.emit("change");
   }
 
   /** So that signing out on another device does not sign this one out. */
@@ -194,26 +146,9 @@ export class Account {
     savedNames.setPhraseDue(true);
   }
 
-  /**
-   * @param {string} name
-   * @param {string} token
-   */
-  #save(name, token) {
-    [this.name, this.#token] = [name, token];
-    savedNames.save({ name, token });
-  }
-
-  /**
-   * @param {string} name
-   * @param {string} token
-   */
-  #status(name, token) {
-    return this.#client.send(`STATUS ${name} ${token}`, "STATUS");
-  }
-
-  async #hello(name = "", token = "") {
-    await this.#client.send(`HELLO ${name} ${token}`.trim(), "WELCOME");
-    if (!token) await this.#client.send("STATUS", "STATUS");
-    await this.#client.connection.ping();
+  /** @param {string} name a free one, or none for a guest */
+  async #claim(name) {
+    await this.#client.send(`HELLO ${name}`.trim());
+    await this.#client.send("STATUS");
   }
 }

@@ -4,121 +4,79 @@
 
 /** @import { Message } from "./protocol.js" */
 import { browserStorage } from "../storage.js";
-import { Connection, isKind, onRefusal, Refusal } from "./connection.js";
+import { Connection, onRefusal, Refusal } from "./connection.js";
 import { ofKind } from "./protocol.js";
 
 /** @typedef {{presets: Message[], levels: Message[], shotRules: Message[]}} Options */
 /** @typedef {{change: null, news: Message, notice: string}} Details */
 
 export class Client extends EventTarget {
-  /** `connecting`, `online`, or `offline` after a break. */
+  /** `connecting`, `locked` until the club's password is given, `online`, or `offline`. */
   state = "connecting";
   /** The server's reason for hanging up, if it gave one. */
   closeReason = "";
   paused = false;
-  /** Whether the server is waiting for the club's password. */
-  locked = false;
   chatIsOff = false;
+  /** Nothing is drawn from a game that has only partly come, and its past is not announced. */
+  catchingUp = false;
   /** @type {Options} Known from the moment it is online. */
   options = { presets: [], levels: [], shotRules: [] };
 
   /** @param {string} url */
   constructor(url) {
     super();
-    this.connection = new Connection(url, {
-      onOpen: (greeting) => this.#onOpen(greeting),
-      onMessage: (message) => this.receive(message),
-      onClose: () => this.lost(),
-    });
+    this.connection = new Connection(url, this);
   }
 
   /**
-   * Listen for an event, and be given its detail.
-   * @template {keyof Details} Type
-   * @param {Type} type
-   * @param {(detail: Details[Type]) => void} listener
-   * @param {AbortSignal} [signal]
+   * @type {<Type extends keyof Details>(
+   *   type: Type, listener: (detail: Details[Type]) => void, signal?: AbortSignal) => void}
    */
-  on(type, listener, signal) {
-    const handle = (/** @type {Event} */ event) =>
-      listener(/** @type {CustomEvent} */ (event).detail);
-    this.addEventListener(type, handle, { signal });
-  }
+  on = (type, listener, signal) =>
+    this.addEventListener(type, (event) => listener(/** @type {any} */ (event).detail), { signal });
 
-  /**
-   * @param {keyof Details} type
-   * @param {unknown} [detail]
-   */
-  emit(type, detail) {
+  /** @type {(type: keyof Details, detail?: unknown) => void} */
+  emit = (type, detail) => {
+    if (type === "change" && this.catchingUp) return;
     this.dispatchEvent(new CustomEvent(type, { detail }));
-  }
+  };
 
-  online() {
-    return this.#until(() => this.state === "online");
-  }
+  online = () => this.#until(() => this.state === "online");
 
   /** Wait while a connection is being opened. No warning shows then, so a press must not fail. */
-  notConnecting() {
-    return this.#until(() => this.state !== "connecting" || this.locked);
-  }
+  notConnecting = () => this.#until(() => this.state !== "connecting");
 
-  /**
-   * Send a command now or never. Its answer runs up to a line of one of the kinds `ends`.
-   * @param {string} line
-   * @param {string[]} ends
-   */
-  send(line, ...ends) {
-    return this.connection.request(line, isKind(...ends));
-  }
+  /** @param {string} line a command to send now or never */
+  send = (line) => this.connection.request(line);
 
-  /**
-   * Like `send`, for something that the user has just pressed.
-   * @param {string} line
-   * @param {string[]} ends
-   */
-  async command(line, ...ends) {
-    await this.notConnecting();
-    return this.send(line, ...ends);
-  }
+  /** @param {string} line a command that the user has just asked for */
+  command = (line) => this.notConnecting().then(() => this.send(line));
 
   /**
    * Like `send`, but it waits until the server can be reached, and asks again after a break.
    * @param {string} line
-   * @returns {Promise<Message[]>}
-   */
-  async query(line, ends = "END") {
-    await this.online();
-    return this.send(line, ends).catch(onRefusal(["offline"], () => this.query(line, ends)));
-  }
-
-  /**
-   * A query that may take long. Other commands would wait behind it, so `signal` hangs up on it.
-   * @param {string} line
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} [signal] hangs up on a long answer, behind which all else would wait
    * @returns {Promise<Message[]>} empty if it was given up
    */
-  async longQuery(line, signal) {
+  async query(line, signal) {
     await this.online();
-    if (signal.aborted) return [];
+    if (signal?.aborted) return [];
     const hangUp = () => this.reconnectQuietly();
-    signal.addEventListener("abort", hangUp);
-    return this.send(line, "END")
-      .finally(() => signal.removeEventListener("abort", hangUp))
-      .catch(onRefusal(["offline"], () => this.longQuery(line, signal)));
+    signal?.addEventListener("abort", hangUp);
+    return this.send(line)
+      .finally(() => signal?.removeEventListener("abort", hangUp))
+      .catch(onRefusal(["offline"], () => this.query(line, signal)));
   }
 
   /**
    * The lines of this kind in the answer to a query, such as each `PAST` for `HISTORY`.
-   * @param {string} line
-   * @param {string} kind
+   * @type {(line: string, kind: string) => Promise<Message[]>}
    */
-  async list(line, kind) {
-    return ofKind(kind, await this.query(line));
-  }
+  list = async (line, kind) => ofKind(kind, await this.query(line));
 
   /** @param {string} password the club's, which this browser then remembers */
   async unlock(password) {
-    await this.send(`PASSWORD ${password}`, "ADMITTED");
+    await this.send(`PASSWORD ${password}`);
     browserStorage.set("password", password);
     await this.#goOnline();
   }
@@ -126,36 +84,30 @@ export class Client extends EventTarget {
   /** For a break that is no fault: the page shows no warning. */
   reconnectQuietly() {
     this.connection.reconnect();
-    this.state = "connecting";
-    this.emit("change");
+    this.#change({ state: "connecting" });
   }
 
   /** What a new connection does before it counts as online. */
-  async prepare() {
-    await this.send("HINTS OFF", "HINTS");
-    const lines = await this.send("OPTIONS", "END");
-    /** @param {string} kind */
-    const all = (kind) => ofKind(kind, lines);
-    this.options = { presets: all("PRESET"), levels: all("LEVEL"), shotRules: all("SHOTS") };
-  }
+  async prepare() {}
 
   /** @param {Message} message */
   receive(message) {
     const { kind, reason, text } = message;
-    if (kind === "CHANGED") {
-      this.emit("news", message);
-    } else if (kind === "PAUSED" || kind === "RESUMED") {
-      this.paused = kind === "PAUSED";
-      this.emit("change");
-    } else if (kind === "BYE") {
-      if (["replaced", "idle", "signed-out", "banned"].includes(reason)) this.reconnectQuietly();
-      else this.closeReason = text;
-    }
+    if (kind === "BATTLESHIP") this.#greeted(message);
+    if (kind === "CHANGED" || kind === "INVITED") this.emit("news", message);
+    if (kind === "PAUSED" || kind === "RESUMED") this.#change({ paused: kind === "PAUSED" });
+    if (kind !== "BYE") return;
+    if (["replaced", "idle", "signed-out", "banned"].includes(reason)) this.reconnectQuietly();
+    else this.closeReason = text;
   }
 
   lost() {
-    this.state = "offline";
-    this.emit("change");
+    this.#change({ state: "offline" });
+  }
+
+  /** @param {Partial<Client>} fields */
+  #change(fields) {
+    Object.assign(this, fields).emit("change");
   }
 
   /** @param {() => boolean} isSo */
@@ -166,14 +118,10 @@ export class Client extends EventTarget {
   }
 
   /** @param {Message} greeting */
-  async #onOpen({ limits }) {
-    this.paused = false;
-    this.chatIsOff = limits.includes("no-chat");
+  async #greeted({ limits }) {
+    [this.paused, this.chatIsOff] = [false, limits.includes("no-chat")];
     const saved = browserStorage.get("password");
-    const lock = () => {
-      Object.assign(this, { locked: true, state: "connecting" });
-      this.emit("change");
-    };
+    const lock = () => this.#change({ state: "locked" });
     try {
       if (!limits.includes("password")) await this.#goOnline();
       else if (saved) await this.unlock(saved).catch(onRefusal(["bad-password"], lock));
@@ -185,8 +133,11 @@ export class Client extends EventTarget {
   }
 
   async #goOnline() {
+    await this.send("HINTS OFF");
+    const lines = await this.send("OPTIONS");
+    const [presets, levels, shotRules] = ["PRESET", "LEVEL", "SHOTS"].map((k) => ofKind(k, lines));
+    this.options = { presets, levels, shotRules };
     await this.prepare();
-    Object.assign(this, { state: "online", locked: false, closeReason: "" });
-    this.emit("change");
+    this.#change({ state: "online", closeReason: "" });
   }
 }

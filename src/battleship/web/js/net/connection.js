@@ -6,10 +6,12 @@ import { parseLine } from "./protocol.js";
 const PING_AFTER = 15_000;
 const DEAD_AFTER = 12_000;
 const RETRY = { first: 250, longest: 5000 };
+/** These have rate limits of their own, which take too long to wait out. */
+const NEVER_REPEATED = /^(SAY|HELLO|NAME|HOST|SIGNIN|PHRASE)\b/;
 
 /**
- * @typedef {(message: Message) => boolean} Ends Whether a line is the last of an answer.
- * @typedef {{line: string, ends: Ends, answer: Message[], delayed?: boolean,
+ * `answer` is null until it has been sent.
+ * @typedef {{line: string, ends?: (message: Message) => boolean, answer: Message[] | null,
  *   resolve: (answer: Message[]) => void, reject: (error: Refusal) => void}} Request
  */
 
@@ -26,18 +28,13 @@ export class Refusal extends Error {
 
 export const offline = () =>
   new Refusal("offline", "there is no connection to the server just now");
-/** @type {(...kinds: string[]) => Ends} */
-export const isKind =
-  (...kinds) =>
-  (message) =>
-    kinds.includes(message.kind);
 
 /**
- * For `catch`: go on with `instead` after one of these refusals.
- * @type {<Value>(codes: string[], instead: () => Value) => (error: Refusal) => Value}
+ * For `catch`: go on after one of these refusals, with `instead` if that is given.
+ * @type {<Value>(codes: string[], instead?: () => Value) => (error: Refusal) => Value}
  */
 export const onRefusal = (codes, instead) => (error) => {
-  if (codes.includes(error.code)) return instead();
+  if (codes.includes(error.code)) return /** @type {any} */ (instead?.());
   throw error;
 };
 
@@ -46,9 +43,8 @@ export class Connection {
   #listener;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {number | null} */
-  #greetedAt = null;
-  /** @type {Request[]} */
+  #greetedAt = 0;
+  /** @type {Request[]} Only the first has been sent, so that it can be repeated in its turn. */
   #requests = [];
   #inReplay = false;
   #delay = RETRY.first;
@@ -57,54 +53,44 @@ export class Connection {
 
   /**
    * @param {string} url
-   * @param {{onOpen(greeting: Message): void, onMessage(message: Message): void, onClose(): void}} listener
+   * @param {{receive(message: Message): void, lost(): void}} listener
    */
   constructor(url, listener) {
     this.#url = url;
     this.#listener = listener;
-    this.#connect();
     const { signal } = this.#closed;
+    const check = () => document.hidden || this.#check();
     addEventListener("online", () => this.#check(), { signal });
-    document.addEventListener("visibilitychange", () => document.hidden || this.#check(), {
-      signal,
-    });
+    document.addEventListener("visibilitychange", check, { signal });
+    this.#check();
   }
 
   /**
-   * The lines up to the one that `ends` the answer. Rejects with a `Refusal`.
+   * The lines that come until the command is done. Rejects with a `Refusal`.
    * @param {string} line
-   * @param {Ends} ends
+   * @param {Request["ends"]} [ends] the last line of the answer, to save the server a tag
    * @returns {Promise<Message[]>}
    */
   request(line, ends) {
     if (!this.#greetedAt) return Promise.reject(offline());
     return new Promise((resolve, reject) => {
-      if (this.#requests.push({ line, ends, resolve, reject, answer: [] }) === 1) this.#sendNext();
+      if (this.#requests.push({ line, ends, resolve, reject, answer: null }) === 1)
+        this.#sendNext();
     });
-  }
-
-  /** Resolves once everything that the server had to say has come. */
-  ping() {
-    return this.request("PING", isKind("PONG"));
   }
 
   /** Close the socket, and open another shortly. */
   reconnect() {
-    const socket = this.#socket;
-    if (!socket) return;
-    socket.onmessage = null;
-    socket.onclose = null;
-    socket.close();
-    this.#socket = null;
+    if (!this.#socket) return;
+    Object.assign(this.#socket, { onmessage: null, onclose: null }).close();
     // Only a connection that has lasted is retried at once.
     if (this.#greetedAt && Date.now() - this.#greetedAt > RETRY.longest) this.#delay = RETRY.first;
-    this.#greetedAt = null;
-    this.#inReplay = false;
+    [this.#socket, this.#greetedAt] = [null, 0];
     for (const request of this.#requests.splice(0)) request.reject(offline());
     // The spread keeps a whole class from coming back in the same instant.
-    this.#after(this.#delay * (0.5 + Math.random()), () => this.#connect());
+    this.#after(this.#delay * (0.5 + Math.random()), () => this.#check());
     this.#delay = Math.min(this.#delay * 2, RETRY.longest);
-    this.#listener.onClose();
+    this.#listener.lost();
   }
 
   /** For good. */
@@ -113,17 +99,16 @@ export class Connection {
     this.reconnect();
   }
 
-  #connect() {
-    if (this.#closed.signal.aborted) return;
-    this.#socket = new WebSocket(this.#url);
-    this.#socket.onmessage = ({ data }) => data.startsWith("#") || this.#receive(parseLine(data));
-    this.#socket.onclose = () => this.reconnect();
-    this.#after(DEAD_AFTER, () => this.reconnect());
-  }
-
+  /** Open a socket if there is none, and try one that is idle. */
   #check() {
-    if (!this.#socket) this.#connect();
-    else if (this.#greetedAt && !this.#requests.length) this.ping().catch(() => {});
+    if (!this.#socket && !this.#closed.signal.aborted) {
+      this.#socket = new WebSocket(this.#url);
+      this.#socket.onmessage = ({ data }) => data.startsWith("#") || this.#receive(parseLine(data));
+      this.#socket.onclose = () => this.reconnect();
+      this.#after(DEAD_AFTER, () => this.reconnect());
+    } else if (!this.#requests.length) {
+      this.request("PING", ({ kind }) => kind === "PONG").catch(onRefusal(["offline"]));
+    }
   }
 
   /**
@@ -135,53 +120,34 @@ export class Connection {
     this.#timer = setTimeout(action, delay);
   }
 
-  // One command is out at a time, so that an ERROR can only be about that one.
   #sendNext() {
-    if (this.#requests.length) {
-      if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(this.#requests[0].line);
-      this.#after(DEAD_AFTER, () => this.reconnect());
-    } else {
-      this.#after(PING_AFTER, () => this.#check());
-    }
+    const request = this.#requests.at(0);
+    if (!request) return this.#after(PING_AFTER, () => this.#check());
+    request.answer = [];
+    const tag = request.ends ? "" : ":1 ";
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(tag + request.line);
+    this.#after(DEAD_AFTER, () => this.reconnect());
   }
 
   /** @param {Message} message */
   #receive(message) {
-    if (message.kind === "BATTLESHIP") {
-      this.#greetedAt = Date.now();
-      this.#listener.onOpen(message);
-      return;
-    }
+    const { kind } = message;
+    if (kind === "BATTLESHIP") this.#greetedAt = Date.now();
     // A replay has the same kinds of line as the game under way, and must not be taken for it.
-    if (message.kind === "BEGIN") this.#inReplay = true;
-    if (!this.#inReplay) this.#listener.onMessage(message);
-    if (message.kind === "END") this.#inReplay = false;
-    if (this.#requests.length) this.#answer(this.#requests[0], message);
-  }
-
-  /**
-   * @param {Request} request
-   * @param {Message} message
-   */
-  #answer(request, message) {
+    this.#inReplay = kind === "BEGIN" || (this.#inReplay && !["END", "BATTLESHIP"].includes(kind));
+    if (!this.#inReplay) this.#listener.receive(message);
+    const request = this.#requests.at(0);
+    if (!request?.answer) return;
     request.answer.push(message);
-    if (message.kind === "ERROR") {
-      // Chat, new names and phrases have limits of their own, which take too long to wait out.
-      if (
-        message.code === "rate-limit" &&
-        !/^(SAY|HELLO|NAME|HOST|SIGNIN|PHRASE)\b/.test(request.line)
-      ) {
-        request.delayed = true;
-        this.#after(1000, () => this.#sendNext());
-        return;
-      }
-      request.reject(new Refusal(message.code, message.text));
-    } else if (request.ends(message)) {
-      request.resolve(request.answer);
-    } else {
-      if (!request.delayed) this.#after(DEAD_AFTER, () => this.reconnect());
-      return;
+    const done = request.ends ? kind === "ERROR" || request.ends(message) : kind === "DONE";
+    if (!done) return this.#after(DEAD_AFTER, () => this.reconnect());
+    const error = request.answer.find((line) => line.kind === "ERROR");
+    if (error?.code === "rate-limit" && !NEVER_REPEATED.test(request.line)) {
+      request.answer = null;
+      return this.#after(1000, () => this.#sendNext());
     }
+    if (error) request.reject(new Refusal(error.code, error.text));
+    else request.resolve(request.answer);
     this.#requests.shift();
     this.#sendNext();
   }

@@ -40,10 +40,7 @@ export class PacedWatcher extends Client {
 
   /** @override */
   async prepare() {
-    await super.prepare();
-    await this.send(`WATCH ${this.game.code}`, "GAME", "CANCELLED").catch(
-      onRefusal(["not-found"], () => this.close()),
-    );
+    await this.send(`WATCH ${this.game.code}`).catch(onRefusal(["not-found"], () => this.close()));
   }
 
   /**

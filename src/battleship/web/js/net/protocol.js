@@ -30,7 +30,9 @@ const names = (words) => optional(words)?.split(",") ?? [];
 const rest = (words) => words;
 /** @type {Reader<string>} */
 const text = (words) => words.join(" ");
-const rules = parseRules;
+/** @param {string[]} words */
+const rules = (words) =>
+  parseRules(words.splice(0, words.findLastIndex((w) => w.includes("=")) + 1));
 
 const FIELDS = {
   BATTLESHIP: { version: count, limits: rest },
@@ -43,6 +45,8 @@ const FIELDS = {
   READY: { player: word },
   TURN: { player: word, shots: count, seconds: number },
   SHOT: { player: word, target: word, cell: word, result: word, ship: word, cells: rest },
+  CLOCK: { state: word, seconds: number, callOff: number },
+  BECAUSE: { cause: word, who: optional, text },
   OUT: { player: word, reason: word },
   OVER: { winner: optional, reason: word },
   FLEET: { player: word, board: word },
@@ -52,7 +56,6 @@ const FIELDS = {
   BACK: { player: word },
   ABSENT: { player: word, came: yes, seconds: number, running: yes, callOff: number },
   PRESENT: { player: word },
-  REMATCH: { player: word },
   REMATCHABLE: { possible: yes, text },
   RATED: { code: word, rated: yes, reason: word, text },
   INVITED: { code: word, player: word, rules },
@@ -69,6 +72,7 @@ const FIELDS = {
     rated: yes,
     players: names,
     rules,
+    lapses: number,
   },
   STATUS: { name: word, held: word },
   ONLINE: { player: word, playing: yes, rating: number },

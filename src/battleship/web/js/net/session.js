@@ -1,34 +1,29 @@
-// This tab's one game: getting into it, playing it, and getting it back after a break.
+// The one game that this tab is at: getting into it, playing it, and getting it back after a break.
 
-/** @import { Ends } from "./connection.js" */
+/** @import { Rules } from "../model/rules.js" */
 /** @import { Message } from "./protocol.js" */
 import { Game } from "../model/game.js";
+import { isSlow, writeRules } from "../model/rules.js";
+import { hasSeat, isQueued } from "../model/yours.js";
 import { tabStorage } from "../storage.js";
-import { Account, isQueued, isResult } from "./account.js";
+import { Account } from "./account.js";
 import { Client } from "./client.js";
-import { isKind, offline, onRefusal, Refusal } from "./connection.js";
+import { offline, onRefusal, Refusal } from "./connection.js";
 import * as savedNames from "./saved-names.js";
 import { ShotDelay } from "./shot-delay.js";
 
-const opensGame = isKind("SEATED", "GAME");
-
 export class Session extends Client {
   account = new Account(this);
-  /** @type {Game | null} */
+  /** @type {Game | null} It stays on the screen over a break. */
   game = null;
-  /** @type {string | null} The code of the game whose seat another tab or device has taken. */
-  displaced = null;
+  /** Whether another tab or device has taken the seat at that game. */
+  displaced = false;
+  shotDelay = new ShotDelay(this, (message) => this.#apply(message));
 
-  #shotDelay = new ShotDelay(
-    (message) => this.#apply(message),
-    () => this.emit("change"),
-    () => Boolean(this.game?.myTurn),
-  );
   /** @type {string | null} The code of the game that this connection is at. */
-  #following = null;
+  #at = null;
   /** @type {Message | null} It comes before the game that it is about. */
   #rated = null;
-  #catchingUp = false;
   /** @type {Promise<unknown>} */
   #jobs = Promise.resolve();
 
@@ -38,124 +33,66 @@ export class Session extends Client {
     addEventListener("storage", () => this.account.outOfDate && this.#startOver());
   }
 
-  /** Whether a long run of shots is being shown one by one. */
-  get canHurry() {
-    return this.#shotDelay.inLongRun;
-  }
-
-  /** Hold no shot back until this player has fired again. */
-  skipDelay() {
-    this.#shotDelay.hurry(this.game?.viewer ?? null);
-  }
-
   /**
-   * PLAY or CREATE. Resolves to the new game's code, or that of one that must be finished first.
-   * @param {string} command
+   * Take a seat with PLAY, CREATE or JOIN. Resolves to the game's code.
+   * @type {(command: string, rules: Rules) => Promise<string>}
    */
-  start(command) {
-    return this.#enqueuePress(async () => {
-      const { underWay } = this.account;
-      if (underWay) this.emit("notice", "You are in this game already. Finish it first.");
-      return underWay?.code ?? (await this.#sit(command));
-    });
-  }
+  sit = (command, rules) => this.#press(() => this.#sit(command, rules));
 
   /**
    * Go back to a seat in that game, or else look at it.
-   * @param {string} code
-   * @returns {Promise<void>}
+   * @type {(code: string, watch: boolean) => Promise<unknown>}
    */
-  async visit(code, { watch = false } = {}) {
-    await this.online();
-    await this.#enqueue(() => this.#goTo(code, watch)).catch(
-      onRefusal(["offline"], () => (this.displaced ? undefined : this.visit(code, { watch }))),
-    );
+  visit = (code, watch) =>
+    this.online()
+      .then(() => this.#enqueue(() => this.#goTo(code, watch)))
+      .catch(onRefusal(["offline"], () => this.displaced || this.visit(code, watch)));
+
+  /** @param {Game} game after which to offer one, or to accept the offer */
+  async rematch(game) {
+    await this.#press(() => this.#returnTo(game).then(() => this.#sit("REMATCH", game.rules)));
+    // Until it begins, its chat is the old game's.
+    if (this.game?.phase === "waiting") this.game.chat = [...game.chat];
   }
 
-  /**
-   * Take a free seat, or one that is kept for this player.
-   * @param {string} code
-   */
-  join(code) {
-    return this.#enqueuePress(() => this.#keepingGame(() => this.#sit(`JOIN ${code}`)));
-  }
-
-  /**
-   * Offer one, or accept the offer.
-   * @param {Game} game
-   */
-  rematch(game) {
-    return this.#enqueuePress(async () => {
-      await this.#returnTo(game.code);
-      await this.#enter("REMATCH");
-      // Until it begins, its chat is the old game's.
-      if (this.game?.phase === "waiting") this.game.chat = [...game.chat];
-    });
-  }
-
-  /**
-   * Give up a seat in a game that has not begun, or turn it down.
-   * @param {string} code
-   */
+  /** @param {string} code a game that has not begun, to turn down or give up */
   cancel(code) {
-    const invited = this.account.game(code)?.state === "invited";
-    return this.#enqueuePress(async () => {
-      if (invited) await this.send(`DECLINE ${code}`, "DECLINED");
-      else await this.send(`CANCEL ${code}`, "CANCELLED");
-    });
+    const verb = this.account.game(code)?.state === "invited" ? "DECLINE" : "CANCEL";
+    return this.#press(() => this.send(`${verb} ${code}`));
   }
 
   /** A player stays at their game, even a finished one: to leave it would decline a rematch. */
   stopWatching() {
     return this.#enqueue(async () => {
       if (this.game?.me) return;
-      if (this.#following) await this.send("CANCEL", "CANCELLED");
+      if (this.#at) await this.send("CANCEL");
       this.game = null;
     });
   }
 
-  /** @param {string} positions */
-  place(positions) {
-    return this.#move(`PLACE ${positions}`, isKind("PLACED"));
-  }
-
   /**
-   * @param {string} target
-   * @param {string[]} cells
+   * A command for the game on the screen, which is never kept for a later connection.
+   * @type {import("./connection.js").Connection["request"]}
    */
-  fire(target, cells) {
-    return this.#move(`FIRE @${target} ${cells.join(" ")}`, this.#own("SHOT"));
-  }
+  move = (line, ends) =>
+    this.state === "online" ? this.connection.request(line, ends) : Promise.reject(offline());
 
-  resign() {
-    const isOut = this.#own("OUT");
-    return this.#move("RESIGN", (message) => message.kind === "OVER" || isOut(message));
-  }
-
-  /** End the game with no result, because another player is absent. */
-  callOff() {
-    return this.#move("CALLOFF", isKind("OVER"));
-  }
-
-  /** @param {string} level the computer that takes the empty seats */
-  fill(level) {
-    return this.#move(`FILL vs=${level}`, isKind("GAME"));
-  }
+  /** @type {(target: string, cells: string[]) => Promise<unknown>} */
+  fire = (target, cells) =>
+    this.move(
+      `FIRE @${target} ${cells.join(" ")}`,
+      ({ kind, player }) => kind === "SHOT" && player === this.game?.viewer,
+    );
 
   /** @param {string} text */
   async say(text) {
     const { game, account } = this;
-    if (!game) return;
-    if (account.held !== "here") await this.#enqueuePress(() => this.#returnTo(game.code));
-    /** @type {Ends} */
-    const ends = ({ kind, player }) => kind === "CHAT" && player === account.name;
-    await this.#move(`SAY ${text}`, ends);
+    if (game && account.held !== "here") await this.#press(() => this.#returnTo(game));
+    await this.move(`SAY ${text}`);
   }
 
   /** @param {string} name */
-  takeName(name) {
-    return this.#enqueuePress(() => this.account.takeName(name));
-  }
+  takeName = (name) => this.#press(async () => this.account.takeName(name));
 
   /**
    * Become another player. The one who was here is signed out.
@@ -181,24 +118,24 @@ export class Session extends Client {
   async signOut() {
     for (const entry of savedNames.all().reverse()) savedNames.signOut(entry);
     Object.assign(this.account, { name: null, games: [] });
-    if (this.game?.me) this.game = null;
-    await this.account.revoke().catch(onRefusal(["offline", "unavailable"], () => {}));
+    this.#dropSeat();
+    await this.account.revoke().catch(onRefusal(["offline", "unavailable"]));
     this.#startOver();
   }
 
   /** @override */
   async prepare() {
     await this.#enqueue(async () => {
-      await super.prepare();
-      await this.send("CONFIRM ON", "CONFIRM");
+      await this.send("CONFIRM ON");
       await this.account.follow();
-      if (this.account.banned && this.game?.me) this.game = null;
+      if (this.account.banned) this.#dropSeat();
       const { game, account } = this;
       if (!game) return;
       // The name may be held by this tab's own dead connection, so a tab in use takes it anyway.
       if (game.playing && document.hidden && account.held === "elsewhere") return this.#yieldSeat();
-      const forget = () => Object.assign(this, { game: null });
-      await this.#goTo(game.code, !game.me).catch(onRefusal(["not-found"], forget));
+      await this.#goTo(game.code, !game.me)
+        .catch(onRefusal(["in-game"], () => this.#yieldSeat()))
+        .catch(onRefusal(["not-found"], () => Object.assign(this, { game: null })));
     });
   }
 
@@ -207,123 +144,86 @@ export class Session extends Client {
    * @param {Message} message
    */
   receive(message) {
-    const { kind } = message;
-    if (kind === "BYE") this.#shotDelay.flush();
-    if (kind === "BYE" && message.reason === "replaced") this.#yieldSeat();
-    if (kind === "BYE" && message.reason === "signed-out" && !this.account.outOfDate) {
-      if (this.account.name) this.emit("notice", "This browser has been signed out.");
+    const { kind, reason, held } = message;
+    const { account, shotDelay } = this;
+    if (kind === "BYE") shotDelay.flush();
+    if (kind === "BYE" && reason === "replaced") this.#yieldSeat();
+    if (kind === "BYE" && reason === "signed-out" && account.name && !account.outOfDate) {
+      this.emit("notice", "This browser has been signed out.");
     }
     super.receive(message);
-    if (this.account.receive(message)) this.emit("change");
-    if (kind === "RENAMED") this.#learnNewNames();
-    if (kind === "INVITED") this.emit("news", message);
-    if (this.#catchingUp) this.#apply(message);
-    else if (kind !== "YOURS" && kind !== "STATUS") this.#shotDelay.push(message);
+    account.receive(message);
+    // A place in a queue goes with its connection, so the next one asks for it again.
+    if (held === "here") tabStorage.set("queue", account.games.find(isQueued) ?? null);
+    // A game keeps the names that it was told, until it is entered again.
+    if (kind === "RENAMED") {
+      const again = async () => this.#at && this.#enter(`WATCH ${this.#at}`);
+      this.#enqueue(again).catch(onRefusal(["offline", "not-found", "in-game"]));
+    }
+    if (this.catchingUp) this.#apply(message);
+    else shotDelay.push(message);
   }
 
   /** @override */
   lost() {
-    this.#shotDelay.flush();
-    this.#following = null;
-    this.account.lost();
+    this.shotDelay.flush();
+    this.#at = null;
+    if (this.account.held === "here") this.account.held = "nowhere";
     super.lost();
   }
 
   /**
-   * Nothing is drawn from a game that has only partly come.
-   * @override
-   * @type {Client["emit"]}
+   * Changes of game run one by one.
+   * @type {<Value>(job: () => Promise<Value>) => Promise<Value>}
    */
-  emit(type, detail) {
-    if (type !== "change" || !this.#catchingUp) super.emit(type, detail);
-  }
-
-  /** @type {(kind: string) => Ends} */
-  #own = (kind) => (message) => message.kind === kind && message.player === this.game?.viewer;
-
-  /**
-   * @param {string} line
-   * @param {Ends} ends
-   */
-  #move(line, ends) {
-    if (this.state !== "online") return Promise.reject(offline());
-    return this.connection.request(line, ends);
-  }
-
-  /**
-   * Changes of game run one by one. The past events that each brings are applied silently.
-   * @template Value
-   * @param {() => Promise<Value>} job
-   */
-  #enqueue(job) {
-    const result = this.#jobs.then(async () => {
-      this.#shotDelay.flush();
-      this.#catchingUp = true;
-      try {
-        return await job();
-      } finally {
-        this.#catchingUp = false;
-        this.emit("change");
-      }
+  #enqueue = (job) => {
+    const result = this.#jobs.then(() => {
+      this.shotDelay.flush();
+      this.catchingUp = true;
+      return job().finally(() => Object.assign(this, { catchingUp: false }).emit("change"));
     });
     this.#jobs = result.catch(() => {});
     return result;
-  }
+  };
 
-  /**
-   * @template Value
-   * @param {() => Promise<Value>} job
-   */
-  async #enqueuePress(job) {
-    await this.notConnecting();
-    return this.#enqueue(job);
-  }
-
-  /**
-   * HELLO may lead to another game, which must not stay on the screen if the job then fails.
-   * @param {() => Promise<unknown>} job
-   */
-  async #keepingGame(job) {
-    const code = this.game?.code;
-    try {
-      await job();
-    } catch (error) {
-      if (code && this.#following !== code) await this.#enter(`WATCH ${code}`).catch(() => {});
-      throw error;
-    }
-  }
+  /** @type {<Value>(job: () => Promise<Value>) => Promise<Value>} */
+  #press = (job) => this.notConnecting().then(() => this.#enqueue(job));
 
   /** @param {string} command */
   async #enter(command) {
     const queued = this.account.games.find(isQueued);
-    if (queued && this.#following === queued.code && !command.endsWith(queued.code)) {
-      await this.send("CANCEL", "CANCELLED");
+    if (queued && this.#at === queued.code && !command.endsWith(queued.code)) {
+      await this.send("CANCEL");
       this.emit("notice", "You have stopped waiting for a quick match.");
     }
-    await this.send(command, "SEATED", "GAME", "CANCELLED");
-    await this.connection.ping();
-    if (!this.#following) throw new Refusal("not-found", "that game has been called off");
-    return this.#following;
-  }
-
-  /** @param {string} command */
-  async #sit(command) {
-    await this.account.hold();
-    const code = await this.#enter(command);
-    const waits = command.startsWith("PLAY ") && this.game?.phase === "waiting";
-    if (waits) tabStorage.set("queue", { code, command });
-    return code;
+    await this.send(command);
+    if (!this.#at) throw new Refusal("not-found", "that game has been called off");
+    return this.#at;
   }
 
   /**
-   * Be at that game under one's name, so as to chat there or ask for a rematch.
-   * @param {string} code
+   * The server would refuse too, but only after HELLO had taken the live game from its tab.
+   * @param {string} command
+   * @param {Rules} rules
    */
-  async #returnTo(code) {
-    const { account } = this;
-    if (account.held === "here" && this.#following === code) return;
-    if (account.busyElsewhere) throw new Refusal("in-game", "you are playing somewhere else");
-    await this.#keepingGame(() => this.#sit(`WATCH ${code}`));
+  async #sit(command, rules) {
+    const { live } = this.account;
+    if (live && !isSlow(rules) && !command.endsWith(live.code)) {
+      throw new Refusal("in-game", "you are in a live game already: finish it first");
+    }
+    await this.account.hold();
+    return this.#enter(command);
+  }
+
+  /** @param {Game} game to be at under one's name, so as to chat there or ask for a rematch */
+  async #returnTo({ code }) {
+    const { held, live, games } = this.account;
+    if (held === "here" && this.#at === code) return;
+    if (held === "elsewhere" && (live || games.some(isQueued))) {
+      throw new Refusal("in-game", "you are playing somewhere else");
+    }
+    await this.account.hold();
+    await this.#enter(`WATCH ${code}`);
   }
 
   /**
@@ -331,74 +231,66 @@ export class Session extends Client {
    * @param {boolean} watch
    */
   async #goTo(code, watch) {
-    const { account } = this;
-    const [yours, queue] = [account.game(code), tabStorage.get("queue")];
-    this.displaced = null;
-    if (this.#following === code && (watch || account.held === "here")) return;
-    // A place in the quick-match queue goes with its connection.
-    if (!yours && queue?.code === code) return void (await this.#sit(queue.command));
-    const seated = yours && yours.state !== "invited" && !isResult(yours);
-    if (seated && !watch && (account.underWay ?? yours) !== yours) {
-      throw new Refusal("in-game", "you are in another game");
-    }
-    await (seated && !watch ? this.#sit(`WATCH ${code}`) : this.#enter(`WATCH ${code}`));
-    // The others can offer a rematch to, and chat with, only a player who is there.
-    const unused = account.held === "nowhere" && !account.underWay;
-    if (unused && !watch && this.game?.me) await this.#sit(`WATCH ${code}`);
-  }
-
-  /** A game keeps the names that it was told, until it is entered again. */
-  #learnNewNames() {
-    this.#enqueue(async () => {
-      if (this.#following) await this.#enter(`WATCH ${this.#following}`);
-    }).catch(onRefusal(["offline", "not-found"], () => {}));
+    const { games, held, closed } = this.account;
+    this.displaced = false;
+    if (this.#at === code && (watch || (held === "here" && this.game?.me))) return;
+    const yours = [...games, tabStorage.get("queue")].find((row) => row?.code === code);
+    if (watch || !yours || !hasSeat(yours) || closed.has(code)) await this.#enter(`WATCH ${code}`);
+    else if (isQueued(yours)) await this.#sit(`PLAY ${writeRules(yours.rules)}`, yours.rules);
+    else await this.#sit(`WATCH ${code}`, yours.rules);
   }
 
   /** Begin again, as whoever is saved now. */
   #startOver() {
-    tabStorage.set("queue", null);
-    if (this.game?.me) this.game = null;
+    this.#dropSeat();
     this.reconnectQuietly();
     return this.online();
   }
 
-  #yieldSeat() {
+  #dropSeat() {
     tabStorage.set("queue", null);
+    if (this.game?.me) this.game = null;
+  }
+
+  #yieldSeat() {
     if (!this.game?.playing) return;
-    this.displaced = this.game.code;
-    this.game = null;
+    this.displaced = true;
+    this.#dropSeat();
   }
 
   /** @param {Message} message SEATED or GAME */
-  #open({ code, players, rules }) {
+  #open({ code, players }) {
     const { account, game: before } = this;
     const same = before?.code === code;
     const renamed = same && before.sides.some(({ name }) => !players.includes(name));
     const game = same && !(renamed && before.phase !== "waiting") ? before : new Game(code);
     const yours = account.game(code);
     // A seat that is in use elsewhere is only watched.
-    const elsewhere = account.held !== "here" && yours && !isResult(yours);
+    const elsewhere = account.held !== "here" && yours && hasSeat(yours);
     // A finished game keeps the name that it was played under.
-    if (!(same && game.outcome && game.me)) game.viewer = elsewhere ? null : account.name;
+    if (!(game.outcome && game.me)) game.viewer = elsewhere ? null : account.name;
     if (this.#rated?.code === code) game.rated = this.#rated;
-    [this.game, this.#following, this.displaced] = [game, code, null];
-    this.#shotDelay.clock = rules.clock;
+    [this.game, this.#at, this.displaced] = [game, code, false];
   }
 
   /** @param {Message} message */
   #apply(message) {
-    const { kind, code } = message;
-    const wasQueued = tabStorage.get("queue")?.code === code;
-    if (opensGame(message)) this.#open(message);
+    const { kind, code, player, seconds, at } = message;
+    if (kind === "SEATED" || kind === "GAME") this.#open(message);
     if (kind === "RATED") this.#rated = message;
-    if (kind === "CANCELLED" && code === this.#following) {
-      [this.game, this.#following] = [null, null];
-    } else if (!this.game?.apply(message)) {
-      return;
+    if (kind === "CANCELLED" && code === this.#at) [this.game, this.#at] = [null, null];
+    else if (!this.game?.apply(message)) return;
+    const { live } = this.account;
+    // No STATUS comes for the turns of the game that this connection is at.
+    if (kind === "TURN" && live?.code === this.#at && this.game?.me) {
+      Object.assign(live, {
+        state: this.game.myTurn ? "turn" : "playing",
+        who: player,
+        seconds,
+        at,
+      });
     }
-    if (wasQueued && (kind === "GAME" || kind === "CANCELLED")) tabStorage.set("queue", null);
-    if (this.#catchingUp) return;
     this.emit("change");
-    this.emit("news", message);
+    if (!this.catchingUp) this.emit("news", message);
   }
 }

@@ -1,7 +1,7 @@
 // The computer answers at once. News is held back just long enough for each shot to be seen.
 
 /** @import { Message } from "./protocol.js" */
-
+/** @import { Session } from "./session.js" */
 import { ofKind } from "./protocol.js";
 
 /** @type {Record<string, number>} */
@@ -12,47 +12,42 @@ const LONG_RUN = 3;
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class ShotDelay {
+  #session;
   #deliver;
-  #onLongRun;
-  #isPlayersTurn;
   /** @type {Message[]} */
   #held = [];
   #timer = 0;
   /** @type {Message | null} */
   #lastShot = null;
-  /** @type {string | null} */
-  #hurriedBy = null;
+  #hurried = false;
   #shownAt = 0;
   /** Whether so many shots have been held back that the player may want to hurry them. */
   inLongRun = false;
-  /** @type {number | null} The seconds that a turn lasts: a short clock must not be spent on pauses. */
-  clock = null;
 
   /**
+   * @param {Session} session
    * @param {(message: Message) => void} deliver
-   * @param {() => void} onLongRun called when `inLongRun` becomes true
-   * @param {() => boolean} isPlayersTurn as shown: their own shot never waits behind a pause
    */
-  constructor(deliver, onLongRun, isPlayersTurn) {
+  constructor(session, deliver) {
+    this.#session = session;
     this.#deliver = deliver;
-    this.#onLongRun = onLongRun;
-    this.#isPlayersTurn = isPlayersTurn;
   }
 
   /** @param {Message} message */
   push(message) {
     const { kind, player } = message;
-    if (kind === "GAME" || (kind === "SHOT" && player === this.#hurriedBy)) this.#hurriedBy = null;
+    const ownShot = kind === "SHOT" && player === this.#session.game?.viewer;
+    if (kind === "GAME" || ownShot) this.#hurried = false;
     this.#held.push(message);
     this.#run();
     if (this.inLongRun || ofKind("SHOT", this.#held).length < LONG_RUN) return;
     this.inLongRun = true;
-    this.#onLongRun();
+    this.#session.emit("change");
   }
 
-  /** @param {string | null} player for whom nothing is held back until they fire again */
-  hurry(player) {
-    this.#hurriedBy = player;
+  /** Hold nothing back until the player has fired again. */
+  hurry() {
+    this.#hurried = true;
     this.flush();
   }
 
@@ -80,12 +75,13 @@ export class ShotDelay {
 
   /** @param {Message} message */
   #due(message) {
-    const last = this.#lastShot;
-    if (!last || this.#hurriedBy || REDUCED_MOTION.matches || document.hidden) return 0;
+    const [last, game] = [this.#lastShot, this.#session.game];
+    if (!last || this.#hurried || REDUCED_MOTION.matches || document.hidden) return 0;
     if (message.kind !== "SHOT" && message.kind !== "OVER") return 0;
-    if (this.#isPlayersTurn()) return 0;
+    // Their own shot never waits behind a pause, and a short clock is not spent on pauses.
+    if (game?.myTurn) return 0;
     const pause = message.player === last.player ? WITHIN_SALVO : PAUSES[last.result];
-    const lag = Math.min(LONGEST_LAG, (this.clock ?? Infinity) * 100);
+    const lag = Math.min(LONGEST_LAG, (game?.rules.clock ?? Infinity) * 100);
     return Math.min(this.#shownAt + pause, message.at + lag);
   }
 }

@@ -2,25 +2,20 @@
 
 /** @import { Client } from "./client.js" */
 /** @import { Message } from "./protocol.js" */
-import { onRefusal } from "./connection.js";
-import { ofKind } from "./protocol.js";
 
 /**
- * @typedef {object} Tournament
- * @property {Message} about its TOURNAMENT line
- * @property {Message[]} standings
- * @property {Message[]} pairings of the latest round and the next, or of all in a knockout
+ * `about` is its TOURNAMENT line. `pairings` are of the latest round and the next, or of all in a
+ * knockout.
+ * @typedef {{about: Message, standings: Message[], pairings: Message[]}} Tournament
  */
 
 // A large knockout takes a dozen commands to read, and a connection may send 20 a second.
 const LEAST_BETWEEN_READS = 700;
 
 /** @type {(client: Client, code: string) => Promise<Tournament>} */
-async function read(client, code) {
-  /** @type {(line: string, kind: string) => Promise<Message[]>} */
-  const list = async (line, kind) => ofKind(kind, await client.send(line, "END"));
-  await client.send(`FOLLOW ${code}`, "FOLLOWING");
-  const [about] = ofKind("TOURNAMENT", await client.send(`TOURNAMENT ${code}`, "TOURNAMENT"));
+async function read({ list }, code) {
+  await list(`FOLLOW ${code}`, "FOLLOWING");
+  const [about] = await list(`TOURNAMENT ${code}`, "TOURNAMENT");
   const standings = await list(`STANDINGS ${code}`, "STANDING");
   const pairings = await list(`PAIRINGS ${code}`, "PAIRING");
   const latest = pairings[0]?.round ?? 0;
@@ -37,7 +32,7 @@ async function read(client, code) {
  * @param {AbortSignal} signal
  */
 export function followTournament(client, code, { onRead, onError }, signal) {
-  let [stale, reading, wasOnline] = [true, false, true];
+  let [stale, reading] = [true, false];
 
   async function refresh() {
     stale = true;
@@ -48,22 +43,14 @@ export function followTournament(client, code, { onRead, onError }, signal) {
       if (signal.aborted) return;
       stale = false;
       const rested = new Promise((resolve) => setTimeout(resolve, LEAST_BETWEEN_READS));
-      await read(client, code)
-        .then((tournament) => signal.aborted || onRead(tournament))
-        .catch(onRefusal(["offline"], refresh))
-        .catch(onError);
+      await read(client, code).then((tournament) => signal.aborted || onRead(tournament), onError);
       await rested;
     }
     reading = false;
   }
 
-  function afterBreak() {
-    if (wasOnline && client.state !== "online") refresh();
-    wasOnline = client.state === "online";
-  }
-
   client.on("news", ({ kind }) => kind === "CHANGED" && refresh(), signal);
-  client.on("change", afterBreak, signal);
-  signal.addEventListener("abort", () => client.send("UNFOLLOW", "FOLLOWING").catch(() => {}));
+  client.on("change", () => client.state === "online" || refresh(), signal);
+  signal.addEventListener("abort", () => client.send("UNFOLLOW").catch(() => {}));
   refresh();
 }

@@ -1,13 +1,14 @@
 // The screen of one game: getting into it, and saying why not when that fails.
 
+/** @import { Message } from "../net/protocol.js" */
 /** @import { Visit } from "../routes.js" */
-import { errorCode, errorText } from "../components/messages.js";
+import { errorCode, errorText, toast } from "../components/messages.js";
 import { ignorePressesBriefly } from "../components/presses.js";
 import { notice, toLobby } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { gameView } from "../game/view.js";
 import { describeClosed } from "../model/lobby-wording.js";
-import { isResult } from "../net/account.js";
+import { isResult } from "../model/yours.js";
 import { to } from "../routes.js";
 import { setTitle } from "../title.js";
 
@@ -27,7 +28,9 @@ export function gameScreen({ session, signal, name }, given) {
   /** @type {"entering" | "entered" | "refused"} */
   let state = "entering";
   let viewGone = new AbortController();
-  let [noticeShown, confirmed, whyClosed] = ["", "", ""];
+  let [noticeShown, whyClosed] = ["", ""];
+  /** @type {Message | undefined} The line that SEEN was last said for. */
+  let confirmed;
   let takeBack = 0;
 
   /** @type {(title: string, text: string, ...actions: HTMLElement[]) => void} */
@@ -44,7 +47,7 @@ export function gameScreen({ session, signal, name }, given) {
     if (signal.aborted) return;
     state = "entering";
     try {
-      await session.visit(code, { watch: name === "watch" });
+      await session.visit(code, name === "watch");
       state = "entered";
     } catch (error) {
       state = "refused";
@@ -55,11 +58,11 @@ export function gameScreen({ session, signal, name }, given) {
 
   /** @param {unknown} error */
   function showRefusal(error) {
-    const { underWay } = account;
-    if (errorCode(error) === "in-game" && underWay) {
-      const back = h("a.button.primary", { href: to("game", underWay.code) }, "Back to your game");
+    const { live } = account;
+    if (errorCode(error) === "in-game" && live) {
+      const back = h("a.button.primary", { href: to("game", live.code) }, "Back to your game");
       const why = "Finish it first, and then open this link again.";
-      return showNotice("You are in another game", why, toLobby(), back);
+      return showNotice("You are in a live game", why, toLobby(), back);
     }
     const gone = errorCode(error) === "not-found";
     const why = gone ? `There is no game ${code}. It may have been called off.` : errorText(error);
@@ -76,24 +79,27 @@ export function gameScreen({ session, signal, name }, given) {
       takeBack = setTimeout(enter, TAKE_BACK_AFTER);
   }
 
-  /** The server starts a clock, or stops telling of a result, only once it is really in sight. */
+  /**
+   * The server starts a clock, or stops telling of a result, only once it is really in sight. It
+   * sends a `begun` row afresh to ask whether the player is still looking.
+   */
   function confirmSeen() {
     const [yours, game] = [account.game(code), current?.game];
     const begun = yours?.state === "begun" && game?.playing && game.phase !== "waiting";
     const ended = yours && isResult(yours) && game?.outcome;
-    const what = account.closed.has(code) ? "closed" : ended ? "ended" : begun ? "begun" : "";
-    if (document.hidden || session.state !== "online" || what === confirmed) return;
-    confirmed = what;
-    if (!what) return;
+    const told = (whyClosed || game?.outcome) && account.closed.get(code);
+    const line = told || (begun || ended ? yours : undefined);
+    if (document.hidden || session.state !== "online" || !line || line === confirmed) return;
+    confirmed = line;
     account.confirmSeen(code).catch((error) => {
-      confirmed = "";
+      confirmed = undefined;
       errorText(error);
     });
   }
 
   function render() {
     clearTimeout(takeBack);
-    if (state === "entering") return;
+    if (state === "entering" || session.catchingUp) return;
     const { game } = session;
     const closed = account.closed.get(code);
     if (closed && !(game?.code === code && game.phase !== "waiting")) {
@@ -110,7 +116,7 @@ export function gameScreen({ session, signal, name }, given) {
     } else if (!game) {
       showNotice("Called off", "This game will not take place.", toLobby(".primary"));
     } else if (game.code !== code || (game.me && name === "watch")) {
-      location.replace(to("game", game.code));
+      return location.replace(to("game", game.code));
     } else {
       if (current?.game !== game) {
         viewGone.abort();
@@ -124,9 +130,19 @@ export function gameScreen({ session, signal, name }, given) {
     confirmSeen();
   }
 
+  /** @param {Message} message */
+  function onNews(message) {
+    current?.onEvent(message);
+    // Only the server's own change of game comes as news, and it does that only to requeue.
+    const opened = message.kind === "SEATED" || message.kind === "GAME";
+    if (opened && message.code !== code && current?.game.outcome) {
+      toast(`${current.game.because} You are back in the queue.`);
+    }
+  }
+
   session.on("change", render, signal);
   document.addEventListener("visibilitychange", render, { signal });
-  session.on("news", (message) => current?.onEvent(message), signal);
+  session.on("news", onNews, signal);
   signal.addEventListener("abort", ignorePressesBriefly);
   enter();
   return screen;

@@ -95,10 +95,7 @@ export function historyScreen({ session }, name = "") {
   }
 
   // The computer has games and no record, and the list says so if there is no such player.
-  if (name)
-    session
-      .query(`RECORD ${name}`, "RANK")
-      .then((lines) => showRecord(lines[lines.length - 1]), errorText);
+  if (name) session.list(`RECORD ${name}`, "RANK").then(([rank]) => showRecord(rank), errorText);
   const find = () => location.assign(to("history", search.value.trim()));
   return h(
     "div.page",

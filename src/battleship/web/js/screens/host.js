@@ -7,6 +7,7 @@ import { ratedBox, rulesPicker } from "../components/rules-picker.js";
 import { choices, field, serverForm } from "../components/widgets.js";
 import { h, show } from "../dom.js";
 import { readSeconds } from "../model/durations.js";
+import { writeRules } from "../model/rules.js";
 import { formatName } from "../model/tournament-wording.js";
 import { Refusal } from "../net/connection.js";
 import { ofKind } from "../net/protocol.js";
@@ -58,10 +59,10 @@ function hostForm(session) {
       `games=${games.valueAsNumber}`,
       ...[pause, wait, rated].map((each) => each.word()),
       unlisted.checked && "private",
-      rules.words(),
+      writeRules(rules.chosen()),
     ];
     if (!account.isNamed && (await name.take())) setPhraseDue(true);
-    const answer = await session.command(`HOST ${words.filter(Boolean).join(" ")}`, "TOURNAMENT");
+    const answer = await session.command(`HOST ${words.filter(Boolean).join(" ")}`);
     location.replace(to("tournament", ofKind("TOURNAMENT", answer)[0].code));
   }
 

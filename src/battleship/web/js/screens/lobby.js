@@ -1,13 +1,17 @@
 /** @import { IconName } from "../art/icons.js" */
 /** @import { Children } from "../dom.js" */
+/** @import { Rules } from "../model/rules.js" */
 /** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
 /** @import { Visit } from "../routes.js" */
+
 import { icon } from "../art/icons.js";
 import { seascape } from "../art/seascape.js";
+import { pacePicker } from "../components/pace-picker.js";
 import { ratedBox, rulesPicker } from "../components/rules-picker.js";
 import { actionButton, choices } from "../components/widgets.js";
 import { h, show } from "../dom.js";
+import { writeRules } from "../model/rules.js";
 import { capitalise } from "../model/wording.js";
 import { to } from "../routes.js";
 import { browserStorage } from "../storage.js";
@@ -18,7 +22,8 @@ import { currentTournaments } from "./tournaments.js";
 /** @param {Session} session */
 function startCards(session) {
   const { levels } = session.options;
-  const rules = rulesPicker(session);
+  const pace = pacePicker("Pace");
+  const picker = rulesPicker(session, pace.follow);
   /** @param {string} name */
   const named = (name) => levels.find((each) => each.name === name);
   let level = named(browserStorage.get("level")) ?? named("medium") ?? levels[0];
@@ -33,20 +38,24 @@ function startCards(session) {
     about.textContent = `${capitalise(level.name)} ${level.description}.`;
   }
 
-  /** @param {string} command */
-  async function start(command) {
-    location.hash = to("game", await session.start(command));
+  /** @type {(verb: string, rules: Rules, more?: string) => Promise<void>} */
+  async function start(verb, rules, more = "") {
+    location.hash = to("game", await session.sit(`${verb} ${writeRules(rules)} ${more}`, rules));
   }
 
-  const playComputer = () => start(`PLAY vs=${level.name} ${rules.words()}`);
+  const playComputer = () => start(`PLAY vs=${level.name}`, picker.chosen());
   const create = () =>
-    start(`CREATE ${rules.words()} ${listed.checked ? "" : "private"} ${rated.word()}`);
+    start(
+      "CREATE",
+      pace.applyTo(picker.chosen()),
+      `${listed.checked ? "" : "private"} ${rated.word()}`,
+    );
   /** @type {(picture: IconName, title: string, ...children: Children) => HTMLElement} */
   const card = (picture, title, ...children) =>
     h("section.card.start-card", h("h2", icon(picture), title), children);
   chooseLevel(level);
   return [
-    h("section.card.rules-card", h("h2", "Rules"), rules.element),
+    h("section.card.rules-card", h("h2", "Rules"), picker.element),
     card(
       "target",
       "The computer",
@@ -57,7 +66,8 @@ function startCards(session) {
     card(
       "link",
       "A friend",
-      h("p", "Get a link to send. Whoever opens it takes the seat."),
+      h("p", "Whoever opens your link takes the seat."),
+      pace.element,
       h("div", h("label.check", listed, "List it for anybody to join"), rated.element),
       actionButton(".strong", create, "Create a game"),
     ),
@@ -68,7 +78,7 @@ function startCards(session) {
         "p",
         "Meet the next player who wants the same rules, be it in a browser, at a terminal or a bot.",
       ),
-      actionButton(".strong", () => start(`PLAY ${rules.words()}`), "Quick match"),
+      actionButton(".strong", () => start("PLAY", picker.chosen()), "Quick match"),
     ),
   ];
 }

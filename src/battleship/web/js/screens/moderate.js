@@ -31,7 +31,7 @@ const MARKS = [
 
 /** @type {(session: Session, name: string) => Promise<void>} */
 async function showLink(session, name) {
-  const [{ secret }] = ofKind("LINK", await session.command(`MODERATE link ${name}`, "LINK"));
+  const [{ secret }] = ofKind("LINK", await session.command(`MODERATE link ${name}`));
   openDialog(
     `A way back for ${name}`,
     h(
@@ -61,7 +61,7 @@ function manage(session, line, onchange) {
 
   /** @param {string} words */
   async function act(words) {
-    Object.assign(line, ofKind("PLAYER", await session.command(`MODERATE ${words}`, "PLAYER"))[0]);
+    Object.assign(line, ofKind("PLAYER", await session.command(`MODERATE ${words}`))[0]);
     onchange();
   }
 

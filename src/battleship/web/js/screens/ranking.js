@@ -37,7 +37,7 @@ function row(session, rank) {
  */
 function ownRow(session) {
   const foot = h("tfoot");
-  session.query("RECORD", "RANK").then((lines) => {
+  session.query("RECORD").then((lines) => {
     const [rank] = ofKind("RANK", lines);
     if (rank.place) show(foot, row(session, rank));
   }, errorText);

@@ -169,7 +169,7 @@ function viewer(review, code, me, start, signal) {
 export function reviewScreen({ session, signal }, code, start) {
   setTitle("Review");
   const screen = h("div", notice("Review", "Going over the game…"));
-  session.longQuery(`REVIEW ${code}`, signal).then(
+  session.query(`REVIEW ${code}`, signal).then(
     (answer) => {
       if (signal.aborted) return;
       const review = new Review(answer);

@@ -33,10 +33,7 @@ const TIE_BREAKS = {
 /** @type {(session: Session, code: string, what: "standings" | "pairings") => HTMLElement} */
 function downloadButton(session, code, what) {
   async function download() {
-    const answer = await session.command(
-      `EXPORT ${code} ${what === "pairings" ? what : ""}`,
-      "END",
-    );
+    const answer = await session.command(`EXPORT ${code} ${what === "pairings" ? what : ""}`);
     // Without the byte order mark, Excel would misread names with accents.
     const lines = ["\ufeff", ...ofKind("ROW", answer).map(({ text }) => `${text}\r\n`)];
     const href = URL.createObjectURL(new Blob(lines, { type: "text/csv" }));

@@ -35,14 +35,12 @@ export function entryCard(session, code) {
 
   async function enter() {
     if (!account.isNamed && (await name.take())) setPhraseDue(true);
-    await session.command(`ENTER ${code}`, "ENTERED");
+    await session.command(`ENTER ${code}`);
   }
 
   function withdraw() {
     const why = "You give up any game under way, and are not paired again unless you come back.";
-    askFirst("Withdraw?", why, "Stay", "Withdraw", () =>
-      session.command(`WITHDRAW ${code}`, "WITHDRAWN"),
-    );
+    askFirst("Withdraw?", why, "Stay", "Withdraw", () => session.command(`WITHDRAW ${code}`));
   }
 
   /** @param {boolean} hosts */

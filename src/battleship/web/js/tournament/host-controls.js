@@ -23,7 +23,7 @@ export function hostButtons(session, about) {
   const { code, state, onHold, you, entrants, format, round, rounds } = about;
   if (isOver(about) || !keepsOrder(session, about)) return null;
   /** @param {string} verb */
-  const command = (verb) => () => session.command(`${verb} ${code}`, "TOURNAMENT");
+  const command = (verb) => () => session.command(`${verb} ${code}`);
   const open = state === "open";
   const result = open ? "Nothing has been played." : "Games under way are called off.";
   const end = button(
@@ -54,7 +54,7 @@ export function hostButtons(session, about) {
 
 /** @type {(session: Session, about: Message, standing: Message) => Child} */
 export function removeButton(session, { code }, { player, state }) {
-  const remove = () => session.command(`REMOVE ${code} ${player}`, "TOURNAMENT");
+  const remove = () => session.command(`REMOVE ${code} ${player}`);
   const why = "They lose any game under way, and cannot enter this tournament again.";
   const ask = () => askFirst(`Remove ${player}?`, why, "Keep", "Remove", remove);
   return state !== "removed" && iconButton("cross", `Remove ${player}`, ask, ".quiet");
@@ -65,7 +65,7 @@ export function correctButton(session, { code }, { round, first, second, state }
   function ask() {
     /** @param {string} result */
     const give = (result) => async () => {
-      await session.command(`RESULT ${code} ${round} ${result}`, "TOURNAMENT");
+      await session.command(`RESULT ${code} ${round} ${result}`);
       dialog.close();
     };
     const dialog = openDialog(
