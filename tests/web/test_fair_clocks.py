@@ -384,7 +384,7 @@ async def test_a_round_finds_an_entrant_wherever_they_are(server, browse, where)
     await describe(cy, code, "START")
 
     if where == "queue":
-        await expect(tab.toast).to_contain_text("so you have left the queue.")
+        await expect(tab.toast).to_contain_text("You have stopped waiting for a quick match.")
     elif where == "slow game":
         await expect(tab.notice).to_contain_text("has begun. You forfeit it in 10 min.")
         await tab.button("Go there").click()

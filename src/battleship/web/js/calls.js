@@ -38,7 +38,7 @@ export function callToGames(session) {
       setTimeout(check, GRACE + 50);
       playSound("begin");
       if (how === "tournament" && account.games.some(isQueued)) {
-        toast("Your tournament game has begun, so you have left the queue.");
+        toast("Your tournament game has begun. You have stopped waiting for a quick match.");
       }
     }
     if (isBusy(begun) || (document.hidden && account.held !== "here")) return;

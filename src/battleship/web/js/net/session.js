@@ -65,7 +65,7 @@ export class Session extends Client {
   stopWatching() {
     return this.#enqueue(async () => {
       if (this.game?.me) return;
-      if (this.#at) await this.send("CANCEL");
+      if (this.#at) await this.send("CANCEL").catch(onRefusal(["no-game"]));
       this.game = null;
     });
   }
@@ -193,8 +193,9 @@ export class Session extends Client {
   async #enter(command) {
     const queued = this.account.games.find(isQueued);
     if (queued && this.#at === queued.code && !command.endsWith(queued.code)) {
-      await this.send("CANCEL");
-      this.emit("notice", "You have stopped waiting for a quick match.");
+      const tell = () => this.emit("notice", "You have stopped waiting for a quick match.");
+      // A tournament's round may have taken them out of the queue a moment ago.
+      await this.send("CANCEL").then(tell, onRefusal(["no-game"]));
     }
     await this.send(command);
     if (!this.#at) throw new Refusal("not-found", "that game has been called off");
