@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from battleship.arena import check
 from battleship.arena.bots.specs import Waits
+from battleship.arena.contests import cases
 from battleship.arena.play import pool
 from tests.arena.forked import ForkedWorker
 from tests.arena.running import Misfits, Piped
@@ -53,4 +53,4 @@ def waits(monkeypatch):
 @pytest.fixture
 def no_pause(monkeypatch):
     """The opponent in `check` does not stop to think. Only a bot that cannot wait would notice."""
-    monkeypatch.setattr(check, "_SECONDS_TO_THINK", 0)
+    monkeypatch.setattr(cases, "_SECONDS_TO_THINK", 0)

@@ -42,6 +42,9 @@ for request in map(str.strip, sys.stdin):
             hoard = b"x" * (150 << 20)
         if "greedy" in quirks or game == int(quirks.get("hang-in", 0)) or "hang" in quirks:
             time.sleep(150)
+        time.sleep(float(quirks.get("thinks", 0)))
+        if request.count("0") == 100 - int(quirks.get("quits-after", -1)):
+            break
         if "debug" in quirks:
             print("thinking hard")
         answer(next(index for index in PLAN if request[index] == "0"))

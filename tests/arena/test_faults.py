@@ -101,8 +101,8 @@ def test_the_report_explains_one_fault_of_a_kind_and_keeps_text_as_text(misfit):
     assert "Game 1: misfit.py was refused" in done.stderr
 
 
-def test_forfeited_fleets_are_left_out_of_the_mean(misfit):
+def test_a_forfeit_counts_as_a_whole_board(misfit):
     [bot] = arena(misfit("crash", "once"), games=3)["bots"]
     assert (bot["games"], bot["wins"], bot["forfeits"]) == (3, 2, 1)
-    assert sum(bot["histogram"].values()) == 2
-    assert bot["mean_shots"] >= 17
+    assert (sum(bot["histogram"].values()), bot["histogram"]["100"]) == (3, 1)
+    assert bot["mean_shots"] == pytest.approx(sum(map(int, bot["histogram"])) / 3)

@@ -13,8 +13,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from battleship.arena.bots.arguments import parse_bots
-from battleship.arena.bots.folders import temporary_copies
+from battleship.arena.bots.arguments import parse_bots, ready_bots
 from battleship.arena.league.out import Out
 from battleship.arena.league.settings import Settings
 from battleship.arena.league.starting import setup_for
@@ -59,7 +58,7 @@ def overhead(scratch):
     print("The arena's own CPU for a game, under a league's limits")
     starter = new_bot("python", scratch / "starter")
     setup = setup_for(Settings(), scratch, Out(scratch))
-    with temporary_copies(parse_bots([str(starter)] * 2)) as piped:
+    with ready_bots([str(starter)] * 2) as piped:
         pairs = {"two stdio bots": piped}
         pairs |= {f"two of {level}": parse_bots([level] * 2) for level in QUICK_LEVELS}
         rounds = [
@@ -94,7 +93,7 @@ def whole_class(scratch):
         program.write_text(program.read_text().replace(SHOT, shot))
     (new_bot("c", folder / "does-not-build") / "bot.c").write_text("int main() { return }")
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    seconds, _ = run_league(folder)
+    seconds, _ = run_league(folder, "--fleets", 0)
     cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     with (scratch / "class-results/standings.csv").open(encoding="utf-8-sig") as file:
         withdrawn = [row["name"] for row in csv.DictReader(file) if row["withdrawn"]]
@@ -108,7 +107,9 @@ def memory(scratch):
     for name in "ab":
         new_bot("c", scratch / "pair" / name)
     for games in (1_000, 10_000):
-        _, megabytes = run_league(scratch / "pair", "--games", games, "--out", scratch / str(games))
+        _, megabytes = run_league(
+            scratch / "pair", "--fleets", 0, "--games", games, "--out", scratch / str(games)
+        )
         print(f"  {games:6,} games: {megabytes:.0f} MiB")
 
 

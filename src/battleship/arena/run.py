@@ -20,15 +20,16 @@ from battleship.core.text import printable
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """Those that `arena` and `check` share."""
+    """Those that `arena`, `check` and `score` share."""
 
     rules: Rules
     clock: float | None
     db: Path | None
     logs: Path | None
+    budget: float | None = None
 
     def setup(self, bots: Sequence[Bot]) -> Setup:
-        limits = Limits(output=logs.BYTES_A_GAME if self.logs else 0)
+        limits = Limits(output=logs.BYTES_A_GAME if self.logs else 0, seconds=self.budget)
         manual = tuple(bot for bot in bots if isinstance(bot, Manual))
         return Setup(self.rules, self.clock, limits, manual=manual)
 

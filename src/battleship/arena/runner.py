@@ -22,7 +22,7 @@ class Runner:
     def __init__(
         self,
         contest: Contest,
-        saver: GameSaver,
+        saver: GameSaver | None,
         progress: ProgressBar,
         on_finish: Callable[[GameResult], None] = lambda game: None,
     ) -> None:
@@ -55,9 +55,9 @@ class Runner:
         else:
             self._count(game)
         for seat in game.seats:
-            failures = contest.failures[seat.name]
-            failures.count(seat.forfeit.kind if seat.forfeit else None, answered=seat.answered)
-            if seat.forfeit and (reason := failures.reason_to_give_up()):
+            kind = seat.forfeit.kind if seat.forfeit else None
+            contest.failures[seat.name].count(kind, answered=seat.answered)
+            if kind and (reason := contest.reason_to_give_up(seat.name)):
                 contest.give_up(seat, game, reason)
                 self._progress.set_steps_left(contest.games_left())
         while self._due in self._early:
@@ -66,15 +66,17 @@ class Runner:
             if contest.is_settled():
                 self._early.clear()
                 raise _Enough
-        if contest.must_save:
+        if self._saver and contest.must_save:
             await asyncio.shield(self._saver.write())
 
     def _count(self, game: GameResult) -> None:
         self._contest.count(game)
-        if game.ending:
+        if self._saver and game.ending:
             self._saver.add(game.ending, partial(self._contest.saved, game))
 
     async def _keep_saving(self, finished: asyncio.Event) -> None:
+        if not self._saver:
+            return
         while not finished.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(finished.wait(), _SECONDS_BETWEEN_SAVES)

@@ -23,6 +23,7 @@ _COMMANDS = (
     "display",
     "arena",
     "check",
+    "score",
     "league",
     "new-bot",
     "admin",

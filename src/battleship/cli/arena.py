@@ -7,8 +7,7 @@ from pathlib import Path
 
 import click
 
-from battleship.arena.bots.arguments import parse_bots
-from battleship.arena.bots.folders import temporary_copies
+from battleship.arena.bots.arguments import ready_bots
 from battleship.arena.contests.contest import ArenaContest, NeverAnswered
 from battleship.arena.contests.practice import Practice
 from battleship.arena.contests.round_robin import RoundRobin
@@ -19,6 +18,7 @@ from battleship.cli.shared.bots import (
     clock_option,
     db_option,
     jobs_option,
+    json_option,
     logs_option,
     rules_option,
 )
@@ -49,7 +49,7 @@ _GAMES, _MOST_SEQUENTIAL_GAMES = 100, 10_000
 @logs_option
 @click.option("--save", is_flag=True, help="Save every game, not only those with a fault.")
 @db_option
-@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@json_option
 def command(
     given: tuple[str, ...],
     games: int | None,
@@ -73,7 +73,7 @@ def command(
       "python3 bot.py {port}"      a command, run without a shell, that finds the raw
                                    protocol on that port (also in BATTLESHIP_PORT)
       "stdio:python3 bot.py"       a command that speaks it on standard input and output
-      path/to/folder               a bot as `battleship league` takes it
+      path/to/folder               a bot as `battleship league` takes it, or a zip of one
       listen:4000                  a bot that you start by hand or in a debugger
       NAME=BOT                     any of these, under a name of your choice
     """
@@ -82,7 +82,7 @@ def command(
 
     games = games or (_MOST_SEQUENTIAL_GAMES if sequential else _GAMES)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    with temporary_copies(parse_bots(given)) as bots:
+    with ready_bots(given) as bots:
         contest: ArenaContest
         if len(bots) == 1:
             contest = Practice(bots[0], games, rules)

@@ -2,22 +2,23 @@
 
 import asyncio
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
-from battleship.arena.bots.arguments import parse_bots
-from battleship.arena.bots.folders import temporary_copies
+from battleship.arena.bots.arguments import ready_bots
 from battleship.arena.check import Check
 from battleship.arena.run import Options
 from battleship.cli.shared.bots import (
     INTERRUPTED,
     clock_option,
     db_option,
+    json_option,
     logs_option,
     rules_option,
 )
-from battleship.cli.shared.output import say
+from battleship.cli.shared.output import print_json, say
 from battleship.core.rules import Rules
 from battleship.core.text import printable
 
@@ -28,8 +29,9 @@ from battleship.core.text import printable
 @rules_option("classic")
 @logs_option
 @db_option
+@json_option
 def command(
-    bot: str, clock: float | None, rules: Rules, logs: Path | None, db: Path | None
+    bot: str, clock: float | None, rules: Rules, logs: Path | None, db: Path | None, as_json: bool
 ) -> None:
     """Try a bot on the corner cases of the raw protocol.
 
@@ -41,7 +43,9 @@ def command(
         whole = printable(" ".join([bot, *more]))
         raise click.UsageError(f'give one bot, with its whole command in quotes: "{whole}"')
 
-    with temporary_copies(parse_bots([bot])) as [ready]:
-        check = Check(ready, Options(rules, clock, db, logs), say)
-        asyncio.run(check.run())
-    sys.exit(INTERRUPTED if check.interrupted else int(not check.passed))
+    with ready_bots([bot]) as [ready]:
+        check = Check(ready, Options(rules, clock, db, logs), partial(say, err=as_json))
+        results = asyncio.run(check.run())
+    if as_json:
+        print_json(results)
+    sys.exit(INTERRUPTED if results["interrupted"] else int(not results["passed"]))

@@ -4,22 +4,34 @@ import asyncio
 import os
 import shutil
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
 from battleship.ai import LEVELS
+from battleship.arena.bots.archives import archive_stem
 from battleship.arena.bots.arguments import split_command
-from battleship.arena.league.out import Out
-from battleship.arena.league.report.tables import describe_settings, standings_text
-from battleship.arena.league.run import run_league
+from battleship.arena.contests.scoring import MOST_FLEETS, USUAL_FLEETS
+from battleship.arena.league.libraries import Requirements
+from battleship.arena.league.out import Out, read_given
+from battleship.arena.league.report import tables
+from battleship.arena.league.run import Outcome, run_league
 from battleship.arena.league.settings import USUAL_GAMES, USUAL_MEGABYTES
-from battleship.cli.shared.bots import INTERRUPTED, clock_option, jobs_option, rules_option
+from battleship.cli.shared.bots import (
+    INTERRUPTED,
+    budget_option,
+    clock_option,
+    ends_options,
+    jobs_option,
+    rules_option,
+)
 from battleship.cli.shared.output import say
 from battleship.core.text import counted, printable, quote
 
 _NO_LEVELS = "none"
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _levels(
@@ -39,12 +51,37 @@ def _wrap(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple
 
 
 @click.command("league")
-@click.argument(
-    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
+@click.argument("download", metavar="DIR", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--grades",
+    type=_FILE,
+    metavar="FILE",
+    help="Moodle's grading worksheet or Canvas's gradebook, to be filled in as OUT/grades.csv.",
+)
+@click.option(
+    "--assignment", metavar="TITLE", help="The column to fill in, if Canvas's sheet has several."
+)
+@click.option(
+    "--requirements",
+    type=_FILE,
+    metavar="FILE",
+    help="Python libraries for the whole class, as pip lists them.",
+)
+@click.option(
+    "--fleets",
+    type=click.IntRange(0, MOST_FLEETS),
+    metavar="N",
+    help=f"Secret fleets for each entry's mark, or 0 for no marks. Default: {USUAL_FLEETS}.",
+)
+@ends_options
+@click.option(
+    "--names/--no-names",
+    default=None,
+    help="Whether a student's page names their classmates. Default: it does not.",
 )
 @click.option(
     "--games",
-    type=click.IntRange(1, 10_000),
+    type=click.IntRange(0, 10_000),
     metavar="N",
     help=f"Games for each pair. Default: {USUAL_GAMES}.",
 )
@@ -60,10 +97,11 @@ def _wrap(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple
     "--seed",
     type=int,
     metavar="S",
-    help="Fixes who fires first, and the levels' fleets and moves. Default: a secret one.",
+    help="Fixes the fleets, who fires first, and the levels' moves. Default: a secret one.",
 )
 @jobs_option
 @clock_option
+@budget_option
 @rules_option(None)
 @click.option(
     "--memory",
@@ -96,11 +134,18 @@ def _wrap(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple
     help="The folder for the results. Default: DIR-results, beside DIR.",
 )
 def command(
-    folder: Path, out: Path | None, again: tuple[str, ...], jobs: int | None, **settings: Any
+    download: Path,
+    grades: Path | None,
+    requirements: Path | None,
+    out: Path | None,
+    again: tuple[str, ...],
+    jobs: int | None,
+    **settings: Any,
 ) -> None:
-    """Play a folder of bots against each other, and write standings.
+    """Mark a class's bots, and play them against each other.
 
-    Each sub-folder of DIR is an entry: a lone Python, JavaScript, Java, C or C++ program, or any
+    DIR is a folder or a zip, as Moodle, Canvas or GitHub Classroom hands it over, or with a folder
+    or a zip for each entry. An entry is a Python, JavaScript, Java, C, C++ or Rust program, or any
     other with a bot.toml. `battleship new-bot` writes one to start from.
 
     Results and options are kept in OUT. Run it again to play only what is missing: after Ctrl-C,
@@ -111,14 +156,34 @@ def command(
     """
     if settings["trust"] and settings["wrap"]:
         raise click.UsageError("give --trust or --wrap, not both")
-    named = folder if folder.name not in ("", "..") else folder.resolve()
-    place = Out(out or named.parent / f"{named.name}-results")
-    outcome = asyncio.run(run_league(folder, place, settings, again, jobs))
-    lines = [f"League: {describe_settings(outcome.settings)}", ""]
-    lines += [*standings_text(outcome.standings), ""]
-    if unplayed := outcome.standings.unplayed:
-        lines.append(f"Stopped with {counted(unplayed, 'game')} to go. Run it again to play on.")
-    lines.append(f"Open {place.index} for the report, or {place.standings} in a spreadsheet.")
-    say("\n".join(map(printable, lines)))
+    named = download if download.name not in ("", "..") else download.resolve()
+    title = (named.is_file() and archive_stem(named.name)) or named.name
+    place = Out(out or named.parent / f"{title}-results")
+    if grades:
+        settings["sheet"] = read_given(grades) or "\n"
+    libraries = Requirements.read(requirements) if requirements else None
+    outcome = asyncio.run(run_league(download, place, settings, libraries, again, jobs))
+    parts = ("\n".join(map(printable, lines)) for lines in _summary(outcome, place))
+    say("\n\n".join(filter(None, parts)))
     if outcome.interrupted:
         sys.exit(INTERRUPTED)
+
+
+def _summary(outcome: Outcome, out: Out) -> Iterator[Iterable[str]]:
+    settings, marks = outcome.settings, outcome.marks
+    yield [f"League: {tables.describe_settings(settings)}"]
+    if settings.games:
+        yield tables.standings_text(outcome.standings)
+    if settings.fleets:
+        yield [f"Marks, from {counted(settings.fleets, 'secret fleet')}"]
+        yield tables.marks_text(marks)
+    yield tables.remarks(marks)
+    if unplayed := outcome.standings.unplayed:
+        yield [f"Stopped with {counted(unplayed, 'game')} to go. Run it again to play on."]
+    elif settings.fleets and not all(each.mark for each in marks):
+        yield ["Stopped before everybody had a mark. Run it again to play on."]
+    sheet = out.grades if settings.sheet else out.marks
+    yield [
+        f"Open {out.index} for the report.",
+        f"The marks are in {sheet}, and the students' pages in {out.feedback}.",
+    ]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from battleship.arena.bots.folders import is_litter, read_folder
+from battleship.arena.bots.folders import read_folder
+from battleship.arena.bots.litter import is_litter
 from battleship.cli.shared.output import say
 from battleship.core.errors import BattleshipError, Malformed
 from battleship.core.text import printable

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from battleship.arena.contests import cases
 from tests.arena.running import battleship, need
 from tests.harness.postgres import lacking
 
@@ -34,12 +35,16 @@ class Classroom:
         """Unconfined, since `piped.py` keeps its counts outside its folder."""
         return self.play_confined("--trust", *options, **how)
 
-    def play_confined(self, *options, jobs=1, status=0):
-        return battleship("league", self.folder, "--jobs", jobs, *options, status=status)
+    def play_confined(self, *options, jobs=1, fleets=0, status=0):
+        marks = ("--fleets", fleets) if fleets is not None else ()
+        return battleship("league", self.folder, "--jobs", jobs, *marks, *options, status=status)
 
     def table(self, name="standings.csv"):
         with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
+
+    def marks(self):
+        return {row["name"]: row for row in self.table("marks.csv")}
 
     def standings(self):
         columns = "place", "name", "games", "wins", "forfeits"
@@ -59,6 +64,14 @@ def bubblewrap():
     trial = "bwrap --unshare-all --unshare-user --disable-userns --ro-bind / / --proc /proc true"
     if subprocess.run(trial.split(), capture_output=True).returncode:
         lacking("bubblewrap 0.8, and leave to make user namespaces")
+
+
+@pytest.fixture
+def quick_checks(no_pause, waits, monkeypatch):
+    """For tests of marks, whose bots are sound at the edges and after GameOver."""
+    waits(glance=0.01)
+    on_the_edges = cases._on_the_edges
+    monkeypatch.setattr(cases, "_on_the_edges", lambda rules: on_the_edges(rules)[:1])
 
 
 @pytest.fixture

@@ -201,7 +201,7 @@ def test_an_entry_that_failed_confined_plays_again_when_trusted(classroom, bubbl
     classroom.write("ada", {"bot.py": "import battleship.ai\n" + BARE_BOT})
     classroom.play_confined("--games", 3, "--level", "random")
     assert "No module named &#39;battleship.ai" in classroom.page("ada")
-    assert classroom.standings()[1] == "2 ada 3 0 3"
+    assert classroom.standings()[1] == "2 ada 0 0 2"
     classroom.play()
     assert [row["forfeits"] for row in classroom.table()] == ["0", "0"]
 

@@ -91,7 +91,7 @@ def test_a_league_that_is_stopped_goes_on_from_there(classroom, piped, how):
     classroom.hand_in_three()
     classroom.hand_in("ada", "hang-in=2")
     words = "league", classroom.folder, "--games", 2, "--clock", 100, "--jobs", 1, "--trust"
-    with started(*words) as league:
+    with started(*words, "--fleets", 0) as league:
         asyncio.run(eventually(lambda: piped.games("ada") == 2 and piped.games() == 8))
         assert "another league is running" in classroom.play(status=1).stderr
         league.send_signal(how)

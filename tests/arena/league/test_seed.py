@@ -1,5 +1,6 @@
 """Nothing that a student is given tells the fleets that a level will place."""
 
+import hashlib
 import json
 import shutil
 import sqlite3
@@ -79,14 +80,35 @@ def released(classroom, tmp_path):
 
 
 def test_a_released_league_opens_whole(released):
-    tables = released.table(), released.table("cross-table.csv")
-    assert "no games left" in released.play_confined("--seed", 4242).stderr
-    assert (released.table(), released.table("cross-table.csv")) == tables
+    ratings = [(row["name"], row["rating"], row["withdrawn"]) for row in released.table()]
+    assert "no games left" in released.play_confined("--seed", 4242, fleets=None).stderr
+    assert [(row["name"], row["rating"], row["withdrawn"]) for row in released.table()] == ratings
+    assert released.standings() == ["1 easy 6 6 0", "2 ada 6 2 0", "3 bob 6 1 0", "4 typo 0 0 0"]
     assert len(codes := released.saved_games()) == 9
     assert battleship("replay", min(codes), "--db", released.out / "games.db").stdout
     assert "ada is here" in released.page("ada")
     assert "missing brace" in released.page("typo")
     assert "seed" not in released.page("ada")
+
+
+def test_a_released_league_gets_marks_on_request_from_fleets_that_its_seed_hides(
+    released, quick_checks
+):
+    released.play(fleets=5)
+    scored = {name: float(row["mean_shots"]) for name, row in released.marks().items()}
+    assert scored["ada"] == scored["bob"] < scored["typo"] == 100
+    assert (len(released.saved_games()), len(stored(released)["fleets_salt"])) == (9, 32)
+
+
+def test_a_released_entry_has_not_changed_because_more_is_now_litter(released):
+    (released.folder / "ada/.mypy_cache").mkdir()
+    digest = hashlib.sha256(b".mypy_cache\0")
+    for name in "bot.sh", "bot.toml":
+        digest.update(f"{name}\0".encode())
+        digest.update(hashlib.sha256((released.folder / "ada" / name).read_bytes()).digest())
+    query(released, "UPDATE entries SET version = ? WHERE key = 'ada'", digest.hexdigest())
+    for _ in range(2):
+        assert "no games left" in released.play_confined().stderr
 
 
 def test_a_released_league_plays_on_confined_and_its_pairs_still_take_turns(released, bubblewrap):
@@ -96,7 +118,7 @@ def test_a_released_league_plays_on_confined_and_its_pairs_still_take_turns(rele
     # The two are the same program, so whoever fires first wins.
     wins = "SELECT won FROM seats WHERE entry = 'ada' AND opponent = 'bob' ORDER BY number"
     assert query(released, wins) == [1, 0, 1, 0]
-    assert [row["forfeits"] for row in released.table()] == ["0", "0", "0", "12"]
+    assert [row["forfeits"] for row in released.table()] == ["0", "0", "0", "0"]
 
 
 def test_a_published_seed_no_longer_gives_the_fleets(released, tmp_path):

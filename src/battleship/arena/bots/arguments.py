@@ -4,13 +4,16 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 
 from battleship.ai import LEVELS
-from battleship.arena.bots.folders import read_folder
+from battleship.arena.bots.archives import Unpacker, archive_stem
+from battleship.arena.bots.folders import opened, read_folder, working_copy
 from battleship.arena.bots.specs import (
     DUMMY,
     LISTEN,
@@ -29,13 +32,29 @@ from battleship.protocol.names import check_name, name_key
 _NAMED = re.compile(r"\s*([^\s=/\\:]+)=(.*)", re.DOTALL)
 
 
-def parse_bots(texts: Sequence[str]) -> list[Bot]:
-    """Each gets a name of its own, even if it is given twice."""
+@contextmanager
+def ready_bots(texts: Sequence[str]) -> Iterator[list[Bot]]:
+    """One that comes as a folder or an archive runs in a copy, which lasts until the end."""
+    with TemporaryDirectory(prefix="battleship-", ignore_cleanup_errors=True) as scratch:
+        try:
+            bots = [
+                working_copy(bot, Path(scratch, bot.name))
+                if isinstance(bot, Command) and bot.source
+                else bot
+                for bot in parse_bots(texts, Path(scratch))
+            ]
+        except OSError as error:
+            raise Malformed(printable(f"cannot copy {error.filename}: {error.strerror}")) from None
+        yield bots
+
+
+def parse_bots(texts: Sequence[str], scratch: Path | None = None) -> list[Bot]:
+    """Each gets a name of its own, even if it is given twice. Archives are opened in `scratch`."""
     given = [_split_off_name(text) for text in texts]
     chosen = {name_key(name) for name, _ in given if name}
     bots: list[Bot] = []
     for name, text in given:
-        bot = _parse(text)
+        bot = _parse(text, scratch)
         if isinstance(bot, Manual) and str(bot) in map(str, bots):
             raise Malformed(f"{bot} is given twice: each bot needs a port of its own")
         own_level = {bot.level} if isinstance(bot, BuiltIn) else set()
@@ -51,7 +70,7 @@ def _split_off_name(text: str) -> tuple[str | None, str]:
     return (check_name(named[1]), named[2]) if named else (None, text)
 
 
-def _parse(text: str) -> Bot:
+def _parse(text: str, scratch: Path | None) -> Bot:
     plain = text.strip().lower()
     if plain in LEVELS:
         return BuiltIn(plain, plain)
@@ -61,14 +80,22 @@ def _parse(text: str) -> Bot:
             raise Malformed(f"{quote(text)} needs a port from 1 to 65535, like {LISTEN}4000")
         return Manual(f"port-{port}", port)
     if plain.startswith(STDIO):
-        return replace(_program(text.strip()[len(STDIO) :]), stdio=True)
-    return _program(text)
+        return replace(_program(text.strip()[len(STDIO) :], scratch), stdio=True)
+    return _program(text, scratch)
 
 
-def _program(text: str) -> Command:
-    if os.path.isdir(folder := _with_home(text)):  # noqa: PTH112 (see `_is_file`)
+def _program(text: str, scratch: Path | None) -> Command:
+    path = _with_home(text)
+    stem = archive_stem(Path(path).name) if _is_file(path) else None
+    if stem or os.path.isdir(path):  # noqa: PTH112 (see `_is_file`)
+        folder, name = Path(path), stem or Path(os.path.abspath(path)).name  # noqa: PTH100
         try:
-            bot = read_folder(Path(folder))
+            if scratch:
+                room = Path(mkdtemp(prefix=".", dir=scratch))
+                if stem:
+                    Unpacker().unpack(folder, folder := room / "unpacked")
+                folder = opened(folder, room / "opened")
+            bot = read_folder(folder, name)
         except Malformed as error:
             raise Malformed(f"{printable(text)}: {error}") from None
         return replace(bot, name=name_from(bot.name))

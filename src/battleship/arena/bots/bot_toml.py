@@ -17,6 +17,11 @@ FILE_NAMES = ("bot.toml", "bot.toml.txt")
 _KEYS = ("name", "build", "run", "talks")
 _MOST_BYTES = 64 << 10
 _LONGEST_NAME = 60
+# An author's own environment does not come along, and only Windows has `py`.
+_ACTIVATION = re.compile(r"^(source |\. )?\S*(bin|Scripts)/activate\S*\s*(&&|;)\s*")
+_OWN_PYTHON = re.compile(
+    r"^((\./)?\.?v?env/(bin|Scripts)/python[\d.]*(exe)?|py( -3)?|python\.exe) "
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +29,8 @@ class BotToml:
     name: str = ""
     build: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
-    stdio: bool = False
+    stdio: bool | None = None
+    """None if it does not say."""
 
 
 def read_bot_toml(path: Path) -> BotToml:
@@ -32,13 +38,13 @@ def read_bot_toml(path: Path) -> BotToml:
     if path.stat().st_size > _MOST_BYTES:
         raise Malformed(f"bot.toml is larger than {_MOST_BYTES >> 10} KB")
     values = {key.lower(): _as_text(key, value) for key, value in _parse(path.read_bytes()).items()}
-    name, talks = " ".join(values.get("name", "").split()), values.get("talks", "socket")
+    name, talks = " ".join(values.get("name", "").split()), values.get("talks")
     if len(name) > _LONGEST_NAME:
         raise Malformed(f"the name in bot.toml is longer than {_LONGEST_NAME} characters")
-    if talks.lower() not in ("socket", "stdio"):
+    if talks is not None and talks.lower() not in ("socket", "stdio"):
         raise Malformed(f'talks in bot.toml must be "socket" or "stdio", not {quote(talks)}')
     build, run = (_in_a_shell(values.get(key, "")) for key in ("build", "run"))
-    return BotToml(printable(name), build, run, stdio=talks.lower() == "stdio")
+    return BotToml(printable(name), build, run, talks.lower() == "stdio" if talks else None)
 
 
 def _parse(data: bytes) -> dict[str, object]:
@@ -84,4 +90,6 @@ def _as_text(key: str, value: object) -> str:
 def _in_a_shell(command: str) -> tuple[str, ...]:
     """So that `javac *.java` and `make && strip bot` work as they do when typed."""
     shell = ("cmd", "/c") if os.name == "nt" else ("/bin/sh", "-c")
+    if os.name != "nt":
+        command = _OWN_PYTHON.sub("python3 ", _ACTIVATION.sub("", command))
     return (*shell, command) if command else ()

@@ -2,57 +2,96 @@
 
 import hashlib
 import os
+import secrets
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
 
+from battleship.arena.bots.archives import (
+    MOST_FILES,
+    MOST_MEGABYTES,
+    TOO_LARGE,
+    Unpacker,
+    archive_stem,
+)
 from battleship.arena.bots.bot_toml import FILE_NAMES, BotToml, read_bot_toml
-from battleship.arena.bots.languages import recognise
-from battleship.arena.bots.specs import Bot, Command
-from battleship.core.boardfile.spelling import NotText, decode
+from battleship.arena.bots.languages import imports_its_package, recognise
+from battleship.arena.bots.litter import is_litter
+from battleship.arena.bots.repairs import repair
+from battleship.arena.bots.sources import is_source, talks_on_stdio, text_of, without_tests
+from battleship.arena.bots.specs import Command
 from battleship.core.errors import Malformed
 from battleship.core.text import printable
 
-MOST_FILES, MOST_MEGABYTES = 20_000, 500
-# What editors and operating systems leave behind. It is not copied, and is no resubmission.
-_LITTER = {".git", ".idea", ".vscode", "__pycache__", "__MACOSX"}
-_LITTER |= {".DS_Store", "Thumbs.db", "desktop.ini"}
-_LIBRARIES = {"node_modules", "venv"}
+MOST_NESTED_ARCHIVES = 3
+_LIBRARIES = {"node_modules", "venv", "vendor"}
+_PROJECT_FILES = {"makefile", "cargo.toml", "package.json", "pom.xml", "build.gradle"}
 
 
-def is_litter(name: str) -> bool:
-    return name in _LITTER or name.startswith("._")
-
-
-def read_folder(folder: Path) -> Command:
-    """The bot, with its name as its author wrote it. Raises `Malformed`."""
+def read_folder(folder: Path, name: str = "") -> Command:
+    """The bot, under the name in its `bot.toml`, or `name`, or the folder's. Raises `Malformed`."""
     with _reading():
         root = _root_of(folder)
-        own = [path for path in _contents(root) if _is_own_work(path)]
-        strays = {path for path in own if _leads_out(root, path)}
-        files = [path for path in own if path not in strays and (root / path).is_file()]
+        files = _own_files(root)
         found = [path for path in files if str(path).lower() in FILE_NAMES]
         settings = read_bot_toml(root / found[0]) if found else BotToml()
-        build, run = settings.build, settings.run
+        build, run, stdio = settings.build, settings.run, settings.stdio
+        code = without_tests(root, files)
         if not run:
-            with _mentioning(strays):
-                usual_build, run = recognise(root, [path for path in files if path not in found])
+            with _mentioning([path for path in _contents(root) if _leads_out(root, path)]):
+                language, program = recognise(root, [path for path in files if path not in found])
+            usual_build, run = language.commands(program)
             if build and usual_build:
                 raise Malformed("bot.toml has build, so it needs run too")
-            build, run = build or usual_build, run if settings.stdio else (*run, "{port}")
-    name = settings.name or printable(Path(os.path.abspath(folder)).name)  # noqa: PTH100 (no links)
-    return Command(name, run, settings.stdio, build, source=root)
+            build, code = build or usual_build, [program.main, *program.helpers]
+        if stdio is None:
+            stdio = talks_on_stdio([*settings.run, *(text_of(root / path) for path in code)])
+    run = run if stdio or settings.run else (*run, "{port}")
+    name = settings.name or name or printable(Path(os.path.abspath(folder)).name)  # noqa: PTH100
+    return Command(name, run, stdio, build, source=root)
 
 
-def fingerprint(folder: Path) -> str:
+def sources_of(bot: Command) -> list[Path]:
+    assert bot.source is not None
+    return [bot.source / path for path in without_tests(bot.source, _own_files(bot.source))]
+
+
+def opened(folder: Path, scratch: Path) -> Path:
+    """The folder, or if its program is packed, a copy at `scratch` with the archives opened.
+
+    An archive beside a program is that program's data. Raises `Malformed`, or `OSError` for the
+    disk.
+    """
+    unpacker, done = Unpacker(), set[Path]()
+    for depth in count():
+        with _reading():
+            files = _own_files(folder)
+        packed = {path: archive_stem(path.name) for path in files if path not in done}
+        stems = {path: stem for path, stem in packed.items() if stem is not None}
+        if any(map(is_source, files)) or not stems:
+            break
+        if depth == MOST_NESTED_ARCHIVES:
+            raise Malformed(f"it has archives inside archives, more than {depth} deep")
+        if not depth:
+            copy_folder(folder, folder := scratch)
+        for path, stem in stems.items():
+            own_folder = f"{stem}.unpacked" if len(stems) > 1 else ""
+            aside = (folder / path).rename(folder / f".{depth}-{path.name[-100:]}")
+            unpacker.unpack(aside, folder / path.parent / own_folder, path.name)
+            if not (folder / path).exists():  # it may have held another of its own name
+                aside.rename(folder / path)
+                done.add(path)
+    return folder
+
+
+def fingerprint(folder: Path, leave_out: Callable[[str], object] = is_litter) -> str:
     """Changes when a file's name or contents do, but not its date. Raises `Malformed`."""
     digest = hashlib.sha256()
     with _reading():
-        for relative in _contents(folder):
+        for relative in _contents(folder, leave_out):
             digest.update(os.fsencode(relative.as_posix()) + b"\0")
             if (path := folder / relative).is_symlink():
                 digest.update(os.fsencode(path.readlink()) + b"\0")
@@ -79,14 +118,14 @@ def copy_folder(source: Path, copy: Path) -> None:
         elif original.is_file():
             shutil.copyfile(original, target)
             target.chmod(0o755)  # a zip file or an upload forgets which were programs
-            if target.suffix == ".java":
-                _save_as_utf8(target)
 
 
-def _save_as_utf8(source: Path) -> None:
-    """javac refuses a byte order mark, and a Windows accent even in a comment."""
-    with suppress(NotText):  # the build log will say where
-        source.write_text(decode(source.read_bytes()), "utf-8")
+def working_copy(bot: Command, folder: Path) -> Command:
+    """The same bot, ready to be built in `folder`. Raises `Malformed`, or `OSError`."""
+    assert bot.source is not None
+    copy_folder(bot.source, folder)
+    repair(folder, _own_files(folder))
+    return replace(bot, folder=folder)
 
 
 def remove_copy(copy: Path) -> None:
@@ -95,60 +134,87 @@ def remove_copy(copy: Path) -> None:
     `rmtree` fails at the first two, and before Python 3.11.8 `TemporaryDirectory` changes the
     permissions of what a link leads to.
     """
-    trash, names = Path(mkdtemp(dir=copy.parent)), map(str, count())
-    folders: list[Path] = []
-
-    def throw_away(path: Path) -> None:
-        if path.is_symlink() or not path.is_dir():
-            path.unlink()
-        else:
-            path.chmod(0o700)
-            folders.append(path.rename(trash / next(names)))
-
-    throw_away(copy)
+    if copy.is_symlink() or not copy.is_dir():
+        copy.unlink()
+        return
+    copy.chmod(0o700)
+    # Nothing is created, since this is how a full disk gets its room back.
+    trash = copy.rename(copy.with_name(mark := f".{secrets.token_hex(8)}"))
+    folders, names = [trash], (f"{mark}-{number}" for number in count())
     with suppress(OSError):  # such as a file of a --wrap's other user: it is out of the way
         while folders:
             for path in list((folder := folders.pop()).iterdir()):
-                throw_away(path)
-            folder.rmdir()
+                if path.is_symlink() or not path.is_dir():
+                    path.unlink()
+                else:
+                    path.chmod(0o700)
+                    folders.append(path.rename(trash / next(names)))
+            if folder != trash:
+                folder.rmdir()
         trash.rmdir()
 
 
-@contextmanager
-def temporary_copies(bots: Sequence[Bot]) -> Iterator[list[Bot]]:
-    """The same bots, with a `folder` to run in for each that has a `source`."""
-    with TemporaryDirectory(prefix="battleship-", ignore_cleanup_errors=True) as scratch:
-        copies = list(bots)
-        for number, bot in enumerate(bots):
-            if isinstance(bot, Command) and bot.source:
-                with _reading():
-                    copy_folder(bot.source, folder := Path(scratch, bot.name))
-                copies[number] = replace(bot, folder=folder)
-        yield copies
-
-
 def _root_of(folder: Path) -> Path:
-    """Unpacking a zip file often leaves one folder inside another."""
-    while True:
-        match [path for path in folder.iterdir() if not is_litter(path.name)]:
-            case [inner] if inner.is_dir() and not inner.is_symlink():
-                folder = inner
-            case _:
-                return folder
+    """Where its author would start it: a zip file or a report often lies a folder further up."""
+    files = _own_files(folder)
+    settings = [path for path in files if path.name.lower() in FILE_NAMES]
+    for marks in settings, [path for path in files if path.name.lower() in _PROJECT_FILES]:
+        homes = {path.parent for path in marks}
+        outermost = [home for home in homes if homes.isdisjoint(home.parents)]
+        others = [path for path in files if is_source(path) and homes.isdisjoint(path.parents)]
+        if len(outermost) == 1 and not any(path.parent == Path() for path in others):
+            return folder / outermost[0]
+    code = without_tests(folder, files) or files
+    while len({path.parts[0] for path in code}) == 1 and len(code[0].parts) > 1:
+        if not _stands_alone(folder, name := code[0].parts[0], code, files):
+            break
+        folder /= name
+        code, files = (
+            [path.relative_to(name) for path in paths if path.parts[0] == name]
+            for paths in (code, files)
+        )
+    return folder
 
 
-def _contents(root: Path) -> list[Path]:
+def _stands_alone(folder: Path, name: str, code: list[Path], files: list[Path]) -> bool:
+    """Whether the sub-folder that has all the code needs nothing of `folder`."""
+    beside = [path for path in files if path.parts[0] != name]
+    words = {f'"{name}/', f"'{name}/", *(path.name for path in beside)}
+    texts = (text_of(folder / path) for path in code)
+    return not (
+        any(word in text for text in texts for word in words)
+        or any(imports_its_package(folder / path) for path in code if len(path.parts) == 2)
+        or any(path.suffix == ".jar" or "resources" in path.parts for path in beside)
+        or (folder / "node_modules").is_dir()
+    )
+
+
+def _own_files(root: Path) -> list[Path]:
+    """Without what is hidden, other people's libraries, and links that lead out."""
+    contents = _contents(root)
+    foreign = {path.parent for path in contents if path.name in ("pyvenv.cfg", "CACHEDIR.TAG")}
+    return [
+        path
+        for path in contents
+        if not any(part.startswith(".") or part in _LIBRARIES for part in path.parts)
+        and foreign.isdisjoint(path.parents[:-1])
+        and not _leads_out(root, path)
+        and (root / path).is_file()
+    ]
+
+
+def _contents(root: Path, leave_out: Callable[[str], object] = is_litter) -> list[Path]:
     """Relative paths in a fixed order, each folder before what is in it."""
     found: list[Path] = []
     folders, size = [root], 0
     while folders:
         for path in sorted(folders.pop().iterdir()):
-            if is_litter(path.name):
+            if leave_out((relative := path.relative_to(root)).as_posix()):
                 continue
-            found.append(path.relative_to(root))
+            found.append(relative)
             size += path.lstat().st_size
             if len(found) > MOST_FILES or size > MOST_MEGABYTES << 20:
-                raise Malformed(f"it has more than {MOST_FILES:,} files or {MOST_MEGABYTES} MB")
+                raise Malformed(TOO_LARGE)
             if path.is_dir() and not path.is_symlink():
                 folders.append(path)
     return found
@@ -159,7 +225,7 @@ def _leads_out(root: Path, relative: Path) -> bool:
     if not (root / relative).is_symlink():
         return False
     end, root = _real(root / relative), _real(root)
-    return not end.is_relative_to(root) or any(map(is_litter, end.relative_to(root).parts))
+    return not end.is_relative_to(root) or is_litter(end.relative_to(root).as_posix())
 
 
 def _real(path: Path) -> Path:
@@ -175,10 +241,6 @@ def _mentioning(strays: Collection[Path]) -> Iterator[None]:
             raise
         link = printable(min(strays).as_posix())
         raise Malformed(f"{link} is a link that leads out of the folder, and {error}") from None
-
-
-def _is_own_work(path: Path) -> bool:
-    return not any(part.startswith(".") or part in _LIBRARIES for part in path.parts)
 
 
 @contextmanager

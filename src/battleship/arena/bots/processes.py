@@ -49,6 +49,34 @@ def _children(parent: psutil.Process) -> list[psutil.Process]:
     return found
 
 
+def _mark(process: psutil.Process) -> str | None:
+    try:
+        return process.environ().get(_MARK)
+    except psutil.Error:
+        return None
+
+
+def _uses_more(family: Sequence[psutil.Process], most: int) -> bool:
+    """Memory that several share counts once. That is slow to measure, so it is measured last."""
+    sizes = {}
+    for process in family:
+        with suppress(psutil.Error):
+            sizes[process] = process.memory_info().rss
+    if sum(sizes.values()) > most:
+        for process in sizes:
+            with suppress(psutil.AccessDenied):
+                sizes[process] = _share(process)
+    return sum(sizes.values()) > most
+
+
+def _share(process: psutil.Process) -> int:
+    try:
+        memory = process.memory_full_info()
+    except psutil.NoSuchProcess:
+        return 0
+    return getattr(memory, "pss", memory.uss)
+
+
 class ProcessTracker:
     """All of one worker's bot processes. Any other child of the worker is an orphan."""
 
@@ -65,12 +93,18 @@ class ProcessTracker:
 
     def _check_memory(self, megabytes: int) -> None:
         """A limit on address space would stop Java and Node, which reserve more than they use."""
+        self.kill_orphans()  # a helper that has dropped its mark would count for nobody
         for bot in self.running:
-            if bot.memory() > megabytes << 20:
+            if _uses_more(bot.family(), megabytes << 20):
                 bot.out_of_memory = True
                 bot.kill()
         loop = asyncio.get_running_loop()
         loop.call_later(_SECONDS_BETWEEN_MEMORY_CHECKS, self._check_memory, megabytes)
+
+    def adopted(self, bot: "BotProcess") -> list[psutil.Process]:
+        """Its descendants that have outlived their parents."""
+        children = _children(psutil.Process()) if sys.platform == "linux" else []
+        return [child for child in children if child.pid != bot.pid and _mark(child) == bot.mark]
 
     def kill_orphans(self) -> None:
         if sys.platform == "linux":
@@ -84,11 +118,7 @@ class ProcessTracker:
         """Neither a running bot, nor a daemon that one of them has started."""
         if any(child.pid == bot.pid for bot in self.running):
             return False
-        try:
-            mark = child.environ().get(_MARK)
-        except psutil.Error:
-            return True
-        return not any(mark == bot.mark for bot in self.running)
+        return _mark(child) not in {bot.mark for bot in self.running}
 
 
 class _Pipe(asyncio.Protocol):
@@ -119,6 +149,9 @@ class BotProcess:
         # The sandbox itself is not given them, since a bot can read that process's variables too.
         inherited = {} if tracker.limits.confined else os.environ
         environment = {**inherited, **variables, _MARK: self.mark}
+        if libraries := tracker.limits.libraries:
+            paths = str(libraries), environment.get("PYTHONPATH")
+            environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
         self._process = Popen(
             [*(word.replace("{dir}", str(folder)) for word in tracker.limits.wrap), *words],
             cwd=folder,
@@ -163,19 +196,12 @@ class BotProcess:
         if self._stdin and not self._stdin.is_closing():
             self._stdin.abort()
 
-    def memory(self) -> int:
-        """Bytes in use."""
-        total = 0
-        for process in self._family():
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total
-
-    def _family(self) -> list[psutil.Process]:
+    def family(self) -> list[psutil.Process]:
         """It, and then its descendants."""
         family = []
         with suppress(psutil.Error):
             family.append(psutil.Process(self.pid))
+        family += self._tracker.adopted(self)
         for member in family:  # which grows
             with suppress(psutil.Error, OSError):
                 family += _children(member)
@@ -184,7 +210,7 @@ class BotProcess:
     async def interrupt(self, patience: float) -> None:
         """Send Ctrl-C, to which Python and others answer with where they were."""
         if sys.platform != "win32" and not self.status.done():
-            family = self._family()
+            family = self.family()
             # A sandbox that got the signal would take the bot with it before that could answer.
             for process in (self._tracker.limits.wrap and family[1:]) or family:
                 with suppress(psutil.Error):

@@ -95,6 +95,10 @@ class Limits:
     """Megabytes in use, with its descendants."""
     file_size: int | None = None
     """Megabytes in any one file that it writes."""
+    seconds: float | None = None
+    """For all its answers in one game."""
+    libraries: Path | None = None
+    """A folder of Python packages that it may import."""
     wrap: tuple[str, ...] = ()
     """Words that go before its command, such as a sandbox."""
     confined: bool = False

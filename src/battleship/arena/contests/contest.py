@@ -68,6 +68,9 @@ class Contest(ABC):
     def saved(self, game: GameResult, code: str) -> None:
         self.codes[game.number] = code
 
+    def reason_to_give_up(self, name: str) -> str | None:
+        return self.failures[name].reason_to_give_up()
+
     def give_up(self, seat: SeatResult, game: GameResult, reason: str) -> None:
         """That bot keeps failing. Its author still wants the figures, unless there can be none."""
         if not self.failures[seat.name].answered:

@@ -1,87 +1,95 @@
-"""Who is in a league: each sub-folder, and any built-in levels."""
+"""Who is in a league: each submission, and any built-in levels."""
 
-import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from battleship.arena.bots.folders import fingerprint, is_litter, read_folder
+from battleship.arena.bots.folders import fingerprint, opened, read_folder, remove_copy, sources_of
+from battleship.arena.bots.sources import signature
 from battleship.arena.bots.specs import BuiltIn, Command
-from battleship.core.errors import BattleshipError, Malformed
+from battleship.arena.contests.contest import Json
+from battleship.arena.league.submissions import Author, Submission
+from battleship.core.errors import Malformed
 from battleship.core.text import printable
 from battleship.protocol.names import name_key
 
-MOST_ENTRIES = 300
 _LEVEL = "/"
 """Begins the key of a level, as it can begin no folder's name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """How an entry did in one case of `battleship check`."""
+
+    title: str
+    passed: bool | None
+    """None if it was not tried."""
+    fault: Json | None = None
 
 
 @dataclass(slots=True)
 class Entry:
     key: str
-    """What it is known by from run to run: its folder's name."""
+    """What it is known by from run to run, such as its folder's name."""
     name: str
     """As the standings show it."""
     bot: Command | BuiltIn | None = None
-    """None if the folder cannot be understood."""
+    """None if its files cannot be understood."""
+    author: Author | None = None
+    """None for a level."""
+    handed_in: Path | None = None
     version: str = ""
     """Changes when it is handed in again. Empty if its files cannot be read."""
+    signature: str = ""
+    """Shared with any entry that is the same program."""
     player: str = ""
     """The one word that names it in saved games, and names its page and its copy."""
     built: bool = False
     build_log: str = ""
     withdrawn: str | None = None
-    """Why, as a sentence without its capital and full stop."""
+    """Why it is out of the standings, as a sentence without its capital and full stop."""
+    stopped: str | None = None
+    """Why it shoots at no more fleets. Those that are left count as forfeited."""
+    checks: list[Checked] = field(default_factory=list)
 
     @property
     def is_level(self) -> bool:
-        return self.key.startswith(_LEVEL)
+        return self.author is None
+
+    @property
+    def student(self) -> str:
+        """Its author's name, which no `bot.toml` can change where the download gives it."""
+        given = printable(self.author.name) if self.author else ""
+        return given or (self.bot.name if self.bot else self.key)
 
 
-def entry_folders(folder: Path, out: Path, warn: Callable[[str], None]) -> list[Path]:
-    """Raises `BattleshipError` if there are none, or if the results would go into one."""
-    shown, out = printable(str(folder)), out.resolve()
-    try:
-        found = [path for path in sorted(folder.iterdir()) if _is_handed_in(path, out)]
-    except OSError as error:
-        raise BattleshipError(f"cannot read {shown}: {error.strerror}") from None
-    folders = [path for path in found if path.is_dir()]
-    root = folder.resolve()
-    if out == root or any(out.is_relative_to(root / path.name) for path in folders):
-        raise BattleshipError(f"--out must be a folder of its own, such as one beside {shown}")
-    if loose := [path.name for path in found if path not in folders]:
-        names = ", ".join(loose[:5]) + ", ..." * (len(loose) > 5)
-        warn(f"Not entered: {names}. An entry is a folder, so unpack or move any that is a bot.")
-    if not folders:
-        raise BattleshipError(f"{shown} has no sub-folders: give each entry one of its own")
-    if len(folders) > MOST_ENTRIES:
-        raise BattleshipError(f"{shown} has {len(folders)} entries: the most is {MOST_ENTRIES}")
-    return folders
+def level_entry(level: str) -> Entry:
+    return Entry(_LEVEL + level, level, BuiltIn(level, level), player=level)
 
 
-def _is_handed_in(path: Path, out: Path) -> bool:
-    is_results = path.absolute() == out or os.path.lexists(path / "state" / "league.lock")
-    return not (is_litter(path.name) or path.name.startswith(".") or is_results)
-
-
-def read_entries(folders: Iterable[Path], levels: Iterable[str]) -> list[Entry]:
-    entries = [_read(folder) for folder in folders]
-    entries += [Entry(_LEVEL + level, level, BuiltIn(level, level)) for level in levels]
+def read_entries(
+    handed_in: Iterable[Submission], levels: Iterable[str], scratch: Path
+) -> list[Entry]:
+    """What has to be unpacked goes into `scratch`. Raises `OSError` if that fails."""
+    entries = [_read(each, scratch / str(number)) for number, each in enumerate(handed_in)]
+    entries += map(level_entry, levels)
     _tell_apart(entries)
     return entries
 
 
-def _read(folder: Path) -> Entry:
-    entry = Entry(printable(folder.name), printable(folder.name))
+def _read(submission: Submission, scratch: Path) -> Entry:
+    key = printable(submission.key)
+    entry = Entry(key, printable(submission.author.name) or key, author=submission.author)
     try:
-        if folder.is_symlink():  # which an archive can hold, as it can a folder
-            raise Malformed("it is a link, and an entry must be a folder of its own")
-        entry.version = fingerprint(folder)
-        entry.bot = read_folder(folder)
-        entry.name = entry.bot.name
+        entry.handed_in = submission.lay_out(scratch / "files")
+        entry.version = fingerprint(entry.handed_in)
+        entry.bot = read_folder(opened(entry.handed_in, scratch / "opened"), entry.name)
+        entry.name, entry.signature = entry.bot.name, signature(sources_of(entry.bot))
     except Malformed as error:
-        entry.withdrawn = str(error)
+        entry.withdrawn = entry.stopped = str(error)
+        if scratch.exists():
+            remove_copy(scratch)
     return entry
 
 
@@ -93,5 +101,5 @@ def _tell_apart(entries: Sequence[Entry]) -> None:
         if not alike:
             return
         for entry in [entry for entry in alike if not entry.is_level] or alike:
-            label = f" ({'built in' if entry.is_level else entry.key})"
+            label = f" ({printable(entry.author.id) if entry.author else 'built in'})"
             entry.name = entry.key if entry.name.endswith(label) else entry.name + label

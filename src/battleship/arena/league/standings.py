@@ -1,7 +1,7 @@
 """The order of the entries.
 
-Every game of a withdrawn entry counts as forfeited, even one that it had won. So all the others
-gain the same from it, and their order cannot depend on when it was withdrawn.
+No game of a withdrawn entry counts, even one that was played. So it pads nobody's record, and the
+others' order cannot depend on when it was withdrawn.
 """
 
 from collections.abc import Mapping, Sequence
@@ -51,20 +51,19 @@ class Standings:
         """`games` is for each pair."""
 
         def score(entry: Entry, other: Entry) -> Score:
+            played = scores.get((entry.key, other.key), Score())
             if entry.withdrawn:
-                return Score(games, forfeits=games)
-            if other.withdrawn:
-                return Score(games, wins=games)
-            return scores.get((entry.key, other.key), Score())
+                return Score(forfeits=played.forfeits)
+            return Score() if other.withdrawn else played
 
-        self._playing = [entry.key for entry in entries if not entry.withdrawn]
         self.rows = [
             Row(entry, {other.key: score(entry, other) for other in entries if other is not entry})
             for entry in entries
         ]
-        self.unplayed = sum(games * (len(entries) - 1) - row.games for row in self.rows) // 2
+        playing = [row for row in self.rows if not row.entry.withdrawn]
+        self.unplayed = sum(games * (len(playing) - 1) - row.games for row in playing) // 2
         self._place()
-        self._rate([row for row in self.rows if self._real_score(row).games])
+        self._rate([row for row in self.rows if row.games])
 
     def finalists(self) -> tuple[Row, Row] | None:
         """The best two that have met. A level is one of them only for lack of others."""
@@ -72,17 +71,9 @@ class Standings:
         met = (pair for pair in combinations(rated, 2) if pair[0].against[pair[1].entry.key].games)
         return next(met, None)
 
-    def _real_score(self, row: Row) -> Score:
-        """Over the games in which nobody has been withdrawn."""
-        if row.entry.withdrawn:
-            return Score()
-        scores = [row.against[key] for key in self._playing if key != row.entry.key]
-        return Score(sum(score.games for score in scores), sum(score.wins for score in scores))
-
     def _merit(self, row: Row) -> Fraction:
         """A share, and not a number of wins, so that it is fair in an unfinished league too."""
-        score = self._real_score(row)
-        return Fraction(-1) if row.entry.withdrawn else Fraction(score.wins, score.games or 1)
+        return Fraction(-1) if row.entry.withdrawn else Fraction(row.wins, row.games or 1)
 
     def _place(self) -> None:
         merits = {row.entry.key: self._merit(row) for row in self.rows}

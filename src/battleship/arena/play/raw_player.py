@@ -1,6 +1,7 @@
 """A bot on the raw protocol, for one game, and an account of whatever it gets wrong."""
 
 import asyncio
+import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,7 +20,9 @@ from battleship.protocol.raw import BOARD_REQUEST, GAME_OVER, MAX_REFUSALS
 
 
 class RawPlayer:
-    def __init__(self, seat: Seat, runner: Runner, pairing: Pairing) -> None:
+    def __init__(self, seat: Seat, runner: Runner, pairing: Pairing, budget: float | None) -> None:
+        """`budget` is the seconds for all its answers."""
+        self._budget, self._spent = budget or math.inf, 0.0
         self._seat, self._runner = seat, runner
         self._repeat, self._checks_exit = pairing.repeat, pairing.check_exit
         self._connection: Connection | None = None
@@ -86,17 +89,26 @@ class RawPlayer:
         began = time.perf_counter()
         self._refused = None
         connection.ask(self._seat.game.public, self._seat.number)
+        left = self._budget - self._spent
         try:
-            async with asyncio.timeout(clock):
+            async with asyncio.timeout(min(clock, left) if clock else None):
                 while (reply := await connection.reply()) is not None:
                     self._answered = True
                     if self._submit(connection, reply):
+                        self._spent += time.perf_counter() - began
                         return True
                     if not connection.refuse():
                         what = f"was refused {MAX_REFUSALS:,} times in a row"
                         raise self._forfeit(Reason.REFUSALS, Fault(FaultKind.REFUSALS, what))
         except TimeoutError:
-            fault = await self._explain_timeout(connection, f"timed out: it had {clock:g} s", began)
+            what = f"timed out: it had {clock:g} s"
+            if clock and left < clock:
+                shots = counted(len(self._seat.result.shots), "shot")
+                what = f"timed out: it used up its {self._budget:g} s for a whole game in {shots}"
+            if clock and left < clock and self._seat.result.shots:  # it is slow, and not stuck
+                fault = Fault(FaultKind.TIMEOUT, what)
+            else:
+                fault = await self._explain_timeout(connection, what, began)
             raise self._forfeit(Reason.TIMEOUT, fault) from None
         return False
 

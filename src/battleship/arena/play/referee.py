@@ -101,7 +101,7 @@ class Referee:
         if isinstance(bot, Command) and bot.name not in self._runners:
             runner = StdioRunner if bot.stdio else SocketRunner
             self._runners[bot.name] = runner(bot, self._rules, self._tracker, self._setup.waits)
-        return RawPlayer(seat, self._runners[bot.name], pairing)
+        return RawPlayer(seat, self._runners[bot.name], pairing, self._setup.limits.seconds)
 
 
 class _RefereedGame:

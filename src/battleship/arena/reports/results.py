@@ -23,6 +23,22 @@ def report(results: Json) -> str:
     return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
 
 
+def score_report(results: Json) -> str:
+    lines = ["Stopped before the last fleet, so there is no score."]
+    if results["score"] is not None:
+        lines = [
+            "{name} scores {score:.1f} ± {score_error:.1f}.".format_map(results),
+            "It needs {mean_shots:.2f} ± {shots_error:.2f} shots to sink a fleet, where "
+            "{zero_shots:.2f} scores 0 and {full_shots:.2f} scores 100.".format_map(results),
+            f"That is over {counted(results['fleets'], 'fleet')}, seed {results['seed']}.",
+        ]
+    lines += [_forfeits(results)] if results["forfeits"] else []
+    if results["stopped"]:
+        lines.append(f"So do the fleets that were left when it was stopped: {results['stopped']}.")
+    sections = [lines, *explain_all(results["faults"])]
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in sections)
+
+
 def _practice(results: Json) -> Iterator[list[str]]:
     [bot], levels = results["bots"], results["levels"]
     yield [
@@ -32,7 +48,7 @@ def _practice(results: Json) -> Iterator[list[str]]:
     rows = [
         [
             row["name"],
-            str(row["wins"]),
+            str(row["games"]),
             _figure(row["mean_shots"], ".1f"),
             _figure(row["standard_error"], ".2f"),
             _figure(row["median_shots"], "g"),
@@ -41,11 +57,16 @@ def _practice(results: Json) -> Iterator[list[str]]:
         for row in (bot, *levels)
     ]
     yield _table(["", "fleets", "mean", "± error", "median", "a move", "longest"], rows)
-    if bot["wins"]:
-        yield _histogram([row for row in (bot, *levels) if row["wins"]], _bands(results))
-        yield [_comparison(bot, level) for level in levels if level["wins"]]
+    if bot["games"]:
+        yield _histogram([row for row in (bot, *levels) if row["games"]], _bands(results))
+        yield [_comparison(bot, level) for level in levels if level["games"]]
     if bot["forfeits"]:
-        yield [f"Not counted: {counted(bot['forfeits'], 'game')} that {bot['name']} forfeited."]
+        yield [_forfeits(bot)]
+
+
+def _forfeits(bot: Json) -> str:
+    games = counted(bot["forfeits"], "game")
+    return f"{bot['name']} forfeited {games}. A forfeit counts as a whole board of shots."
 
 
 def _bands(results: Json) -> list[tuple[int, int]]:
@@ -60,7 +81,7 @@ def _bands(results: Json) -> list[tuple[int, int]]:
 def _histogram(rows: Sequence[Json], bands: Sequence[tuple[int, int]]) -> list[str]:
     def share(row: Json, low: int, high: int) -> float:
         games: int = sum(row["histogram"].get(str(shots), 0) for shots in range(low, high + 1))
-        return games / int(row["wins"])
+        return games / int(row["games"])
 
     shares = [[share(row, *band) for row in rows] for band in bands]
     scale = _BAR / max(map(max, shares))

@@ -1,14 +1,18 @@
-"""The options that `arena`, `check` and `league` share."""
+"""The options that `arena`, `check`, `score` and `league` share."""
 
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
+from battleship.ai import LEVELS
+from battleship.arena.contests.scoring import LEAST_BUDGET, End
 from battleship.core.errors import BadRules
 from battleship.core.rules import PRESETS, Rules
+from battleship.core.text import quote
 from battleship.protocol.raw import USUAL_CLOCK, check_rules
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
@@ -17,9 +21,9 @@ INTERRUPTED = 130
 """The exit status after Ctrl-C."""
 
 
-def _a_number(ctx: click.Context, param: click.Parameter, seconds: float | None) -> float | None:
+def a_number(ctx: click.Context, param: click.Parameter, seconds: float | None) -> float | None:
     if seconds is not None and math.isnan(seconds):  # which is in every range
-        raise click.BadParameter("nan is not a number of seconds")
+        raise click.BadParameter("nan is not a number")
     return seconds
 
 
@@ -54,7 +58,7 @@ jobs_option = click.option(
 clock_option = click.option(
     "--clock",
     type=click.FloatRange(0.001, 86_400),
-    callback=_a_number,
+    callback=a_number,
     metavar="SECONDS",
     help="A bot's time for a shot; placing gets three times that. Default: that of the rules, "
     f"or else {USUAL_CLOCK}.",
@@ -71,3 +75,26 @@ logs_option = click.option(
     metavar="DIR",
     help="Keep each bot's standard error and other debug output here, in a file for each game.",
 )
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+budget_option = click.option(
+    "--budget",
+    type=click.FloatRange(0.001, 86_400),
+    callback=a_number,
+    metavar="SECONDS",
+    help=f"A bot's time for a whole game. Default: {LEAST_BUDGET}, or three clocks if more.",
+)
+
+
+def _end(ctx: click.Context, param: click.Parameter, text: str | None) -> End | None:
+    if text is None or text.lower() in LEVELS:
+        return text and text.lower()
+    if not re.fullmatch(r"[0-9]{1,4}([.,][0-9]+)?", text):
+        raise click.BadParameter(f"{quote(text)} is neither a level nor a number of shots")
+    return float(text.replace(",", "."))
+
+
+def ends_options(command: _Command) -> _Command:
+    for option, score, level in ("--full", 100, "hard"), ("--zero", 0, "random"):
+        words = f"What scores {score}: a level, or a mean number of shots. Default: {level}."
+        command = click.option(option, callback=_end, metavar="END", help=words)(command)
+    return command

@@ -37,7 +37,9 @@ class CannotConfine(BattleshipError):
         )
 
 
-def confining_words(private: Iterable[Path], megabytes: int) -> tuple[str, ...]:
+def confining_words(
+    private: Iterable[Path], megabytes: int, libraries: Path | None = None
+) -> tuple[str, ...]:
     """With `{dir}` for the bot's copy. Raises `CannotConfine`.
 
     The `private` folders are hidden even if they lie among the tools. `/tmp` and `/dev/shm` are
@@ -53,10 +55,14 @@ def confining_words(private: Iterable[Path], megabytes: int) -> tuple[str, ...]:
         words += "--size", str(min(megabytes << 20, sys.maxsize >> 1)), "--tmpfs", scratch
     mounts, covers = _mounts(tools, private)
     words += *mounts, "--bind", "{dir}", "{dir}", "--chdir", "{dir}"
+    variables = _VARIABLES | tools.variables
+    if libraries:
+        words += "--ro-bind", str(libraries), str(libraries)
+        variables["PYTHONPATH"] = f"{libraries}:{variables['PYTHONPATH']}".rstrip(":")
     # /proc too: under an organiser who is root, the kernel's settings could be written there.
     for folder in (*covers, "/proc", "/dev", "/"):
         words += "--remount-ro", str(folder)
-    for name, value in (_VARIABLES | tools.variables).items():
+    for name, value in variables.items():
         words += ("--setenv", name, value) if value else ()
     return *words, "--"
 

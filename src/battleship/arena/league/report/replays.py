@@ -10,18 +10,24 @@ from battleship.store.base import Store
 
 
 async def replays(
-    entry: Entry, games: Iterable[Played], entries: Mapping[str, Entry], store: Store
+    entry: Entry,
+    games: Iterable[Played],
+    entries: Mapping[str, Entry],
+    names: Mapping[str, str],
+    store: Store,
 ) -> list[Json]:
-    """With `entry` as side 0. A game that has been deleted from the store is left out."""
+    """With `entry` as side 0, under `names`. A game that is no longer stored is left out."""
     return [
-        _replay(FinishedGame.from_log(log), played, entry, entries[played.opponent])
+        _replay(FinishedGame.from_log(log), played, entry, entries[played.opponent], names)
         for played in games
         if (log := await store.history.log(played.code))
     ]
 
 
-def _replay(game: FinishedGame, played: Played, entry: Entry, opponent: Entry) -> Json:
-    rules, names = game.rules, [entry.name, opponent.name]
+def _replay(
+    game: FinishedGame, played: Played, entry: Entry, opponent: Entry, shown: Mapping[str, str]
+) -> Json:
+    rules, names = game.rules, [shown[entry.key], shown[opponent.key]]
     seats = [game.names.index(each.player) for each in (entry, opponent)]
     shots = [shot for turn in game.turns for shot in turn]
     if game.winner is None:
