@@ -33,7 +33,7 @@ from battleship.store.records import Append
 from tests.benchmarks import rig
 from tests.harness.players import Talker
 
-SIZES = (1000, 2000)
+SIZES = (10_000, 100_000)
 """Of finished games, of slow games under way, and of rated players."""
 LARGEST = Rules.parse("size=26x26 players=8 fleet=1 clock=off")
 REQUESTS = (
@@ -42,7 +42,7 @@ REQUESTS = (
     *("REPLAY G7", "WATCH G7", "REVIEW G7", "WATCH S7"),
     *("REPLAY BIG", "WATCH BIG", "REVIEW BIG", "WATCH BIGS"),
 )
-IDLE_SECONDS = 1
+IDLE_SECONDS = 10
 
 
 def play(rules, names, turns, rng):

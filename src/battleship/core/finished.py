@@ -8,8 +8,7 @@ from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
 from battleship.core.events import Result, Revealed, Shot
-from battleship.core.log import Opened, read_entries
-from battleship.core.match import Match
+from battleship.core.match import Replay
 from battleship.core.rules import Rules
 from battleship.core.seats import Seat
 
@@ -36,21 +35,21 @@ class FinishedGame:
     @classmethod
     def from_log(cls, log: str) -> "FinishedGame":
         """Raises `Malformed` unless this is the whole log of a game that ended."""
-        entries = read_entries(log)
-        at, opened = next(entries, (0, None))
-        if not isinstance(opened, Opened):
-            raise Malformed("its log does not begin by opening a game")
-        match = Match(opened, at)
-        fleets: dict[int, Board] = {}
-        turns = []
-        for delay, entry in entries:
-            news = match.apply_stored(delay, entry)
-            fleets |= {item.seat: item.board for item in news if isinstance(item, Revealed)}
-            if shots := [item for item in news if isinstance(item, Shot)]:
-                turns.append(shots)
+        return cls.from_replay(Replay(log))
+
+    @classmethod
+    def from_replay(cls, replay: Replay) -> "FinishedGame":
+        match = replay.whole()
         if not (match.game and (outcome := match.game.public.outcome)):
             raise Malformed("its log does not reach the end of the game")
-        return cls(match.rules, tuple(match.names), fleets, turns, outcome.winner, match.seats)
+        fleets = {item.seat: item.board for item in replay.news if type(item) is Revealed}
+        turns: list[list[Shot]] = [[]]
+        for item in replay.news:
+            if type(item) is Shot:
+                turns[-1].append(item)
+            elif turns[-1]:
+                turns.append([])
+        return cls(match.rules, tuple(match.names), fleets, turns[:-1], outcome.winner, match.seats)
 
     def conduct(self, seat: int) -> Conduct | None:
         """None if that player never placed a fleet."""

@@ -51,6 +51,7 @@ from battleship.core.seats import (
 from battleship.core.text import quote
 
 PLACING_CLOCKS = 3
+_PASSING = {Seating, Placing, Attendance, Turn}
 _PLAYING = State.PLAYING  # an enum's member is slow to look up
 
 
@@ -108,18 +109,8 @@ class Match:
 
         Raises `Malformed`, whatever is wrong with the log.
         """
-        entries = read_entries(log)
-        at, opened = next(entries, (0, None))
-        if not isinstance(opened, Opened):
-            raise Malformed("its log does not begin by opening a game")
-        match = cls(opened, at)
-        news = [item for delay, entry in entries for item in match.apply_stored(delay, entry)]
-        if match.full and match.game is None:
-            raise Malformed("its log fills every seat and does not start the game")
-        story = [
-            item for item in news if not isinstance(item, Seating | Placing | Attendance | Turn)
-        ]
-        return match, story + match.prompt()
+        replay = Replay(log)
+        return replay.whole(), replay.story()
 
     def apply_stored(self, delay: int, entry: Entry) -> Sequence[News]:
         """An entry that was allowed when it was written, so that a refusal means damage."""
@@ -330,3 +321,32 @@ class Match:
         return Update(
             code, self.names, self.rules, visible_news(news, viewer), public, seconds, filed
         )
+
+
+class Replay:
+    """A match made again from its log, which may come in pieces. Raises `Malformed`."""
+
+    def __init__(self, log: str) -> None:
+        first, line_break, rest = log.partition("\n")
+        self.log = first + line_break
+        at, opened = next(read_entries(self.log), (0, None))
+        if not isinstance(opened, Opened):
+            raise Malformed("its log does not begin by opening a game")
+        self._match = Match(opened, at)
+        self.news: list[News] = []
+        self.add(rest)
+
+    def add(self, lines: str) -> None:
+        for delay, entry in read_entries(lines, self._match.rules):
+            self.news += self._match.apply_stored(delay, entry)
+        self.log += lines
+
+    def whole(self) -> Match:
+        """Once the last piece has been added."""
+        if self._match.full and self._match.game is None:
+            raise Malformed("its log fills every seat and does not start the game")
+        return self._match
+
+    def story(self) -> list[News]:
+        """What a newcomer must be told to catch up."""
+        return [item for item in self.news if type(item) not in _PASSING] + self._match.prompt()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from battleship.ai import find_level
 from battleship.core.errors import Malformed
-from battleship.core.match import Match
+from battleship.core.match import Match, Replay
 from battleship.core.rules import restore_rules
 from battleship.store.base import Store
 from battleship.store.records import Damaged
@@ -22,9 +22,9 @@ _LOOSE_ENDS = {
 }
 
 
-def restore_live(log: str) -> Match:
+def restore_live(replay: Replay) -> Match:
     """The match of a game that is stored as under way. Raises `Malformed` unless it can go on."""
-    match, _ = Match.replay(log)
+    match = replay.whole()
     if match.ended:
         raise Malformed("its log has no players left, yet it was never filed as over")
     for seat in match.seats:
@@ -66,7 +66,7 @@ async def _check_live(store: Store, report: Report) -> AsyncIterator[str]:
     for code, log in (await store.live_logs()).items():
         report.live += 1
         try:
-            restore_live(log)
+            restore_live(Replay(log))
         except Malformed as error:
             yield f"game {code}, under way: {error}"
     for sentence, select in _LOOSE_ENDS.items():

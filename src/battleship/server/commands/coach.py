@@ -25,7 +25,7 @@ _SECONDS_TO_READ_A_PART = 10
 
 async def review(session: TextSession, command: commands.Review) -> None:
     """Each part is sent when it is ready, so that a long review is not taken for silence."""
-    code, work = command.game, session.lobby.thinkers.work
+    code, work_once = command.game, partial(session.lobby.thinkers.work_once, session.share)
     game, log = (
         await session.lobby.queries.finished_game(code),
         await session.lobby.queries.finished_log(code),
@@ -37,12 +37,12 @@ async def review(session: TextSession, command: commands.Review) -> None:
         await _until_read(session)
         if session.gone:
             return
-        judged = await work(partial(_judge, log, part), session.share)
+        judged = await work_once(_judge, log, part)
         session.send(coaching.write_judged(judged, len(shots) + 1, game.names, explain))
         shots += judged
-    review = conclude(game, shots, await work(partial(_judge_fleets, log), session.share))
-    story = await session.lobby.queries.replay(code)
-    session.send_list("REVIEW", [messages.Begin("REVIEW"), *story, *_findings(review, me)])
+    review = conclude(game, shots, await work_once(_judge_fleets, log))
+    story = await session.lobby.queries.story(code)
+    session.send_story("REVIEW", story, list(_findings(review, me)))
 
 
 async def hint(session: TextSession, command: commands.Hint) -> None:

@@ -22,8 +22,7 @@ async def history(session: TextSession, command: commands.History) -> None:
 
 
 async def replay(session: TextSession, command: commands.Replay) -> None:
-    lines = await session.lobby.queries.replay(command.game)
-    session.send_list("REPLAY", [messages.Begin("REPLAY"), *lines])
+    session.send_story("REPLAY", await session.lobby.queries.story(command.game))
 
 
 async def top(session: TextSession, command: commands.Top) -> None:

@@ -9,6 +9,7 @@ from battleship.core.log import Left, read_entries, without_times
 from battleship.core.match import Match
 from battleship.core.news import News
 from battleship.protocol.errors import NotFound
+from battleship.server.replays import replay_in_steps
 from battleship.store.base import Store
 from battleship.store.check import restore_live
 from battleship.store.events import NoticesLost
@@ -36,7 +37,7 @@ async def load(store: Store, code: str) -> tuple[str, Match]:
     """A live or finished game and its log. One that cannot go on is aborted, and `NotFound`."""
     if (log := await store.read_live(code)) is not None:
         try:
-            return log, restore_live(log)
+            return log, restore_live(await replay_in_steps(log))
         except Malformed as error:
             if await store.file(code, Unreadable(log)) is Verdict.STORED:
                 store.events.publish(NoticesLost())  # its players' rows have changed
@@ -45,7 +46,7 @@ async def load(store: Store, code: str) -> tuple[str, Match]:
         raise NotFound(f"there is no game {code}")
     else:
         with suppress(Malformed):
-            if (match := Match.replay(log)[0]).ended:
+            if (match := (await replay_in_steps(log)).whole()).ended:
                 return log, match
     raise NotFound(f"game {code} was aborted, because its record is damaged")
 

@@ -16,7 +16,7 @@ from battleship._tasks import settle
 from battleship.core.errors import BattleshipError
 from battleship.core.events import Over, Shot
 from battleship.core.log import Kind, Renamed
-from battleship.core.match import Match
+from battleship.core.match import Match, Replay
 from battleship.core.news import Begun, News, Update
 from battleship.core.seats import NEVER
 from battleship.protocol.errors import InternalFault
@@ -27,6 +27,7 @@ from battleship.server.fair_share import Share
 from battleship.server.games import actions, recovery
 from battleship.server.games.actions import Action, Entries
 from battleship.server.games.facts import Facts
+from battleship.server.replays import replay_in_steps, shared_replay
 from battleship.store import filing
 from battleship.store.clock import Clock, Timer
 from battleship.store.records import Append, Claim, Unavailable, Verdict
@@ -40,9 +41,6 @@ _STORED = Verdict.STORED  # an enum's member is slow to look up
 Done = Callable[[BattleshipError | None], None]
 _Arguments = TypeVarTuple("_Arguments")
 _Queued = tuple[Action, tuple[Any, ...], Done | None]
-
-# A crowd that arrives together shares one replay. Treat the results as read-only.
-_replay = lru_cache(maxsize=4)(Match.replay)
 
 
 class Viewer(Protocol):
@@ -78,9 +76,9 @@ class Computers(Protocol):
 
 
 @lru_cache(maxsize=4)
-def _spectators_story(code: str, log: str, seconds: int | None) -> Update:
-    match, story = _replay(log)
-    return replace(match.update(code, story, None), seconds=seconds)
+def _spectators_story(code: str, replay: Replay, lines: int, seconds: int | None) -> Update:
+    """A crowd shares it, and so its text."""
+    return replace(replay.whole().update(code, replay.story(), None), seconds=seconds)
 
 
 class Table(Facts):
@@ -132,16 +130,19 @@ class Table(Facts):
         """They are about to be attached, and do not confirm: that saves an append for each."""
         self._expected = owners
 
+    async def prepare_story(self) -> None:
+        """So that `attach` is quick, however long the game has been."""
+        await replay_in_steps(self._log, shared_replay(self.code, self._log))
+
     def attach(self, viewer: Viewer) -> None:
         """Tell a viewer the story so far, and from now on whatever follows."""
         self.viewers += (viewer,)
-        clock, (match, story) = self._context.clock, _replay(self._log)
+        clock, match = self._context.clock, (replay := self._replay()).whole()
         viewer.seat = seat = match.seat_of(viewer.owner)
-        update = match.update(
-            self.code, story if seat is not None else (), seat, clock.now(), clock.pauses
-        )
+        story = () if seat is None else replay.story()
+        update = match.update(self.code, story, seat, clock.now(), clock.pauses)
         if seat is None:
-            update = _spectators_story(self.code, self._log, update.seconds)
+            update = _spectators_story(self.code, replay, self.seq, update.seconds)
         if match.ended and match.names != self.names:
             update = replace(update, names=tuple(self.names))
         try:
@@ -217,7 +218,12 @@ class Table(Facts):
         self._stopped, self.computers = True, None
 
     def _stored(self) -> Match:
-        return _replay(self._log)[0] if self._ahead else self._match
+        return self._replay().whole() if self._ahead else self._match
+
+    def _replay(self) -> Replay:
+        replay = shared_replay(self.code, self._log)
+        replay.add(self._log[len(replay.log) :])
+        return replay
 
     def _work(self) -> None:
         self.busy = True

@@ -7,11 +7,11 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from functools import partial
+from functools import lru_cache, partial
 from random import Random, SystemRandom
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from battleship.ai import LEVELS, Past
@@ -22,6 +22,8 @@ from battleship.server.fair_share import AddressShare, Share
 logger = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result")
+_RESULTS_KEPT = 256
+"""The review of a classic game has about four, and that of the largest 114."""
 _AIM = Random()  # shots need no secrecy, and the system's randomness costs a call each
 
 
@@ -57,6 +59,7 @@ class Thinkers:
             min(max((os.cpu_count() or 1) - 1, 1), 8) if processes is None else processes
         )
         self._pool: Executor | None = None
+        self._results: Callable[..., list[Any]] = lru_cache(_RESULTS_KEPT)(lambda *key: [])
         self._turns = WeakValueDictionary[AddressShare, asyncio.Semaphore]()
 
     async def think(
@@ -72,6 +75,15 @@ class Thinkers:
         if isinstance(result, Exception):
             raise result
         return result
+
+    async def work_once(self, payer: Share, job: Callable[..., Any], *arguments: Hashable) -> Any:
+        """As `work`, for a job whose result never changes. The latest results are kept."""
+        async with payer.turn(urgent=True):
+            kept = self._results(job, *arguments)
+            await asyncio.sleep(0)  # so that a run of kept ones does not hold the thread
+        if not kept:
+            kept.append(await self.work(partial(job, *arguments), payer))
+        return kept[0]
 
     async def _in_turn(self, job: Callable[[], _Result], payer: Share) -> _Result:
         """Addresses take turns: each has only enough jobs in the pool to keep it busy."""

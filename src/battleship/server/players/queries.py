@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from battleship.ai import LEVELS
 from battleship.core.errors import Malformed
 from battleship.core.finished import FinishedGame
-from battleship.core.match import Match
+from battleship.core.match import Replay
 from battleship.core.review import Review
 from battleship.core.rules import restore_rules
 from battleship.core.text import is_word
@@ -17,6 +17,7 @@ from battleship.protocol.events import write_update
 from battleship.protocol.messages import Listed, Message, Online, Past, Rank
 from battleship.protocol.names import computer_name, name_key
 from battleship.protocol.parsing import parse_message
+from battleship.server.replays import replay_in_steps
 from battleship.store.base import Store
 from battleship.store.ratings import PROVISIONAL_GAMES
 from battleship.store.records import Damaged, PlayerRecord, arena_key
@@ -81,16 +82,13 @@ class Queries:
         ]
 
     async def replay(self, code: str) -> list[Message]:
+        return list(filter(None, map(parse_message, (await self.story(code)).splitlines())))
+
+    async def story(self, code: str) -> str:
         """A finished game as a spectator would have heard it, without its turns."""
-        log = await self.finished_log(code)
-        with suppress(Malformed):
-            match, story = Match.replay(log)
-            if match.ended:
-                now = await self._store.names.current(match.names)
-                names = [now.get(name, name) for name in match.names]
-                text = write_update(replace(match.update(code, story, None), names=names))
-                return list(filter(None, map(parse_message, text.splitlines())))
-        raise Damaged(f"the record of game {code}")
+        replay, names = await self._finished(code)
+        update = replay.whole().update(code, replay.story(), None)
+        return write_update(replace(update, names=names))
 
     async def review(self, code: str) -> Review:
         """Worked out here and now, which a server must not do."""
@@ -100,12 +98,17 @@ class Queries:
 
     async def finished_game(self, code: str) -> FinishedGame:
         """With the names that its players have now."""
-        try:
-            game = FinishedGame.from_log(await self.finished_log(code))
-        except Malformed:
-            raise Damaged(f"the record of game {code}") from None
-        now = await self._store.names.current(game.names)
-        return replace(game, names=tuple(now.get(name, name) for name in game.names))
+        replay, names = await self._finished(code)
+        return replace(FinishedGame.from_replay(replay), names=names)
+
+    async def _finished(self, code: str) -> tuple[Replay, tuple[str, ...]]:
+        log = await self.finished_log(code)
+        with suppress(Malformed):
+            match = (replay := await replay_in_steps(log)).whole()
+            if match.ended and match.game:
+                now = await self._store.names.current(match.names)
+                return replay, tuple(now.get(name, name) for name in match.names)
+        raise Damaged(f"the record of game {code}")
 
     async def finished_log(self, game: str) -> str:
         log = await self._store.history.log(game)

@@ -72,6 +72,11 @@ class TextSession(Session):
     def send_list(self, what: str, rows: Sequence[Message], if_empty: str = "") -> None:
         self.send([*rows, messages.End(what)], [if_empty] if if_empty and not rows else ())
 
+    def send_story(self, what: str, story: str, after: Sequence[Message] = ()) -> None:
+        """A finished game's lines, marked off so that they are not taken for news."""
+        self.connection.write(f"{messages.Begin(what)}\n{story}".encode())
+        self.send_list(what, after)
+
     def show(self, hint: Iterable[str]) -> None:
         """`#` lines that were asked for, and so are sent even with hints off."""
         self.connection.write(output.hint_lines(hint))

@@ -1,0 +1,72 @@
+"""Work that grows with what is stored, or with the crowd, lets the games go on meanwhile."""
+
+import asyncio
+
+from battleship.ai.review import judging
+from battleship.core.match import Match, Replay
+from battleship.server import replays
+from battleship.store import base
+from tests.harness import eventually
+from tests.harness.players import open_fire, seat_at_one_game, sink_fleet, take_turn
+
+ENDLESS = "SELECT (WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n{}) "
+ENDLESS += "SELECT count(*) FROM n)"
+
+
+async def a_finished_game(server):
+    players = await server.people()
+    code = await seat_at_one_game(players)
+    await sink_fleet(*await open_fire(players))
+    return code, players
+
+
+async def test_a_long_look_up_gives_its_answer(server):
+    assert await server.store.query(ENDLESS.format(" WHERE i < $1"), 300_000) == [(300_000,)]
+
+
+async def test_games_go_on_during_a_look_up_and_stopping_does_not_wait_for_it(server):
+    players = await server.people()
+    looking = asyncio.create_task(server.store.query(ENDLESS.format("")))
+    await seat_at_one_game(players)
+    first, second = await open_fire(players)
+    await take_turn(first, [second], "A0")
+    assert not looking.done()
+    looking.cancel()
+    await server.stop()
+
+
+async def test_games_that_end_together_are_filed_a_few_at_a_time(serve, clock, monkeypatch):
+    server, commits = await serve(clock, durability="process"), []
+    for pair in range(6):
+        await seat_at_one_game(await server.people(f"a{pair} b{pair}"))
+    commit = server.store._commit
+    monkeypatch.setattr(base, "_FILED_A_COMMIT", 2)
+    monkeypatch.setattr(server.store, "_commit", lambda b: commits.append(len(b)) or commit(b))
+    clock.jump(600)
+    for table in server.games:
+        table.wake()
+    await eventually(lambda: server.stats.games_finished.total() == 6)
+    assert commits == [2, 2, 2]
+
+
+async def test_a_replay_in_steps_lets_others_in_and_comes_to_the_same(server, monkeypatch):
+    code, _ = await a_finished_game(server)
+    log, sizes, add = await server.store.read(code), [], Replay.add
+    story = Match.replay(log)[1]
+    monkeypatch.setattr(replays, "_LETTERS_A_TICK", 20)
+    monkeypatch.setattr(Replay, "add", lambda it, lines: sizes.append(lines) or add(it, lines))
+    shared = replays.shared_replay(code, log[: log.index("\n") + 1])
+    await asyncio.gather(*(replays.replay_in_steps(log, shared) for _ in range(3)))
+    assert shared.story() == story
+    assert "".join(sizes).count("\n") == log.count("\n") - 1
+    assert max(lines.count("\n") for lines in sizes) <= 4
+
+
+async def test_a_review_is_worked_out_once(server, monkeypatch):
+    code, (alice, bob) = await a_finished_game(server)
+    parts, judge = [], judging.judge
+    monkeypatch.setattr(judging, "judge", lambda *part: parts.append(part) or judge(*part))
+    for asker in (alice, bob):
+        asker.send(f"REVIEW {code}")
+        assert sum(line.startswith("JUDGED") for line in await asker.until("END")) == 33
+    assert len(parts) == 1
