@@ -9,7 +9,7 @@ import pytest
 from battleship.core import Rules, View
 from battleship.core.match import Match
 from battleship.protocol.parsing import parse_message
-from battleship.server import fair_share
+from battleship.server import fair_share, replays
 from battleship.server.fair_share import Shares
 from battleship.server.games import computers
 from battleship.server.games.thinking import Thinkers
@@ -216,6 +216,7 @@ async def test_spectators_share_one_replay_and_one_drawing(server, monkeypatch):
     code = await seat_at_one_game(players, "clock=off")
     first, second = await open_fire(players)
     after_opening = server.games.get(code).seq - 1
+    replays._kept.cache_clear()
     drawings = count_calls(monkeypatch, narration, "draw_view")
     entries = count_calls(monkeypatch, Match, "apply_stored")
     crowd = [await server.talker(hints=True) for _ in range(12)]

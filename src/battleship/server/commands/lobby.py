@@ -47,8 +47,9 @@ async def join(session: TextSession, command: commands.Join) -> None:
 async def watch(session: TextSession, command: commands.Watch) -> None:
     table = await session.lobby.tables.find(command.game)
     if player := session.player:
-        # Only a game of their own that binds nobody is a reason to leave a live one.
-        aside = table.code in player.rows and (table.terms.slow or table.ended)
+        # Only a game that binds nobody, and is or may become their own, is a reason to leave.
+        theirs = table.code in player.rows or not table.begun
+        aside = theirs and (table.terms.slow or table.ended)
         at_live = player.live and session.table and session.table.code == player.live.game
         if not aside and (at_live or table.is_in(table.seat_of(player.key))):
             check_free(player, CLASSIC, unless=table.code)
