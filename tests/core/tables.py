@@ -4,6 +4,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from battleship.core import BadRules, Board, Cell, Game, Rules
+from battleship.core.tell_rules import TELL_RULES
 
 # Every fleet of `started` lies so:  1 . .
 #                                    2 2 .
@@ -37,11 +38,12 @@ def any_rules(draw, side=5):
         f"touch={draw(st.sampled_from(['yes', 'no']))}",
         f"players={draw(st.integers(2, 8))}",
         f"clock={draw(st.sampled_from([1, 60, 'off']))}",
+        f"tell={draw(st.sampled_from(list(TELL_RULES)))}",
     ]
     try:
         return Rules.parse(" ".join(words))
     except BadRules as refusal:
-        if "too crowded" not in str(refusal):
+        if "too crowded" not in str(refusal) and "give them away" not in str(refusal):
             raise
         assume(False)
 

@@ -200,7 +200,8 @@ def test_any_rules_play_out_as_a_second_referee_says(rules, seed):
         seat, aimed, target = random_turn(game.public, rng)
         assert len(aimed) == referee.shots_at(target)
         shots = [event for event in game.fire(seat, aimed, target) if isinstance(event, Shot)]
-        assert [shot.result for shot in shots] == referee.fire(aimed, target)
-        assert all(bool(shot.ship) == (shot.result == "SUNK") for shot in shots)
+        told = {"SUNK": "HIT"} if rules.tell == "hit" else {}
+        assert [s.result for s in shots] == [told.get(r, r) for r in referee.fire(aimed, target)]
+        assert all(bool(s.ship) == (s.result == "SUNK" and rules.tell == "cells") for s in shots)
     assert [game.public.outcome.winner] == referee.playing()
     assert [side.board for side in game.public.sides] == boards

@@ -58,6 +58,10 @@ class Queries(BaseClient):
         """The words that `shots=` takes besides a number."""
         return await self._rows(commands.Options(), messages.ShotRule)
 
+    async def tell_rules(self) -> list[messages.TellRule]:
+        """The words that `tell=` takes. The first is the default."""
+        return await self._rows(commands.Options(), messages.TellRule)
+
     async def page_url(self) -> str | None:
         """Where the server's browser client is, ending in `/`, if it says."""
         for page in await self._rows(commands.Options(), messages.WebPage):

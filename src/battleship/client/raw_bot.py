@@ -74,11 +74,13 @@ def _result(view: View, cell: Cell, marks: bytes) -> Shot | None:
         return Shot(_ME, _ENEMY, cell, Result.MISS if mark == MISS else Result.HIT)
     if mark != SUNK:
         return None
+    tells = view.rules.tells
+    if not (tells.sinking.cells or tells.hit.name):  # the board shows neither its name nor length
+        return Shot(_ME, _ENEMY, cell, Result.SUNK)
     before = view.sides[_ENEMY].marks
     wreck = [
         at for index, at in enumerate(view.rules.cells) if marks[index] == SUNK != before[index]
     ]
     # The protocol does not say which of the ships of one length it was.
     ship_id = next(id_ for id_, length in view.afloat(_ENEMY).items() if length == len(wreck))
-    ship = Ship(ship_id, len(wreck), wreck[0], wreck[0].row != wreck[-1].row)
-    return Shot(_ME, _ENEMY, cell, Result.SUNK, ship)
+    return Shot(_ME, _ENEMY, cell, Result.SUNK, Ship.covering(ship_id, wreck))

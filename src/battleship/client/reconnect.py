@@ -48,6 +48,7 @@ _ONLY_ANSWERS = (
     messages.Preset,
     messages.Seen,
     messages.ShotRule,
+    messages.TellRule,
     messages.Rank,
     messages.Waters,
     messages.WebPage,

@@ -6,12 +6,7 @@ from enum import StrEnum
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.ships import Ship
-
-
-class Result(StrEnum):
-    MISS = "MISS"
-    HIT = "HIT"
-    SUNK = "SUNK"
+from battleship.core.tell_rules import Result as Result
 
 
 class Reason(StrEnum):
@@ -41,13 +36,20 @@ class Turn:
 
 @dataclass(slots=True)
 class Shot:
-    """`ship` is given only when the shot sinks it."""
+    """As much of a shot's result as the rules tell."""
 
     seat: int
     target: int
     cell: Cell
     result: Result
     ship: Ship | None = None
+    """The ship that it sinks, if its cells are told."""
+    named: int | None = None
+    """The id of the ship that it hits or sinks, if only its name is told."""
+
+    @property
+    def ship_id(self) -> int | None:
+        return self.ship.id if self.ship else self.named
 
 
 @dataclass(slots=True)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
-from battleship.core.events import Result, Revealed, Shot
+from battleship.core.events import Revealed, Shot
 from battleship.core.match import Replay
 from battleship.core.rules import Rules
 from battleship.core.seats import Seat
+from battleship.core.ships import Ship
 
 
 class Conduct(NamedTuple):
@@ -51,19 +52,25 @@ class FinishedGame:
                 turns.append([])
         return cls(match.rules, tuple(match.names), fleets, turns[:-1], outcome.winner, match.seats)
 
+    def ships_by_cell(self) -> dict[tuple[int, Cell], Ship]:
+        """By their owner's seat, and each cell that they cover."""
+        ships = ((seat, ship) for seat, fleet in self.fleets.items() for ship in fleet.ships)
+        return {(seat, cell): ship for seat, ship in ships for cell in ship.cells}
+
     def conduct(self, seat: int) -> Conduct | None:
         """None if that player never placed a fleet."""
         if seat not in self.fleets:
             return None
         wounds: set[tuple[int, Cell]] = set()
         search: list[Cell] = []
+        ship_on = self.ships_by_cell()
         for turn in self.turns:
             search += [s.cell for s in turn if s.seat == seat and not _follows_up(s, wounds)]
             for shot in turn:
-                if shot.ship:
-                    wounds -= {(shot.target, cell) for cell in shot.ship.cells}
-                elif shot.result is Result.HIT:
+                if ship := ship_on.get((shot.target, shot.cell)):
                     wounds.add((shot.target, shot.cell))
+                    if (whole := {(shot.target, cell) for cell in ship.cells}) <= wounds:
+                        wounds -= whole
         return Conduct(self.fleets[seat], tuple(dict.fromkeys(search)))
 
 

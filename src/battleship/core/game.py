@@ -35,11 +35,11 @@ _NO_FLEET = _Fleet(Board(0, 0))
 class Game:
     """One game, from placing to the outcome. The seat `first` fires first."""
 
-    __slots__ = ("_first", "_fleets", "_shot_rule", "public", "rules")
+    __slots__ = ("_first", "_fleets", "_shot_rule", "_tells", "public", "rules")
 
     def __init__(self, rules: Rules, first: int = 0) -> None:
         self.rules = rules
-        self._shot_rule = shot_rule(rules.shots)
+        self._shot_rule, self._tells = shot_rule(rules.shots), rules.tells
         self.public = View(rules)
         """What a spectator knows, kept up to date. Read it; do not change it."""
         self._fleets = [_NO_FLEET] * rules.players
@@ -77,13 +77,17 @@ class Game:
             shot = Shot(seat, target, cell, _MISS)
             if ship_id := fleet.grid[cell[0] * fleet.board.cols + cell[1]]:
                 hits += 1
-                shot.result = Result.HIT
+                answer = self._tells.hit
                 fleet.unhit[ship_id - 1] -= 1
                 if not fleet.unhit[ship_id - 1]:
                     sunk += 1
-                    shot.result, shot.ship = Result.SUNK, fleet.board.ships[ship_id - 1]
-                    fleet.afloat.remove(shot.ship.length)
-            public.apply(shot)
+                    answer, ship = self._tells.sinking, fleet.board.ships[ship_id - 1]
+                    fleet.afloat.remove(ship.length)
+                    shot.ship = ship if answer.cells else None
+                shot.result = answer.result
+                if answer.name and not answer.cells:
+                    shot.named = ship_id
+            public.record(shot)
             events.append(shot)
         if not fleet.afloat:
             events += self._put_out([target], Reason.SUNK)

@@ -6,14 +6,15 @@ from itertools import chain, count
 from types import MappingProxyType
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from battleship.core.cells import Cell
 from battleship.core.durations import read_seconds, write_seconds
 from battleship.core.errors import BadRules, NoLayout
 from battleship.core.placement import check_room
 from battleship.core.ships import SYMBOLS
-from battleship.core.shot_rules import SHOT_RULES
+from battleship.core.shot_rules import SHOT_RULES, shot_rule
+from battleship.core.tell_rules import TELL_RULES, USUAL_TELL, TellRule
 from battleship.core.text import is_word, quote, whole_number
 
 MAX_SIDE = 26
@@ -26,6 +27,8 @@ PRESETS: Mapping[str, str] = MappingProxyType(
         "salvo": "shots=salvo",
         "russian": "fleet=4,3,3,2,2,2,1,1,1,1 touch=no shots=chain",
         "quick": "size=7x7 fleet=2,3,4 clock=20",
+        "boxed": "tell=ship",
+        "paper": "shots=salvo tell=sunk",
     }
 )
 
@@ -38,6 +41,7 @@ _EXPECTED = {
     "touch": "yes or no",
     "players": "a number from 2 to 8",
     "clock": "seconds, or a time such as 5m, from 1 to 14d, or off",
+    "tell": " or ".join(", ".join(TELL_RULES).rsplit(", ", 1)),
 }
 _USUAL_NAMES = {
     1: ("Dinghy",),
@@ -73,6 +77,7 @@ class Rules(BaseModel):
     touch: bool = True
     players: int = Field(default=2, ge=2, le=8)
     clock: Annotated[int, Field(ge=1, le=14 * 86_400)] | None = 60
+    tell: str = Field(default=USUAL_TELL, pattern=f"^({'|'.join(TELL_RULES)})$")
 
     @field_validator("fleet")
     @classmethod
@@ -82,7 +87,7 @@ class Rules(BaseModel):
         taken: set[str] = set()
         named = []
         for name, length in fleet:
-            if name and not (len(name) <= MAX_SHIP_NAME and is_word(name, "_-.'")):
+            if name and not is_ship_name(name):
                 raise ValueError(
                     f"{quote(name)} is no ship name: use one word of up to {MAX_SHIP_NAME} letters"
                 )
@@ -92,6 +97,16 @@ class Rules(BaseModel):
             taken.add(name.casefold())
             named.append(ShipClass(name, length))
         return tuple(named)
+
+    @model_validator(mode="after")
+    def _keep_the_secret(self) -> "Rules":
+        lengths = [ship.length for ship in self.fleet]
+        if self.tells.is_betrayed_by(shots := shot_rule(self.shots), lengths):
+            raise ValueError(
+                f"tell={self.tell} keeps sinkings secret, but shots={self.shots} "
+                f"({shots.description}) would give them away: use a number, such as shots=3"
+            )
+        return self
 
     @classmethod
     def parse(cls, text: str, presets: Mapping[str, str] = PRESETS) -> "Rules":
@@ -112,6 +127,10 @@ class Rules(BaseModel):
         return _all_cells(self.rows, self.cols)
 
     @property
+    def tells(self) -> TellRule:
+        return TELL_RULES[self.tell]
+
+    @property
     def slow(self) -> bool:
         """Whether the clock is an hour or more, or off: players come and go between moves."""
         return self.clock is None or self.clock >= 3600
@@ -126,7 +145,7 @@ class Rules(BaseModel):
     @cached_property
     def words(self) -> str:
         """The rules in full; `parse` reads them back."""
-        return " ".join(self._words())
+        return " ".join(word for word in self._words() if word != f"tell={USUAL_TELL}")
 
     @cached_property
     def brief(self) -> str:
@@ -147,7 +166,8 @@ class Rules(BaseModel):
     def essence(self) -> tuple[object, ...]:
         """Equal for rules that play the same, whatever the ships' names and order, or the clock."""
         lengths = tuple(sorted(self.lengths.values()))
-        return self.rows, self.cols, lengths, self.shots, self.touch, self.players
+        tell = () if self.tell == USUAL_TELL else (self.tell,)  # stored queues are keyed by this
+        return self.rows, self.cols, lengths, self.shots, self.touch, self.players, *tell
 
     def _words(self) -> list[str]:
         return [
@@ -157,10 +177,15 @@ class Rules(BaseModel):
             f"touch={'yes' if self.touch else 'no'}",
             f"players={self.players}",
             f"clock={self.clock or 'off'}",
+            f"tell={self.tell}",
         ]
 
     def __str__(self) -> str:
         return self.words
+
+
+def is_ship_name(text: str) -> bool:
+    return len(text) <= MAX_SHIP_NAME and is_word(text, "_-.'")
 
 
 def _names_like(names: tuple[str, ...]) -> Iterator[str]:
@@ -258,6 +283,7 @@ _READERS: dict[str, Callable[[str], dict[str, Any]]] = {
     "touch": lambda text: {"touch": {"yes": True, "no": False}[text.lower()]},
     "players": lambda text: {"players": _number(text)},
     "clock": _clock,
+    "tell": lambda text: {"tell": text.lower()},
 }
 
 CLASSIC = Rules()

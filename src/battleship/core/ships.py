@@ -1,6 +1,6 @@
 """A ship at a position, and how one is written: `5:B2:H`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from battleship.core.cells import Cell
@@ -23,6 +23,11 @@ class Ship:
     def __post_init__(self) -> None:
         if self.length == 1:  # it has no direction, and must equal itself however it was given
             object.__setattr__(self, "vertical", False)
+
+    @classmethod
+    def covering(cls, ship_id: int, cells: Collection[Cell]) -> "Ship":
+        bow, stern = min(cells), max(cells)
+        return cls(ship_id, len(cells), bow, bow.row != stern.row)
 
     @property
     def stern(self) -> Cell:

@@ -22,7 +22,7 @@ from battleship.core.errors import (
     WrongPhase,
     WrongShotCount,
 )
-from battleship.core.events import Event, Out, Over, Placed, Result, Revealed, Shot, Turn
+from battleship.core.events import Event, Out, Over, Placed, Reason, Result, Revealed, Shot, Turn
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
 from battleship.core.text import counted
@@ -50,25 +50,29 @@ class Side:
     """What is known of one player."""
 
     marks: bytearray
-    """Their waters, row by row: `0` not shot, `-` miss, `X` hit, `S` sunk."""
+    """Their waters, row by row: `0` not shot, `-` miss, `X` hit, `S` known to be sunk."""
     unshot: int
     sunk: tuple[Ship, ...] = ()
+    """The sunk ships whose cells are known."""
     placed: bool = False
     board: Board | None = None
     """Known to its owner, and to everybody once the game is over."""
     out: str | None = None
     shots_fired: int = 0
     hits_scored: int = 0
+    struck: tuple[Shot, ...] = ()
+    """The hits on their ships, in order and as told. Kept only if sinkings do not show cells."""
 
 
 class View:
     """A game as the player in `seat` knows it; a spectator's `seat` is None."""
 
-    __slots__ = ("_cols", "_rows", "outcome", "rules", "seat", "sides", "turn")
+    __slots__ = ("_cols", "_hides", "_rows", "outcome", "rules", "seat", "sides", "turn")
 
     def __init__(self, rules: Rules, seat: int | None = None) -> None:
         self.rules = rules
         self._rows, self._cols = rules.rows, rules.cols  # a model's fields are slow to read
+        self._hides = not rules.tells.sinking.cells
         area = rules.rows * rules.cols
         self.seat = seat
         self.sides = [Side(bytearray([UNSHOT]) * area, area) for _ in range(rules.players)]
@@ -77,13 +81,15 @@ class View:
 
     def apply(self, event: Event) -> None:
         if type(event) is Shot:
-            self._record(event)
+            self.record(event)
         elif type(event) is Turn:
             self.turn = event
         elif isinstance(event, Placed | Revealed):
             side = self.sides[event.seat]
             side.placed = True
             side.board = event.board or side.board
+            if side.struck:
+                self._find_wrecks(side)
         elif isinstance(event, Out):
             self.sides[event.seat].out = event.reason
         elif isinstance(event, Over):
@@ -92,7 +98,7 @@ class View:
                 if seat != event.winner:
                     side.out = side.out or event.reason
 
-    def _record(self, shot: Shot) -> None:
+    def record(self, shot: Shot) -> None:
         shooter, target = self.sides[shot.seat], self.sides[shot.target]
         (row, col), cols = shot.cell, self._cols
         shooter.shots_fired += 1
@@ -103,9 +109,44 @@ class View:
         shooter.hits_scored += 1
         target.marks[row * cols + col] = HIT
         if shot.ship:
-            target.sunk += (shot.ship,)
-            for index in shot.ship.indexes(cols):
-                target.marks[index] = SUNK
+            self._sink(target, shot.ship)
+        elif self._hides:
+            target.struck += (shot,)
+            if shot.result is Result.SUNK:
+                target.marks[row * cols + col] = SUNK
+            self._find_wrecks(target)
+
+    def _sink(self, side: Side, ship: Ship) -> None:
+        side.sunk += (ship,)
+        for index in ship.indexes(self._cols):
+            side.marks[index] = SUNK
+
+    def _find_wrecks(self, side: Side) -> None:
+        """A ship's cells are known to whoever has the board, or has heard its name at each."""
+        ships = side.board.ships if side.board else ()
+        ship_on = {cell: ship.id for ship in ships for cell in ship.cells}
+        known = {ship.id for ship in side.sunk}
+        wounds: dict[int, list[Cell]] = {}
+        for shot in side.struck:
+            if (ship_id := ship_on.get(shot.cell, shot.named)) and ship_id not in known:
+                (cells := wounds.setdefault(ship_id, [])).append(shot.cell)
+                if len(cells) == self.rules.lengths[ship_id]:
+                    self._sink(side, Ship.covering(ship_id, cells))
+
+    def as_known(self, shot: Shot) -> Shot:
+        """A shot that has been taken in, with the ship that this viewer knows it to have sunk."""
+        side = self.sides[shot.target]
+        for ship in side.sunk if side.struck else ():
+            if shot.cell in (cells := ship.cells):
+                hits = [each.cell for each in side.struck if each.cell in cells]
+                if hits[-1:] == [shot.cell]:
+                    return Shot(shot.seat, shot.target, shot.cell, Result.SUNK, ship)
+        return shot
+
+    def knows_afloat(self, seat: int) -> bool:
+        """Whether `afloat` is the truth, and not just the ships that nobody has said are sunk."""
+        side = self.sides[seat]
+        return not self.rules.tells.hides_sinkings or bool(side.board) or side.out == Reason.SUNK
 
     def copy(self) -> View:
         twin = View(self.rules, self.seat)
@@ -129,8 +170,12 @@ class View:
         return [seat for seat, side in enumerate(self.sides) if seat != self.seat and not side.out]
 
     def afloat(self, seat: int) -> dict[int, int]:
-        """The lengths, by id, of that player's ships that are not sunk."""
-        sunk = {ship.id for ship in self.sides[seat].sunk}
+        """The lengths, by id, of that player's ships that are not known to be sunk."""
+        side = self.sides[seat]
+        if side.out == Reason.SUNK:
+            return {}
+        sunk: set[int | None] = {ship.id for ship in side.sunk}
+        sunk.update(shot.named for shot in side.struck if shot.result is Result.SUNK)
         return {id_: length for id_, length in self.rules.lengths.items() if id_ not in sunk}
 
     def unshot_cells(self, seat: int) -> list[Cell]:

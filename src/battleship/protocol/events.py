@@ -7,10 +7,12 @@ from battleship.core import events
 from battleship.core.board import Board
 from battleship.core.causes import describe_cause
 from battleship.core.cells import cell_name
-from battleship.core.events import Shot, Turn
+from battleship.core.errors import Malformed
+from battleship.core.events import Result, Shot, Turn
 from battleship.core.news import Attendance, Because, Begun, News, Placing, Seating, Update
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
+from battleship.core.text import quote
 from battleship.protocol import messages
 from battleship.protocol.messages import Message
 
@@ -27,6 +29,8 @@ def write_update(update: Update) -> str:
             if ship := item.ship:
                 name = update.rules.fleet[ship.id - 1].name
                 text += " ".join(["", name, *map(cell_name, ship.cells)])
+            elif item.named:
+                text += f" {update.rules.fleet[item.named - 1].name}"
             text += "\n"
         elif type(item) is Turn:
             text += f"TURN {names[item.seat]} {item.shots} {seconds}\n"
@@ -70,8 +74,8 @@ def read_event(
     """The event that a message tells to the viewer in `seat`, if it tells one."""
     match message:
         case messages.Shot(player, target, cell, result):
-            ship = _sunk_ship(message, rules)
-            return events.Shot(names.index(player), names.index(target), cell, result, ship)
+            seats = names.index(player), names.index(target)
+            return events.Shot(*seats, cell, result, *_ship_told(message, rules))
         case messages.Turn(player, shots):
             return events.Turn(names.index(player), shots)
         case messages.Placed(board) if seat is not None:
@@ -87,9 +91,12 @@ def read_event(
     return None
 
 
-def _sunk_ship(shot: messages.Shot, rules: Rules) -> Ship | None:
-    if not shot.ship:
-        return None
-    ship_id = [ship.name for ship in rules.fleet].index(shot.ship) + 1
-    bow, stern = min(shot.ship_cells), max(shot.ship_cells)
-    return Ship(ship_id, rules.lengths[ship_id], bow, bow.row != stern.row)
+def _ship_told(shot: messages.Shot, rules: Rules) -> tuple[Ship | None, int | None]:
+    """The ship, or else its id, as far as the rules tell them."""
+    answer = rules.tells.sinking if shot.result is Result.SUNK else rules.tells.hit
+    if not (shot.ship and answer.name):
+        return None, None
+    ship_id = next((n for n, ship in enumerate(rules.fleet, 1) if ship.name == shot.ship), 0)
+    if not ship_id or (answer.cells and len(shot.ship_cells) != rules.lengths[ship_id]):
+        raise Malformed(f"the server sent a shot that does not fit the fleet: {quote(str(shot))}")
+    return (Ship.covering(ship_id, shot.ship_cells), None) if answer.cells else (None, ship_id)

@@ -51,6 +51,7 @@ __all__ = [
     "Shot",
     "ShotRule",
     "Status",
+    "TellRule",
     "Turn",
     "Waiting",
     "Yours",
@@ -225,7 +226,7 @@ class Turn(Message, kind="TURN"):
 
 @dataclass
 class Shot(Message, kind="SHOT"):
-    """`ship` and `ship_cells` are given when the result is SUNK."""
+    """`ship` and `ship_cells` are given as far as the rules tell them."""
 
     player: str
     target: str
@@ -408,6 +409,14 @@ class Level(Message, kind="LEVEL"):
 @dataclass
 class ShotRule(Message, kind="SHOTS"):
     """A word that `shots=` takes besides a number."""
+
+    name: str
+    description: Text
+
+
+@dataclass
+class TellRule(Message, kind="TELL"):
+    """A word that `tell=` takes. The first is the default."""
 
     name: str
     description: Text

@@ -7,6 +7,7 @@ from typing import Any
 from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
 from battleship.core.events import Result
+from battleship.core.rules import is_ship_name
 from battleship.core.text import printable, quote
 from battleship.protocol import (  # noqa: F401 - their kinds join KINDS
     coaching,
@@ -42,9 +43,9 @@ def parse_message(line: str) -> Message | None:
 
 def _read_shot(words: list[str]) -> Shot:
     shot = Shot(words[0], words[1], Cell.parse(words[2]), Result(words[3]))
-    if shot.result is Result.SUNK:
-        shot.ship, shot.ship_cells = words[4], (Cell.parse(words[5]),)
+    if shot.result is Result.SUNK or (words[4:] and is_ship_name(words[4])):
+        shot.ship = words[4]
         with suppress(Malformed):  # a field added by a later version
-            for word in words[6:]:
+            for word in words[5:]:
                 shot.ship_cells += (Cell.parse(word),)
     return shot

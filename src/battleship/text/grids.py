@@ -18,6 +18,7 @@ from battleship.core.cells import column_name
 from battleship.core.ships import SYMBOLS
 from battleship.core.text import printable
 from battleship.core.view import HIT, MISS, SUNK, UNSHOT, View
+from battleship.text.wording import describe_damage
 
 _GUTTER = "    "
 _TITLE = Style(bold=True)
@@ -190,8 +191,7 @@ def draw_view(view: View, names: Sequence[str]) -> list[str]:
     """Every player's waters, the viewer's first, side by side as far as they fit."""
     seats = sorted(range(len(view.sides)), key=lambda seat: seat != view.seat)
     titles = {seat: f"   {names[seat]}{' (you)' * (seat == view.seat)}" for seat in seats}
-    afloat = {seat: " ".join(map(str, view.afloat(seat).values())) or "none" for seat in seats}
-    captions = {seat: f"   afloat: {afloat[seat]}" for seat in seats}
+    captions = {seat: f"   {_fleet_caption(view, seat)}" for seat in seats}
     width = max(map(cell_len, [*titles.values(), *captions.values()]))
     pictures = []
     for seat in seats:
@@ -203,6 +203,12 @@ def draw_view(view: View, names: Sequence[str]) -> list[str]:
         caption = captions[seat].ljust(width)  # so that the boards stand in even columns
         pictures.append(_picture(titles[seat], view.rules.cols, grid, caption))
     return list(_GAME_SCREEN.draw(pictures))
+
+
+def _fleet_caption(view: View, seat: int) -> str:
+    if not view.knows_afloat(seat):
+        return describe_damage(view, seat)
+    return f"afloat: {' '.join(map(str, view.afloat(seat).values())) or 'none'}"
 
 
 def draw_board(board: Board) -> list[str]:

@@ -6,6 +6,7 @@ from battleship.core.durations import describe_seconds
 from battleship.core.events import Out, Over, Reason, Result, Shot
 from battleship.core.rules import Rules
 from battleship.core.shot_rules import shot_rule
+from battleship.core.tell_rules import USUAL_TELL
 from battleship.core.text import counted
 from battleship.core.view import View
 
@@ -22,7 +23,8 @@ def describe_rules(rules: Rules) -> str:
     shots = shot_rule(rules.shots).description
     touch = "ships may touch" if rules.touch else "ships may not touch"
     clock = f"{describe_seconds(rules.clock)} a turn" if rules.clock else "no clock"
-    return f"{rules.rows}x{rules.cols}, {shots}, {touch}, {clock}"
+    tell = "" if rules.tell == USUAL_TELL else f"{rules.tells.description}, "
+    return f"{rules.rows}x{rules.cols}, {shots}, {touch}, {tell}{clock}"
 
 
 def describe_game(names: Sequence[str], rules: Rules) -> str:
@@ -46,10 +48,14 @@ def describe_fleet(rules: Rules) -> list[str]:
 def describe_shot(shot: Shot, view: View, names: Sequence[str]) -> str:
     owner = "your" if shot.target == view.seat else f"{names[shot.target]}'s"
     where = f"{owner} {shot.cell}" if len(names) > 2 else str(shot.cell)
-    if shot.ship:
-        outcome = f"hit, and {owner} {view.rules.fleet[shot.ship.id - 1].name} is sunk!"
+    shot = view.as_known(shot)
+    name = _ship_name(shot, view)
+    if shot.result is Result.SUNK:
+        outcome = f"hit, and {owner} {name or 'ship'} is sunk!"
+    elif shot.result is Result.HIT:
+        outcome = f"hit on {owner} {name}!" if name else "hit!"
     else:
-        outcome = "hit!" if shot.result is Result.HIT else "miss."
+        outcome = "miss."
     return f"{_shooter(shot, view, names)} at {where}: {outcome}"
 
 
@@ -57,19 +63,30 @@ def describe_volley(
     volley: Sequence[Shot], view: View, names: Sequence[str]
 ) -> list[tuple[str, Shot | None]]:
     """A sentence for a player's shots at one board, in parts, each with the shot it tells."""
+    volley = [view.as_known(shot) for shot in volley]
     first = volley[0]
     if len(volley) == 1:
         return [(describe_shot(first, view, names), first)]
-    results = [
-        (f"{s.cell} sinks {view.rules.fleet[s.ship.id - 1].name}" if s.ship else f"{s.cell} hit", s)
-        for s in volley
-        if s.result is not Result.MISS
-    ]
+    results = [(_strike(shot, view), shot) for shot in volley if shot.result is not Result.MISS]
     if misses := [shot for shot in volley if shot.result is Result.MISS]:
         results.append((f"{' '.join(str(shot.cell) for shot in misses)} miss", misses[0]))
     victim = "you" if first.target == view.seat else names[first.target]
     parts = [part for result in results for part in ((", ", None), result)]
     return [(f"{_shooter(first, view, names)} at {victim}: ", None), *parts[1:], (".", None)]
+
+
+def _strike(shot: Shot, view: View) -> str:
+    verb = "sinks" if shot.result is Result.SUNK else "hits"
+    return f"{shot.cell} {verb} {name}" if (name := _ship_name(shot, view)) else f"{shot.cell} hit"
+
+
+def _ship_name(shot: Shot, view: View) -> str:
+    return view.rules.fleet[shot.ship_id - 1].name if shot.ship_id else ""
+
+
+def describe_damage(view: View, seat: int) -> str:
+    """For a fleet of which it is not known what is afloat."""
+    return f"hit: {len(view.sides[seat].struck)} of {sum(view.rules.lengths.values())}"
 
 
 def _shooter(shot: Shot, view: View, names: Sequence[str]) -> str:

@@ -57,12 +57,7 @@ def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]
     possible, _ = possible_places(places.chart, marks, touch=rules.touch)
     favourites, stakes = hard.favourites(all_odds), Stakes(all_odds)
     estimates, chances = estimate(all_odds), [Chances(places) for _ in game.names]
-    ships = {
-        (seat, cell): ship
-        for seat, fleet in game.fleets.items()
-        for ship in fleet.ships
-        for cell in ship.cells
-    }
+    ships = game.ships_by_cell()
     for position, turn in enumerate(turns):
         odds = all_odds.at(position)
         open_places = possible[..., position].reshape(places.real.shape)

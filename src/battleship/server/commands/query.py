@@ -3,6 +3,7 @@
 from battleship.ai import LEVELS
 from battleship.core.rules import Rules
 from battleship.core.shot_rules import SHOT_RULES
+from battleship.core.tell_rules import TELL_RULES
 from battleship.protocol import commands, messages
 from battleship.server.address import is_this_machine, public_url
 from battleship.server.sessions import hints
@@ -49,6 +50,7 @@ def options(session: TextSession, command: commands.Options) -> None:
         *(messages.Preset(name, Rules.parse(name, presets)) for name in presets),
         *(messages.Level(name, level.description) for name, level in LEVELS.items()),
         *(messages.ShotRule(name, rule.description) for name, rule in SHOT_RULES.items()),
+        *(messages.TellRule(name, rule.description) for name, rule in TELL_RULES.items()),
     ]
     session.send_list("OPTIONS", [*rows, *_web_page(session)])
 

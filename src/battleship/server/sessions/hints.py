@@ -6,6 +6,7 @@ from battleship.core import events
 from battleship.core.durations import describe_seconds
 from battleship.core.news import Attendance, Because, Begun, Placing, Seating, Update
 from battleship.core.shot_rules import SHOT_RULES
+from battleship.core.tell_rules import TELL_RULES
 from battleship.core.view import View
 from battleship.protocol import messages, moderation, tournaments
 from battleship.protocol.verbs import VERBS
@@ -30,6 +31,7 @@ def help_text() -> list[str]:
         "Rules are presets and key=value words, as in: PLAY russian clock=30",
         f"  size=10x10 fleet=2,3,3,4,5 shots=1|{'|'.join(SHOT_RULES)} touch=yes|no players=2"
         " clock=60|off",
+        f"  tell={'|'.join(TELL_RULES)}",
     ]
 
 

@@ -86,4 +86,4 @@ class GameLog:
         if shot is None or shot.result is Result.MISS:
             return theme.PLAIN
         tone = theme.BAD if shot.target == self._game.view.seat else theme.GOOD
-        return tone + theme.STRONG if shot.ship else tone
+        return tone + theme.STRONG if shot.result is Result.SUNK else tone

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from battleship.arena.contests.contest import Json
 from battleship.arena.league.entries import Entry
 from battleship.arena.league.results import Played
+from battleship.core.events import Result
 from battleship.core.finished import FinishedGame
 from battleship.store.base import Store
 
@@ -33,9 +34,9 @@ def _replay(
     if game.winner is None:
         ending = "Both forfeit."
     else:
-        sunk = sum(shot.seat == game.winner and shot.ship is not None for shot in shots)
+        hits = sum(shot.seat == game.winner and shot.result is not Result.MISS for shot in shots)
         fired = sum(shot.seat == game.winner for shot in shots)
-        how = f"in {fired} shots" if sunk == len(rules.fleet) else "by forfeit"
+        how = f"in {fired} shots" if hits == sum(rules.lengths.values()) else "by forfeit"
         ending = f"{names[seats.index(game.winner)]} wins {how}."
     return {
         "code": played.code,
