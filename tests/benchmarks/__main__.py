@@ -4,21 +4,9 @@ import sys
 from importlib import import_module
 
 BENCHMARKS = (
-    "moves",
-    "capacity",
-    "pauses",
-    "fair_share",
-    "archive",
-    "tournaments",
-    "ratings",
-    "thinking",
-    "scaling",
-    "board_files",
-    "opponents",
-    "expert",
-    "review",
-    "arena_statistics",
-    "league",
+    *("moves", "moves.postgres", "capacity", "capacity.pauses", "fair_share", "archive"),
+    *("tournaments", "ratings", "board_files", "opponents", "expert", "review"),
+    *("arena_statistics", "league"),
 )
 
 chosen = sys.argv[1:] or BENCHMARKS
@@ -28,4 +16,5 @@ del sys.argv[1:]
 sys.stdout.reconfigure(line_buffering=True)
 for name in chosen:
     print(f"\n== {name}")
-    import_module(f"{__package__}.{name}").main()
+    module, _, part = name.partition(".")
+    getattr(import_module(f"{__package__}.{module}"), part or "main")()

@@ -1,7 +1,10 @@
-"""5,000 open games: their memory and their replies. Then memory over 20,000 finished ones."""
+"""5,000 open games: their memory, replies and pauses. Then memory over 20,000 finished ones."""
 
 import asyncio
+import multiprocessing
 import socket
+import time
+from collections import deque
 from random import Random
 from statistics import median, quantiles
 from time import perf_counter
@@ -13,6 +16,7 @@ from tests.harness.players import FLEET
 GAMES = 5000
 SECONDS_A_TURN = 4  # the other side's games stand still meanwhile, and a raw clock is 10 s
 BURST = 10_000
+PROBED_SECONDS = 60
 
 
 class PacedGame:
@@ -129,7 +133,7 @@ async def open_games():
 class SlowBrowserBot(BrowserBot):
     """Stops in the middle of its game."""
 
-    play = b"PLAY clock=off\n"
+    play = b":1 PLAY clock=3000\n"
     turns = 25
 
     def send(self, lines):
@@ -178,6 +182,88 @@ def burst():
         for each in sockets:
             each.close()
     rig.report("a burst of 10,000, not greeted", BURST - greeted, at_most=0, unit="", detail=detail)
+
+
+class PacedBot(RawBot):
+    """Its first game starts at once and at some random point, so games end all the time."""
+
+    def fire(self):
+        if self.head_start > 0:
+            self.head_start -= 1
+            super().fire()
+        else:
+            self.load.asked.append(self)
+
+    def connection_made(self, transport):
+        super().connection_made(transport)
+        self.head_start = 0 if self.load.full else self.number // 2 % 70
+
+
+async def keep_pace(load):
+    """Answers in the order of the requests, evenly, so that the load makes no bursts of its own."""
+    last, owed = perf_counter(), 0
+    while True:
+        await asyncio.sleep(0.004)
+        before, last = last, perf_counter()
+        rate = GAMES if load.full else GAMES / 5  # at first, only so that no clock runs out
+        owed = min(owed + (last - before) * rate, GAMES / 100)
+        while owed >= 1 and load.asked:
+            owed -= 1
+            RawBot.fire(load.asked.popleft())
+
+
+def probe(port, pid, seconds, answer):
+    """In a process of its own, so that the load's pauses are not taken for the server's."""
+    waits, busiest = [], 0
+    with socket.create_connection(("127.0.0.1", port)) as link:
+        link.sendall(b"HINTS OFF\nHELLO\n")
+        time.sleep(1)
+        link.recv(4096)
+        until = perf_counter() + seconds
+        while (began := perf_counter()) < until:
+            spent = rig.precise_cpu_seconds(pid)
+            link.sendall(b"PING\n")
+            assert link.recv(4096) == b"PONG\n"
+            waits.append((perf_counter() - began) * 1000)
+            busiest = max(busiest, rig.precise_cpu_seconds(pid) - spent)
+            time.sleep(0.005)
+    answer.put((waits, busiest * 1000))
+
+
+async def probed(server, seconds):
+    """Each wait for a PONG, and the most CPU time that the server spent during one, in ms."""
+    spawn = multiprocessing.get_context("spawn")
+    answer = spawn.Queue()
+    arguments = server.ports["text"], server.process.pid, seconds, answer
+    spawn.Process(target=probe, args=arguments).start()
+    return await asyncio.to_thread(answer.get, timeout=seconds + 60)
+
+
+async def longest_waits():
+    """While the games move once a second, and then as all their bots go at once."""
+    with rig.battleship(None, "--commands-per-second=1000") as server:
+        load = Load(PacedBot, 0, server.ports["raw"])
+        load.asked, load.full = deque(), False
+        pacing = asyncio.create_task(keep_pace(load))
+        async with load:
+            for first in range(0, 2 * GAMES, 200):
+                numbers = range(first, first + 200)
+                await asyncio.gather(*(load.connect(server.ports["raw"], n) for n in numbers))
+                await load.until(lambda games=numbers.stop / 2: len(load.asked) >= games - 5)
+            load.full = True
+            await asyncio.sleep(5)
+            results = {"5,000 games moving": await probed(server, PROBED_SECONDS)}
+            ending = asyncio.create_task(probed(server, 15))
+            await asyncio.sleep(5)
+            pacing.cancel()
+        results["5,000 games ending"] = await ending
+    for what, (waits, busiest) in results.items():
+        detail = f"(longest wait {max(waits):.0f} ms; 99% within {quantiles(waits, n=100)[-1]:.0f})"
+        rig.report(f"{what}, CPU before a PONG", busiest, at_most=25, unit=" ms", detail=detail)
+
+
+def pauses():
+    rig.run(longest_waits())
 
 
 def main():

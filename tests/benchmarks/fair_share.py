@@ -120,6 +120,15 @@ async def resigned_games_against_hard(ports, ready):
     await keep_asking(player, (f"PLAY vs=hard {LARGEST}", "PLACING"), ("RESIGN", "OUT"))
 
 
+class _AgainstHard(TextBot):
+    play = b":1 PLAY vs=hard\n"
+
+
+async def games_against_hard(ports, ready):
+    async with Load(_AgainstHard, 100, ports["text"]):
+        await nothing(ports, ready)
+
+
 def _run(client, ports, ready):
     rig.run(client(ports, ready.set))
 
@@ -215,6 +224,7 @@ def main():
         "crowded fleets for 7 computers, resigned": crowded_fleets,
         "the same from 20 connections that reconnect": crowded_fleets_reconnecting,
         "large games against hard, resigned": resigned_games_against_hard,
+        "100 games against hard": games_against_hard,
         "HISTORY limit=200": history_pages,
     }.items():
         rig.run(beside(what, client))

@@ -1,8 +1,10 @@
-"""Bots that play as fast as they are asked, firing in random order, one game after another."""
+"""Bots that play as fast as they are asked, firing in random order, one game after another.
+
+They say what `run_bot`, the terminal and the page say. `test_traffic.py` holds them to that.
+"""
 
 import asyncio
 import itertools
-from functools import lru_cache
 from random import Random
 from time import perf_counter
 
@@ -13,10 +15,18 @@ from tests.benchmarks.rig import cpu_seconds
 
 _RNG = Random(8)
 _RULES = Rules()
-FLEETS = itertools.cycle([str(Board.random(_RULES, _RNG)).encode() for _ in range(101)])
+_BOARDS = [Board.random(_RULES, _RNG) for _ in range(1009)]
+FLEETS = itertools.cycle([str(board).encode() for board in _BOARDS])
+_POSITIONS = itertools.cycle(
+    [
+        " ".join(f"{s.id}:{s.bow}:{'HV'[s.vertical]}" for s in board.ships).encode()
+        for board in _BOARDS
+    ]
+)
 ORDERS = [_RNG.sample(range(100), 100) for _ in range(103)]
 _MISSILES = itertools.cycle([[b"%d" % index for index in order] for order in ORDERS])
-_FIRES = itertools.cycle([[f"FIRE {_RULES.cells[i]}\n".encode() for i in o] for o in ORDERS])
+_CELLS = itertools.cycle([[str(_RULES.cells[i]).encode() for i in order] for order in ORDERS])
+_PLAY = b":1 PLAY %s\n" % _RULES.words.encode()
 _NAMES = itertools.count()
 _HANDSHAKE = (
     b"GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -111,20 +121,20 @@ class RawBot(_Bot):
 
 
 class TextBot(_Bot):
-    """Has a name, so its games are rated."""
+    """`run_bot`. It has a name, so its games are rated. In a script, `$` is the game's code."""
 
-    play = b"PLAY\n"
-    after_hello = b""
+    greeting = b"HINTS OFF\n:1 HELLO $\n:1 RULES\n:1 STATUS\n"
+    play = _PLAY
+    at_the_start = at_the_end = b""
+    fleets = FLEETS
 
     def connection_made(self, transport):
         super().connection_made(transport)
-        name = b"bot%d" % next(_NAMES)
-        self.my_turn, self.unread = b"TURN %s " % name, b""
-        self.greeting = b"HINTS OFF\nHELLO %s\n%s%s" % (name, self.after_hello, self.play)
+        self.my_turn, self.unread = b"?", b""
         self.connected()
 
     def connected(self):
-        self.send(self.greeting)
+        self.send(self.greeting.replace(b"$", b"bot%d" % next(_NAMES)))
 
     def send(self, lines):
         self.transport.write(lines)
@@ -137,15 +147,33 @@ class TextBot(_Bot):
         for line in lines:
             if line.startswith(self.my_turn):
                 self.load.moves += 1
-                self.send(next(self.fires))
-            elif line.startswith(b"PLACING"):
-                self.fires = iter(next(_FIRES))
-                self.send(b"PLACE %s\n" % next(FLEETS))
+                self.send(b"FIRE @%s %s\n" % (self.foe, next(self.cells)))
+            elif line.startswith((b"SHOT", b"TURN")):
+                pass
+            elif line.startswith(b"GAME"):
+                _, self.code, names, _ = line.split(b" ", 3)
+                self.foe = next(name for name in names.split(b",") if name != self.name)
+                self.cells = iter(next(_CELLS))
+                place = b":1 PLACE %s\n" % next(self.fleets)
+                self.send(self.at_the_start.replace(b"$", self.code) + place)
             elif line.startswith(b"OVER"):
                 self.load.games += 0.5
+                self.send(self.at_the_end.replace(b"$", self.code) + self.play)
+            elif line.startswith(b"WELCOME"):
+                self.name = line.split()[1]
+                self.my_turn = b"TURN %s " % self.name
                 self.send(self.play)
             else:
                 assert not line.startswith((b"ERROR", b"BYE")), line
+
+
+class TerminalBot(TextBot):
+    """The full-screen terminal, which goes through its lobby between games."""
+
+    greeting = b"HINTS OFF\n:1 CONFIRM ON\n:1 HELLO $\n:1 STATUS\n"
+    play = b":1 DEVICES\n:1 OPTIONS\n:1 OPTIONS\n" + _PLAY + b":1 DEVICES\n"
+    at_the_start = b":1 SEEN $\n"
+    at_the_end = b":1 SEEN $\n:1 CANCEL\n"
 
 
 class OverWebSocket:
@@ -165,7 +193,7 @@ class OverWebSocket:
             answer, _, data = data.partition(b"\r\n\r\n")
             assert answer.startswith(b"HTTP/1.1 101"), answer
             self.upgraded = True
-            self.send(self.greeting)
+            super().connected()
         while at + 2 <= len(data):
             start, length = at + 2, data[at + 1]
             if length == 126:
@@ -181,19 +209,21 @@ class OverWebSocket:
         self.heard(lines)
 
 
-@lru_cache(maxsize=1024)
 def _masked_frames(lines):
-    return b"".join(Frame(Opcode.TEXT, line).serialize(mask=True) for line in lines.splitlines())
+    """With a mask of zeros, which costs the server what any other does."""
+    frames = b""
+    for line in lines.splitlines():
+        size = bytes([0x80 | len(line)]) if len(line) < 126 else b"\xfe" + len(line).to_bytes(2)
+        frames += b"\x81" + size + bytes(4) + line
+    return frames
 
 
-class WebSocketBot(OverWebSocket, TextBot):
-    pass
+class BrowserBot(OverWebSocket, TextBot):
+    """The page, with a guest at it."""
 
-
-class BrowserBot(WebSocketBot):
-    """Also follows its status, as the browser client does, which changes with every move."""
-
-    after_hello = b"STATUS\n"
+    greeting = b":1 HINTS OFF\n:1 OPTIONS\n:1 CONFIRM ON\n:1 HELLO\n:1 STATUS\n"
+    at_the_start = at_the_end = b":1 SEEN $\n"
+    fleets = _POSITIONS
 
 
 async def measure(kind, games, moves, ports, pids):

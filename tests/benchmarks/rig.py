@@ -1,6 +1,7 @@
 """Server processes to measure, and how results are put."""
 
 import gc
+import os
 import resource
 import subprocess
 import sys
@@ -14,7 +15,7 @@ import uvloop
 
 from tests.harness.servers import ServerProcess
 
-ROUNDS = 7
+ROUNDS = int(os.environ.get("ROUNDS", "5"))
 
 
 def run(benchmark):
