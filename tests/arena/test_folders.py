@@ -43,6 +43,32 @@ def test_a_lone_program_is_recognised_and_given_its_port(handed_in, files, start
     assert (bot.name, bot.words[-2:], bot.stdio) == ("ada", (started, "{port}"), False)
 
 
+PLAYS = "import sys\nfor line in sys.stdin: line == 'Board request'\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "home", "ends"),
+    [
+        ({"bot/bot.toml": TOML, "report.pdf": "", "charts.py": ""}, "bot", "./go"),
+        ({"bot.py": PLAYS, "old/bot.toml": TOML}, "", "./bot.py"),
+        ({"src/a.py": PLAYS, "docs/Makefile": "", "docs/conf.py": ""}, "", "./src/a.py"),
+        ({"src/a.py": PLAYS + "open('book.txt')", "book.txt": ""}, "", "./src/a.py"),
+        ({"src/a.py": PLAYS + "open('src/b')", "src/b": ""}, "", "./src/a.py"),
+        ({"sea/main.py": "from . import aim\n" + PLAYS, "sea/aim.py": ""}, "", "sea.main"),
+        ({"a.py": PLAYS, "env/pyvenv.cfg": "", "env/bin/main.py": ""}, "", "./a.py"),
+        ({"a.py": PLAYS, "bot.toml": 'run = ".venv/bin/python a.py"'}, "", "python3 a.py"),
+        ({"a.py": PLAYS, "bot.toml": 'run = "py a.py"'}, "", "python3 a.py"),
+    ],
+)
+def test_a_bot_is_started_where_and_as_its_author_would(handed_in, files, home, ends):
+    bot = read_folder(folder := handed_in(files))
+    assert (bot.source, bot.words[-1], bot.stdio) == (folder / home, ends, True)
+
+
+def test_a_socket_bot_that_also_reads_its_input_gets_its_port(handed_in):
+    assert read_folder(handed_in({"a.py": "import os, socket\ninput()"})).words[-1] == "{port}"
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -212,6 +212,13 @@ def test_a_groups_mark_goes_to_its_members_and_not_to_whoever_has_its_number():
     assert [row[2] for row in rows(filled(text, author=("7", "Red"))[0])[1:]] == ["", "12.50"]
 
 
+def test_canvas_students_get_their_names_from_the_sheet(classroom, tmp_path):
+    write(classroom.folder, downloads.canvas(["Bob O'Neil"]))
+    write(tmp_path, {"sheet.csv": canvas_sheet()})
+    classroom.play("--grades", tmp_path / "sheet.csv", "--assignment", 72, fleets=1)
+    assert classroom.marks()["O'Neil, Bob"]["id"] == "502"
+
+
 def test_another_assignments_sheet_is_noticed():
     _, warnings = filled(moodle_sheet(), author=("9", "Zed"))
     assert warnings[0] == "Not in the grade sheet: Zed."

@@ -21,7 +21,13 @@ from battleship.arena.bots.bot_toml import FILE_NAMES, BotToml, read_bot_toml
 from battleship.arena.bots.languages import imports_its_package, recognise
 from battleship.arena.bots.litter import is_litter
 from battleship.arena.bots.repairs import repair
-from battleship.arena.bots.sources import is_source, talks_on_stdio, text_of, without_tests
+from battleship.arena.bots.sources import (
+    is_source,
+    speaks_the_protocol,
+    talks_on_stdio,
+    text_of,
+    without_tests,
+)
 from battleship.arena.bots.specs import Command
 from battleship.core.errors import Malformed
 from battleship.core.text import printable
@@ -157,14 +163,15 @@ def remove_copy(copy: Path) -> None:
 def _root_of(folder: Path) -> Path:
     """Where its author would start it: a zip file or a report often lies a folder further up."""
     files = _own_files(folder)
-    settings = [path for path in files if path.name.lower() in FILE_NAMES]
-    for marks in settings, [path for path in files if path.name.lower() in _PROJECT_FILES]:
-        homes = {path.parent for path in marks}
-        outermost = [home for home in homes if homes.isdisjoint(home.parents)]
-        others = [path for path in files if is_source(path) and homes.isdisjoint(path.parents)]
-        if len(outermost) == 1 and not any(path.parent == Path() for path in others):
-            return folder / outermost[0]
-    code = without_tests(folder, files) or files
+    code = without_tests(folder, files)
+    players = [path for path in code if speaks_the_protocol(folder / path)]
+    if (home := _home_of(FILE_NAMES, files)) and not any(len(p.parts) == 1 for p in players):
+        return folder / home
+    if (home := _home_of(_PROJECT_FILES, files)) and all(
+        home in p.parents for p in players or code
+    ):
+        return folder / home
+    code = code or files
     while len({path.parts[0] for path in code}) == 1 and len(code[0].parts) > 1:
         if not _stands_alone(folder, name := code[0].parts[0], code, files):
             break
@@ -176,11 +183,18 @@ def _root_of(folder: Path) -> Path:
     return folder
 
 
+def _home_of(names: Collection[str], files: list[Path]) -> Path | None:
+    """The outermost folder with a file of one of these names, if there is just one."""
+    homes = {path.parent for path in files if path.name.lower() in names}
+    outermost = [home for home in homes if homes.isdisjoint(home.parents)]
+    return outermost[0] if len(outermost) == 1 else None
+
+
 def _stands_alone(folder: Path, name: str, code: list[Path], files: list[Path]) -> bool:
     """Whether the sub-folder that has all the code needs nothing of `folder`."""
     beside = [path for path in files if path.parts[0] != name]
     words = {f'"{name}/', f"'{name}/", *(path.name for path in beside)}
-    texts = (text_of(folder / path) for path in code)
+    texts = (text_of(folder / path) for path in code if is_source(path))
     return not (
         any(word in text for text in texts for word in words)
         or any(imports_its_package(folder / path) for path in code if len(path.parts) == 2)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from battleship.arena.bots.sources import HEADERS, text_of, without_tests
+from battleship.arena.bots.sources import HEADERS, speaks_the_protocol, text_of, without_tests
 from battleship.core.errors import Malformed
 from battleship.core.text import printable
 
@@ -18,7 +18,6 @@ Words = tuple[str, ...]
 _USUAL_NAMES = ("bot", "main", "index", "__main__")
 _SAY_HOW = 'say how to start the bot, with run = "..." in bot.toml'
 _C_MAIN = r"\b(int|void|auto|signed)\s+main\s*\(|^main\s*\("
-_PLAYS = re.compile("Board request|GameOver|run_bot")
 # Whatever a Makefile calls the program, it is the one new file that can be run.
 _MAKE = (
     "touch .before && make -B && made=$(find . -type f -perm -100 -newer .before "
@@ -67,10 +66,12 @@ class Language:
 
 def imports_its_package(script: Path) -> bool:
     """Whether it works only as a module of the folder that it is in."""
+    if script.suffix != ".py":
+        return False
     package = script.parent.name
     own = "" if script.with_name(f"{package}.py").exists() else rf"|{re.escape(package)}\b"
     pattern = re.compile(rf"^\s*(from|import)\s+(\.{own})", re.MULTILINE)
-    return script.suffix == ".py" and bool(pattern.search(text_of(script)))
+    return bool(pattern.search(text_of(script)))
 
 
 def _python(program: Program) -> tuple[Words, Words]:
@@ -162,7 +163,7 @@ def recognise(folder: Path, files: Sequence[Path]) -> tuple[Language, Program]:
         *others, last = (language.name for language in LANGUAGES)
         program = f"{', '.join(others)} or {last} program"
         raise Malformed(f"there is no {program}, only {_listed(files)}: {_SAY_HOW}")
-    playing = {path for path in code if _PLAYS.search(text_of(folder / path))}
+    playing = {path for path in code if speaks_the_protocol(folder / path)}
     # A script that draws the report's charts is no rival to the bot.
     found = {key: paths for key, paths in found.items() if playing.intersection(paths)} or found
     if len(found) > 1:

@@ -54,6 +54,10 @@ def without_tests(folder: Path, files: Iterable[Path]) -> list[Path]:
     ] or sources
 
 
+def speaks_the_protocol(source: Path) -> bool:
+    return bool(re.search("Board request|GameOver|run_bot", text_of(source)))
+
+
 def talks_on_stdio(texts: Iterable[str]) -> bool:
     whole = "\n".join(texts)
     return bool(_STDIN.search(whole)) and not _SOCKET.search(whole)

@@ -201,7 +201,9 @@ class Results:
             return
         players = self._db.execute("SELECT player FROM entries")
         taken = {*LEVELS, *(name_key(player) for (player,) in players)}
-        entry.player = entry.player or unused_name(name_from(entry.name), taken)
+        entry.player = entry.player or unused_name(
+            name_from(entry.bot.name if entry.bot else entry.student), taken
+        )
         with self._db as db:
             insert = "INSERT INTO entries (key, version, player) VALUES (?, ?, ?)"
             db.execute(insert, (entry.key, entry.version, entry.player))

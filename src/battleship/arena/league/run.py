@@ -53,6 +53,9 @@ async def run_league(
         earlier = results.settings() or Settings()
         settings = earlier.updated(given)
         _check(settings, earlier, results, out)
+        names = Sheet(settings.sheet, settings.assignment).names if settings.sheet else {}
+        for each in submissions:
+            each.author = replace(each.author, name=names.get(each.author.id) or each.author.name)
         entries = read_entries(submissions, settings.levels, out.scratch)
         if len(entries) < 2 and not settings.fleets:
             raise BattleshipError("a league needs two entries: add one, or give --level easy")
@@ -92,10 +95,8 @@ def _check(settings: Settings, earlier: Settings, results: Results, out: Out) ->
             "league with another --out"
         )
     settings.scale.levels_to_measure(settings.rules)
-    if settings.sheet:
-        Sheet(settings.sheet, settings.assignment)
-        if not settings.fleets:
-            raise BattleshipError("a grade sheet needs marks: give --fleets 1000")
+    if settings.sheet and not settings.fleets:
+        raise BattleshipError("a grade sheet needs marks: give --fleets 1000")
 
 
 def _find(name: str, entries: Sequence[Entry]) -> Entry:

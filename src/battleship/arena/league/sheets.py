@@ -33,6 +33,8 @@ class _Line:
 class Sheet:
     def __init__(self, text: str, assignment: str = "") -> None:
         """`assignment` chooses among Canvas's columns. Raises `Malformed`."""
+        self.names: dict[str, str] = {}
+        """By id, from Canvas, whose download has them only as `lastfirst`."""
         for self._delimiter in ",;\t":
             try:
                 self._rows = list(csv.reader(io.StringIO(text), delimiter=self._delimiter))
@@ -57,7 +59,10 @@ class Sheet:
         column, ids = _choose(header, wanted), headings.index("id")
         most = _points(_cell(points[0], column), f"Points Possible for {quote(header[column], 80)}")
         numbers = ((row, _USER.fullmatch(_cell(row, ids))) for row in self._rows)
-        return column, [_Line(row, number[1], most) for row, number in numbers if number]
+        lines = [_Line(row, number[1], most) for row, number in numbers if number]
+        parts = [headings.index(p) for p in ("student", "lastname", "firstname") if p in headings]
+        self.names = {line.id: ", ".join(_cell(line.cells, at) for at in parts) for line in lines}
+        return column, lines
 
     def _moodle(self, rows: Sequence[Row]) -> tuple[int, list[_Line]] | None:
         header, headings = rows[0], list(map(_plain, rows[0]))
