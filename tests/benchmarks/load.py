@@ -170,7 +170,7 @@ class TextBot(_Bot):
 class TerminalBot(TextBot):
     """The full-screen terminal, which goes through its lobby between games."""
 
-    greeting = b"HINTS OFF\n:1 CONFIRM ON\n:1 HELLO $\n:1 STATUS\n"
+    greeting = b"HINTS OFF\n:1 CONFIRM ON\n:1 HELLO $\n:1 STATUS\n:1 OPTIONS\n"
     play = b":1 DEVICES\n:1 OPTIONS\n:1 OPTIONS\n" + _PLAY + b":1 DEVICES\n"
     at_the_start = b":1 SEEN $\n"
     at_the_end = b":1 SEEN $\n:1 CANCEL\n"

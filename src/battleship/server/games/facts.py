@@ -84,7 +84,7 @@ class Facts:
         return game.view(seat) if game else None
 
     def check_place(self, seat: int) -> None:
-        if game := self._match.game:
+        if game := self._stored().game:
             game.check_place(seat)
 
     def row_of(self, key: str) -> SeatRow | None:

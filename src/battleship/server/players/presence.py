@@ -112,7 +112,7 @@ class Presence:
             player.muted, player.avoids = await self._store.ignored.around(player.key)
 
     async def reload(self, player: Player) -> None:
-        changes = None
+        changes, player.changes = None, player.changes + 1
         while changes != player.changes:  # or what was read may be older than what is known
             changes, rows = player.changes, await self._store.seats.of(player.key)
             rows = [row for row in rows if row[:3] not in self._forgetting]

@@ -134,6 +134,8 @@ class TextSession(Session):
         if public and seat is not None and (public.outcome or public.sides[seat].out):
             if not self.confirms:
                 self._ends_told += (update.code,)
+            if self.inbox and self.inbox.player.having("begun"):
+                self.inbox.changed()  # from another server, rows may come before the last move
             if update.news and not story and table.requeues(seat):
                 self.between_commands(partial(self._queue_again, table))
 
