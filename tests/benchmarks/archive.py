@@ -64,8 +64,17 @@ def play(rules, names, turns, rng):
 
 
 async def fill(path, size):
-    rng, store, clock = Random(1), await open_store(path, serving=True), Clock()
-    names = [f"p{number}" for number in range(size)]
+    rng, clock, names = Random(1), Clock(), [f"p{number}" for number in range(size)]
+    # First, since the store would take so long a wait for a disk that hangs.
+    largest = {
+        "BIG": play(LARGEST, names[:8], 6000, rng),
+        "BIGS": play(LARGEST, names[:8], 5000, rng),
+    }
+    samples = {
+        letter: [play(rules, ["ONE", "TWO"], turns, rng) for _ in range(50)]
+        for letter, rules, turns in (("G", Rules(), 200), ("S", Rules.parse("clock=3d"), 40))
+    }
+    store = await open_store(path, serving=True, durability="process")
     async with store.transaction() as sql:
         for number, name in enumerate(names):
             await sql(
@@ -79,17 +88,16 @@ async def fill(path, size):
         filing, due = filing_for(match, log, 0), next_due(match, clock)
         store.append(Append(code, 0, log, due, lambda _: None, filing, log, rows))
 
-    for letter, rules, turns in (("G", Rules(), 200), ("S", Rules.parse("clock=3d"), 40)):
-        samples = [play(rules, ["ONE", "TWO"], turns, rng) for _ in range(50)]
+    for letter, games in samples.items():
         for number in range(size):
-            match, log = rng.choice(samples)
+            match, log = rng.choice(games)
             match.names = one, two = rng.sample(names[: size // 10], 2)
             for seat, name in zip(match.seats, match.names, strict=True):
                 seat.name, seat.owner = name, name
             store_game(f"{letter}{number}", match, log.replace("ONE", one).replace("TWO", two))
             await asyncio.sleep(0)
-    store_game("BIG", *play(LARGEST, names[:8], 6000, rng))
-    store_game("BIGS", *play(LARGEST, names[:8], 5000, rng))
+    for code, game in largest.items():
+        store_game(code, *game)
     await store.close()
     with closing(sqlite3.connect(path)) as db:
         counts = db.execute("SELECT count(*), (SELECT count(*) FROM live) FROM games").fetchone()
