@@ -19,7 +19,7 @@ from battleship.client.player import PlayerState
 from battleship.client.state import Disconnected, GameState, Reconnected
 from battleship.core.errors import BattleshipError
 from battleship.core.text import quote
-from battleship.protocol import coaching, commands, messages, moderation, sign_in, tournaments
+from battleship.protocol import commands, messages, moderation
 from battleship.protocol.commands import Command
 from battleship.protocol.errors import PasswordFirst
 from battleship.protocol.messages import Message
@@ -31,39 +31,6 @@ _NEW_GAMES = (commands.Play, commands.Create, commands.Rematch)
 PASSING_REFUSALS = ("unavailable", "rate-limit", "internal")
 """The codes of errors after which the same command may well succeed."""
 _FINAL_BYES = {Replaced.code: Replaced, SignedOut.code: SignedOut}
-_ONLY_ANSWERS = (
-    coaching.Coaching,
-    messages.Begin,
-    messages.Confirm,
-    messages.Done,
-    messages.End,
-    messages.Error,
-    messages.FullRules,
-    messages.Hints,
-    messages.Level,
-    messages.Listed,
-    messages.Online,
-    messages.Past,
-    messages.Pong,
-    messages.Preset,
-    messages.Seen,
-    messages.ShotRule,
-    messages.TellRule,
-    messages.Rank,
-    messages.Waters,
-    messages.WebPage,
-    moderation.Admitted,
-    sign_in.Devices,
-    sign_in.Link,
-    sign_in.Phrase,
-    sign_in.SignedOut,
-    sign_in.Token,
-    tournaments.Following,
-    tournaments.Pairing,
-    tournaments.Row,
-    tournaments.Standing,
-    tournaments.Tournament,
-)
 
 
 class Options(NamedTuple):
@@ -208,7 +175,7 @@ class ReconnectingConnection:
             raise failure(message.text or f"the server hung up ({message.reason})")
         if isinstance(message, messages.Begin | messages.End):
             self._in_replay = isinstance(message, messages.Begin)
-        elif self._in_replay or isinstance(message, _ONLY_ANSWERS):
+        elif self._in_replay or isinstance(message, messages.Answer):
             pass
         elif self._held_back is None:
             self._take_in(message)

@@ -17,13 +17,13 @@ from battleship.core.rules import Rules
 from battleship.protocol import messages
 from battleship.protocol.events import read_event
 from battleship.protocol.fields import Text, write_field
-from battleship.protocol.messages import Message
+from battleship.protocol.messages import Answer, Message
 
 _Row = TypeVar("_Row", bound=Message)
 _TWO_DIGITS = [f"{number:02}" for number in range(100)]
 
 
-class Coaching(Message):
+class Coaching(Answer):
     """These lines are only ever answers, and give their numbers in full."""
 
     def __str__(self) -> str:

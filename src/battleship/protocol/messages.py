@@ -74,6 +74,10 @@ class Message:
         return " ".join([self.kind, *map(write_field, vars(self).values())]).rstrip()
 
 
+class Answer(Message):
+    """A line that only ever answers a command, and so is never news."""
+
+
 @dataclass
 class Banner(Message, kind="BATTLESHIP"):
     version: int
@@ -166,7 +170,7 @@ class Status(Message, kind="STATUS"):
 
 
 @dataclass
-class Online(Message, kind="ONLINE"):
+class Online(Answer, kind="ONLINE"):
     player: str
     playing: bool
     rating: float | None
@@ -186,12 +190,12 @@ class Renamed(Message, kind="RENAMED"):
 
 
 @dataclass
-class Confirm(Message, kind="CONFIRM"):
+class Confirm(Answer, kind="CONFIRM"):
     setting: str
 
 
 @dataclass
-class Seen(Message, kind="SEEN"):
+class Seen(Answer, kind="SEEN"):
     game: str
 
 
@@ -259,7 +263,7 @@ class Fleet(Message, kind="FLEET"):
 
 
 @dataclass
-class Waters(Message, kind="BOARD"):
+class Waters(Answer, kind="BOARD"):
     player: str
     marks: str
 
@@ -309,7 +313,7 @@ class Because(Message, kind="BECAUSE"):
 
 
 @dataclass
-class Done(Message, kind="DONE"):
+class Done(Answer, kind="DONE"):
     """The command with this tag has been answered."""
 
     tag: Text
@@ -354,7 +358,7 @@ class Resumed(Message, kind="RESUMED"):
 
 
 @dataclass
-class Listed(Message, kind="LISTED"):
+class Listed(Answer, kind="LISTED"):
     game: str
     state: str
     """`waiting` or `playing`."""
@@ -363,7 +367,7 @@ class Listed(Message, kind="LISTED"):
 
 
 @dataclass
-class Past(Message, kind="PAST"):
+class Past(Answer, kind="PAST"):
     game: str
     ended: datetime
     players: tuple[str, ...]
@@ -375,7 +379,7 @@ class Past(Message, kind="PAST"):
 
 
 @dataclass
-class Rank(Message, kind="RANK"):
+class Rank(Answer, kind="RANK"):
     """`place` and `rating` are None until the player's first rated game."""
 
     place: int | None
@@ -395,19 +399,19 @@ class Rank(Message, kind="RANK"):
 
 
 @dataclass
-class Preset(Message, kind="PRESET"):
+class Preset(Answer, kind="PRESET"):
     name: str
     rules: Rules
 
 
 @dataclass
-class Level(Message, kind="LEVEL"):
+class Level(Answer, kind="LEVEL"):
     name: str
     description: Text
 
 
 @dataclass
-class ShotRule(Message, kind="SHOTS"):
+class ShotRule(Answer, kind="SHOTS"):
     """A word that `shots=` takes besides a number."""
 
     name: str
@@ -415,7 +419,7 @@ class ShotRule(Message, kind="SHOTS"):
 
 
 @dataclass
-class TellRule(Message, kind="TELL"):
+class TellRule(Answer, kind="TELL"):
     """A word that `tell=` takes. The first is the default."""
 
     name: str
@@ -423,7 +427,7 @@ class TellRule(Message, kind="TELL"):
 
 
 @dataclass
-class WebPage(Message, kind="PAGE"):
+class WebPage(Answer, kind="PAGE"):
     """With no `url`, the browser client is at this port of the host that the client came to."""
 
     port: int
@@ -432,22 +436,22 @@ class WebPage(Message, kind="PAGE"):
 
 
 @dataclass
-class FullRules(Message, kind="RULES"):
+class FullRules(Answer, kind="RULES"):
     rules: Rules
 
 
 @dataclass
-class Begin(Message, kind="BEGIN"):
+class Begin(Answer, kind="BEGIN"):
     what: str
 
 
 @dataclass
-class End(Message, kind="END"):
+class End(Answer, kind="END"):
     what: str
 
 
 @dataclass
-class Hints(Message, kind="HINTS"):
+class Hints(Answer, kind="HINTS"):
     setting: str
 
 
@@ -457,12 +461,12 @@ class Qr(Message, kind="QR"):
 
 
 @dataclass
-class Pong(Message, kind="PONG"):
+class Pong(Answer, kind="PONG"):
     word: Text
 
 
 @dataclass
-class Error(Message, kind="ERROR"):
+class Error(Answer, kind="ERROR"):
     code: str
     text: Text
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from battleship.protocol.commands import Command, setting
 from battleship.protocol.fields import Text
-from battleship.protocol.messages import Message
+from battleship.protocol.messages import Answer, Message
 
 ACTS = ("silence", "unsilence", "ban", "unban", "unrank", "rerank", "rename", "link")
 """What a moderator may do. Only the operator makes moderators."""
@@ -39,7 +39,7 @@ class ListActs(Command):
 
 
 @dataclass
-class Admitted(Message, kind="ADMITTED"):
+class Admitted(Answer, kind="ADMITTED"):
     pass
 
 

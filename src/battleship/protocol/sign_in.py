@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from battleship.protocol.commands import Command
-from battleship.protocol.messages import Message
+from battleship.protocol.messages import Answer
 from battleship.protocol.names import check_name
 from battleship.protocol.words import Reader, Usage, bare, one
 
@@ -46,18 +46,18 @@ class CountDevices(Command):
 
 
 @dataclass
-class Token(Message, kind="TOKEN"):
+class Token(Answer, kind="TOKEN"):
     name: str
     token: str = field(repr=False)
 
 
 @dataclass
-class SignedOut(Message, kind="SIGNEDOUT"):
+class SignedOut(Answer, kind="SIGNEDOUT"):
     pass
 
 
 @dataclass
-class Link(Message, kind="LINK"):
+class Link(Answer, kind="LINK"):
     player: str
     secret: str = field(repr=False)
     seconds: int
@@ -65,13 +65,13 @@ class Link(Message, kind="LINK"):
 
 
 @dataclass
-class Phrase(Message, kind="PHRASE"):
+class Phrase(Answer, kind="PHRASE"):
     name: str
     phrase: str = field(repr=False)
 
 
 @dataclass
-class Devices(Message, kind="DEVICES"):
+class Devices(Answer, kind="DEVICES"):
     count: int
     most: int
     has_phrase: bool

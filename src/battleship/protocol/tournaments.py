@@ -7,7 +7,7 @@ from datetime import datetime
 from battleship.core.rules import Rules
 from battleship.protocol.commands import Command, setting
 from battleship.protocol.fields import Text
-from battleship.protocol.messages import Message
+from battleship.protocol.messages import Answer, Message
 
 __all__ = ["Changed", "Finished", "Pairing", "Standing", "Tournament"]
 
@@ -115,7 +115,7 @@ class ListTournaments(Command):
 
 
 @dataclass
-class Tournament(Message, kind="TOURNAMENT"):
+class Tournament(Answer, kind="TOURNAMENT"):
     code: str
     format: str
     state: str
@@ -141,7 +141,7 @@ class Tournament(Message, kind="TOURNAMENT"):
 
 
 @dataclass
-class Standing(Message, kind="STANDING"):
+class Standing(Answer, kind="STANDING"):
     place: int
     player: str
     points: int
@@ -156,7 +156,7 @@ class Standing(Message, kind="STANDING"):
 
 
 @dataclass
-class Pairing(Message, kind="PAIRING"):
+class Pairing(Answer, kind="PAIRING"):
     round: int
     number: int
     first: str | None
@@ -180,7 +180,7 @@ class Withdrawn(Message, kind="WITHDRAWN"):
 
 
 @dataclass
-class Following(Message, kind="FOLLOWING"):
+class Following(Answer, kind="FOLLOWING"):
     code: str | None
 
 
@@ -196,7 +196,7 @@ class Finished(Message, kind="FINISHED"):
 
 
 @dataclass
-class Row(Message, kind="ROW"):
+class Row(Answer, kind="ROW"):
     """One line of a CSV file."""
 
     text: Text
