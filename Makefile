@@ -19,9 +19,12 @@ lint: .venv/.dev
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
 
-lint-js:
+lint-js: .venv/.run
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 	npx --yes --package typescript@7.1.2 tsc --project jsconfig.json
+	npm install --silent --no-package-lock --prefix tests/web/compat
+	$(BIN)/python -c 'from battleship.server.ports.page import browser_client as page; print(page().styles)' \
+		| node tests/web/compat/check.js
 
 # The accessibility tests skip without it.
 axe:

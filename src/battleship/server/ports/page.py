@@ -9,8 +9,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+import lightningcss
+
 import battleship
 from battleship.server.ports.bundling import bundle
+
+OLDEST_BROWSERS = ["ios_saf 16", "safari 16", "chrome 110", "firefox 121"]
 
 _FOLDER = Path(battleship.__file__).with_name("web")
 # Not `mimetypes`, which on Windows believes the registry.
@@ -51,6 +55,7 @@ class Page:
             for path in folder.rglob("[!.]*")
             if path.suffix in _TYPES
         }
+        self.styles = ""
         self.script_hashes: list[str] = []
         """Those of the scripts inside `index.html`, as a Content-Security-Policy names them."""
         self._texts = {
@@ -65,7 +70,9 @@ class Page:
 
     def _join_style_sheets(self, links: re.Match[str]) -> str:
         text = "\n".join(self._texts[path] for path in _STYLE_SHEET.findall(links[0]))
-        return f'<link rel="stylesheet" href="{self._add("css/all.css", text)}">'
+        # Nested rules and `light-dark()` are newer than these browsers.
+        self.styles = lightningcss.process_stylesheet(text, browsers_list=OLDEST_BROWSERS)
+        return f'<link rel="stylesheet" href="{self._add("css/all.css", self.styles)}">'
 
     def _inline(self, script: re.Match[str]) -> str:
         text = self._texts[script[1]]

@@ -94,3 +94,14 @@ export const hasModifier = (event) => event.altKey || event.ctrlKey || event.met
  */
 export const button = (classes, onclick, ...children) =>
   h(`button.button${classes}`, { type: "button", onclick }, children);
+
+/**
+ * The lifetime of a part of something: it can be aborted alone, and is when the whole is.
+ * @param {AbortSignal} whole
+ */
+export function partOf(whole) {
+  const part = new AbortController();
+  if (whole.aborted) part.abort();
+  whole.addEventListener("abort", () => part.abort(), { signal: part.signal });
+  return part;
+}

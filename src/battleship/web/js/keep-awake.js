@@ -3,8 +3,9 @@
  * @param {AbortSignal} signal
  */
 export function keepAwake(signal) {
+  if (!("wakeLock" in navigator)) return;
   async function request() {
-    const lock = await navigator.wakeLock?.request().catch(() => null);
+    const lock = await navigator.wakeLock.request().catch(() => null);
     if (signal.aborted) lock?.release();
     else signal.addEventListener("abort", () => lock?.release());
   }

@@ -43,6 +43,9 @@ const SCREENS = {
   lost: () => notice("Uncharted waters", "There is no such page.", toLobby(".primary")),
 };
 
+// Before it connects, so that no seat is taken and no sign-in link spent. See load-failure.js.
+if (document.documentElement.matches(".too-old")) throw new Error("This browser is too old.");
+
 const session = new Session(SOCKET_URL);
 const main = pageElement("main");
 /** @type {AbortController | null} */

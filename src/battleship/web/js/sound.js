@@ -24,8 +24,14 @@ export function toggleMute() {
 function startAudio() {
   if (isMuted() || !globalThis.AudioContext) return;
   audio ??= new AudioContext();
-  if (audio.state === "suspended") audio.resume().catch(() => {});
+  wakeAudio();
 }
+
+// After a call, a locked screen or another app's sound, iOS leaves it "interrupted".
+function wakeAudio() {
+  if (audio && audio.state !== "running" && !document.hidden) audio.resume().catch(() => {});
+}
+document.addEventListener("visibilitychange", wakeAudio);
 addEventListener("click", startAudio, true);
 addEventListener("keydown", ({ key }) => (key === "Enter" || key === " ") && startAudio(), true);
 
@@ -105,7 +111,8 @@ const SOUNDS = {
 
 /** @param {string} name */
 export function playSound(name) {
-  if (audio?.state !== "running" || isMuted()) return;
+  if (isMuted()) return;
+  if (audio?.state !== "running") return wakeAudio();
   // Bots fire hundreds of shots a second, which must not add up to one deafening bang.
   if (audio.currentTime < quietUntil.get(name)) return;
   quietUntil.set(name, audio.currentTime + 0.2);

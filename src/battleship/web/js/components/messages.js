@@ -7,6 +7,7 @@ import { Refusal } from "../net/connection.js";
 
 // A finger on its way to a note that has just faded must not press what lies under it.
 const CATCHES_TAPS_FOR = 600;
+const toasts = pageElement("#toasts");
 
 /** @param {string} text */
 export function announce(text) {
@@ -31,11 +32,16 @@ export function toast(content, ontap) {
     ontap?.();
   });
   setTimeout(fade, 3000 + 40 * note.textContent.length);
-  const toasts = pageElement("#toasts");
-  // Shown afresh, it comes above any dialog that has opened since.
-  toasts.togglePopover(false);
-  toasts.togglePopover(true);
+  raiseToasts();
   toasts.replaceChildren(note);
+}
+
+/** Only what is inside the uppermost dialog can be seen above it, pressed and read out. */
+function raiseToasts() {
+  const top = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+  if (toasts.parentNode === top) return;
+  top.append(toasts);
+  top.addEventListener("close", raiseToasts, { once: true });
 }
 
 /**

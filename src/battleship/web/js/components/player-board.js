@@ -112,10 +112,9 @@ const isSunk = (side, index) => side.sunk.some((ship) => ship.index === index);
  */
 function fleetItems({ fleet }, side) {
   const ships = fleet.map((ship, index) => ({ ...ship, index }));
-  const groups = Map.groupBy(ships, (ship) =>
-    ships.length > MOST_SHIPS_DRAWN ? ship.length : ship.index,
-  );
-  return [...groups.values()].map((group) => {
+  const by = ships.length > MOST_SHIPS_DRAWN ? "length" : "index";
+  return [...new Set(ships.map((ship) => ship[by]))].map((value) => {
+    const group = ships.filter((ship) => ship[by] === value);
     const [ship] = group;
     const afloat = group.filter(({ index }) => !isSunk(side, index)).length;
     const size = counted(ship.length, "cell");

@@ -13,7 +13,7 @@ import { detailsPanel } from "./details.js";
 import { turnsPanel } from "./turns.js";
 
 /** As in app.css. */
-const ROOM_BESIDE = matchMedia("(width >= 1060px) and (height >= 560px)");
+const ROOM_BESIDE = matchMedia("(min-width: 1060px) and (min-height: 560px)");
 const PAGES = [{ name: "chat" }, { name: "turns" }, { name: "game" }];
 
 /**

@@ -8,7 +8,7 @@
 /** @import { Session } from "../net/session.js" */
 import { announce } from "../components/messages.js";
 import { ignorePressesBriefly } from "../components/presses.js";
-import { h, show } from "../dom.js";
+import { h, partOf, show } from "../dom.js";
 import { actionRow } from "./actions.js";
 import { announceEvent } from "./announcements.js";
 import { battleView } from "./battle.js";
@@ -72,8 +72,8 @@ export function gameView(session, game, signal) {
 
   function changeView() {
     shown?.gone.abort();
-    const [build, gone] = [viewFor(game), new AbortController()];
-    const frame = { redraw: draw, signal: AbortSignal.any([signal, gone.signal]) };
+    const [build, gone] = [viewFor(game), partOf(signal)];
+    const frame = { redraw: draw, signal: gone.signal };
     shown = { build, viewer: game.me?.name, view: build(session, game, frame), gone };
     element.style.setProperty("--rows", String(game.rules.rows));
     element.style.setProperty("--cols", String(game.rules.cols));

@@ -5,7 +5,7 @@
 import { errorCode, errorText, toast } from "../components/messages.js";
 import { ignorePressesBriefly } from "../components/presses.js";
 import { notice, toLobby } from "../components/widgets.js";
-import { button, h, show } from "../dom.js";
+import { button, h, partOf, show } from "../dom.js";
 import { gameView } from "../game/view.js";
 import { describeClosed } from "../model/lobby-wording.js";
 import { isResult } from "../model/yours.js";
@@ -27,7 +27,7 @@ export function gameScreen({ session, signal, name }, given) {
   let current = null;
   /** @type {"entering" | "entered" | "refused"} */
   let state = "entering";
-  let viewGone = new AbortController();
+  let viewGone = partOf(signal);
   let [noticeShown, whyClosed] = ["", ""];
   /** @type {Message | undefined} The line that SEEN was last said for. */
   let confirmed;
@@ -120,9 +120,9 @@ export function gameScreen({ session, signal, name }, given) {
     } else {
       if (current?.game !== game) {
         viewGone.abort();
-        viewGone = new AbortController();
+        viewGone = partOf(signal);
         noticeShown = "";
-        current = gameView(session, game, AbortSignal.any([signal, viewGone.signal]));
+        current = gameView(session, game, viewGone.signal);
         show(screen, current.element);
       }
       current.render();
