@@ -1,18 +1,24 @@
-"""A Swiss tournament of 500 bots against one of 50, in classic games with no pause."""
+"""A Swiss of 500 bots against one of 50, and how long the largest requests hold games up."""
 
 import asyncio
-from contextlib import AsyncExitStack
+import json
+import sqlite3
+import tempfile
+from contextlib import AsyncExitStack, closing
+from dataclasses import asdict, astuple
 from random import Random
 from statistics import median
 from time import perf_counter, process_time
 
-from battleship.tournament import rounds
+from battleship.tournament import requests, rounds
+from battleship.tournament.standings import standings, summary
 from tests.benchmarks import rig
 from tests.harness.players import FLEET, Talker
 from tests.harness.tournaments import host
-from tests.tournament.test_formats import Evening
+from tests.tournament.evening import Evening
 
 SIZES, ROUNDS, RUNS = (50, 500), 5, 3
+PRIVATE, LARGEST = 200_000, requests.MOST_ENTRANTS
 CELLS = [f"{col}{row}" for row in range(10) for col in "ABCDEFGHIJ"]
 
 
@@ -60,7 +66,78 @@ def slowest_pairing(size):
     return max(times[1:])
 
 
+def fill(path, copies):
+    """The largest round robin, finished, and then private ones. The first has stored standings."""
+    evening = Evening("round-robin", LARGEST)
+    about, lines = json.dumps(asdict(summary(evening.run()))), evening.lines.splitlines(True)
+    insert = (
+        "INSERT INTO tournaments (code, seq, host, public, ended, summary) VALUES (?,?,?,?,1,?)"
+    )
+    with closing(sqlite3.connect(path)) as db, db:
+        for code in copies:
+            db.execute(insert, (code, len(lines), "host", 1, about))
+            rows = ((code, seq, line) for seq, line in enumerate(lines, 1))
+            db.executemany("INSERT INTO tournament_logs VALUES (?,?,?)", rows)
+        table = json.dumps([astuple(row) for row in standings(evening.state)])
+        db.execute("UPDATE tournaments SET standings = ? WHERE code = ?", (table, copies[0]))
+        db.executemany(insert, ((f"P{n}", 1, "other", 0, about) for n in range(PRIVATE)))
+
+
+def connect(server):
+    return Talker.connect(server.ports["text"])
+
+
+async def while_timing(server, what, work):
+    """Prints how long it took, and the most CPU time that the games' thread spent on one PING."""
+    pinger, pid, longest = await connect(server), server.process.pid, 0
+    began, task = perf_counter(), asyncio.ensure_future(work)
+    task.add_done_callback(lambda _: took.append(perf_counter() - began))
+    took = []
+    while not took:
+        cpu = rig.precise_cpu_seconds(pid)
+        await pinger.ask("PING", "PONG")
+        longest = max(longest, rig.precise_cpu_seconds(pid) - cpu)
+        await asyncio.sleep(0.001)
+    await task
+    pinger.close()
+    detail = f"answered in {took[0] * 1000:.0f} ms; {rig.resident(pid) / 1e6:.0f} MB"
+    rig.report(what, longest * 1000, at_most=25, unit=" ms", detail=detail)
+
+
+async def answer(talker, command):
+    talker.send(f":done {command}")
+    while not (line := await talker.reader.readline()).startswith(b"DONE"):
+        assert line
+        assert not line.startswith(b"ERROR"), line
+
+
+async def largest_requests():
+    copies = ["CCCC2", "CCCC3", "CCCC4"]
+    with tempfile.TemporaryDirectory() as folder:
+        with rig.battleship(path := f"{folder}/games.db", "--web-port=off"):
+            pass
+        fill(path, copies)
+        with rig.battleship(path, "--web-port=off", "--commands-per-second=2000") as server:
+            reader = await connect(server)
+            for command in (
+                *("TOURNAMENTS", "STANDINGS CCCC2", "EXPORT CCCC2", "OVERVIEW CCCC2"),
+                *("OVERVIEW CCCC2", "EXPORT CCCC2 pairings"),
+            ):
+                await while_timing(server, command, answer(reader, command))
+            crowd = [(await connect(server), code) for code in copies for _ in range(10)]
+            looks = asyncio.gather(*(answer(each, f"PAIRINGS {code}") for each, code in crowd))
+            await while_timing(server, "30 looks at three such", looks)
+            bots = [await connect(server) for _ in range(LARGEST)]
+            await asyncio.gather(*(answer(bot, f"HELLO bot{n}") for n, bot in enumerate(bots)))
+            code = await host(bots[0], "swiss")
+            await asyncio.gather(*(answer(bot, f"ENTER {code}") for bot in bots))
+            for verb in ("START", "OVERVIEW", "FINISH", "STANDINGS"):
+                work = answer(bots[0], f"{verb} {code}")
+                await while_timing(server, f"{verb} of a Swiss of {LARGEST}", work)
+
+
 async def benchmark():
+    await largest_requests()
     runs = [[await measure(size) for size in SIZES] for _ in range(RUNS)]
     small, large = ([run[at][0] for run in runs] for at in (0, 1))
     rig.report("CPU a game, 500 bots against 50", rig.ratio(large, small), at_most=1.5)

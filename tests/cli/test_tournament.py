@@ -39,7 +39,7 @@ async def test_bots_play_a_tournament_that_is_hosted_run_and_exported(serve, tmp
 
     shown = json.loads(await printed("tournament", "show", code, "--json", *where))
     assert (shown["state"], sum(row["wins"] for row in shown["standings"])) == ("finished", 3)
-    assert f"Won by {shown['winner']}." in await printed("tournament", "show", code, *where)
+    assert f"{shown['winner']} has won." in await printed("tournament", "show", code, *where)
     await printed("tournament", "export", code, file := tmp_path / "results.csv", *where)
     assert file.read_bytes().startswith(b"\xef\xbb\xbf")
     _, best, *_ = csv.reader(file.read_text("utf-8-sig").splitlines())
@@ -63,9 +63,12 @@ async def test_the_host_holds_corrects_and_finishes(server):
     assert "host" in await failure("tournament", "hold", code, *as_bob, *where)
     await printed("tournament", "hold", code, *where)
     await printed("tournament", "result", code, 1, "carol", *where)
-    assert "carol won, says the host" in await printed("tournament", "show", code, *where)
+    assert "given to carol by the host" in await printed("tournament", "show", code, *where)
     assert "has 2 rounds" in await failure("tournament", "show", code, "--round=9", *where)
-    assert "Won by carol" in await printed("tournament", "finish", code, *where)
+    assert "kept apart" in await printed("tournament", "apart", code, "bob", "eve", *where)
+    assert "3 rounds" in await printed("tournament", "set", code, "--rounds=3", *where)
+    assert "has begun" in await failure("tournament", "set", code, "--rated", *where)
+    assert "carol has won." in await printed("tournament", "finish", code, *where)
     await bob.until(lambda: code in bob.finished)
 
 

@@ -17,7 +17,7 @@ class Cycle:
 async def connections(monkeypatch):
     monkeypatch.setattr(garbage, "_SECONDS", 0)
     thresholds, connections = gc.get_threshold(), [None] * 10_000
-    collecting = asyncio.create_task(garbage.keep_collecting(connections))
+    collecting = asyncio.create_task(garbage.keep_collecting(connections, lambda: 0))
     await asyncio.sleep(0)
     yield connections
     collecting.cancel()

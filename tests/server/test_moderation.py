@@ -76,8 +76,8 @@ async def test_a_ban_withdraws_the_names_invitations_and_open_games(server, oper
 
 async def test_a_banned_entrant_keeps_nobody_waiting(server, operator):
     code, organiser, [_, b] = await open_with(server, "a b", f"knockout {TINY}")
-    await operator("ban", "a")
     await describe(organiser, code, "START")
+    await operator("ban", "a")
     await b.expect(f"FINISHED {code} b")
 
 

@@ -3,7 +3,11 @@ import csv
 
 import pytest
 
+from battleship.protocol.parsing import parse_message
+from battleship.protocol.tournaments import Offers, Story
 from battleship.server import scheduler
+from battleship.server.players.moderation import Moderation
+from battleship.tournament.state import Tournament
 from tests.harness import on_both_stores
 from tests.harness.players import open_fire, resign_after_a_shot_each, take_turn
 from tests.harness.tournaments import (
@@ -48,7 +52,8 @@ async def test_bots_need_only_enter(server, settings, games):
     pairings = await check_against_history(server, code)
     assert sum(len(pairing.games) for pairing in pairings) == games
     table = await rows(await server.talker(), f"STANDINGS {code}")
-    assert ([row.place for row in table], table[0].player) == ([1, 2, 3, 4, 5], "a")
+    places = [1, 2, 3, 3 if settings == "knockout" else 4, 5]
+    assert ([row.place for row in table], table[0].player) == (places, "a")
 
 
 async def test_only_a_named_host_opens_one_and_only_the_host_runs_it(server):
@@ -88,7 +93,9 @@ async def test_a_pause_shows_who_is_next_and_can_be_held_or_cut_short(server, cl
     assert (await describe(organiser, code, "START")).round == 3
 
 
-async def test_a_no_show_forfeits_a_round_and_plays_the_next_and_so_does_a_latecomer(server, clock):
+async def test_a_bot_that_was_missed_plays_again_once_it_is_back_and_so_does_a_latecomer(
+    server, clock
+):
     code, organiser, [a, b] = await open_with(server, "a b", f"swiss rounds=2 wait=40 {TINY}")
     await a.ask("QUIT", "BYE")
     await organiser.ask(f"START {code}", "TOURNAMENT")
@@ -101,11 +108,14 @@ async def test_a_no_show_forfeits_a_round_and_plays_the_next_and_so_does_a_latec
     await until_state(organiser, code, "pause")
     [forfeit] = await rows(organiser, f"PAIRINGS {code} round=1")
     assert (forfeit.state, forfeit.winner) == ("forfeit", "b")
+    assert (forfeit.gone, forfeit.text) == (("a",), "b won by forfeit: a is away")
     a = await server.again(a)
-    await a.expect(f"CLOSED {forfeit.games[0]} missed")
+    await a.expect(f"CLOSED {code} absent")
+    while (await rows(organiser, f"PAIRINGS {code} round=1"))[0].gone:
+        await asyncio.sleep(0.01)
     await clock.advance(30)
     await all_play([a, b, *late])
-    assert await points(a, code) == {"b": 2, "a": 1, "c": 0, "d": 0}
+    assert await points(a, code) == {"a": 1, "b": 1, "c": 1, "d": 0}
 
 
 async def test_whoever_wins_before_coming_is_not_told_of_a_lost_seat(server):
@@ -203,6 +213,9 @@ async def test_a_game_that_goes_on_too_long_is_lost_by_the_slower(server, clock,
         await clock.advance(1)
         await take_turn(quick, [slow], f"A{row}")
     await take_turn(slow, [quick], "A7")
+    assert "LIMIT 100 -" in slow.heard
+    while not [line for line in quick.heard if line.startswith("LIMIT") and slow.name in line]:
+        await quick.expect("LIMIT")
     await clock.advance(8)
     assert await slow.expect("OVER") == f"OVER {quick.name} timeout"
 
@@ -270,3 +283,90 @@ async def test_results_export_as_csv_under_the_names_of_today(server):
     assert [(row["name"], row["points"]) for row in await export("")] == [("Zoë", "1"), ("李", "0")]
     [pairing] = await export("pairings")
     assert ({pairing["first"], pairing["second"]}, pairing["winner"]) == ({"Zoë", "李"}, "Zoë")
+
+
+async def story(talker, code):
+    """The sentences of OVERVIEW by topic, and what it offers."""
+    talker.send(f"OVERVIEW {code}")
+    lines = [parse_message(line) for line in await talker.until("END")]
+    told = {line.topic: line.text for line in lines if isinstance(line, Story)}
+    return told, next(line.verbs for line in lines if isinstance(line, Offers))
+
+
+async def test_a_phone_that_was_missed_is_paired_only_when_it_says_that_it_is_back(server, clock):
+    code, organiser, bots = await open_with(server, "a b c", f"swiss wait=5 {TINY}")
+    phone = await server.talker("phone", confirm=True)
+    await phone.ask(f"ENTER {code}", "ENTERED")
+    await describe(organiser, code, "START")
+    await all_play([bots[0], bots[2]], "OVER")
+    await clock.advance(5)
+    await phone.expect(f"CLOSED {code} absent")
+    told, offers = await story(phone, code)
+    assert (told["you"][:17], offers) == ("You missed a game", ("enter", "withdraw"))
+
+    async def is_paired():
+        coming = await rows(organiser, f"PAIRINGS {code} round=2")
+        return any("phone" in (row.first, row.second) for row in coming)
+
+    assert not await is_paired()
+    await phone.ask(f"ENTER {code}", "ENTERED")
+    assert await is_paired()
+
+
+async def test_a_finalist_is_removed_and_the_beaten_player_goes_through(server):
+    code, organiser, [a, b, c, d] = await open_with(server, "a b c d", f"knockout {TINY}")
+    await describe(organiser, code, "START")
+    await all_play([a, b, c, d], "OVER")
+    await describe(organiser, code, "START")
+    await b.expect("PLACING")
+    assert (await describe(organiser, code, "REMOVE", "a")).held
+    assert await b.expect("BECAUSE") == "BECAUSE removed a a was removed from the tournament."
+    assert (await story(b, code))[0]["news"] == "a was removed. The host can put d through instead."
+    await describe(organiser, code, "RESULT", "1 d wins")
+    await describe(organiser, code, "START")
+    assert await all_play([b, d]) == [f"FINISHED {code} b"] * 2
+
+
+async def test_a_ban_takes_a_player_out_of_every_tournament_at_once(server, clock):
+    playing, organiser, [a, b, *_] = await open_with(server, "a b c d", "swiss")
+    await a.ask(f"ENTER {(waiting := await host(organiser, 'knockout'))}", "ENTERED")
+    await describe(organiser, playing, "START")
+    await b.expect("PLACING")
+    await Moderation(server.store, clock).mark("ban", "a")
+    while await server.store.acts.pending(1):
+        await asyncio.sleep(scheduler.TICK_SECONDS)
+    table = await rows(organiser, f"STANDINGS {playing}")
+    assert (table[-1].player, table[-1].state) == ("a", "removed")
+    assert (await describe(organiser, waiting)).entrants == 0
+
+
+async def test_the_host_changes_what_is_not_yet_used_and_keeps_two_apart(server):
+    code, organiser, [a, *_] = await open_with(server, "a b c d", "knockout third")
+    now = await describe(organiser, code, "SET", f"swiss rounds=2 private=yes {TINY}")
+    assert (now.format, now.rounds, now.third, now.rules.rows) == ("swiss", 2, False, 3)
+    assert await rows(await server.talker(), "TOURNAMENTS") == []
+    assert await a.refusal(f"SET {code} rounds=3") == "not-allowed"
+    await describe(organiser, code, "APART", "a c")
+    await describe(organiser, code, "START")
+    pairs = [{row.first, row.second} for row in await rows(organiser, f"PAIRINGS {code}")]
+    assert {"a", "c"} not in pairs
+    assert "rules cannot be changed" in await organiser.ask(f"SET {code} quick", "ERROR")
+    assert (await describe(organiser, code, "SET", "rounds=3")).rounds == 3
+
+
+async def test_a_finished_tournament_is_replayed_once_and_not_for_its_standings(
+    server, monkeypatch
+):
+    code, organiser, bots = await open_with(server, "a b c", f"round-robin pause=0 {TINY}")
+    await describe(organiser, code, "START")
+    await all_play(bots)
+    await server.stop()
+    await server.start()
+    opened, begin = [], Tournament.__init__
+    monkeypatch.setattr(Tournament, "__init__", lambda *given: opened.append(begin(*given)))
+    readers = [await server.talker() for _ in range(3)]
+    assert (await points(readers[0], code), opened) == ({"a": 2, "b": 1, "c": 0}, [])
+    await asyncio.gather(*(rows(reader, f"PAIRINGS {code}") for reader in readers))
+    await asyncio.sleep(3 * scheduler.TICK_SECONDS)
+    await story(readers[0], code)
+    assert len(opened) == 1

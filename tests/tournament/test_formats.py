@@ -2,113 +2,31 @@
 
 from collections import Counter
 from contextlib import suppress
-from itertools import combinations
-from random import Random
+from itertools import combinations, groupby
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battleship.core import Illegal, Malformed
-from battleship.core.rules import CLASSIC, Rules
-from battleship.tournament import knockout, log, requests, rounds, swiss
+from battleship.core.rules import Rules
+from battleship.tournament import knockout, log, requests, round_robin, rounds
 from battleship.tournament.standings import standings, summary
-from battleship.tournament.state import Tournament
+from battleship.tournament.state import Pairing, Tournament
+from battleship.tournament.story import Story
 from battleship.tournament.terms import choose_terms
+from tests.tournament.evening import Evening, stronger
 
 SEEDS = st.integers(0, 10**6)
 
 
-class Evening:
-    """Players are p0, p1 and so on, in the order of their ratings."""
-
-    def __init__(self, format_name, players, seed=0, **terms):
-        self.rng = Random(seed)
-        hosted = log.Hosted("h", "H", str(seed), choose_terms(format_name, CLASSIC, **terms))
-        self.state, self.lines = Tournament(hosted, 0), log.write_entry(hosted, 0)
-        keys = [f"p{number}" for number in range(players)]
-        for key in self.rng.sample(keys, players):
-            self.add(requests.enter(self.state, key, key))
-        self.add(requests.start(self.state, {key: -int(key[1:]) for key in keys}))
-
-    def add(self, entries):
-        for entry in entries:
-            self.state.apply(entry, 0)
-            self.lines += log.write_entry(entry, 0)
-
-    def pair(self):
-        """False once it is over."""
-        if self.state.finished or rounds.is_over(self.state, 0):
-            self.add(requests.finish(self.state))
-            return False
-        self.add([log.Paired(rounds.next_round(self.state))])
-        return True
-
-    def play_game(self, choose=None):
-        game, pairing = next(iter(self.state.playing.items()))
-        self.add(
-            [log.Played(game, (choose or self.rng.choice)(pairing.players), False, (9, 9), (3, 4))]
-        )
-
-    def play_round(self, choose=None):
-        while self.state.playing:
-            self.play_game(choose)
-
-    def run(self, choose=None):
-        while self.pair():
-            self.play_round(choose)
-        return self.state
-
-    def meetings(self):
-        pairs = (p.players for pairings in self.state.rounds for p in pairings)
-        return Counter(frozenset(pair) for pair in pairs if None not in pair)
-
-
-def stronger(pair):
-    return min(pair, key=lambda key: int(key[1:]))
-
-
-def every_pairing(players):
-    """All the ways to pair them, with one bye if they are an odd number."""
-    if len(players) % 2:
-        for bye in (player for player in players if not player.had_bye):
-            yield from (
-                [*rest, (bye, None)] for rest in every_pairing([p for p in players if p is not bye])
-            )
-    elif not players:
-        yield []
-    else:
-        for other in players[1:]:
-            others = [player for player in players[1:] if player is not other]
-            yield from ([(players[0], other), *rest] for rest in every_pairing(others))
-
-
-def faults(pairs):
-    """Repeats, then how strong the bye's player is, then how unequal the pairs are."""
-    games = [(one, other) for one, other in pairs if other]
-    return (
-        sum(one.met.count(other.key) ** 2 for one, other in games),
-        [(not one.met, one.points) for one, other in pairs if other is None],
-        sum((one.points - other.points) ** 2 for one, other in games),
-    )
-
-
 @settings(max_examples=40)
-@given(st.integers(2, 9), st.integers(1, 9), SEEDS)
-def test_no_other_swiss_round_has_fewer_repeats_or_more_equal_scores(size, length, seed):
+@given(st.integers(2, 8), st.integers(1, 9), SEEDS)
+def test_a_small_swiss_has_a_repeat_only_when_all_have_met(size, length, seed):
     evening = Evening("swiss", size, seed, rounds=length)
-    state = evening.state
-    while True:
-        players = {
-            key: swiss.Player(key, state.points(each), each.opponents, each.byes > 0)
-            for key, each in state.entrants.items()
-        }
-        if not evening.pair():
-            break
-        chosen = [[players.get(key) for key in pairing.players] for pairing in state.rounds[-1]]
-        assert faults(chosen) == min(map(faults, every_pairing(list(players.values()))))
-        evening.play_round()
+    state = evening.run()
     assert len(state.rounds) == (min(length, size) if size % 2 else length)
+    assert max(evening.meetings().values()) == 1 or length >= size
 
 
 @settings(max_examples=20)
@@ -118,22 +36,31 @@ def test_a_usual_swiss_has_no_repeat_one_bye_at_most_and_fair_first_shots(size, 
     state = evening.run()
     assert set(evening.meetings().values()) == {1}
     assert max(each.byes for each in state.entrants.values()) == size % 2
-    assert max(abs(each.first_shots) for each in state.entrants.values()) <= 3
+    for each in state.entrants.values():
+        before_last = [p.players[0] == each.key for p in each.pairings[:-1] if p.played]
+        assert not has_three_running(before_last)
+        assert abs(2 * sum(before_last) - len(before_last)) <= 2
     points = [row.points for row in standings(state)]
     assert points == sorted(points, reverse=True)
     assert sum(points) == len(state.rounds) * ((size + 1) // 2)
 
 
-def test_swiss_looks_further_than_the_neighbours_to_avoid_a_repeat():
-    class Everybody(list):
-        """Makes `met` look short, so that only a few neighbours are tried at first."""
+def has_three_running(history):
+    return any(len(list(run)) > 2 for _, run in groupby(history))
 
-        def __len__(self):
-            return 0
 
-    keys = [f"p{number}" for number in range(20)]
-    players = [swiss.Player("p0", met=Everybody(keys[1:19]))]
-    assert ("p0", "p19") in swiss.pair(players + [swiss.Player(key) for key in keys[1:]])
+@pytest.mark.parametrize("size", [6, 9, 130])
+def test_in_round_one_the_top_half_meets_the_bottom_half(size):
+    evening = Evening("swiss", size)
+    evening.pair()
+    half = size // 2
+    assert set(evening.meetings()) == {frozenset((f"p{n}", f"p{n + half}")) for n in range(half)}
+
+
+def test_a_large_swiss_pairs_everybody_once_a_round_with_no_repeat():
+    evening = Evening("swiss", 141, rounds=3)
+    assert {len(each.pairings) for each in evening.run().entrants.values()} == {3}
+    assert set(evening.meetings().values()) == {1}
 
 
 def test_a_swiss_latecomer_is_given_a_game_and_not_the_bye():
@@ -155,7 +82,11 @@ def test_in_a_round_robin_everybody_meets_everybody_once_and_a_bye_is_no_point(s
     assert [(row.name, row.points) for row in standings(state)] == [
         (f"p{number}", size - 1 - number) for number in range(size)
     ]
-    assert max(abs(each.first_shots) for each in state.entrants.values()) <= 1
+    for key, each in state.entrants.items():
+        assert abs(2 * sum(each.fired_first) - len(each.fired_first)) <= 1
+        assert not has_three_running(each.fired_first)
+        schedule = round_robin.opponents(list(state.entrants), key)
+        assert schedule == [pairing.opponent_of(key) for pairing in each.pairings]
 
 
 @settings(max_examples=30)
@@ -210,9 +141,32 @@ def test_a_knockout_that_is_ended_early_has_no_winner():
     assert (summary(evening.state).state, summary(evening.state).winner) == ("finished", None)
 
 
+def check_counts_and_story(state, viewer):
+    for key, each in state.entrants.items():
+        own = [p for pairings in state.rounds for p in pairings if key in p.players]
+        assert own == each.pairings
+        assert each.wins + each.byes == sum(p.winner == key for p in own)
+    coming = []
+    if rounds.is_between_rounds(state):
+        pairs = enumerate(rounds.next_round(state), 1)
+        coming = [Pairing(len(state.rounds) + 1, number, pair, "next") for number, pair in pairs]
+    if state.terms.format == "knockout":
+        coming += rounds.bracket_to_come(state, coming or state.rounds[-1])
+    story, table = Story(state, {key: key for key in state.entrants}, coming), standings(state)
+    assert story.progress(table).text
+    part = story.own_part(viewer, table)
+    for gone in (each.key for each in state.entrants.values() if each.state != "in"):
+        assert not part or f"you play {gone} " not in f"{part.text} "
+    if "enter" in story.offers(viewer, moderator=False):
+        assert requests.enter(state, viewer, viewer)
+
+
+@settings(max_examples=150)
 @given(st.sampled_from(["swiss", "round-robin", "knockout"]), st.integers(2, 9), SEEDS)
 def test_whatever_anybody_does_it_ends_and_its_log_replays_to_the_same(format_name, size, seed):
-    evening = Evening(format_name, size, seed, games=3)
+    evening = Evening(
+        format_name, size, seed, games=3, third=format_name == "knockout" and seed % 2
+    )
     state, rng = evening.state, evening.rng
     while state.playing or evening.pair():
         key, chance = f"p{rng.randrange(size + 3)}", rng.random()
@@ -228,16 +182,21 @@ def test_whatever_anybody_does_it_ends_and_its_log_replays_to_the_same(format_na
                 evening.add(requests.correct(state, number, key, key, void=chance < 0.23))
             elif state.playing and chance < 0.4:
                 game, pairing = next(iter(state.playing.items()))
-                evening.add([log.Played(game, rng.choice([None, *pairing.players]), no_show=True)])
+                played = log.Played(game, rng.choice([None, *pairing.players]), no_show=True)
+                evening.add(
+                    requests.count(state, played, sorted({*pairing.players} - {played.winner}))
+                )
             elif state.playing:
                 evening.play_game()
         playing = [key for pairing in state.playing.values() for key in pairing.players]
         assert len(playing) == len(set(playing))
         assert all(state.entrants[key].state == "in" for key in playing)
+        check_counts_and_story(state, key)
+    check_counts_and_story(state, "p0")
     assert len(state.rounds) <= state.total_rounds
     if format_name == "swiss":
         assert all(each.byes <= 1 for each in state.entrants.values())
-    assert summary(state).winner not in state.removed
+    assert summary(state).winner not in state.barred
     again = Tournament.replay(evening.lines)
     assert (standings(again), summary(again)) == (standings(state), summary(state))
 
@@ -255,6 +214,7 @@ def test_the_limit_on_entrants_is_refused_by_name():
         ("swiss", "quick", {"rated": True}, "only the classic rules"),
         ("knockout", "", {"rounds": 3}, "rounds= is for swiss"),
         ("swiss", "", {"rounds": 0}, "1 to 30"),
+        ("swiss", "", {"third": True}, "third is for a knockout"),
         ("swiss", "", {"games": 2}, "odd"),
         ("swiss", "", {"wait": 0}, "wait must be from 1 s"),
     ],

@@ -50,10 +50,11 @@ async def test_hosting_from_the_form_and_entering_by_qr_code_with_only_a_name(se
     await ann.sees("Place your fleet")
     await bob.expect("PLACING")
     await bob.ask("RESIGN", "OVER")
+    await expect(ann.notice).to_contain_text("Next you play bob in 5 min.")
     await ann.link("Back to the tournament").click()
-    await expect(main(ann)).to_contain_text("You play bob next, in 5 min.")
+    await expect(main(ann)).to_contain_text("Next you play bob in 5 min.")
     await organiser.button("Hold the next round").click()
-    await expect(main(ann)).to_contain_text("You play bob next, when the host is ready.")
+    await expect(main(ann)).to_contain_text("Next you play bob when the host is ready.")
     await ann.page.reload()
     await organiser.button("Start the round now").click()
     await ann.sees("Place your fleet")
@@ -68,7 +69,7 @@ async def test_the_host_corrects_removes_ends_and_downloads(server, browse, comp
     for entrant in entrants:
         await entrant.ask(f"ENTER {code}", "ENTERED")
     await describe(olga, code, "START")
-    await tab.field("Game code").fill(code.lower())
+    await tab.field("Code of a game or tournament").fill(code.lower())
     await tab.button("Go").click()
     await tab.page.get_by_role("link", name="Watch").first.wait_for()
     await server.stop()
@@ -78,8 +79,8 @@ async def test_the_host_corrects_removes_ends_and_downloads(server, browse, comp
     await tab.page.get_by_role("button", name=re.compile("Correct .*Zoë")).click()
     await tab.button("Zoë").click()
     await expect(main(tab)).to_contain_text("given to Zoë by the host")
-    await agree(tab, "Remove di", "Remove")
-    await expect(tab.page.get_by_role("row", name="di removed")).to_be_visible()
+    await agree(tab, "Remove cy", "Remove")
+    await expect(tab.page.get_by_role("row", name="cy removed")).to_be_visible()
     await agree(tab, "End early", "End it")
     await expect(tab.page.get_by_role("list", name="Podium")).to_contain_text("Zoë")
 
@@ -175,10 +176,11 @@ async def test_a_game_shows_how_its_pairing_stands_and_has_a_review(server, brow
     await expect(tab.page).to_have_url(
         re.compile((await rows(bob, f"PAIRINGS {code}"))[0].games[1])
     )
-    await expect(tab.notice).to_contain_text(re.compile("So far (ada 1.0 bob|bob 0.1 ada)"))
+    await expect(tab.notice).to_contain_text(re.compile("ada leads 1.0"))
 
     await describe(organiser, code, "RESULT", "1", "ada", "wins")
-    await expect(tab.notice).to_contain_text("Round 1: given to ada by the host")
+    await tab.sees("Given to you")
+    await expect(tab.notice).to_contain_text("You finished in place 1 of 2")
     await tab.shows_everything()
     await tab.link("Review").click()
     await tab.sees("Review")
@@ -190,7 +192,7 @@ async def test_a_no_show_is_not_called_a_leaver(server, browse):
     await describe(organiser, code, "START")
     await expect(tab.notice).to_contain_text("bob has not come yet")
     await describe(organiser, code, "REMOVE", "bob")
-    await expect(tab.detail).to_have_text("bob did not come.")
+    await expect(tab.detail).to_have_text("bob was removed from the tournament.")
 
 
 async def test_a_new_name_reaches_the_projectors_boards(server, browse):
@@ -207,3 +209,78 @@ async def test_a_new_name_reaches_the_projectors_boards(server, browse):
 async def test_a_code_that_is_no_tournaments(server, browse):
     tab = await browse(server.url, "#/tournament/AAAAA")
     await tab.sees("No tournament here")
+
+
+WALL = {"viewport": {"width": 1280, "height": 720}}
+IS_CUT_OFF = """() => [...document.querySelectorAll(".projector bdi")].filter((name) => {
+    const box = name.getBoundingClientRect();
+    const clipped = box.bottom > innerHeight || box.right > innerWidth;
+    return box.width && (clipped || name.scrollWidth > name.clientWidth);
+}).map((name) => name.textContent)"""
+
+
+async def test_the_projector_shows_no_ship_afloat_and_the_next_pairings_first(server, browse):
+    names = " ".join(f"Bartholomew_{number}" for number in range(24))
+    code, organiser, bots = await open_with(server, names, f"swiss pause=5m {TINY}")
+    tab = await browse(server.url, f"#/projector/{code}", **WALL)
+    await expect(tab.page.locator(".seats li")).to_have_count(24)
+    await asyncio.gather(describe(organiser, code, "START"), all_play(bots, "OVER"))
+    await expect(tab.page.locator(".coming h2")).to_have_text("Next: Round 2")
+    await expect(tab.page.locator(".coming li").last).to_be_in_viewport(ratio=1)
+    await tab.page.locator(".duel .tag", has_text="winner").first.wait_for()
+    assert await tab.page.locator(".duel .board .ship:not(.wreck)").count() == 0
+    assert await tab.page.locator(".duel .board .ship.wreck").count() > 0
+    assert await tab.page.evaluate(IS_CUT_OFF) == []
+
+
+async def test_a_bracket_of_sixteen_fits_the_wall_and_says_who_has_gone(server, browse):
+    names = " ".join(f"{letter}_Featherstone" for letter in "abcdefghijklmnop")
+    code, organiser, bots = await open_with(server, names, f"knockout pause=5m {TINY}")
+    await asyncio.gather(describe(organiser, code, "START"), all_play(bots, "OVER"))
+    await bots[0].ask(f"WITHDRAW {code}", "WITHDRAWN")
+    tab = await browse(server.url, f"#/projector/{code}", **WALL)
+    await expect(main(tab)).to_contain_text("a_Featherstone has withdrawn. The host can put p_")
+    await expect(tab.page.locator(".match.next .lost")).to_contain_text("withdrawn")
+    assert (await tab.page.locator(".bracket").bounding_box())["width"] > 1200
+    assert await tab.page.evaluate(IS_CUT_OFF) == []
+
+
+async def test_the_host_changes_settings_and_puts_a_beaten_player_through(server, browse):
+    tab = await signed_in(server, browse, "olga", **PHONE)
+    olga, bots = await server.talker("olga", tab.token), await server.people("a b c d")
+    code = await host(olga, f"swiss {TINY}")
+    for bot in bots:
+        await bot.ask(f"ENTER {code}", "ENTERED")
+    await tab.open(f"#/tournament/{code}")
+    await tab.button("Settings").click()
+    await tab.page.get_by_role("radio", name="Knockout").check()
+    await tab.field("Play for third place").check()
+    await tab.button("Save").click()
+    await expect(main(tab)).to_contain_text("with a game for third place")
+    await asyncio.gather(describe(olga, code, "START"), all_play(bots, "OVER"))
+    await expect(main(tab)).to_contain_text("The final begins")
+    await agree(tab, "Remove a", "Remove")
+    await tab.button("Put d through").click()
+    await expect(tab.page.locator(".match.next").first).to_have_text(re.compile("db|bd"))
+    await tab.button("Start the round now").click()
+    await expect(main(tab)).to_contain_text("The final is being played.")
+    await tab.button("Earlier round").click()
+    await expect(main(tab)).to_contain_text("given to d by the host")
+    await expect(tab.page.get_by_role("button", name=re.compile("^Correct"))).to_have_count(0)
+
+
+async def test_an_open_page_is_told_of_a_new_name_a_ban_its_end_and_a_removal(server, browse):
+    tab, code, organiser, _ = await entered(server, browse, "swiss")
+    moderation, page = Moderation(server.store, Clock()), tab.page.locator("body")
+    await moderation.rename("ada", "eve")
+    await expect(page).to_contain_text("Your name has been changed to eve.")
+    await moderation.mark("ban", "eve")
+    await expect(tab.banner).to_contain_text("You are banned")
+    await expect(main(tab)).to_contain_text("1 player so far")
+    await expect(tab.button("Enter")).to_have_count(0)
+    await moderation.mark("unban", "eve")
+    await tab.button("Enter").click()
+    await expect(main(tab)).to_contain_text("You are in.")
+    await describe(organiser, code, "REMOVE", "eve")
+    await expect(main(tab)).to_contain_text("The host has removed you.")
+    await expect(tab.button("Enter")).to_have_count(0)

@@ -2,7 +2,9 @@
 
 import csv
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,7 +17,7 @@ from battleship.core.durations import read_seconds
 from battleship.core.errors import BattleshipError
 from battleship.core.text import counted, printable, quote
 from battleship.protocol.links import read_code, tournament_link
-from battleship.protocol.tournaments import FORMATS, Tournament
+from battleship.protocol.tournaments import FORMATS, Overview, Tournament
 from battleship.terminal import standings
 from battleship.terminal.notices import server_flag
 from battleship.text.spreadsheets import write_csv
@@ -33,6 +35,20 @@ def _seconds(ctx: click.Context, param: click.Parameter, text: str | None) -> in
     return seconds
 
 
+def _settings(function: Callable[..., None]) -> Callable[..., None]:
+    time = partial(click.option, metavar="TIME", callback=_seconds)
+    for option in (
+        time("--limit", help="The longest that a game lasts."),
+        time("--wait", help="For a player who has not come."),
+        time("--pause", help="Between rounds, like 90 or 5m."),
+        click.option("--games", type=int, help="Each pairing is the best of this many."),
+        click.option("--rounds", type=int, help="For swiss. Default: enough to find a winner."),
+        click.option("--rules", default="", metavar="RULES", help="Any rules for two."),
+    ):
+        function = option(function)
+    return function
+
+
 @click.group("tournament")
 def command() -> None:
     """Host a tournament on a server, run it, and fetch its results.
@@ -44,29 +60,17 @@ def command() -> None:
 
 @command.command("host")
 @click.argument("format_", metavar="|".join(FORMATS), type=click.Choice(FORMATS, False))
-@click.option("--rules", default="", metavar="RULES", help="Any rules for two. Default: classic.")
-@click.option("--rounds", type=int, help="For swiss. Default: enough to find a winner.")
-@click.option("--games", type=int, help="Each pairing is the best of this many. Default: 1.")
-@click.option("--pause", metavar="TIME", callback=_seconds, help="Between rounds, like 90 or 5m.")
-@click.option("--wait", metavar="TIME", callback=_seconds, help="For a player who has not come.")
-@click.option("--limit", metavar="TIME", callback=_seconds, help="The longest that a game lasts.")
+@_settings
 @click.option("--rated", is_flag=True, help="Classic games between named players are rated.")
 @click.option("--private", is_flag=True, help="Only its code leads to it.")
+@click.option("--third", is_flag=True, help="A knockout has a game for third place.")
 @visit_options
 @_json
-def host(
-    format_: str,
-    rules: str,
-    rated: bool,
-    private: bool,
-    visit: Visit,
-    as_json: bool,
-    **numbers: int | None,
-) -> None:
+def host(format_: str, rules: str, visit: Visit, as_json: bool, **settings: Any) -> None:
     """Open a tournament, and print how to enter it."""
 
     async def open_one(client: Client) -> None:
-        hosted = await client.host(format_, rules, rated=rated, private=private, **numbers)
+        hosted = await client.host(format_, rules, **settings)
         if as_json:
             return print_json(document_of(hosted))
         code, page = hosted.code, await client.page_url()
@@ -109,7 +113,8 @@ def show(code: str, round_: int | None, visit: Visit, as_json: bool) -> None:
     """Print the standings, and a round's pairings."""
 
     async def fetch(client: Client) -> None:
-        tournament, rows = await client.tournament(code), await client.standings(code)
+        overview = await client.overview(code)
+        tournament, rows = overview.about, overview.standings
         pairings = await client.pairings(code, round_)
         if round_ and round_ > tournament.rounds:
             raise BattleshipError(f"that tournament has {counted(tournament.rounds, 'round')}")
@@ -119,7 +124,7 @@ def show(code: str, round_: int | None, visit: Visit, as_json: bool) -> None:
             document["pairings"] = [document_of(row) for row in pairings]
             print_json(document)
         else:
-            tables = standings.draw_standings(tournament, rows), standings.draw_pairings(pairings)
+            tables = standings.draw_standings(overview), standings.draw_pairings(pairings)
             say("\n\n".join(map("\n".join, tables)))
 
     visit.look(fetch)
@@ -144,8 +149,41 @@ def export(code: str, file: Path | None, pairings: bool, visit: Visit) -> None:
 
 
 def _control(visit: Visit, ask: Callable[[Client], Awaitable[Tournament]]) -> None:
-    now = visit.act(ask)
-    say(f"Tournament {now.code}: {standings.describe_progress(now)}.")
+    async def act(client: Client) -> Overview:
+        return await client.overview((await ask(client)).code)
+
+    now = visit.act(act)
+    story = standings.told(now, "progress") + standings.told(now, "news")
+    say(f"Tournament {now.about.code}: {' '.join(story)}")
+
+
+@command.command("set")
+@_code
+@click.option("--format", "format_", type=click.Choice(FORMATS, False))
+@_settings
+@click.option("--rated/--unrated", default=None)
+@click.option("--private/--public", default=None)
+@click.option("--third/--no-third", default=None, help="A knockout's game for third place.")
+@visit_options
+def set_(code: str, format_: str | None, rules: str, visit: Visit, **settings: Any) -> None:
+    """Change settings that have not been used yet, or add rounds to a swiss."""
+    if not (format_ or rules) and all(value is None for value in settings.values()):
+        raise click.UsageError("name a setting to change, such as --rounds 5")
+    now = visit.act(lambda client: client.amend(code, format_, rules, **settings))
+    about = standings.describe_tournament(now)
+    say(f"Tournament {now.code}, {counted(now.rounds, 'round')}. {about}")
+
+
+@command.command("apart")
+@_code
+@click.argument("one")
+@click.argument("other")
+@click.option("--off", is_flag=True, help="Let them meet again.")
+@visit_options
+def apart(code: str, one: str, other: str, off: bool, visit: Visit) -> None:
+    """Keep two entrants from meeting, or in a knockout until the final."""
+    visit.act(lambda client: client.keep_apart(code, one, other, on=not off))
+    say(printable(f"{one} and {other} {'may meet' if off else 'are kept apart'}."))
 
 
 @command.command("start")

@@ -1,11 +1,16 @@
 """The methods of `Client` for tournaments. In each, `code` is the tournament's."""
 
+from typing import Any, TypeVar
+
 from battleship.client.base import BaseClient
 from battleship.core.rules import Rules
 from battleship.protocol import tournaments
 from battleship.protocol.commands import Command, game_code
+from battleship.protocol.messages import Message
 from battleship.protocol.names import check_name
-from battleship.protocol.tournaments import Finished, Pairing, Standing, Tournament
+from battleship.protocol.tournaments import Finished, Overview, Pairing, Standing, Tournament
+
+_Line = TypeVar("_Line", bound=Message)
 
 
 class Tournaments(BaseClient):
@@ -30,6 +35,18 @@ class Tournaments(BaseClient):
         """Newest first. For the next page, give the last code as `before`."""
         command = tournaments.ListTournaments(game_code(before) if before else None)
         return await self._rows(command, Tournament)
+
+    async def overview(self, code: str) -> Overview:
+        """All that a screen shows of it, as of one moment."""
+        lines = await self._rows(tournaments.Survey(game_code(code)), Message)
+
+        def only(kind: type[_Line]) -> list[_Line]:
+            return [line for line in lines if isinstance(line, kind)]
+
+        [about], [offers] = only(Tournament), only(tournaments.Offers)
+        story, stand_ins = only(tournaments.Story), only(tournaments.StandIn)
+        apart = only(tournaments.Apart)
+        return Overview(about, offers, story, only(Standing), only(Pairing), stand_ins, apart)
 
     async def standings(self, code: str) -> list[Standing]:
         return await self._rows(tournaments.Standings(game_code(code)), Standing)
@@ -62,10 +79,22 @@ class Tournaments(BaseClient):
         limit: int | None = None,
         rated: bool = False,
         private: bool = False,
+        third: bool = False,
     ) -> Tournament:
         """`swiss`, `round-robin` or `knockout`. Times are in seconds."""
-        settings = rounds, games, pause, wait, limit, rated, private
+        settings = rounds, games, pause, wait, limit, rated, private, third
         return await self._ask_about(tournaments.Host(format_, str(rules), *settings))
+
+    async def amend(
+        self, code: str, format_: str | None = None, rules: Rules | str = "", **settings: Any
+    ) -> Tournament:
+        """Change any of the settings that `host` takes, if they have not been used yet."""
+        command = tournaments.Amend(game_code(code), format_, str(rules), **settings)
+        return await self._ask_about(command)
+
+    async def keep_apart(self, code: str, one: str, other: str, *, on: bool = True) -> Tournament:
+        command = tournaments.Separate(game_code(code), check_name(one), check_name(other), on)
+        return await self._ask_about(command)
 
     async def start(self, code: str) -> Tournament:
         """Begin the first round, or the next without waiting."""

@@ -128,7 +128,12 @@ class ServerBot:
     @property
     def _tournament_is_over(self) -> bool:
         client, code = self._client, self._wishes.tournament
-        return code in client.finished or code in client.closed
+        return code in client.finished or self._was_removed
+
+    @property
+    def _was_removed(self) -> bool:
+        closed = self._client.closed.get(self._wishes.tournament or "")
+        return closed is not None and closed.reason == "removed"
 
     def _can_finish_game(self) -> bool:
         if not (self._client.connected and _is_playing(self._client.game)):
@@ -222,7 +227,7 @@ class ServerBot:
 
     async def _tell_place(self, code: str) -> None:
         client = self._client
-        if code in client.closed:
+        if self._was_removed:
             raise BattleshipError(f"the host has removed this bot from tournament {code}")
         if finished := client.finished.get(code):
             _say(describe_finished(code, finished.winner))

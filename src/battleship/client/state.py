@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from battleship.core import events
+from battleship.core.causes import Cause
 from battleship.core.rules import Rules
 from battleship.core.view import UNSHOT, View
 from battleship.protocol import messages
@@ -87,6 +88,10 @@ class GameState:
         self.away: set[str] = set()
         self.absent: dict[str, Absence] = {}
         self.untimed: Untimed | None = None
+        self.limit: tuple[float, str | None] | None = None
+        """When a tournament's limit falls, by `time.monotonic`, and who is the slower so far."""
+        self.awarded: str | None = None
+        """To whom a tournament's host has given it, unfinished."""
         self.because = ""
         """Why it ended or somebody is out, in a sentence, where the reason does not say it all."""
         self.want_rematch: set[str] = set()
@@ -174,8 +179,10 @@ class GameState:
                 self._start_clock(seconds)
             case messages.Clock():
                 self.untimed = Untimed(message)
-            case messages.Because(text=text):
-                self.because = text
+            case messages.Limit(seconds, slower):
+                self.limit = time.monotonic() + seconds, slower
+            case messages.Because(cause, player, text):
+                self.because, self.awarded = text, player if cause == Cause.AWARDED else None
             case messages.Away(player):
                 self.away.add(player)
             case messages.Back(player):

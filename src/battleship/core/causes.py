@@ -13,7 +13,10 @@ class Cause(StrEnum):
     BANNED = "banned"
     SERVER = "server"
     TOURNAMENT = "tournament"
+    AWARDED = "awarded"
     LIMIT = "limit"
+    REMOVED = "removed"
+    RETIRED = "retired"
     RESTLESS = "restless"
 
 
@@ -27,6 +30,9 @@ _SENTENCES: dict[str, str] = {
     Cause.SERVER: "The server of {} stopped.",
     Cause.TOURNAMENT: "The tournament no longer needs this game.",
     Cause.LIMIT: "The tournament's time for a game ran out, and {} had taken more of it.",
+    Cause.AWARDED: "The tournament's host gave it to {}.",
+    Cause.REMOVED: "{} was removed from the tournament.",
+    Cause.RETIRED: "{} withdrew from the tournament.",
     Cause.RESTLESS: "Players came and went too many times.",
 }
 

@@ -40,7 +40,7 @@ class Invitation:
     """Of a game whose players may be elsewhere when it begins, so that its clock waits for them."""
 
     lasts: int
-    """Milliseconds for which it waits for its players."""
+    """Milliseconds for which it waits for its players, or a tournament's limit on the game."""
     rated: bool = False
     first: str | None = None
     """The key of the player who fires first, or a computer's name. Otherwise it is drawn."""

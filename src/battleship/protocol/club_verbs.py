@@ -32,14 +32,43 @@ def _number(
     return number
 
 
+def _numbers(words: list[str]) -> tuple[int | None, int | None, int | None, int | None, int | None]:
+    rounds, games = _number(words, "rounds"), _number(words, "games")
+    pause, wait, limit = (_number(words, key, read_seconds) for key in ("pause", "wait", "limit"))
+    return rounds, games, pause, wait, limit
+
+
+def _switch(words: list[str], key: str) -> bool | None:
+    if (text := take(words, key)) is None:
+        return flag(words, key) or None
+    if text.lower() not in ("yes", "no"):
+        raise Malformed(f"{key} must be yes or no, not {quote(text)}")
+    return text.lower() == "yes"
+
+
 def _host(words: list[str]) -> Command:
     if not words or (name := words.pop(0).lower()) not in tournaments.FORMATS:
         raise Usage
-    rounds, games = _number(words, "rounds"), _number(words, "games")
-    pause, wait, limit = (_number(words, key, read_seconds) for key in ("pause", "wait", "limit"))
-    rated, private = flag(words, "rated"), flag(words, "private")
-    rules = " ".join(words)
-    return tournaments.Host(name, rules, rounds, games, pause, wait, limit, rated, private)
+    numbers = _numbers(words)
+    rated, private, third = (bool(_switch(words, key)) for key in tournaments.SWITCHES)
+    return tournaments.Host(name, " ".join(words), *numbers, rated, private, third)
+
+
+def _amend(words: list[str]) -> Command:
+    code, rest = one_code(words[:1]), words[1:]
+    if not rest:
+        raise Usage
+    name = at_most_one([name for name in tournaments.FORMATS if flag(rest, name)])
+    numbers = _numbers(rest)
+    rated, private, third = (_switch(rest, key) for key in tournaments.SWITCHES)
+    return tournaments.Amend(code, name, " ".join(rest), *numbers, rated, private, third)
+
+
+def _separate(words: list[str]) -> Command:
+    if len(words) < 3 or [word.lower() for word in words[3:]] not in ([], ["off"]):
+        raise Usage
+    one_, other = map(check_name, words[1:3])
+    return tournaments.Separate(game_code(words[0]), one_, other, on=len(words) == 3)
 
 
 def _with_code(kind: Callable[[str], Command]) -> Reader:
@@ -98,6 +127,7 @@ def _moderate(words: list[str]) -> Command:
 ALL: list[tuple[str, str, Reader]] = [
     ("TOURNAMENTS [before=code]", "those under way, and past ones", _list_tournaments),
     ("TOURNAMENT code", "how one stands", _with_code(tournaments.Describe)),
+    ("OVERVIEW code", "all that a screen shows of it", _with_code(tournaments.Survey)),
     ("ENTER code", "play in a tournament", _with_code(tournaments.Enter)),
     ("WITHDRAW code", "stop playing in it", _with_code(tournaments.Withdraw)),
     ("STANDINGS code", "its table", _with_code(tournaments.Standings)),
@@ -110,7 +140,9 @@ ALL: list[tuple[str, str, Reader]] = [
         "open one; rounds= games= pause= rated private, and rules",
         _host,
     ),
-    ("START code", "as its host, begin the next round", _with_code(tournaments.Start)),
+    ("SET code settings", "as its host, change those that are not yet used", _amend),
+    ("APART code name name [off]", "keep two entrants apart", _separate),
+    ("START code", "begin the next round", _with_code(tournaments.Start)),
     ("HOLD code", "keep the next round waiting for START", _with_code(tournaments.Hold)),
     ("REMOVE code name", "take an entrant out", _remove),
     ("RESULT code round name wins|void", "correct a result", _correct),

@@ -49,6 +49,7 @@ _READERS: dict[object, Callable[[str], object]] = {
     str: str,
     int: int,
     float: float,
+    int | float: lambda word: float(word) if "." in word else int(word),
     str | None: _or_nothing(str),
     int | None: _or_nothing(int),
     float | None: _or_nothing(float),

@@ -28,6 +28,7 @@ __all__ = [
     "Ignored",
     "Invited",
     "Level",
+    "Limit",
     "Listed",
     "Message",
     "Online",
@@ -301,6 +302,14 @@ class Clock(Message, kind="CLOCK"):
     state: str
     seconds: int
     call_off: int | None
+
+
+@dataclass
+class Limit(Message, kind="LIMIT"):
+    """In `seconds` this tournament game is lost by the `slower` player, named near the end."""
+
+    seconds: int
+    slower: str | None
 
 
 @dataclass

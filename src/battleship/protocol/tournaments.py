@@ -3,15 +3,28 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from battleship.core.rules import Rules
 from battleship.protocol.commands import Command, setting
-from battleship.protocol.fields import Text
+from battleship.protocol.fields import Text, write_field
 from battleship.protocol.messages import Answer, Message
 
-__all__ = ["Changed", "Finished", "Pairing", "Standing", "Tournament"]
+__all__ = [
+    "Apart",
+    "Changed",
+    "Finished",
+    "Offers",
+    "Overview",
+    "Pairing",
+    "StandIn",
+    "Standing",
+    "Story",
+    "Tournament",
+]
 
 FORMATS = ("swiss", "round-robin", "knockout")
+NUMBERS, SWITCHES = ("rounds", "games", "pause", "wait", "limit"), ("rated", "private", "third")
 
 
 @dataclass(slots=True)
@@ -27,11 +40,46 @@ class Host(Command):
     limit: int | None = None
     rated: bool = False
     private: bool = False
+    third: bool = False
 
     def arguments(self) -> Iterable[object]:
-        keys = ("rounds", "games", "pause", "wait", "limit")
-        numbers = (setting(key, getattr(self, key)) for key in keys)
-        return self.format, *numbers, "rated" * self.rated, "private" * self.private, self.rules
+        numbers = (setting(key, getattr(self, key)) for key in NUMBERS)
+        return self.format, *numbers, *(key * getattr(self, key) for key in SWITCHES), self.rules
+
+
+@dataclass(slots=True)
+class Amend(Command):
+    """What is None or empty stays as it is. `rounds=0` leaves their number to the server."""
+
+    verb = "SET"
+    code: str
+    format: str | None = None
+    rules: str = ""
+    rounds: int | None = None
+    games: int | None = None
+    pause: int | None = None
+    wait: int | None = None
+    limit: int | None = None
+    rated: bool | None = None
+    private: bool | None = None
+    third: bool | None = None
+
+    def arguments(self) -> Iterable[object]:
+        given = ((key, getattr(self, key)) for key in (*NUMBERS, *SWITCHES))
+        settings = (f"{key}={write_field(value)}" for key, value in given if value is not None)
+        return self.code, self.format, *settings, self.rules
+
+
+@dataclass(slots=True)
+class Separate(Command):
+    verb = "APART"
+    code: str
+    one: str
+    other: str
+    on: bool = True
+
+    def arguments(self) -> Iterable[object]:
+        return self.code, self.one, self.other, "off" * (not self.on)
 
 
 @dataclass(slots=True)
@@ -58,6 +106,10 @@ class Follow(ForTournament): ...
 
 
 class Standings(ForTournament): ...
+
+
+class Survey(ForTournament):
+    verb = "OVERVIEW"
 
 
 class Describe(ForTournament):
@@ -138,6 +190,7 @@ class Tournament(Answer, kind="TOURNAMENT"):
     private: bool
     created: datetime
     rules: Rules
+    third: bool = False
 
 
 @dataclass
@@ -145,14 +198,17 @@ class Standing(Answer, kind="STANDING"):
     place: int
     player: str
     points: int
-    tie_break: int
+    tie_break: int | float
     played: int
     wins: int
     byes: int
     accuracy: float | None
     """A percentage."""
     state: str
-    """`in`, `out`, `withdrawn` or `removed`."""
+    """`in`, `absent`, `out`, `withdrawn` or `removed`."""
+    decided_by: str | None = None
+    """`tie-break`, `accuracy` or `seed`, if the next row has the same points."""
+    note: Text = ""
 
 
 @dataclass
@@ -164,9 +220,57 @@ class Pairing(Answer, kind="PAIRING"):
     first_wins: int
     second_wins: int
     state: str
-    """`next`, `playing`, `won`, `forfeit`, `corrected`, `bye` or `void`."""
+    """`later`, `next`, `playing`, `won`, `forfeit`, `corrected`, `bye` or `void`."""
     winner: str | None
     games: tuple[str, ...]
+    gone: tuple[str, ...] = ()
+    corrections: tuple[str, ...] = ()
+    """To whom the host could give it: any of `first`, `second` and `neither`."""
+    text: Text = ""
+
+
+@dataclass
+class Story(Answer, kind="STORY"):
+    """A sentence. With `seconds`, it is unfinished, and goes on "in 20 s"."""
+
+    topic: str
+    seconds: int | None
+    text: Text
+
+
+@dataclass
+class Offers(Answer, kind="OFFERS"):
+    """What you could do now, and the settings that `SET` could change."""
+
+    verbs: tuple[str, ...]
+    settings: tuple[str, ...]
+
+
+@dataclass
+class StandIn(Answer, kind="STANDIN"):
+    """Giving `player` their pairing of that round puts them through in place of `gone`."""
+
+    round: int
+    player: str
+    gone: str
+
+
+@dataclass
+class Apart(Answer, kind="APART"):
+    one: str
+    other: str
+
+
+class Overview(NamedTuple):
+    """The lines that answer `OVERVIEW`."""
+
+    about: Tournament
+    offers: Offers
+    story: list[Story]
+    standings: list[Standing]
+    pairings: list[Pairing]
+    stand_ins: list[StandIn]
+    apart: list[Apart]
 
 
 @dataclass

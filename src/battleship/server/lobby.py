@@ -28,8 +28,8 @@ class Lobby:
         self.rooms = Rooms(context, tables, presence)
         self.matchmaker = Matchmaker(context, tables, presence)
         self.invitations = Invitations(context, tables, self.matchmaker, presence)
-        self.sanctions = Sanctions(context, tables)
-        self.directors = Directors(context, tables)
+        self.directors = Directors(context, tables, presence, thinkers, self.shares)
+        self.sanctions = Sanctions(context, tables, self.directors.expel)
         self.reports = Reports(self.directors, store, context.clock)
         limit = settings.chat_per_minute
         self.chat_allowed = Recent(lambda: Bucket(limit / 60, max(limit / 6, 1)))

@@ -99,7 +99,8 @@ async def _check_tournaments(store: Store, report: Report) -> AsyncIterator[str]
     for code in await store.tournaments.codes():
         try:
             if await store.tournaments.find(code, ""):  # unless pruned meanwhile
-                Tournament.replay((await store.tournaments.read(code))[1])
+                Tournament.replay("".join(await store.tournaments.read(code)))
+                await store.tournaments.final_standings(code)
         except Malformed as error:
             yield f"tournament {code}: {error}"
         except Damaged:

@@ -193,6 +193,16 @@ def _third(identity: str, clustered: str) -> list[Step]:
         "ALTER TABLE games ADD public INTEGER NOT NULL DEFAULT 1;",
         upgrades.hide_private_games,
         "CREATE INDEX public_games ON games (id) WHERE public = 1;",
+        # Tournaments' final standings, and their lists in the order of `id`, which `number` repeats
+        """
+        ALTER TABLE tournaments ADD standings TEXT;
+        ALTER TABLE entrants ADD number BIGINT;
+        UPDATE entrants SET number = (SELECT id FROM tournaments WHERE code = tournament);
+        DROP INDEX entrants_by_player;
+        CREATE INDEX entrants_by_player ON entrants (player, number);
+        CREATE INDEX public_tournaments ON tournaments (id) WHERE public = 1;
+        CREATE INDEX tournaments_by_host ON tournaments (host, id);
+        """,
     ]
 
 
@@ -297,9 +307,9 @@ SHARED = {
     " rated_games rated_wins moderator silenced banned unranked link link_until",
     "devices": "player token used shared came_by link link_until",
     "acts": "id made moderator act player detail applied",
-    "tournaments": "id code seq host public ended summary",
+    "tournaments": "id code seq host public ended summary standings",
     "tournament_logs": "tournament seq lines",
-    "entrants": "tournament player",
+    "entrants": "tournament player number",
     "names": "key player shape folded_shape",
     "ignored": "player other what",
     "chat": "id room said player for_players text",

@@ -3,16 +3,28 @@
 import json
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
+from operator import attrgetter
 
 from battleship.store import seats
 from battleship.store.records import Damaged, SeatRow, Sql, Transaction, placeholders
-from battleship.tournament.standings import Summary
+from battleship.tournament.standings import Standing, Summary
 from battleship.tournament.terms import Terms
 
 _NO_LATER_ONE = 2**62
+_SEATS_AT_ONCE = 16  # SQLite takes quadratic time over a statement's numbered parameters
 _ENTERED = "EXISTS (SELECT 1 FROM entrants WHERE tournament = code AND player = $1)"
 _LISTING = f"SELECT code, summary, host = $1, {_ENTERED} FROM tournaments"
+# Each kind has an index in this order, so that other people's private ones cost nothing.
+_NEWEST = " UNION ".join(
+    f"SELECT * FROM (SELECT {key} FROM {rows} AND {key} < $2 ORDER BY {key} DESC LIMIT $3) AS part"
+    for key, rows in (
+        ("id", "tournaments WHERE public = 1"),
+        ("id", "tournaments WHERE host = $1"),
+        ("number", "entrants WHERE player = $1"),
+    )
+)
+_as_list = attrgetter(*(field.name for field in fields(Standing)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +33,8 @@ class Addition:
 
     lines: str
     summary: Summary
-    finished: bool
+    standings: Sequence[Standing] | None
+    """Once it is over."""
     entered: Sequence[str]
     left: Sequence[str]
     seats: Sequence[SeatRow]
@@ -39,9 +52,9 @@ class Listed:
 
 def _listed(code: str, summary: str, hosts: object, entered: object) -> Listed:
     try:
-        fields = json.loads(summary)
-        fields["terms"] = Terms(**fields["terms"])
-        return Listed(code, Summary(**fields), bool(hosts), bool(entered))
+        facts = json.loads(summary)
+        facts["terms"] = Terms(**facts["terms"])
+        return Listed(code, Summary(**facts), bool(hosts), bool(entered))
     except (ValueError, LookupError, TypeError):
         raise Damaged(f"the record of tournament {code}") from None
 
@@ -63,34 +76,55 @@ class Tournaments:
 
     async def append(self, code: str, seq: int, addition: Addition, now: int) -> bool:
         """False, with nothing written, unless the log has had just `seq` additions so far."""
-        ended, summary = now if addition.finished else None, json.dumps(asdict(addition.summary))
+        table, summary = addition.standings, addition.summary
+        ended, final = (None, None) if table is None else (now, json.dumps([*map(_as_list, table)]))
         async with self._transaction() as sql:
-            if not await sql(
-                "UPDATE tournaments SET seq = seq + 1, summary = $3, ended = coalesce(ended, $4)"
-                " WHERE code = $1 AND seq = $2 RETURNING 1",
-                *(code, seq, summary, ended),
+            if not (
+                found := await sql(
+                    "UPDATE tournaments SET seq = seq + 1, summary = $3, public = $4,"
+                    " standings = $5, ended = coalesce(ended, $6)"
+                    " WHERE code = $1 AND seq = $2 RETURNING id",
+                    *(code, seq, json.dumps(asdict(summary)), int(not summary.terms.private)),
+                    *(final, ended),
+                )
             ):
                 return False
             await sql(
                 "INSERT INTO tournament_logs VALUES ($1, $2, $3)", code, seq + 1, addition.lines
             )
             for key in addition.entered:
-                await sql("INSERT INTO entrants VALUES ($1, $2)", code, key)
+                insert = "INSERT INTO entrants VALUES ($1, $2, $3) ON CONFLICT DO NOTHING"
+                await sql(insert, code, key, found[0][0])
             for key in addition.left:
                 await sql("DELETE FROM entrants WHERE tournament = $1 AND player = $2", code, key)
-            await seats.write(sql, addition.seats)
+            rows = sorted(addition.seats)
+            for start in range(0, len(rows), _SEATS_AT_ONCE):
+                await seats.write(sql, rows[start : start + _SEATS_AT_ONCE])
         return True
 
-    async def read(self, code: str, after: int = 0) -> tuple[int, str]:
-        """How many additions the log has had, and the lines of those after the first `after`."""
+    async def read(self, code: str, after: int = 0, most: int = _NO_LATER_ONE) -> list[str]:
+        """The lines of each addition to the log after the first `after`."""
         rows = await self._sql(
             "SELECT seq, lines FROM tournament_logs WHERE tournament = $1 AND seq > $2"
-            " ORDER BY seq",
-            *(code, after),
+            " ORDER BY seq LIMIT $3",
+            *(code, after, most),
         )
         if rows and rows[-1][0] != after + len(rows):
             raise Damaged(f"the record of tournament {code}")
-        return after + len(rows), "".join(lines for _, lines in rows)
+        return [lines for _, lines in rows]
+
+    async def final_standings(self, code: str) -> list[Standing] | None:
+        """None until it is over, and for one that ended before they were kept."""
+        select = "SELECT standings FROM tournaments WHERE code = $1 AND standings IS NOT NULL"
+        for (stored,) in await self._sql(select, code):
+            try:
+                return [Standing(*row) for row in json.loads(stored)]
+            except (ValueError, TypeError):
+                raise Damaged(f"the record of tournament {code}") from None
+        return None
+
+    async def exists(self, code: str) -> bool:
+        return bool(await self._sql("SELECT 1 FROM tournaments WHERE code = $1", code))
 
     async def codes(self) -> list[str]:
         return [code for (code,) in await self._sql("SELECT code FROM tournaments ORDER BY id")]
@@ -101,8 +135,12 @@ class Tournaments:
         return {row[0]: row[1] for row in rows}
 
     async def under_way_of(self, host: str) -> list[str]:
-        select = "SELECT code FROM tournaments WHERE ended IS NULL AND host = $1 ORDER BY id"
-        return [code for (code,) in await self._sql(select, host)]
+        select = "SELECT id, code FROM tournaments WHERE ended IS NULL AND host = $1"
+        return [code for _, code in sorted(map(tuple, await self._sql(select, host)))]
+
+    async def under_way_with(self, player: str) -> list[str]:
+        select = f"SELECT code FROM tournaments WHERE ended IS NULL AND {_ENTERED}"
+        return [code for (code,) in await self._sql(select, player)]
 
     async def find(self, code: str, asker: str) -> Listed | None:
         rows = await self._sql(f"{_LISTING} WHERE code = $2", asker, code)
@@ -117,7 +155,7 @@ class Tournaments:
                 return None
             below = rows[0][0]
         rows = await self._sql(
-            f"{_LISTING} WHERE {listed} AND id < $2 ORDER BY id DESC LIMIT $3", asker, below, limit
+            f"{_LISTING} WHERE id IN ({_NEWEST}) ORDER BY id DESC LIMIT $3", asker, below, limit
         )
         found = []
         for row in rows:

@@ -1,10 +1,12 @@
 """What both terminal clients say about the other players and their seats."""
 
 import math
+import time
 from collections.abc import Sequence
 
 from battleship.client import Absence, Client, GameState, messages
 from battleship.client.address import Address
+from battleship.core.durations import describe_seconds
 from battleship.core.rules import Rules
 from battleship.core.seats import UNTOUCHED_FOR
 from battleship.protocol.links import game_link
@@ -49,6 +51,15 @@ def stakes(rules: Rules) -> str:
     if rules.clock:
         return "Whoever runs out of time loses."
     return lobby.describe_clock("off", UNTOUCHED_FOR // 1000)
+
+
+def limit(game: GameState) -> list[str]:
+    if game.limit is None or game.phase == "over":
+        return []
+    due, slower = game.limit
+    left = describe_seconds(max(math.ceil(due - time.monotonic()), 0))
+    so_far = f" So far that is {slower}." * bool(slower)
+    return [f"If this game is still going in {left}, the slower player loses.{so_far}"]
 
 
 def rating(game: GameState) -> list[str]:

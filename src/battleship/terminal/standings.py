@@ -2,22 +2,13 @@
 
 from battleship.core.durations import describe_seconds
 from battleship.core.text import counted
-from battleship.protocol.tournaments import Pairing, Standing, Tournament
+from battleship.protocol.tournaments import Overview, Pairing, Standing, Tournament
 from battleship.text.tables import draw_table
 
-STANDING_HEADINGS = ("Place", "Player", "Points", "Tie-break", "Played", "Accuracy", "")
-PAIRING_HEADINGS = ("Round", "First", "Second", "Score", "Game", "Result")
+STANDING_HEADINGS = ("#", "Player", "Points", "Tie-break", "Hit rate", "")
+PAIRING_HEADINGS = ("Round", "First", "Second", "Game", "Result")
 TOURNAMENT_HEADINGS = ("Code", "Format", "Host", "Entrants", "You", "State")
 _FORMATS = {"swiss": "Swiss", "round-robin": "Round robin", "knockout": "Knockout"}
-_RESULTS = {
-    "next": "next",
-    "playing": "playing",
-    "won": "{} won",
-    "forfeit": "{} won by forfeit",
-    "corrected": "{} won, says the host",
-    "bye": "a bye",
-    "void": "no result",
-}
 
 
 def describe_tournament(tournament: Tournament) -> str:
@@ -28,22 +19,30 @@ def describe_tournament(tournament: Tournament) -> str:
     )
 
 
-def describe_progress(tournament: Tournament, elapsed: float = 0) -> str:
-    """`elapsed` is the seconds since the server said so. With no full stop."""
-    following = f"Round {tournament.round + 1} of {tournament.rounds}"
+def describe_progress(tournament: Tournament) -> str:
+    """In a few words with no full stop, from the one line that a list has."""
     match tournament.state:
         case "open":
             return "Open for entries"
         case "playing":
             return f"Round {tournament.round} of {tournament.rounds}"
-        case "pause" if tournament.held or tournament.seconds is None:
-            return f"{following} waits for the host"
         case "pause":
-            seconds = max(round((tournament.seconds or 0) - elapsed), 0)
-            return f"{following} begins in {describe_seconds(seconds)}"
+            held = ", and it waits for the host" * tournament.held
+            return f"Round {tournament.round} of {tournament.rounds} is over{held}"
         case "finished" if tournament.winner:
             return f"Won by {tournament.winner}"
     return tournament.state.capitalize()
+
+
+def told(overview: Overview, topic: str, elapsed: float = 0) -> list[str]:
+    """The server's sentences on that topic. `elapsed` is the seconds since it said them."""
+    return [
+        line.text
+        if line.seconds is None
+        else f"{line.text} in {describe_seconds(max(round(line.seconds - elapsed), 0))}."
+        for line in overview.story
+        if line.topic == topic
+    ]
 
 
 def tournament_row(row: Tournament) -> tuple[str, ...]:
@@ -53,20 +52,21 @@ def tournament_row(row: Tournament) -> tuple[str, ...]:
 
 def standing_row(row: Standing) -> tuple[str, ...]:
     accuracy = "-" if row.accuracy is None else f"{row.accuracy:.0f}%"
-    numbers = f"{row.points:>6}", f"{row.tie_break:>9}", f"{row.played:>6}", f"{accuracy:>8}"
-    return f"{row.place:>5}", row.player, *numbers, "" if row.state == "in" else row.state
+    numbers = f"{row.points:>6}", f"{row.tie_break:>9}", f"{accuracy:>8}"
+    state = {"in": "", "absent": "away"}.get(row.state, row.state)
+    return f"{row.place:>3}", row.player, *numbers, ", ".join(filter(None, (state, row.note)))
 
 
 def pairing_row(row: Pairing) -> tuple[str, ...]:
-    score = f"{row.first_wins}-{row.second_wins}" if row.games else ""
-    result = _RESULTS[row.state].format(row.winner) if row.state in _RESULTS else row.state
     game = row.games[-1] if row.games else ""
-    return f"{row.round:>5}", row.first or "-", row.second or "-", score, game, result
+    return f"{row.round:>5}", row.first or "-", row.second or "-", game, row.text or row.state
 
 
-def draw_standings(tournament: Tournament, rows: list[Standing]) -> list[str]:
-    heading = [describe_tournament(tournament), f"{describe_progress(tournament)}."]
-    return heading + (draw_table(STANDING_HEADINGS, map(standing_row, rows)) if rows else [])
+def draw_standings(overview: Overview) -> list[str]:
+    heading = [describe_tournament(overview.about), *told(overview, "progress")]
+    rows = [standing_row(row) for row in overview.standings]
+    table = draw_table(STANDING_HEADINGS, rows) if rows else []
+    return [*heading, *told(overview, "news"), *table, *told(overview, "you")]
 
 
 def draw_pairings(rows: list[Pairing]) -> list[str]:

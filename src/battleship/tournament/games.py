@@ -1,40 +1,68 @@
 """What a tournament reads from the log of one of its games."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from battleship.core.log import Fired, Laid, read_entries
+from battleship.core.events import Reason
+from battleship.core.log import Opened, read_entries
 from battleship.core.match import Match
-from battleship.core.seats import State
+from battleship.core.seats import Pauses, State
 from battleship.tournament.log import Played
 
 
-def result_of(code: str, log: str, players: Sequence[str | None]) -> Played:
+class Result(NamedTuple):
+    played: Played
+    missed: Sequence[str] = ()
+    """Those who lost it by never coming."""
+    timed_out: Sequence[str] = ()
+    """Those whose own clock ran out, which may be because they have gone."""
+
+
+def result_of(code: str, log: str, players: Sequence[str | None]) -> Result:
     """For a finished game, whose seats are those of `players`. Raises `Malformed`."""
     match, _ = Match.replay(log)
-    outcome = match.game.public.outcome if match.game else None
-    if match.game is None or outcome is None or outcome.winner is None:
-        return Played(code, None)
+    if match.game is None or (outcome := match.game.public.outcome) is None:
+        return Result(Played(code, None))
+    losers = {key: match.seats[n] for n, key in enumerate(players) if key and n != outcome.winner}
+    called_off = outcome.reason == Reason.ABORTED
+    missed = [key for key, seat in losers.items() if seat.state is State.MISSED and not called_off]
+    on_time = outcome.reason == Reason.TIMEOUT and not match.closed
+    timed_out = [key for key in losers if on_time and key not in missed]
+    if outcome.winner is None:
+        return Result(Played(code, None), missed, timed_out)
     sides = match.game.public.sides
-    return Played(
+    played = Played(
         code,
         players[outcome.winner],
-        no_show=match.seats[1 - outcome.winner].state is State.MISSED,
+        no_show=bool(missed),
         shots=[side.shots_fired for side in sides],
         hits=[side.hits_scored for side in sides],
     )
+    return Result(played, missed, timed_out)
 
 
-def slower_seat(log: str, now: int) -> int:
-    """Which of a live game's two players has kept the other waiting for longer."""
-    match, _ = Match.replay(log)
-    # More than a clock is the server's outage, not the player's time.
-    longest = (match.rules.clock or 0) * 1000 or now
-    taken, waited = [0, 0], 0
-    for delay, entry in list(read_entries(log))[1:]:
-        waited += delay
-        if isinstance(entry, Fired | Laid):
-            taken[entry.seat] += min(waited, longest)
-            waited = 0
-    for seat in match.awaited:
-        taken[seat] += min(waited + now - match.at, longest)
-    return int(taken[1] > taken[0])
+def time_taken(log: str, now: int, pauses: Pauses) -> list[int]:
+    """For how many milliseconds each player's clock has run, while the server could hear them."""
+    (at, opened), *entries = read_entries(log)
+    assert isinstance(opened, Opened)
+    match, taken = Match(opened, at), [0, 0]
+    outages = [(began, ended) for began, ended in pauses.spans if ended > at]
+
+    def charge(until: int) -> None:
+        since = match.at
+        lost = sum(max(min(ended, until) - max(began, since), 0) for began, ended in outages)
+        for number in match.awaited:
+            if match.seats[number].state is State.PLAYING:
+                taken[number] += until - since - lost
+
+    for delay, entry in entries:
+        charge(match.at + delay)
+        match.apply_stored(delay, entry)
+    charge(max(now, match.at))
+    return taken
+
+
+def slower_seat(log: str, now: int, pauses: Pauses) -> int:
+    """If the two have taken just as long, it is the one who had the first shot."""
+    one, other = time_taken(log, now, pauses)
+    return Match.replay(log)[0].first if one == other else int(other > one)

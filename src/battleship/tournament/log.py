@@ -12,6 +12,9 @@ from battleship.core.errors import Malformed
 from battleship.core.text import quote
 from battleship.tournament.terms import Terms
 
+EDITION = 2
+ABSENT, BANNED = "absent", "banned"
+
 Pair = Sequence[str | None]
 """Whoever fires first, and then the other. None is an empty place."""
 
@@ -35,6 +38,22 @@ class Entered:
 class Left:
     key: str
     removed: bool
+    why: str = ""
+    """`absent` if they did not ask to go, and `banned` if it was not the host who removed them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Amended:
+    terms: Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Separated:
+    """These two are to be kept apart, or no longer."""
+
+    one: str
+    other: str
+    on: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +94,28 @@ class Held:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    pass
+    edition: int = 1
+    """Of the rules for standings, so that those which were announced never change."""
 
 
-Entry = Hosted | Entered | Left | Seeded | Paired | Played | Corrected | Held | Finished
+Entry = (
+    Hosted
+    | Amended
+    | Separated
+    | Entered
+    | Left
+    | Seeded
+    | Paired
+    | Played
+    | Corrected
+    | Held
+    | Finished
+)
 
 _KINDS: dict[str, type[Entry]] = {
     "host": Hosted,
+    "amend": Amended,
+    "apart": Separated,
     "enter": Entered,
     "leave": Left,
     "seed": Seeded,
@@ -102,7 +136,7 @@ def read_entries(log: str) -> Iterator[tuple[int, Entry]]:
     for line in log.splitlines():
         try:
             at, word, *fields = json.loads(line)
-            if word == "host":
+            if word in ("host", "amend"):
                 fields[-1] = Terms(*fields[-1])
             timed = int(at), _KINDS[word](*fields)
         except (ValueError, LookupError, TypeError):

@@ -1,6 +1,7 @@
 """What the host of a tournament chooses, with its defaults and limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 from battleship.core.durations import describe_seconds
 from battleship.core.errors import BadRules
@@ -12,7 +13,7 @@ MOST_ROUNDS, MOST_GAMES = 30, 99
 
 _DAY = 86_400
 _USUAL_PAUSE, _USUAL_CLOCK = 30, 60
-_LEAST_USUAL_WAIT = 30
+_LEAST_USUAL_WAIT = 120
 _CLOCKS_A_GAME, _SECONDS_A_CELL = 30, 18
 
 
@@ -29,6 +30,8 @@ class Terms:
     limit: int
     rated: bool
     private: bool
+    third: bool = False
+    """A knockout's beaten semi-finalists play for third place."""
 
     @property
     def rules(self) -> Rules:
@@ -46,6 +49,7 @@ def choose_terms(
     limit: int | None = None,
     rated: bool = False,
     private: bool = False,
+    third: bool = False,
 ) -> Terms:
     """None takes the default. Raises `BadRules`."""
     if rules.players != 2:
@@ -54,6 +58,8 @@ def choose_terms(
         raise BadRules("only the classic rules can be rated, though with any clock")
     if rounds is not None and format_name != SWISS:
         raise BadRules(f"rounds= is for swiss: a {format_name} has as many as its entrants need")
+    if third and format_name != KNOCKOUT:
+        raise BadRules(f"third is for a knockout: in a {format_name} the points decide every place")
     if rounds is not None and not 1 <= rounds <= MOST_ROUNDS:
         raise BadRules(f"rounds must be 1 to {MOST_ROUNDS}, not {rounds}")
     if games is not None and (games % 2 == 0 or games > MOST_GAMES):
@@ -70,7 +76,20 @@ def choose_terms(
         _seconds("limit", limit, usual_limit, 1, 30 * _DAY),
         rated,
         private,
+        third,
     )
+
+
+def amend_terms(old: Terms, format_name: str | None, rules: Rules | None, **given: Any) -> Terms:
+    """None keeps a setting, and `rounds=0` is the default. Defaults follow new rules."""
+    format_name, usual = format_name or old.format, choose_terms(old.format, old.rules)
+    keys = (field.name for field in fields(Terms) if field.name not in ("format", "rule_words"))
+    kept = {key: getattr(old, key) for key in keys if getattr(old, key) != getattr(usual, key)}
+    if format_name != old.format:
+        kept = {key: value for key, value in kept.items() if key not in ("rounds", "third")}
+    settings = kept | {key: value for key, value in given.items() if value is not None}
+    settings["rounds"] = settings.get("rounds") or None
+    return choose_terms(format_name, rules or old.rules, **settings)
 
 
 def _seconds(key: str, given: int | None, usual: int, least: int, most: int) -> int:

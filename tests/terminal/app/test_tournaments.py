@@ -28,7 +28,7 @@ async def test_an_entrant_plays_each_round_and_sees_the_standings_between(server
                 for other in (bob, carol, dave):
                     await other.until(lambda other=other: other.game.phase == "over")
                     await other.cancel()
-        await ui.see("Won by alice", "1  alice")
+        await ui.see("alice has won.", "1  alice")
 
 
 async def test_a_host_finds_enters_starts_and_watches_from_the_lobby(server):
@@ -47,7 +47,7 @@ async def test_a_host_finds_enters_starts_and_watches_from_the_lobby(server):
         await ui.press("w", "y")
         await ui.see("2 entrants", "e enter")
         await ui.click("s start")
-        await ui.see("Round 1 of 1")
+        await ui.see("The final is being played.")
         await ui.press("tab")
         await ui.see("playing", "Enter watch")
         await ui.press("enter")

@@ -1,32 +1,53 @@
 """The commands for tournaments: entering, looking, and what a host can do."""
 
+import asyncio
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
+from typing import Any, TypeVar
 
 from battleship.core.rules import Rules
 from battleship.protocol import tournaments
 from battleship.protocol.errors import NotAllowed
+from battleship.protocol.messages import Message
 from battleship.server.players.accounts import find_player
 from battleship.server.sessions.text import TextSession
 from battleship.server.tournaments.director import Director
+from battleship.server.tournaments.slices import in_slices
 from battleship.text.spreadsheets import write_csv
-from battleship.tournament import requests
-from battleship.tournament.terms import choose_terms
+from battleship.tournament import log, requests
+from battleship.tournament.state import Tournament
+from battleship.tournament.terms import amend_terms, choose_terms
+
+_LINES_AT_ONCE = 100
+_WAIT_FOR_READER = 0.02
+_Row = TypeVar("_Row")
 
 
 async def host(session: TextSession, command: tournaments.Host) -> None:
     host = session.known().identity
-    terms = choose_terms(
-        command.format,
-        Rules.parse(command.rules, session.lobby.settings.all_presets),
-        rounds=command.rounds,
-        games=command.games,
-        pause=command.pause,
-        wait=command.wait,
-        limit=command.limit,
-        rated=command.rated,
-        private=command.private,
-    )
+    rules = Rules.parse(command.rules, session.lobby.settings.all_presets)
+    terms = choose_terms(command.format, rules, **_settings(command))
     await _describe(session, await session.lobby.directors.host(host, terms))
+
+
+async def amend(session: TextSession, command: tournaments.Amend) -> None:
+    director, presets = await _as_host(session, command.code), session.lobby.settings.all_presets
+    rules = Rules.parse(command.rules, presets) if command.rules else None
+
+    def request(tournament: Tournament) -> Sequence[log.Entry]:
+        terms = amend_terms(tournament.terms, command.format, rules, **_settings(command))
+        return requests.amend(tournament, terms)
+
+    await director.ask(request)
+    await _describe(session, command.code)
+
+
+async def separate(session: TextSession, command: tournaments.Separate) -> None:
+    director = await _as_host(session, command.code)
+    both = [await find_player(session.lobby.store, name) for name in (command.one, command.other)]
+    names = {player.key: player.name for player in both}
+    await director.ask(partial(requests.separate, names=names, on=command.on))
+    await _describe(session, command.code)
 
 
 async def enter(session: TextSession, command: tournaments.Enter) -> None:
@@ -87,24 +108,34 @@ async def list_all(session: TextSession, command: tournaments.ListTournaments) -
     session.send_list("TOURNAMENTS", rows, "No tournaments. HOST swiss opens one.")
 
 
+async def overview(session: TextSession, command: tournaments.Survey) -> None:
+    moderator = session.inbox is not None and "moderator" in session.inbox.identity.marks
+    rows = await session.lobby.reports.overview(command.code, session.asker, moderator=moderator)
+    await _send_list(session, "OVERVIEW", rows)
+
+
 async def standings(session: TextSession, command: tournaments.Standings) -> None:
     rows = await session.lobby.reports.standings(command.code)
-    session.send_list("STANDINGS", rows, "Nobody has entered yet.")
+    await _send_list(session, "STANDINGS", rows, "Nobody has entered yet.")
 
 
 async def pairings(session: TextSession, command: tournaments.Pairings) -> None:
     rows = await session.lobby.reports.pairings(command.code, command.round)
-    session.send_list("PAIRINGS", rows, "That round has not been paired.")
+    await _send_list(session, "PAIRINGS", rows, "That round has not been paired.")
 
 
 async def export(session: TextSession, command: tournaments.Export) -> None:
-    table = (
-        session.lobby.reports.pairings_table
-        if command.pairings
-        else session.lobby.reports.standings_table
-    )
-    text = write_csv(await table(command.code)).decode("utf-8-sig")
-    session.send_list("EXPORT", [tournaments.Row(line) for line in text.splitlines()])
+    reports = session.lobby.reports
+    table = reports.pairings_table if command.pairings else reports.standings_table
+    async for rows in table(command.code):
+        async for some in _a_few_at_a_time(rows):
+            session.send(map(tournaments.Row, write_csv(some).decode("utf-8-sig").splitlines()))
+        await asyncio.sleep(0)
+        while session.connection.congested and not session.gone:  # noqa: ASYNC110
+            await asyncio.sleep(_WAIT_FOR_READER)
+        if session.gone:
+            return
+    session.send_list("EXPORT", ())
 
 
 async def follow(session: TextSession, command: tournaments.Follow) -> None:
@@ -120,6 +151,22 @@ async def follow(session: TextSession, command: tournaments.Follow) -> None:
 def unfollow(session: TextSession, command: tournaments.Unfollow) -> None:
     session.stop_following()
     session.send([tournaments.Following(None)])
+
+
+def _settings(command: tournaments.Host | tournaments.Amend) -> dict[str, Any]:
+    return {key: getattr(command, key) for key in (*tournaments.NUMBERS, *tournaments.SWITCHES)}
+
+
+def _a_few_at_a_time(rows: Sequence[_Row]) -> AsyncIterator[Sequence[_Row]]:
+    return in_slices(rows[at : at + _LINES_AT_ONCE] for at in range(0, len(rows), _LINES_AT_ONCE))
+
+
+async def _send_list(
+    session: TextSession, what: str, rows: Sequence[Message], if_empty: str = ""
+) -> None:
+    async for some in _a_few_at_a_time(rows):
+        session.send(some)
+    session.send_list(what, (), "" if rows else if_empty)
 
 
 async def _describe(session: TextSession, code: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from battleship.core.causes import Cause
-from battleship.core.log import Opened
+from battleship.core.log import Kind, Opened
 from battleship.core.match import Match
 from battleship.core.rated import Unrated, why_unrated
 from battleship.core.seats import Seat, State, Terms, whole_seconds
@@ -17,10 +17,12 @@ from battleship.store.records import SeatRow
 
 
 class Facts:
-    __slots__ = ("_context", "_match", "code", "seq")
+    __slots__ = ("_context", "_match", "code", "seq", "slower")
 
     def __init__(self, context: Context, code: str, seq: int, match: Match) -> None:
         self._context, self.code, self.seq, self._match = context, code, seq, match
+        self.slower: int | None = None
+        """The seat that would lose by a tournament's limit, once that is near."""
 
     def _stored(self) -> Match:
         """`_match` may be ahead of what is stored."""
@@ -29,6 +31,10 @@ class Facts:
     @property
     def opened(self) -> Opened:
         return self._match.opened
+
+    @property
+    def opened_at(self) -> int:
+        return self._match.opened_at
 
     @property
     def terms(self) -> Terms:
@@ -120,6 +126,15 @@ class Facts:
             waits = "together" if terms.together else "coming"
             state = "forfeit" if terms.forfeit else "quick" if terms.queue else waits
         return messages.Clock(state, self._left_of(seat), self._call_off(match, viewer)), seat.since
+
+    def limit_line(self) -> tuple[messages.Limit, int] | None:
+        """For a tournament's game, with the time at which its limit falls."""
+        if self.opened.kind is not Kind.TOURNAMENT or not self.terms.lasts:
+            return None
+        clock, slower = self._context.clock, self.slower
+        due = clock.pauses.deadline(self.opened_at, self.terms.lasts)
+        name = None if slower is None else self.names[slower]
+        return messages.Limit(whole_seconds(due - clock.now()), name), due
 
     def absences(self, viewer: int, away: Sequence[str]) -> dict[int, messages.Absent]:
         """By seat, the others whose absence matters."""

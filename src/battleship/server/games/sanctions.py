@@ -1,8 +1,8 @@
-"""What a ban or a new name does to a player's games and connections."""
+"""What a ban or a new name does to a player's tournaments, games and connections."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 
 from battleship.core.causes import Cause
@@ -21,9 +21,11 @@ _ACTS_AT_ONCE = 100
 
 
 class Sanctions:
-    def __init__(self, context: Context, tables: Tables) -> None:
+    def __init__(
+        self, context: Context, tables: Tables, expel: Callable[[str], Awaitable[None]]
+    ) -> None:
         self._store, self._relay, self._tables = context.store, context.relay, tables
-        self._applying = asyncio.Lock()
+        self._expel, self._applying = expel, asyncio.Lock()
 
     async def apply_acts(self) -> None:
         """Those that no server has, however long ago they were made. Twice does no harm."""
@@ -35,6 +37,7 @@ class Sanctions:
                 if account and act.act == "rename":
                     await self.rename(account.key, account.name)
                 if account and "banned" in account.marks:
+                    await self._expel(account.key)
                     async for table in self._tables_of(account.key):
                         await table.ask(actions.leave, account.key, Cause.BANNED)
                     self._relay.everywhere(Banned(account.key))

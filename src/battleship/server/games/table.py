@@ -204,6 +204,10 @@ class Table(Facts):
         """Tell the viewers again what the game is waiting for."""
         self.submit(actions.nothing, done=lambda _: self._tell(self._match.prompt()))
 
+    def retell(self) -> None:
+        """Something has changed that is in no log."""
+        self.submit(actions.nothing, done=lambda _: self._tell(()))
+
     def rename(self, owner: str, name: str) -> None:
         seat = self.seat_of(owner)
         if not self.ended:

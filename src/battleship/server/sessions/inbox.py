@@ -24,6 +24,7 @@ from battleship.server.sessions.reader import Errand, Rest
 from battleship.server.sessions.table_lines import rated_line
 from battleship.store.records import Damaged, SeatRow
 from battleship.text import lobby as words
+from battleship.tournament.log import ABSENT
 
 _LOOK_AGAIN_SECONDS = 0.25
 _NOTICES = ("closed", "finished")
@@ -158,9 +159,16 @@ class Inbox:
                     [closed if row.state == "closed" else tournaments.Finished(code, row.who)]
                 )
                 if not session.confirms:
-                    self._lobby.context.tasks.start(self._lobby.presence.forget([row]))
+                    self._lobby.context.tasks.start(self._has_heard(row))
             elif not (session.table and session.table.code == code):
                 session.send(hint=words.describe_elsewhere(code, row.state, row.how))
+
+    async def _has_heard(self, row: SeatRow) -> None:
+        """A bot that hears that it was missed in a tournament is back, with no word from it."""
+        if row.reason != ABSENT:
+            await self._lobby.presence.forget([row])
+        elif self._session.player:
+            await self._lobby.directors.come_back(row.game, row.player)
 
     async def _go_to(self, row: SeatRow) -> None:
         with suppress(NotFound, Damaged):

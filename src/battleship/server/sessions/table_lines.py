@@ -25,6 +25,7 @@ class TableLines:
         "_absent",
         "_clock",
         "_ended",
+        "_limit",
         "_rated",
         "_renamed",
         "at_daily_limit",
@@ -42,6 +43,7 @@ class TableLines:
         self._rated: messages.Rated | None = None
         self._absent: dict[int, tuple[object, ...]] = {}
         self._clock: tuple[object, ...] = ()
+        self._limit: tuple[object, ...] = ()
 
     def begin(self, names: Sequence[str]) -> None:
         self.names = self._renamed = tuple(names)
@@ -89,3 +91,6 @@ class TableLines:
         if state != self._clock:
             self._clock = state
             yield line
+        if (limit := table.limit_line()) and self._limit != (news := (limit[0].slower, limit[1])):
+            self._limit = news
+            yield limit[0]

@@ -7,7 +7,7 @@ once, because an addition to the log is refused if another got there first.
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -15,21 +15,34 @@ from battleship.protocol.errors import NotFound
 from battleship.server.context import Context
 from battleship.server.events import SeatsChanged, TournamentChanged
 from battleship.server.tournaments.games import TournamentGames
+from battleship.server.tournaments.slices import in_slices
 from battleship.server.tournaments.stored import StoredTournament
 from battleship.store.events import NoticesLost
 from battleship.store.records import Damaged, SeatRow, Unavailable
 from battleship.tournament import log, requests, rounds
+from battleship.tournament.standings import Standing
 from battleship.tournament.state import Tournament
+from battleship.tournament.terms import SWISS
 
 logger = logging.getLogger(__name__)
 
 Request = Callable[[Tournament], Sequence[log.Entry]]
+Elsewhere = Callable[[Callable[[], Sequence[log.Pair]]], Awaitable[Sequence[log.Pair]]]
+"""Runs a job off the games' thread."""
+
+_GAMES_AT_ONCE = 8
 
 
 class Director:
-    def __init__(self, context: Context, code: str, games: TournamentGames) -> None:
+    def __init__(
+        self,
+        context: Context,
+        stored: StoredTournament,
+        games: TournamentGames,
+        elsewhere: Elsewhere,
+    ) -> None:
         self._context, self._store, self._clock = context, context.store, context.clock
-        self._stored, self._games = StoredTournament(code, context.store, context.clock), games
+        self._stored, self._games, self._elsewhere = stored, games, elsewhere
         self._lock = asyncio.Lock()
         self._unopened: set[str] = set()
         self._to_check: set[str] = set()
@@ -43,9 +56,22 @@ class Director:
         async with self._lock:
             yield await self._stored.read()
 
+    @property
+    def size(self) -> int:
+        return 20 + self._stored.size
+
+    @property
+    def busy(self) -> bool:
+        return self._lock.locked()
+
+    def table(self, state: Tournament) -> list[Standing]:
+        return self._stored.table(state)
+
     async def next_round(self, state: Tournament) -> Sequence[log.Pair]:
         if self._next_round[0] != self._stored.seq:
-            self._next_round = self._stored.seq, await asyncio.to_thread(rounds.next_round, state)
+            draw = rounds.draw(state)
+            pairs = await self._elsewhere(draw) if state.terms.format == SWISS else draw()
+            self._next_round = self._stored.seq, pairs
         return self._next_round[1]
 
     async def ask(self, request: Request, *, ends_games: bool = False, hurry: bool = False) -> None:
@@ -103,15 +129,15 @@ class Director:
         pairings = {code: state.playing[code] for code in codes if code in state.playing}
         live = await self._store.tournaments.live_games(pairings) if pairings else {}
         results = []
-        for code, pairing in pairings.items():
+        async for code, pairing in in_slices(pairings.items()):
             if code in live:
-                await self._games.end_if_too_long(code, live[code], state.terms)
+                await self._games.mind_limit(code, live[code], state.terms)
             elif result := await self._games.result(pairing):
                 results.append(result)
             else:
                 self._unopened.add(code)
         if results:
-            await self._add(lambda now: [each for each in results if each.game in now.playing])
+            await self._add(lambda now: [e for r in results for e in requests.count(now, *r)])
 
     async def _go_on(self, *, hurry: bool) -> None:
         """Open games, begin rounds and finish, for as long as there is something to do."""
@@ -119,8 +145,8 @@ class Director:
             state, now = await self._stored.read(), self._clock.now()
             if self._unopened:
                 await self._open_games(state)
-            elif not state.finished and rounds.is_over(state, now):
-                await self._try_to_add(state, [log.Finished()])
+            elif not state.finished and rounds.is_over(state, now, hurry=hurry):
+                await self._try_to_add(state, requests.finish(state))
             elif rounds.is_due(state, now, hurry=hurry):
                 await self._try_to_add(state, [log.Paired(await self.next_round(state))])
                 hurry = False
@@ -130,9 +156,13 @@ class Director:
     async def _open_games(self, state: Tournament) -> None:
         codes, self._unopened = self._unopened, set()
         pairings = [pairing for code, pairing in state.playing.items() if code in codes]
-        opening = (self._games.open(self._stored.code, state.terms, each) for each in pairings)
-        for key in filter(None, await asyncio.gather(*opening)):
-            await self._add(partial(requests.remove, key=key, name=key))
+        banned = []
+        for start in range(0, len(pairings), _GAMES_AT_ONCE):
+            some = pairings[start : start + _GAMES_AT_ONCE]
+            opening = (self._games.open(self._stored.code, state.terms, each) for each in some)
+            banned += [key for key in await asyncio.gather(*opening) if key]
+        for key in banned:
+            await self._add(partial(requests.ban, key=key))
 
     async def _add(self, request: Request) -> None:
         while entries := request(state := await self._stored.read()):
@@ -151,9 +181,9 @@ class Director:
         self._to_tell = [*(self._to_tell or ()), *notes]
         self._unopened.update(state.playing.keys() - before.keys())
         played = {entry.game for entry in entries if isinstance(entry, log.Played)}
-        leaver = next((entry.key for entry in entries if isinstance(entry, log.Left)), None)
+        left = next((entry for entry in entries if isinstance(entry, log.Left)), None)
         for code in before.keys() - state.playing.keys() - played:
-            await self._games.give_up(code, leaver)
+            await self._games.give_up(code, before[code], left)
         if isinstance(entries[-1], log.Paired | log.Finished):
             news = "is over" if state.finished else f"begins round {len(state.rounds)}"
             logger.info("tournament %s %s", self._stored.code, news)

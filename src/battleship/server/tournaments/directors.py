@@ -4,6 +4,8 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from battleship.core.errors import Illegal
 from battleship.core.log import Role
@@ -11,13 +13,18 @@ from battleship.protocol.errors import NotAllowed, NotFound
 from battleship.protocol.links import TOURNAMENT_CODE_LENGTHS
 from battleship.server.context import Context
 from battleship.server.events import GameOver, Renamed, TournamentChanged
+from battleship.server.fair_share import Shares
 from battleship.server.games.tables import Tables
+from battleship.server.games.thinking import Thinkers
 from battleship.server.players.accounts import Identity
+from battleship.server.players.presence import Presence
 from battleship.server.tournaments.director import Director
 from battleship.server.tournaments.games import TournamentGames
+from battleship.server.tournaments.stored import StoredTournament
 from battleship.store.codes import random_code
 from battleship.store.events import NoticesLost
-from battleship.tournament import log, standings
+from battleship.store.records import Damaged
+from battleship.tournament import log, requests, standings
 from battleship.tournament.state import Tournament
 from battleship.tournament.terms import Terms
 
@@ -27,15 +34,26 @@ MOST_OF_A_HOST, MOST_IN_ALL = 5, 1000
 """Tournaments that are not over."""
 _SECONDS_BETWEEN_CHANGES = 0.5
 _SECONDS_A_FOLLOWER = 0.02  # each will ask for the standings again, so a crowd is told less often
+_MOST_KEPT = 150_000
+"""Pairings of finished tournaments that stay in memory: room for the largest round robin."""
 
 Follower = Callable[[str], None]
 
 
 class Directors:
-    def __init__(self, context: Context, tables: Tables) -> None:
+    def __init__(
+        self,
+        context: Context,
+        tables: Tables,
+        presence: Presence,
+        thinkers: Thinkers,
+        shares: Shares,
+    ) -> None:
         self._context, self._store, self._clock = context, context.store, context.clock
-        self._games = TournamentGames(context, tables)
+        self._games = TournamentGames(context, tables, presence)
+        self._thinkers, self._shares, self._replaying = thinkers, shares, asyncio.Lock()
         self._directors: dict[str, Director] = {}
+        """Those that were asked for last come last."""
         self._followers: dict[str, set[Follower]] = {}
         self._changed: dict[str, bool] = {}
         """For each whose followers were told just now, whether it has changed again."""
@@ -43,6 +61,9 @@ class Directors:
         context.events.subscribe(GameOver, self._game_over)
         context.events.subscribe(NoticesLost, self._tell_all_followers)
         context.events.subscribe(Renamed, self._tell_all_followers)
+
+    def pairings_held(self) -> int:
+        return sum(director.size for director in self._directors.values())
 
     async def host(self, host: Identity, terms: Terms) -> str:
         """Returns the new tournament's code."""
@@ -67,9 +88,20 @@ class Directors:
         return code
 
     async def find(self, code: str) -> Director:
-        if code not in self._directors and not await self._store.tournaments.find(code, ""):
+        if not await self._store.tournaments.exists(code):
             raise NotFound(f"there is no tournament {code}")
-        return self._director(code)
+        self._directors[code] = director = self._directors.pop(code, None) or self._new(code)
+        return director
+
+    async def expel(self, key: str) -> None:
+        """Take a banned player out of every tournament that is not over."""
+        for code in await self._store.tournaments.under_way_with(key):
+            with suppress(NotFound, Damaged):
+                await self._director(code).ask(partial(requests.ban, key=key), ends_games=True)
+
+    async def come_back(self, code: str, key: str) -> None:
+        with suppress(NotFound, Damaged):
+            await self._director(code).ask(partial(requests.come_back, key=key))
 
     def follow(self, code: str, follower: Follower) -> Callable[[], None]:
         """Returns what stops that."""
@@ -84,15 +116,24 @@ class Directors:
 
     async def take_what_is_due(self) -> None:
         under_way = await self._store.tournaments.under_way()
-        for code in self._directors.keys() - under_way.keys() - self._followers.keys():
-            del self._directors[code]
+        kept = 0
+        for code, director in reversed(list(self._directors.items())):
+            if code not in under_way:
+                kept += director.size
+                if kept > _MOST_KEPT and not director.busy:
+                    del self._directors[code]
         for code, seq in under_way.items():
             self._director(code).tick(seq)
 
     def _director(self, code: str) -> Director:
         if code not in self._directors:
-            self._directors[code] = Director(self._context, code, self._games)
+            self._directors[code] = self._new(code)
         return self._directors[code]
+
+    def _new(self, code: str) -> Director:
+        stored = StoredTournament(code, self._store, self._clock, self._replaying)
+        elsewhere = partial(self._thinkers.work, payer=self._shares.new(f"tournament {code}"))
+        return Director(self._context, stored, self._games, elsewhere)
 
     def _game_over(self, event: GameOver) -> None:
         if event.tournament:

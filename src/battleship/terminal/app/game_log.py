@@ -39,7 +39,7 @@ class GameLog:
         )
         self._notes[0].append(Text(notices.stakes(game.rules), theme.QUIET))
         self._rating = notices.rating(game)
-        self._notes[0] += [Text(sentence, theme.QUIET) for sentence in self._rating]
+        self._notes[0] += [Text(s, theme.QUIET) for s in (*self._rating, *notices.limit(game))]
 
     def receive(self, message: messages.Message) -> None:
         game = self._game
@@ -51,6 +51,9 @@ class GameLog:
                     self.note(sentence, style)
             case messages.Because(text=text) if game.phase != "over":
                 self.note(text)
+            case messages.Limit():
+                for sentence in notices.limit(game):
+                    self.note(sentence, theme.QUIET)
             case messages.Away() | messages.Back():
                 for sentence in notices.presence(message, game):
                     self.note(sentence)

@@ -34,6 +34,9 @@ class Console:
             self._write("\n".join(map(printable, lines)))
 
     def narrate(self, game: GameState, event: events.Event, *, catching_up: bool = False) -> None:
+        if game.awarded and isinstance(event, events.Over):
+            self.say([game.because])
+            return
         lines = narration.narrate(
             *(event, game.view, game.players),
             catching_up=catching_up,

@@ -53,6 +53,8 @@ class GameNews:
                 self._say([text])
             case messages.Clock("running", seconds) if game.seconds_left is not None:
                 self._say([lobby.describe_clock("running", seconds)])
+            case messages.Limit():
+                self._say(notices.limit(game))
             case messages.Absent() | messages.Clock():
                 self._tell_holdup_soon()
             case messages.Back(player) | messages.Present(player) if player in self._absences_told:

@@ -23,9 +23,9 @@ class LobbyNews:
 
     @property
     def in_tournament(self) -> bool:
-        return self.tournament is not None and self.tournament not in summaries.endings(
-            self._client
-        )
+        client, code = self._client, self.tournament
+        removed = code in client.closed and client.closed[code].reason == "removed"
+        return code is not None and code not in client.finished and not removed
 
     @property
     def here(self) -> str | None:
@@ -47,6 +47,8 @@ class LobbyNews:
         for code, words in endings.items():
             if self._is_new(code, "ended"):
                 say([await summaries.explain(client, code, words)])
+                if code in client.closed and client.closed[code].reason == "absent":
+                    say([f"Type enter {code} when you are."])
                 if code in client.finished:
                     await self.tell_standings(code)
                 self._unconfirmed.append(code)
@@ -96,20 +98,22 @@ class LobbyNews:
                 await yours.go_to(client, row)
 
     async def tell_progress(self, code: str) -> None:
-        """Between the player's games, and only when a round begins or ends."""
+        """Between the player's games, and only when a round, or their part in the next, changes."""
         with suppress(Refused):
-            now = await self._client.tournament(code)
-            progress = code, now.state, now.round, now.held
+            overview = await self._client.overview(code)
+            now = overview.about
+            own = [line.text for line in overview.story if line.topic == "you"]
+            progress = code, now.state, now.round, now.held, now.state == "pause" and own
             if progress != self._progress and not yours.live(self._client):
                 self._progress = progress
                 if now.state == "pause":
-                    await self.tell_standings(code)
+                    self._console.say(standings.draw_standings(overview))
                 elif now.state in ("open", "playing"):
                     self._console.say([f"Tournament {code}: {standings.describe_progress(now)}."])
 
     async def tell_standings(self, code: str) -> None:
-        tournament, rows = await self._client.tournament(code), await self._client.standings(code)
-        self._console.say(standings.draw_standings(tournament, rows))
+        overview = await self._client.overview(code)
+        self._console.say(standings.draw_standings(overview) + standings.told(overview, "schedule"))
 
     def _is_new(self, code: str, what: str) -> bool:
         new = (code, what) not in self._told

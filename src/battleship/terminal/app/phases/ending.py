@@ -28,6 +28,8 @@ class Ending(Watching):
     def headline(self) -> Text:
         view = self.game.view
         assert view.outcome is not None
+        if self.game.awarded:
+            return Text(f"Given to {self.game.awarded}.")
         # The server's reason may not fit here, so it is the page's notice.
         describe = wording.describe_verdict if self.game.because else wording.describe_outcome
         return Text(describe(view.outcome, view, self.game.players))

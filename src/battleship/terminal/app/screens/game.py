@@ -135,7 +135,8 @@ class GamePage(BoardsPage):
             deadline = summaries.describe_deadline(row) if row else ""
             return f"Press a key to show that you are here: your clock waits for that. {deadline}"
         if not game.unseen:
-            lines += self._holdup()
+            near_limit = game.limit and game.limit[1]
+            lines += self._holdup() or (notices.limit(game) if near_limit else [])
         row, offer = self.session.agenda.next(game.code), ""
         # A slow game is offered once the move here is made. What presses has the page's alarm.
         if row and not (yours.is_pressing(row) or (self.phase.urgent and row.rules.slow)):

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -20,7 +21,7 @@ from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.bars import Bar
 from battleship.terminal.app.widgets.lists import Entry, Table
 
-_OVER = ("finished", "cancelled")
+_ROUNDS_SHOWN = 8
 
 
 class TournamentsPage(Page):
@@ -74,7 +75,7 @@ class TournamentPage(Page):
         super().__init__(session)
         self.heading = f"Tournament {code}"
         self._client, self._code = session.client, code
-        self._now: tournaments.Tournament | None = None
+        self._now: tournaments.Overview | None = None
         self._fetched_at = 0.0
         self._pairings: dict[str, tournaments.Pairing] = {}
         self._stale = asyncio.Event()
@@ -90,7 +91,7 @@ class TournamentPage(Page):
 
     def on_mount(self) -> None:
         self.request(self._keep_fresh)
-        self.set_interval(1, self._show_headline)
+        self.set_interval(1, self.changed)
 
     def on_screen_resume(self) -> None:
         self._stale.set()
@@ -109,11 +110,11 @@ class TournamentPage(Page):
             self._stale.clear()
 
     async def _fetch(self) -> None:
-        client, code = self._client, self._code
-        self._now, self._fetched_at = await client.tournament(code), time.monotonic()
-        rows = await client.standings(code)
+        self._now, self._fetched_at = await self._client.overview(self._code), time.monotonic()
+        rows = self._now.standings
         self._standings_table.show({row.player: standings.standing_row(row) for row in rows})
-        self._pairings = {f"{row.round}.{row.number}": row for row in await client.pairings(code)}
+        pairings = [row for row in self._now.pairings if row.first or row.second]
+        self._pairings = {f"{row.round}.{row.number}": row for row in pairings}
         self._pairings_table.show(
             {key: standings.pairing_row(row) for key, row in self._pairings.items()}
         )
@@ -121,46 +122,48 @@ class TournamentPage(Page):
 
     def redraw(self) -> None:
         super().redraw()
-        self._show_headline()
-        if now := self._now:
-            lines = [standings.describe_tournament(now)]
-            if now.state == "open" and (page := self.session.login.page_url):
-                lines.append(f"Others enter at {tournament_link(page, now.code)}")
-            self._summary.update(Text("\n".join(lines), theme.QUIET))
+        if self._now is None:
+            return
+        about = self._now.about
+        entered = Text("You are in" * ("entered" in about.you))
+        self._headline.show(Text(self._told("progress")), entered)
+        lines = [standings.describe_tournament(about), self._told("news")]
+        if about.state == "open" and (page := self.session.login.page_url):
+            lines.append(f"Others enter at {tournament_link(page, about.code)}")
+        schedule = standings.told(self._now, "schedule")[about.round :]
+        lines.append(" · ".join(schedule[:_ROUNDS_SHOWN]))
+        self._summary.update(Text("\n".join(filter(None, lines)), theme.QUIET))
 
-    def _show_headline(self) -> None:
-        if now := self._now:
-            progress = standings.describe_progress(now, time.monotonic() - self._fetched_at)
-            self._headline.show(Text(progress), Text("You are in" * ("entered" in now.you)))
+    def _told(self, topic: str) -> str:
+        elapsed = time.monotonic() - self._fetched_at
+        return " ".join(standings.told(self._now, topic, elapsed) if self._now else ())
+
+    def _can(self, verb: str) -> bool:
+        return self._now is not None and verb in self._now.offers.verbs
 
     def hint(self) -> Text:
-        now, me = self._now, self._client.name
-        if now is None or now.state in _OVER:
-            return Text()
-        for row in self._pairings.values():
-            if row.state == "next" and me in (row.first, row.second):
-                other = row.second if row.first == me else row.first
-                return Text(
-                    f"Next you play {other}." if other else "Next you have a bye.", theme.KEY
-                )
-        entered = "entered" in now.you
-        return Text("Your games begin by themselves." if entered else "e enters you.", theme.QUIET)
+        if own := self._told("you"):
+            return Text(own, theme.KEY)
+        return Text("e enters you." * self._can("enter"), theme.QUIET)
 
     def keys(self) -> Iterable[Key]:
-        now, client = self._now, self._client
-        on_pairings = self._pairings_table.display
+        client, on_pairings = self._client, self._pairings_table.display
         yield Key("tab shift+tab", self._switch, "Tab", "standings" if on_pairings else "pairings")
         if self._chosen_game:
             yield key_hint("Enter", "watch", self.on_data_table_row_selected)
-        if now and now.state not in _OVER:
-            if "entered" in now.you:
-                yield Key("w", self._ask_before_withdrawing, "w", "withdraw")
-            else:
-                yield Key("e", lambda: self._ask(client.enter), "e", "enter")
-            if "host" in now.you and (now.state != "playing" or now.held):
-                yield Key("s", lambda: self._ask(client.start), "s", "start")
-            if "host" in now.you and now.state != "open" and not now.held:
-                yield Key("h", lambda: self._ask(client.hold), "h", "hold")
+        if self._can("enter"):
+            label = "come back" if self._told("you") else "enter"
+            yield Key("e", lambda: self._ask(client.enter), "e", label)
+        elif self._can("withdraw"):
+            yield Key("w", self._ask_before_withdrawing, "w", "withdraw")
+        if self._can("start"):
+            yield Key("s", lambda: self._ask(client.start), "s", "start")
+        if self._can("hold"):
+            yield Key("h", lambda: self._ask(client.hold), "h", "hold")
+        if self._now and self._now.stand_ins and "host" in self._now.about.you:
+            first = self._now.stand_ins[0]
+            put_through = partial(client.correct, round_=first.round, player=first.player)
+            yield Key("p", lambda: self._ask(put_through), "p", f"put {first.player} through")
         yield from super().keys()
 
     def _ask(self, request: Callable[[str], Awaitable[object]]) -> None:
@@ -173,7 +176,7 @@ class TournamentPage(Page):
     def _ask_before_withdrawing(self) -> None:
         question = Question(
             "Withdraw?",
-            "You get no more games in this tournament. You may not be able to come back.",
+            self._told("withdraw"),
             Entry("s", "Stay", lambda: None),
             Entry("y", "Yes, withdraw", lambda: self._ask(self._client.withdraw)),
         )

@@ -94,6 +94,8 @@ function remindersFor(session) {
       actions: () => [
         line.kind === "FINISHED" &&
           h("a.button.small", { href: to("tournament", line.code) }, "Results"),
+        line.reason === "absent" &&
+          h("a.button.small.primary", { href: to("tournament", line.code) }, "Open it"),
         line.reason === "missed" &&
           h("a.button.small", { href: to("game", line.code) }, "See how it ended"),
         dismiss(() => account.confirmSeen(line.code)),

@@ -3,14 +3,16 @@
 /** @import { Action } from "./actions.js" */
 /** @import { Game } from "../model/game.js" */
 /** @import { Session } from "../net/session.js" */
+/** @import { PairingNews } from "../tournament/pairing-news.js" */
 import { fittedText } from "../components/fitted-text.js";
 import { connectionWarning } from "../components/header.js";
-import { askFirst } from "../components/widgets.js";
+import { askFirst, closeButton, openDialog } from "../components/widgets.js";
 import { h } from "../dom.js";
 import { describeAbsence, describeDeadline, timeLeft } from "../model/deadlines.js";
 import { secondsLeft } from "../model/durations.js";
 import { describeRated } from "../model/lobby-wording.js";
 import { isSlow } from "../model/rules.js";
+import { describeLimit } from "../model/tournament-wording.js";
 import { describeRules, joinNames } from "../model/wording.js";
 import { byUrgency, cannotWait, isLive, isUnderWay, offerAfter } from "../model/yours.js";
 import { to } from "../routes.js";
@@ -93,23 +95,40 @@ function ownDeadline({ account }, game) {
 }
 
 /**
+ * Who is next and when, once a tournament's game is over.
+ * @type {(news: PairingNews, game: Game) => Notice}
+ */
+function nextNotice({ pairing, next, schedule }, game) {
+  const games = schedule.map((line) => h("li", line));
+  const run = () => openDialog("Your schedule", h("ul.schedule", games), closeButton("Close"));
+  const action = games.length
+    ? { id: "schedule", label: "Schedule", run, harmless: true }
+    : undefined;
+  // A game that the host has decided ends with no winner, so the pairing is the real result.
+  const text = pairing && !game.outcome?.winner ? `${pairing}. ${next}` : next;
+  return { text, briefs: [next], urgent: true, action };
+}
+
+/**
  * The first of these that applies.
  * @param {Session} session
  * @param {Game} game
- * @param {string} pairing how its pairing in a tournament stands
+ * @param {PairingNews} news of its tournament
  * @returns {Notice}
  */
-function noticeFor(session, game, pairing) {
+function noticeFor(session, game, news) {
   const warning = connectionWarning(session);
   if (warning) return { text: warning, urgent: true };
   const wait = otherGameNotice(session, game) ?? absenceNotice(session, game);
   if (wait) return wait;
   const deadline = ownDeadline(session, game);
   if (deadline && !isSlow(game.rules)) return { text: deadline, urgent: true };
-  if (pairing && !deadline) {
-    // A game that the host has decided ends with no winner, so this is the real result.
-    const urgent = Boolean(game.outcome && !game.outcome.winner);
-    return { text: `${pairing}. ${describeRated(game.rated)}`, briefs: [pairing], urgent };
+  if (news.next) return nextNotice(news, game);
+  const limit = game.limit && !game.outcome ? describeLimit(game.limit, game.viewer) : [];
+  if (game.limit?.slower && limit.length) return { text: limit[0], briefs: limit, urgent: true };
+  if (news.pairing && !deadline) {
+    const [text, ...briefs] = [...limit.map((words) => `${news.pairing} · ${words}`), news.pairing];
+    return { text, briefs };
   }
   const offer = offerAfter(session.account.games, game.code);
   if (offer) {
@@ -129,6 +148,10 @@ function noticeFor(session, game, pairing) {
   if (deadline) {
     const briefs = [`${against}${rated} · ${deadline}`, deadline];
     return { text: `${against}${rules} · ${deadline}`, briefs };
+  }
+  if (limit.length) {
+    const briefs = limit.map((words) => `${against}${rated} · ${words}`);
+    return { text: `${against}${rules} · ${limit[0]}`, briefs: [...briefs, against + limit[1]] };
   }
   const briefs = [rules, `${rated} · the rules are in the menu`];
   return { text: against + rules, briefs: against ? [against + rated, ...briefs] : briefs };
@@ -154,7 +177,7 @@ export function noticeLine(session, game, onFocusLost, signal) {
     showWords(text, ...briefs);
   }
 
-  const timer = setInterval(() => game.playing && render(), 500);
+  const timer = setInterval(() => (game.playing || tournamentOf(game.code)) && render(), 500);
   signal.addEventListener("abort", () => clearInterval(timer));
   return { element, render };
 }

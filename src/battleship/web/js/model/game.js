@@ -54,6 +54,10 @@ export class Game {
   wait = null;
   /** The server's words for how it ended, where its reason does not say it all. */
   because = "";
+  /** @type {string | null} To whom a tournament's host has given it, unfinished. */
+  awarded = null;
+  /** @type {Message | null} The LIMIT line of a tournament's game. */
+  limit = null;
   /** @type {Message[]} */
   lastShots = [];
   /** @type {Message[] | null} */
@@ -112,7 +116,12 @@ export class Game {
       TURN: () => this.#startTurn(message),
       SHOT: () => this.#shot(message),
       CLOCK: () => this.#setWait(message),
-      BECAUSE: () => Object.assign(this, { because: message.text }),
+      BECAUSE: () =>
+        Object.assign(this, {
+          because: message.text,
+          awarded: message.cause === "awarded" ? message.who : null,
+        }),
+      LIMIT: () => Object.assign(this, { limit: message }),
       OUT: () => this.#putOut(message),
       OVER: () => this.#end(message),
       CHAT: () => this.chat.push(message),

@@ -98,12 +98,15 @@ export function describeOut(game, { player, reason, text }) {
 }
 
 /** @param {Game} game */
-export function describeOutcome({ outcome, me, sides, because }) {
+export function describeOutcome({ outcome, me, sides, because, awarded }) {
   const { winner, reason } = /** @type {Message} */ (outcome);
   if (!winner) {
     const why =
       reason === "aborted" ? "The game was called off." : `Everybody ${describeReason(reason)}.`;
-    return { title: "Nobody wins", why: because || why };
+    return {
+      title: awarded ? `Given to ${awarded === me?.name ? "you" : awarded}` : "Nobody wins",
+      why: because || why,
+    };
   }
   if (me && me.name !== winner) {
     const why = (sides.length === 2 && because) || `You ${describeReason(me.out ?? reason)}.`;

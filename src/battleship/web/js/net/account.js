@@ -124,6 +124,7 @@ export class Account {
       [this.name, this.held, this.#token] = [name, "here", token];
       savedNames.save(message);
     } else if (kind === "RENAMED" && message.old === this.name) {
+      if (this.isNamed) this.#client.emit("notice", `Your name has been changed to ${name}.`);
       this.name = name;
       if (!this.outOfDate) savedNames.rename(name);
     } else if (kind === "CLOSED" || kind === "FINISHED") {

@@ -52,6 +52,8 @@ export class PacedWatcher extends Client {
     if (message.kind === "CANCELLED") return this.close();
     // A connection keeps the names that it was told.
     if (message.kind === "RENAMED") return this.reconnectQuietly();
+    // The whole room would see where the winner hides their ships.
+    if (message.kind === "FLEET") return;
     // After a break the whole game comes again.
     if (message.kind === "GAME") [this.#lines, this.#next] = [[], 0];
     this.#lines.push(message);

@@ -12,6 +12,8 @@ import { offline, onRefusal, Refusal } from "./connection.js";
 import * as savedNames from "./saved-names.js";
 import { ShotDelay } from "./shot-delay.js";
 
+const BANNED_ASKS_EVERY = 4000;
+
 export class Session extends Client {
   account = new Account(this);
   /** @type {Game | null} It stays on the screen over a break. */
@@ -31,6 +33,8 @@ export class Session extends Client {
   constructor(url) {
     super(url);
     addEventListener("storage", () => this.account.outOfDate && this.#startOver());
+    // A banned player cannot follow their name, so nothing would tell them that the ban is lifted.
+    setInterval(() => this.account.banned && this.#askIfStillBanned(), BANNED_ASKS_EVERY);
   }
 
   /**
@@ -239,6 +243,12 @@ export class Session extends Client {
     if (watch || !yours || !hasSeat(yours) || closed.has(code)) await this.#enter(`WATCH ${code}`);
     else if (isQueued(yours)) await this.#sit(`PLAY ${writeRules(yours.rules)}`, yours.rules);
     else await this.#sit(`WATCH ${code}`, yours.rules);
+  }
+
+  async #askIfStillBanned() {
+    if (this.state !== "online" || document.hidden) return;
+    await this.#enqueue(() => this.account.follow()).catch(onRefusal(["offline", "unavailable"]));
+    if (!this.account.banned) this.emit("notice", "Your ban has been lifted.");
   }
 
   /** Begin again, as whoever is saved now. */

@@ -1,56 +1,71 @@
 // One tournament, read again whenever the server says that it has changed.
 
-/** @import { Client } from "./client.js" */
 /** @import { Message } from "./protocol.js" */
+/** @import { Session } from "./session.js" */
+import { ofKind } from "./protocol.js";
 
 /**
- * `about` is its TOURNAMENT line. `pairings` are of the latest round and the next, or of all in a
- * knockout.
- * @typedef {{about: Message, standings: Message[], pairings: Message[]}} Tournament
+ * The lines that answer OVERVIEW.
+ * @typedef {{about: Message, offers: Message, story: Message[], standings: Message[],
+ *   pairings: Message[], standIns: Message[], apart: Message[]}} Tournament
  */
 
-// A large knockout takes a dozen commands to read, and a connection may send 20 a second.
-const LEAST_BETWEEN_READS = 700;
+const LEAST_BETWEEN_READS = 400;
 
-/** @type {(client: Client, code: string) => Promise<Tournament>} */
-async function read({ list }, code) {
-  await list(`FOLLOW ${code}`, "FOLLOWING");
-  const [about] = await list(`TOURNAMENT ${code}`, "TOURNAMENT");
-  const standings = await list(`STANDINGS ${code}`, "STANDING");
-  const pairings = await list(`PAIRINGS ${code}`, "PAIRING");
-  const latest = pairings[0]?.round ?? 0;
-  for (let round = latest - 1; round > 0 && about.format === "knockout"; round--) {
-    pairings.unshift(...(await list(`PAIRINGS ${code} round=${round}`, "PAIRING")));
-  }
-  return { about, standings, pairings };
+/** @type {(session: Session, code: string) => Promise<Tournament>} */
+export async function readTournament(session, code) {
+  const lines = await session.query(`OVERVIEW ${code}`);
+  const kinds = ["TOURNAMENT", "OFFERS", "STORY", "STANDING", "PAIRING", "STANDIN", "APART"];
+  const [[about], [offers], story, standings, pairings, standIns, apart] = kinds.map((kind) =>
+    ofKind(kind, lines),
+  );
+  return { about, offers, story, standings, pairings, standIns, apart };
 }
 
 /**
- * @param {Client} client
+ * @param {Session} session
  * @param {string} code
  * @param {{onRead(tournament: Tournament): void, onError(error: unknown): void}} listener
  * @param {AbortSignal} signal
  */
-export function followTournament(client, code, { onRead, onError }, signal) {
+export function followTournament(session, code, { onRead, onError }, signal) {
   let [stale, reading] = [true, false];
+  const { account } = session;
+  // What it says and offers depends on who asks.
+  const whoLooks = () => `${account.name} ${account.banned} ${account.moderator}`;
+  let viewer = whoLooks();
 
   async function refresh() {
     stale = true;
     if (reading) return;
     reading = true;
     while (stale) {
-      await client.online();
+      await session.online();
       if (signal.aborted) return;
       stale = false;
       const rested = new Promise((resolve) => setTimeout(resolve, LEAST_BETWEEN_READS));
-      await read(client, code).then((tournament) => signal.aborted || onRead(tournament), onError);
+      await session
+        .query(`FOLLOW ${code}`)
+        .then(() => readTournament(session, code))
+        .then((tournament) => signal.aborted || onRead(tournament), onError);
       await rested;
     }
     reading = false;
   }
 
-  client.on("news", ({ kind }) => kind === "CHANGED" && refresh(), signal);
-  client.on("change", () => client.state === "online" || refresh(), signal);
-  signal.addEventListener("abort", () => client.send("UNFOLLOW").catch(() => {}));
+  function onChange() {
+    if (session.state !== "online" || viewer !== whoLooks()) refresh();
+    viewer = whoLooks();
+  }
+
+  session.on("news", ({ kind }) => kind === "CHANGED" && refresh(), signal);
+  session.on("change", onChange, signal);
+  signal.addEventListener("abort", () => session.send("UNFOLLOW").catch(() => {}));
   refresh();
 }
+
+/**
+ * As a key for `showOnChange`, which must not change merely because the lines have come again.
+ * @param {Message[]} lines
+ */
+export const timeless = (lines) => lines.map(({ at, ...fields }) => fields);

@@ -1,13 +1,10 @@
 /** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
-import { toast } from "../components/messages.js";
 import { liveRows, poll } from "../components/polling.js";
-import { form, players } from "../components/widgets.js";
+import { players } from "../components/widgets.js";
 import { h } from "../dom.js";
 import { counted, describeRules } from "../model/wording.js";
-import { routeOf, to } from "../routes.js";
-
-const TOURNAMENT_CODE_LENGTHS = [5, 9];
+import { to } from "../routes.js";
 
 /** @type {(session: Session, listed: Message) => HTMLElement} */
 function row(session, { code, state, players: names, rules }) {
@@ -33,30 +30,10 @@ function row(session, { code, state, players: names, rules }) {
  */
 export function liveGames(session, signal) {
   const rows = liveRows("Calm seas: no public games just now.");
-  const code = h("input.code", {
-    required: true,
-    placeholder: "Game code",
-    "aria-label": "Game code",
-    autocomplete: "off",
-  });
-
-  function go() {
-    const typed = code.value.trim();
-    const screen = TOURNAMENT_CODE_LENGTHS.includes(typed.length) ? "tournament" : "game";
-    // A whole message from a friend may have been pasted.
-    const route = routeOf(/#\/\S*\w/.exec(typed)?.[0] ?? to(screen, typed));
-    if (route) location.assign(to(...route.filter(Boolean)));
-    else toast("That is neither a game’s code nor a link to one.");
-  }
-
   poll(async () => {
     const games = await session.list("LIST", "LISTED");
     const shown = games.map((game) => [game.code, game.state, game.players]);
     rows.show([shown, session.account.name], () => games.map((game) => row(session, game)));
   }, signal);
-  return h(
-    "section.card.live",
-    h("header", h("h2", "Live games"), form(".joined", go, code, h("button.button", "Go"))),
-    rows.element,
-  );
+  return h("section.card.live", h("header", h("h2", "Live games")), rows.element);
 }

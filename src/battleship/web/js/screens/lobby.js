@@ -7,6 +7,7 @@
 
 import { icon } from "../art/icons.js";
 import { seascape } from "../art/seascape.js";
+import { codeBox } from "../components/code-box.js";
 import { pacePicker } from "../components/pace-picker.js";
 import { ratedBox, rulesPicker } from "../components/rules-picker.js";
 import { actionButton, choices } from "../components/widgets.js";
@@ -93,6 +94,7 @@ export function lobbyScreen({ session, signal }) {
       "section.hero",
       seascape(),
       h("div.words", h("h1", "Battleship"), h("p", "Hide your fleet. Find theirs. No sign-up.")),
+      codeBox(),
     ),
     cards,
     h(

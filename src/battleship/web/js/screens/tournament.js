@@ -9,26 +9,15 @@ import { sharePanel } from "../components/sharing.js";
 import { actionButton, notice, toLobby } from "../components/widgets.js";
 import { h, show, showOnChange } from "../dom.js";
 import { keepAwake } from "../keep-awake.js";
-import {
-  describeProgress,
-  describeTerms,
-  formatName,
-  isOver,
-} from "../model/tournament-wording.js";
+import { formatName, isOver, sentences, told } from "../model/tournament-wording.js";
 import { describeRules } from "../model/wording.js";
 import { ofKind } from "../net/protocol.js";
-import { followTournament } from "../net/tournament-feed.js";
+import { followTournament, timeless } from "../net/tournament-feed.js";
 import { absolute, to } from "../routes.js";
 import { entryCard } from "../tournament/entry.js";
-import { hostButtons, keepsOrder, removeButton } from "../tournament/host-controls.js";
+import { hostButtons, removeButton } from "../tournament/host-controls.js";
 import { pairingsCard } from "../tournament/pairings.js";
 import { bracket, podium, standingsTable } from "../tournament/tables.js";
-
-/** @type {Record<string, string>} */
-const TIE_BREAKS = {
-  swiss: "Among equal scores, whoever met opponents with more points comes first.",
-  "round-robin": "Equal scores go by the games between those players.",
-};
 
 /** @type {(session: Session, code: string, what: "standings" | "pairings") => HTMLElement} */
 function downloadButton(session, code, what) {
@@ -44,10 +33,13 @@ function downloadButton(session, code, what) {
 }
 
 /** @type {(session: Session, tournament: Tournament) => HTMLElement} */
-function standingsCard(session, { about, standings }) {
-  const table = standingsTable(standings, {
+function standingsCard(session, tournament) {
+  const { about, standings, offers } = tournament;
+  const table = standingsTable(about, standings, {
     me: session.account.name,
-    action: keepsOrder(session, about) ? (row) => removeButton(session, about, row) : undefined,
+    action: offers.verbs.includes("remove")
+      ? (row) => removeButton(session, about, row)
+      : undefined,
   });
   const downloads = h(
     "div.actions",
@@ -58,7 +50,7 @@ function standingsCard(session, { about, standings }) {
     "section.card.stack",
     h("h2", about.round ? "Standings" : "Entrants"),
     standings.length ? table : h("p.empty", "Nobody has entered yet."),
-    about.round > 0 && TIE_BREAKS[about.format] && h("p.hint", TIE_BREAKS[about.format]),
+    about.round > 0 && h("p.hint", told(tournament, "order")),
     about.round > 0 && downloads,
   );
 }
@@ -89,8 +81,11 @@ export function tournamentScreen({ session, signal }, given) {
   const [title, progress, terms] = [h("h1"), h("p.progress"), h("p.hint")];
   const [host, prizes, invite, tree, table] = [part("div.actions"), part(), part(), part(), part()];
   const [entry, pairings] = [entryCard(session, code), pairingsCard(session)];
-  const heading = h("div.heading", title, progress, terms);
-  const parts = [host, prizes, entry, invite, pairings, tree, table].map(({ element }) => element);
+  const [news, schedule] = [h("p.progress"), part()];
+  const heading = h("div.heading", title, progress, news, terms);
+  const parts = [host, prizes, entry, invite, pairings, schedule, tree, table].map(
+    ({ element }) => element,
+  );
   const page = h("div.page.tournament", heading, parts);
   const screen = h("div");
   /** @type {Tournament | undefined} */
@@ -98,7 +93,7 @@ export function tournamentScreen({ session, signal }, given) {
 
   function tick() {
     if (!shown) return;
-    progress.textContent = describeProgress(shown.about);
+    progress.textContent = told(shown, "progress");
     entry.render(shown);
     if (!account.closed.has(code) || document.hidden || session.state !== "online") return;
     account.confirmSeen(code).catch(errorText);
@@ -106,16 +101,23 @@ export function tournamentScreen({ session, signal }, given) {
 
   /** @param {Tournament} tournament */
   function onRead(tournament) {
-    const { about, standings } = tournament;
-    const { state, onHold, you, round, entrants } = about;
-    const rights = [you, account.name, account.moderator];
+    const { about, offers } = tournament;
+    const { state, onHold, you, round, rounds, format, winner } = about;
+    const [standings, lines, standIns] = [
+      tournament.standings,
+      tournament.pairings,
+      tournament.standIns,
+    ].map(timeless);
+    const rights = [you, account.name, offers.verbs];
     if (shown && shown.about.state !== state) ignorePressesBriefly();
     if (!page.isConnected) show(screen, page);
     shown = tournament;
     show(title, `${formatName(about.format)} `, h("span.code", code));
     const rules = describeRules(about.rules, session.options);
-    terms.textContent = `Hosted by ${about.host} · ${rules} · ${describeTerms(about)}`;
-    host.show([state, onHold, round, entrants, rights], () => hostButtons(session, about));
+    terms.textContent = `Hosted by ${about.host} · ${rules} · ${told(tournament, "terms")}`;
+    news.textContent = told(tournament, "news");
+    const stage = [state, onHold, round, rounds, format, winner, lines.at(-1)?.state];
+    host.show([stage, standIns, rights], () => hostButtons(session, () => shown ?? tournament));
     prizes.show([state, standings], () => state === "finished" && podium(tournament));
     const inviting = state === "open" && you.includes("host");
     invite.show(
@@ -123,9 +125,19 @@ export function tournamentScreen({ session, signal }, given) {
       () => !isOver(about) && invitation(session, code, inviting),
     );
     pairings.render(tournament);
+    const games = sentences(tournament, "schedule");
+    const list = () =>
+      h(
+        "ul.schedule",
+        games.map((game) => h("li", game)),
+      );
+    schedule.show(
+      games,
+      () => games.length > 0 && h("section.card.stack", h("h2", "Your schedule"), list()),
+    );
     const hasBracket = about.format === "knockout" && round > 0;
-    tree.show(tournament.pairings, () => hasBracket && h("section.card", bracket(tournament)));
-    table.show([standings, round > 0, rights], () => standingsCard(session, tournament));
+    tree.show([lines, standings], () => hasBracket && h("section.card", bracket(tournament)));
+    table.show([standings, stage, rights], () => standingsCard(session, tournament));
     tick();
   }
 

@@ -6,7 +6,7 @@
 import { pagedList } from "../components/paged-list.js";
 import { liveRows, poll } from "../components/polling.js";
 import { h } from "../dom.js";
-import { describeProgress, formatName, isOver } from "../model/tournament-wording.js";
+import { formatName, isOver, summarise } from "../model/tournament-wording.js";
 import { counted, describeDate } from "../model/wording.js";
 import { to } from "../routes.js";
 
@@ -18,7 +18,7 @@ const hostLink = (classes = "") =>
 
 /** @param {Message} about */
 function row(about) {
-  const { code, format, host, entrants, created, you, state, round, rounds } = about;
+  const { code, format, host, entrants, created, you } = about;
   const facts = [
     describeDate(created),
     counted(entrants, "player"),
@@ -30,7 +30,7 @@ function row(about) {
     h(
       "div",
       h("b", `${formatName(format)}, hosted by `, h("bdi", host)),
-      h("p", state === "pause" ? `Round ${round} of ${rounds} is over.` : describeProgress(about)),
+      h("p", summarise(about)),
       h("p.hint", facts.filter(Boolean).join(" · ")),
     ),
     h(`a.button.small${isOver(about) ? "" : ".strong"}`, link, "Open"),

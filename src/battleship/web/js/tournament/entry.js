@@ -1,20 +1,12 @@
 // A player's own part in a tournament: entering with only a name, who is next, and withdrawing.
 
-/** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
 /** @import { Tournament } from "../net/tournament-feed.js" */
 import { nameField } from "../components/name-field.js";
 import { askFirst, field, serverForm } from "../components/widgets.js";
 import { button, h, showOnChange } from "../dom.js";
-import { describeOwnPart, isOver } from "../model/tournament-wording.js";
+import { isOver, told } from "../model/tournament-wording.js";
 import { setPhraseDue } from "../net/saved-names.js";
-
-/** @type {(about: Message, own: Message | undefined) => boolean} */
-function canEnter(about, own) {
-  if (isOver(about)) return false;
-  if (own) return own.state === "withdrawn";
-  return about.state === "open" || (about.format === "swiss" && about.round < about.rounds);
-}
 
 /**
  * @param {Session} session
@@ -23,48 +15,58 @@ function canEnter(about, own) {
 export function entryCard(session, code) {
   const { account } = session;
   const [words, controls] = [h("p.own-part"), h("div")];
+  const awake = h("p.hint", "Keep this screen on: a sleeping phone cannot be called to its game.");
   const showControls = showOnChange(controls);
   const element = h(
     "section.card.stack",
     { hidden: true, "aria-label": "Your part" },
     words,
+    awake,
     controls,
   );
   // It outlives each drawing of the form, so that others' entries do not wipe what is being typed.
   const name = nameField(session);
 
+  /** @type {Tournament} */
+  let latest;
+
   async function enter() {
-    if (!account.isNamed && (await name.take())) setPhraseDue(true);
+    if (name.input.isConnected && (await name.take())) setPhraseDue(true);
     await session.command(`ENTER ${code}`);
   }
 
   function withdraw() {
-    const why = "You give up any game under way, and are not paired again unless you come back.";
+    const why = told(latest, "withdraw");
     askFirst("Withdraw?", why, "Stay", "Withdraw", () => session.command(`WITHDRAW ${code}`));
   }
 
-  /** @param {boolean} hosts */
-  const entryForm = (hosts) =>
+  /** @type {(hosts: boolean, returns: boolean) => HTMLElement} */
+  const entryForm = (hosts, returns) =>
     serverForm(
       enter,
-      !account.isNamed && field("Your name", name.input),
-      hosts ? h("button.button", "Play in it too") : h("button.button.primary", "Enter"),
+      !(account.isNamed || returns) && field("Your name", name.input),
+      hosts && !returns
+        ? h("button.button", "Play in it too")
+        : h("button.button.primary", returns ? "I am back" : "Enter"),
     );
 
   return {
     element,
     /** @param {Tournament} tournament */
     render(tournament) {
-      const { about, standings } = tournament;
+      latest = tournament;
+      const { about, standings, offers } = tournament;
       const own = standings.find(({ player }) => player === account.name);
-      const [enters, playing] = [canEnter(about, own), own?.state === "in" && !isOver(about)];
-      const text = own ? describeOwnPart(tournament, own) : "";
+      const enters = offers.verbs.includes("enter") && !account.banned;
+      const withdraws = offers.verbs.includes("withdraw");
+      const text = told(tournament, "you");
       if (words.textContent !== text) words.textContent = text;
       element.hidden = !text && !enters;
-      showControls([enters, playing, account.isNamed], () =>
+      awake.hidden = Boolean(navigator.wakeLock) || own?.state !== "in" || isOver(about);
+      showControls([enters, withdraws, account.isNamed, Boolean(own)], () =>
         enters
-          ? entryForm(about.you.includes("host"))
-          : playing && button(".small", withdraw, "Withdraw"),
+          ? entryForm(about.you.includes("host"), Boolean(own))
+          : withdraws && button(".small", withdraw, "Withdraw"),
       );
     },
   };

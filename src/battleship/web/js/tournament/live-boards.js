@@ -8,8 +8,12 @@ import { parseCell } from "../model/cells.js";
 import { isOver } from "../model/tournament-wording.js";
 import { PacedWatcher } from "../net/paced-watcher.js";
 import { SOCKET_URL } from "../routes.js";
+import { wholeName } from "./tables.js";
 
 const MOST_GAMES = 4;
+const MOST_IN_A_PAUSE = 2;
+// A game that was over so soon is between bots, and can only be shown as a replay.
+const TOO_FAST_TO_WATCH = 5000;
 
 /** @param {PacedWatcher} watcher */
 function boardsOf(watcher) {
@@ -21,6 +25,8 @@ function boardsOf(watcher) {
   watcher.on("change", () => {
     if (!boards.every(({ name }) => game.side(name)) || !boards.length) {
       boards = game.sides.map(({ name }) => new PlayerBoard(game, name));
+      for (const { name, element: own } of boards)
+        own.querySelector("h2")?.replaceChildren(wholeName(name));
       element.style.setProperty("--rows", String(game.rules.rows));
       element.style.setProperty("--cols", String(game.rules.cols));
       show(
@@ -41,12 +47,16 @@ function boardsOf(watcher) {
 /**
  * The games to choose from, the best first. Of a tournament that is over, only the top game.
  * @param {Tournament} tournament
+ * @param {Set<string>} watchable those that went on for long enough to be seen live
  */
-function candidates({ about, pairings }) {
+function candidates({ about, pairings }, watchable) {
   const latest = pairings.filter(({ round, codes }) => round === about.round && codes.length);
   /** @param {Message} pairing */
   const later = ({ state }) => Number(state !== "playing");
-  const played = latest.filter(({ state }) => state === "playing" || state === "won");
+  const played = latest.filter(
+    ({ state, codes }) =>
+      state === "playing" || (state === "won" && !watchable.has(codes[codes.length - 1])),
+  );
   const chosen = isOver(about) ? played.slice(0, 1) : played.sort((a, b) => later(a) - later(b));
   return chosen.map(({ codes }) => codes[codes.length - 1]);
 }
@@ -61,6 +71,10 @@ export function liveBoards(onchange, signal) {
   const watchers = new Set();
   /** @type {Set<string> | undefined} */
   let shown;
+  /** @type {Map<string, number>} */
+  const firstSeen = new Map();
+  /** @type {Set<string>} */
+  const watchable = new Set();
 
   /** @param {string} code */
   function watch(code) {
@@ -71,7 +85,7 @@ export function liveBoards(onchange, signal) {
     watcher.on("change", () => {
       if (!watcher.done || !watchers.delete(watcher)) return;
       boards.remove();
-      if (!signal.aborted) onchange();
+      if (!signal.aborted) queueMicrotask(onchange);
     });
   }
 
@@ -86,8 +100,16 @@ export function liveBoards(onchange, signal) {
       // What had ended before the page was opened is not news.
       const ended = tournament.pairings.filter(({ state }) => state !== "playing");
       shown ??= new Set(ended.flatMap(({ codes }) => codes));
-      for (const code of candidates(tournament)) {
-        if (shown.has(code) || watchers.size >= MOST_GAMES) continue;
+      for (const { state, codes } of tournament.pairings) {
+        const code = codes[codes.length - 1];
+        if (state !== "playing") continue;
+        if (!firstSeen.has(code)) firstSeen.set(code, Date.now());
+        if (Date.now() - (firstSeen.get(code) ?? 0) > TOO_FAST_TO_WATCH) watchable.add(code);
+      }
+      const room = tournament.about.state === "pause" ? MOST_IN_A_PAUSE : MOST_GAMES;
+      for (const watcher of [...watchers].slice(room)) watcher.close();
+      for (const code of candidates(tournament, watchable)) {
+        if (shown.has(code) || watchers.size >= room) continue;
         shown.add(code);
         watch(code);
       }

@@ -1,34 +1,50 @@
-// How a tournament game's pairing stands: the score in a best of several, and who has got it.
+// What a tournament game's screen says of the tournament: how its pairing stands, and what is next.
 
 /** @import { Game } from "../model/game.js" */
-/** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
+/** @import { Tournament } from "../net/tournament-feed.js" */
 import { errorText } from "../components/messages.js";
-import { describePairing } from "../model/tournament-wording.js";
-import { followTournament } from "../net/tournament-feed.js";
+import { roundName, sentences, told } from "../model/tournament-wording.js";
+import { followTournament, readTournament } from "../net/tournament-feed.js";
 import { tournamentOf } from "./origin.js";
 
-/** @type {(pairing: Message | undefined) => string} */
-function describe(pairing) {
-  if (!pairing) return "";
-  const { round, state, first, second, firstWins, secondWins } = pairing;
-  if (state !== "playing") return `Round ${round}: ${describePairing(pairing)}`;
-  return firstWins || secondWins ? `So far ${first} ${firstWins}–${secondWins} ${second}` : "";
+/**
+ * Each is empty while there is nothing to say.
+ * @typedef {{pairing: string, next: string, schedule: string[]}} PairingNews
+ */
+
+/** @type {(tournament: Tournament, game: Game) => PairingNews} */
+function describe(tournament, game) {
+  const { about, pairings } = tournament;
+  const own = pairings.find(({ codes }) => codes.includes(game.code));
+  if (own?.state === "playing") {
+    const pairing =
+      own.firstWins || own.secondWins ? `Best of ${about.gamesEach}: ${own.text}` : "";
+    return { pairing, next: "", schedule: [] };
+  }
+  return {
+    pairing: own ? `${roundName(about, own.round)}: ${own.text}` : "",
+    next: game.outcome ? told(tournament, "you") || told(tournament, "progress") : "",
+    schedule: game.outcome ? sentences(tournament, "schedule") : [],
+  };
 }
 
 /**
- * Returns a function that gives the latest words, which are empty while there is nothing to say.
+ * Returns a function that gives the latest news.
  * @param {Session} session
  * @param {Game} game
  * @param {() => void} onchange
  * @param {AbortSignal} signal
+ * @returns {() => PairingNews}
  */
 export function pairingNews(session, game, onchange, signal) {
-  let [words, asked, following] = ["", false, false];
+  let [asked, following] = [false, false];
+  /** @type {Tournament | undefined} */
+  let latest;
 
-  /** @param {{pairings: Message[]}} tournament */
-  function onRead({ pairings }) {
-    words = describe(pairings.find(({ codes }) => codes.includes(game.code)));
+  /** @param {Tournament} tournament */
+  function onRead(tournament) {
+    latest = tournament;
     if (!signal.aborted) onchange();
   }
 
@@ -36,14 +52,12 @@ export function pairingNews(session, game, onchange, signal) {
     const code = tournamentOf(game.code);
     if (code && game.outcome && !following) {
       // The tournament takes the result in a moment after the game ends.
-      [words, following] = ["", true];
+      [latest, following] = [undefined, true];
       followTournament(session, code, { onRead, onError: errorText }, signal);
     } else if (code && !game.outcome && !asked) {
       asked = true;
-      session
-        .list(`PAIRINGS ${code}`, "PAIRING")
-        .then((pairings) => onRead({ pairings }), errorText);
+      readTournament(session, code).then(onRead, errorText);
     }
-    return words;
+    return latest ? describe(latest, game) : { pairing: "", next: "", schedule: [] };
   };
 }

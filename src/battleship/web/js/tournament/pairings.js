@@ -8,19 +8,15 @@ import { showError } from "../components/messages.js";
 import { liveRows } from "../components/polling.js";
 import { iconButton, player } from "../components/widgets.js";
 import { h } from "../dom.js";
-import { describePairing, isIn, roundName } from "../model/tournament-wording.js";
+import { isForThird, isIn, roundName } from "../model/tournament-wording.js";
+import { timeless } from "../net/tournament-feed.js";
 import { to } from "../routes.js";
 import { correctButton } from "./host-controls.js";
 import { rememberTournament } from "./origin.js";
 
 /** @param {Message} pairing */
-export const versus = ({ first, second }) =>
-  h(
-    "span.versus",
-    first && player(first),
-    h("span.hint", second ? "v" : "has a bye"),
-    second && player(second),
-  );
+const versus = ({ first, second }) =>
+  h("span.versus", first && player(first), second && [h("span.hint", "v"), player(second)]);
 
 /** @type {(session: Session, about: Message, pairing: Message) => Child} */
 function row(session, about, pairing) {
@@ -33,12 +29,12 @@ function row(session, about, pairing) {
     "aria-label": `${label} ${first} v ${second}`,
     onclick: () => rememberTournament(code, about.code),
   };
-  const correctable = about.you.includes("host") && second && state !== "next";
+  const words = [isForThird(about, pairing) && "for third place", pairing.text].filter(Boolean);
   return h(
     mine ? "li.own" : "li",
-    h("div", versus(pairing), second && h("p.hint", describePairing(pairing))),
+    h("div", versus(pairing), h("p.hint", words.join(" · "))),
     link && h(`a.button.small${state === "playing" ? ".strong" : ""}`, link, label),
-    correctable && correctButton(session, about, pairing),
+    correctButton(session, about, pairing),
   );
 }
 
@@ -58,7 +54,7 @@ export function pairingsCard(session) {
   /** @type {number | null} */
   let chosen = null;
 
-  const latest = () => tournament.pairings.at(-1)?.round ?? 0;
+  const latest = () => tournament.pairings.findLast(({ state }) => state !== "later")?.round ?? 0;
 
   /** @param {number} by */
   function turn(by) {
@@ -83,7 +79,9 @@ export function pairingsCard(session) {
     title.textContent = `${lines[0]?.state === "next" ? "Next: " : ""}${roundName(about, round)}`;
     earlier.ariaDisabled = String(round === 1);
     later.ariaDisabled = String(chosen === null);
-    rows.show([shown, about.you, me], () => shown.map((line) => row(session, about, line)));
+    rows.show([timeless(shown), about.you, me], () =>
+      shown.map((line) => row(session, about, line)),
+    );
   }
 
   return {
