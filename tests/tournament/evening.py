@@ -48,7 +48,8 @@ class Evening:
     def play_game(self, choose=None):
         game, pairing = next(iter(self.state.playing.items()))
         winner = (choose or self.rng.choice)(pairing.players)
-        self.add([log.Played(game, winner, False, (9, 9), (3, 4))])
+        hits = [5 if key == winner else 3 for key in pairing.players]
+        self.add([log.Played(game, winner, False, (9, 9), hits)])
 
     def miss_game(self, key):
         pairing = self.state.entrants[key].pairings[-1]

@@ -59,7 +59,8 @@ def test_a_round_robins_leaver_is_last_and_no_result_of_theirs_orders_the_rest(s
         evening = Evening("round-robin", size, seed)
         evening.play_rounds(stay, choose)
         evening.add(requests.withdraw(evening.state, "p1"))
-        return [(row.name, row.points, row.tie_break) for row in standings(evening.run(choose))]
+        rows = standings(evening.run(choose))
+        return [(row.name, row.points, (row.tie_break, row.accuracy)) for row in rows]
 
     won, lost = table(True), table(False)
     assert (won[:-1], won[-1][0]) == (lost[:-1], "p1")
@@ -204,13 +205,13 @@ BEGUN = """0 invitation 0 0 a open tournament 1 120000 CUP size=3x3 fleet=Raft:2
 """
 
 
-def test_each_player_is_charged_their_own_time_for_placing():
+def test_each_player_is_charged_their_own_time_for_coming_and_placing():
     placed = BEGUN + "6000 place 0 110000000\n20000 place 1 110000000\n"
-    assert games.time_taken(placed, 31_000, Pauses()) == [11_000, 26_000]
+    assert games.time_taken(placed, 31_000, Pauses()) == [11_000, 30_000]
 
 
 def test_nobody_is_charged_for_an_outage():
     fired = BEGUN + "0 place 0 110000000\n5000 place 1 110000000\n40500 f 0 8\n"
     outage = Pauses().plus((9_200, 49_200))
-    assert games.time_taken(fired, 50_000, outage) == [4_500, 5_500]
+    assert games.time_taken(fired, 50_000, outage) == [4_500, 9_500]
     assert games.slower_seat(fired, 50_000, outage) == 1

@@ -14,7 +14,7 @@ _SECONDS = 0.5
 _YOUNG_OBJECTS = 5000
 _NEVER = 1 << 30
 _BLOCKS_A_CONNECTION = 300  # about twice what a player in a browser takes
-_BLOCKS_A_PAIRING = 8
+_BLOCKS_A_PAIRING = 9
 _SPARE_BLOCKS = 200_000
 
 

@@ -42,7 +42,7 @@ def result_of(code: str, log: str, players: Sequence[str | None]) -> Result:
 
 
 def time_taken(log: str, now: int, pauses: Pauses) -> list[int]:
-    """For how many milliseconds each player's clock has run, while the server could hear them."""
+    """For how many milliseconds the game has waited for each player, outside any outage."""
     (at, opened), *entries = read_entries(log)
     assert isinstance(opened, Opened)
     match, taken = Match(opened, at), [0, 0]
@@ -52,8 +52,7 @@ def time_taken(log: str, now: int, pauses: Pauses) -> list[int]:
         since = match.at
         lost = sum(max(min(ended, until) - max(began, since), 0) for began, ended in outages)
         for number in match.awaited:
-            if match.seats[number].state is State.PLAYING:
-                taken[number] += until - since - lost
+            taken[number] += until - since - lost
 
     for delay, entry in entries:
         charge(match.at + delay)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from battleship.tournament import rounds
 from battleship.tournament.state import Entrant, Tournament
 from battleship.tournament.terms import KNOCKOUT, Terms
-from battleship.tournament.tie_breaks import Score, scores
+from battleship.tournament.tie_breaks import Score, accuracies, scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +55,12 @@ class _Merit(NamedTuple):
 def standings(tournament: Tournament) -> list[Standing]:
     """The best first. Those who are level in every way stay in the order of their seeds."""
     score = scores(tournament)
-    merit = {key: _merit(tournament, e, score[key]) for key, e in tournament.entrants.items()}
+    aim = accuracies(tournament, [key for key in score if score[key].left])
+    entrants = tournament.entrants.items()
+    merit = {key: _merit(tournament, each, score[key], aim[key] or 0) for key, each in entrants}
     order = sorted(merit, key=merit.__getitem__, reverse=True)
     rows = [
-        _standing(tournament, place, tournament.entrants[key], score[key])
+        _standing(tournament, place, tournament.entrants[key], score[key], aim[key])
         for place, key in enumerate(order, 1)
     ]
     if not tournament.rounds:
@@ -74,8 +76,8 @@ def standings(tournament: Tournament) -> list[Standing]:
     return rows
 
 
-def _merit(tournament: Tournament, entrant: Entrant, score: Score) -> _Merit:
-    counts, accuracy = entrant.state != "removed", entrant.accuracy or 0
+def _merit(tournament: Tournament, entrant: Entrant, score: Score, accuracy: float) -> _Merit:
+    counts = entrant.state != "removed"
     if tournament.terms.format != KNOCKOUT:
         return _Merit((counts, not score.left, score.points), score.tie_break, accuracy)
     alive = entrant.state == "in" and not tournament.is_knocked_out(entrant)
@@ -105,7 +107,9 @@ def _was_decided(tournament: Tournament) -> bool:
     return not tournament.cut_short and len(tournament.still_in()) == 1
 
 
-def _standing(tournament: Tournament, place: int, entrant: Entrant, score: Score) -> Standing:
+def _standing(
+    tournament: Tournament, place: int, entrant: Entrant, score: Score, accuracy: float | None
+) -> Standing:
     is_out = entrant.state == "in" and tournament.is_knocked_out(entrant)
     return Standing(
         place,
@@ -116,7 +120,7 @@ def _standing(tournament: Tournament, place: int, entrant: Entrant, score: Score
         entrant.decided,
         entrant.wins,
         entrant.byes,
-        entrant.accuracy,
+        accuracy,
         "out" if is_out else entrant.state,
         left=score.left,
     )

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import add
 from typing import Literal, assert_never
 
 from battleship.core.codes import code_from
@@ -27,6 +28,8 @@ class Pairing:
     """While it is `playing`, the last of them has no result yet."""
     played: bool = False
     """Not a bye, nor given up before any of its games had been played out."""
+    aim: tuple[int, ...] = (0, 0, 0, 0)
+    """The shots of each player, and then the hits of each."""
     abandoned: int = 0
     """How many games it had before one of its players was replaced."""
 
@@ -61,10 +64,6 @@ class Entrant:
     """Pairings with an opponent that are over, and that this entrant did not forfeit."""
     beaten: set[str] = field(default_factory=set)
     """Kept only in a round robin."""
-
-    @property
-    def accuracy(self) -> float | None:
-        return 100 * self.hits / self.shots if self.shots else None
 
     @property
     def fired_first(self) -> list[bool]:
@@ -267,6 +266,7 @@ class Tournament:
             entrant = self.entrants[key or ""]
             entrant.shots += played.shots[side]
             entrant.hits += played.hits[side]
+        pairing.aim = tuple(map(add, pairing.aim, (*played.shots, *played.hits)))
         if winner is None or played.no_show:
             self._decide(pairing, winner, "forfeit", played=any(pairing.wins))
             return

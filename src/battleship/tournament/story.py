@@ -92,7 +92,9 @@ class Story:
         if not gone:
             return "a bye" if pairing.state == "next" and len(here) == 1 else ""
         why = " and ".join(self._has_gone(key) for key in gone)
-        return f"{why}: {self._name(here[0])} wins without playing" if here else why
+        if not here or self._format == ROUND_ROBIN:
+            return f"no game: {why}"
+        return f"{why}: {self._name(here[0])} wins without playing"
 
     def progress(self, table: list[Standing]) -> Sentence:
         tournament, state = self._tournament, state_of(self._tournament)

@@ -1,6 +1,7 @@
 """What each format ranks its entrants by. `standings.py` puts them in order."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from battleship.tournament.state import Entrant, Tournament
@@ -24,6 +25,19 @@ def scores(tournament: Tournament) -> dict[str, Score]:
         return {key: Score(each.wins, _rounds_won(tournament, each)) for key, each in entrants}
     stayed = {key for key, each in tournament.entrants.items() if not has_left(tournament, each)}
     return _between_equals(tournament, stayed)
+
+
+def accuracies(tournament: Tournament, left: Collection[str]) -> dict[str, float | None]:
+    """Percentages, without the games against those who have `left`."""
+    aim = {key: [each.shots, each.hits] for key, each in tournament.entrants.items()}
+    for key in left:
+        for pairing in tournament.entrants[key].pairings:
+            if pairing.games:
+                side = pairing.players[0] == key
+                other = aim[pairing.players[side] or ""]
+                other[0] -= pairing.aim[side]
+                other[1] -= pairing.aim[2 + side]
+    return {key: 100 * hits / shots if shots else None for key, (shots, hits) in aim.items()}
 
 
 def _buchholz(tournament: Tournament) -> dict[str, Score]:

@@ -1,3 +1,5 @@
+export const canKeepAwake = "wakeLock" in navigator;
+
 /**
  * Keep the display on, where the browser allows it, which is only over HTTPS or on this machine.
  * @param {AbortSignal} signal

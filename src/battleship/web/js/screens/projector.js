@@ -135,7 +135,7 @@ export function projectorScreen({ session, signal }, given) {
     showStill(...stage(tournament));
     const rows = currentPage(standings, ROWS);
     if (fits) showScores([from, until, timeless(pairings)], () => bracket(tournament, from, until));
-    else showScores([timeless(rows), about.winner], () => standingsTable(about, rows));
+    else showScores([timeless(rows), about.round, about.winner], () => standingsTable(about, rows));
   }
 
   /** @param {Tournament} tournament */

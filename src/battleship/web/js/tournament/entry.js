@@ -5,6 +5,7 @@
 import { nameField } from "../components/name-field.js";
 import { askFirst, field, serverForm } from "../components/widgets.js";
 import { button, h, showOnChange } from "../dom.js";
+import { canKeepAwake } from "../keep-awake.js";
 import { isOver, told } from "../model/tournament-wording.js";
 import { setPhraseDue } from "../net/saved-names.js";
 
@@ -62,7 +63,7 @@ export function entryCard(session, code) {
       const text = told(tournament, "you");
       if (words.textContent !== text) words.textContent = text;
       element.hidden = !text && !enters;
-      awake.hidden = Boolean(navigator.wakeLock) || own?.state !== "in" || isOver(about);
+      awake.hidden = canKeepAwake || own?.state !== "in" || isOver(about);
       showControls([enters, withdraws, account.isNamed, Boolean(own)], () =>
         enters
           ? entryForm(about.you.includes("host"), Boolean(own))

@@ -14,6 +14,7 @@ import {
   serverForm,
 } from "../components/widgets.js";
 import { button, h } from "../dom.js";
+import { canKeepAwake } from "../keep-awake.js";
 import { isOver, roundName, told } from "../model/tournament-wording.js";
 import { counted } from "../model/wording.js";
 import { to } from "../routes.js";
@@ -79,7 +80,7 @@ export function hostButtons(session, latest) {
     can("finish") &&
       !(state === "pause" && !hasNext && hosts) &&
       button("", end, open ? "Cancel it" : "End early"),
-    hosts && !isOver(about) && !navigator.wakeLock && projectorHint(code),
+    hosts && !isOver(about) && !canKeepAwake && projectorHint(code),
   ];
 }
 

@@ -12,6 +12,10 @@ import { counted } from "../model/wording.js";
 const MARKS = { forfeit: "forfeit", corrected: "awarded" };
 const ruler = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
 
+/** @type {(lines: Message[], keyOf: (line: Message) => number) => [number, Message[]][]} */
+const groups = (lines, keyOf) =>
+  [...new Set(lines.map(keyOf))].map((key) => [key, lines.filter((line) => keyOf(line) === key)]);
+
 /**
  * A name whose type shrinks until the whole of it fits.
  * @param {string} name
@@ -84,7 +88,7 @@ export function bracket({ about, pairings, standings }, from = 1, until = about.
   const shown = pairings.filter(
     (line) => line.round >= from && line.round <= until && line !== third,
   );
-  const columns = [...Map.groupBy(shown, ({ round }) => round)].map(([round, lines]) =>
+  const columns = groups(shown, ({ round }) => round).map(([round, lines]) =>
     h(
       "section",
       h("h2", roundName(about, round)),
@@ -109,7 +113,7 @@ export function bracket({ about, pairings, standings }, from = 1, until = about.
 /** @param {Tournament} tournament */
 export function podium({ about, standings }) {
   const best = standings.filter(({ state, place }) => state !== "removed" && (place ?? 0) <= 3);
-  const steps = [...Map.groupBy(best, ({ place }) => place)].map(([place, rows]) =>
+  const steps = groups(best, ({ place }) => place ?? 0).map(([place, rows]) =>
     h(
       "li",
       rows.slice(0, 4).map((row) => wholeName(row.player)),
