@@ -79,9 +79,7 @@ async def test_a_whole_link_pasted_as_a_game_code(server, browse):
     bob = await server.talker("bob")
     code = (await bob.ask("CREATE private", "WAITING")).split()[1]
     tab = await browse(server.url)
-    await tab.field("Code of a game or tournament").fill(
-        f"Play with me: {server.url}/#/game/{code}."
-    )
+    await tab.field("Code to join or watch").fill(f"Play with me: {server.url}/#/game/{code}.")
     await tab.button("Go").click()
     await tab.sees("Play against bob?")
 

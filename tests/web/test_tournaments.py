@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from battleship.server.players.moderation import Moderation
 from battleship.store.clock import Clock
-from tests.harness.tournaments import TINY, all_play, describe, host, open_with, rows
+from tests.harness.tournaments import TINY, TINY_FLEET, all_play, describe, host, open_with, rows
 from tests.web.browsers import PHONE
 from tests.web.scenes import forgive_failed_connections, signed_in
 
@@ -69,7 +69,7 @@ async def test_the_host_corrects_removes_ends_and_downloads(server, browse, comp
     for entrant in entrants:
         await entrant.ask(f"ENTER {code}", "ENTERED")
     await describe(olga, code, "START")
-    await tab.field("Code of a game or tournament").fill(code.lower())
+    await tab.field("Code to join or watch").fill(code.lower())
     await tab.button("Go").click()
     await tab.page.get_by_role("link", name="Watch").first.wait_for()
     await server.stop()
@@ -284,3 +284,24 @@ async def test_an_open_page_is_told_of_a_new_name_a_ban_its_end_and_a_removal(se
     await describe(organiser, code, "REMOVE", "eve")
     await expect(main(tab)).to_contain_text("The host has removed you.")
     await expect(tab.button("Enter")).to_have_count(0)
+
+
+async def test_a_phone_that_was_away_says_that_it_is_back(server, browse):
+    tab, code, organiser, bob = await entered(server, browse, "swiss rounds=2 wait=1 pause=5m")
+    await tab.page.goto("about:blank")
+    await describe(organiser, code, "START")
+    await bob.expect("OVER")
+    await tab.open()
+    await expect(tab.banner).to_contain_text("get no more until you say that you are back")
+    await tab.link("Open it").click()
+    await expect(main(tab)).to_contain_text("No further round can be paired.")
+    await tab.button("I am back").click()
+    await expect(main(tab)).to_contain_text("Next you play bob")
+
+
+async def test_a_games_limit_is_on_the_screen_with_who_would_lose_by_it(server, browse):
+    tab, code, organiser, bob = await entered(server, browse, f"swiss limit=110 {TINY}")
+    await describe(organiser, code, "START")
+    await bob.expect("PLACING")
+    await bob.ask(f"PLACE {TINY_FLEET}", "PLACED")
+    await expect(tab.notice).to_contain_text(re.compile("you lose, as the slower"))

@@ -11,7 +11,7 @@ export function codeBox() {
   const code = h("input.code", {
     required: true,
     placeholder: "Type a code",
-    "aria-label": "Code of a game or tournament",
+    "aria-label": "Code to join or watch",
     autocomplete: "off",
     autocapitalize: "characters",
   });
