@@ -57,7 +57,7 @@ ROWS = st.integers(1, commands.MAX_ROWS)
 CELLS = st.lists(st.builds(Cell, st.integers(0, 25), st.integers(0, 25)), min_size=1, max_size=3)
 FIELDS = {
     commands.Hello: st.tuples(NAMES, st.none() | CODES) | st.just((None, None)),
-    commands.Play: st.tuples(RULE_WORDS, LEVELS),
+    commands.Play: st.tuples(RULE_WORDS, LEVELS, st.booleans()),
     commands.Create: st.tuples(
         RULE_WORDS, st.booleans(), st.lists(NAMES, max_size=3).map(tuple), st.booleans()
     ),
@@ -80,9 +80,10 @@ FIELDS = {
     commands.Replay: st.tuples(CODES),
     commands.Review: st.tuples(CODES),
     commands.Profile: st.tuples(st.none() | NAMES),
-    commands.Top: st.tuples(ROWS, st.integers(0, 500)),
+    commands.Top: st.tuples(ROWS, st.integers(0, 500), st.sampled_from([None, "people", "bots"])),
     commands.Record: st.tuples(st.none() | NAMES),
     commands.CheckRules: st.tuples(RULE_WORDS),
+    commands.Bot: st.tuples(st.booleans()),
     commands.Hints: st.tuples(st.booleans()),
     commands.Qr: st.tuples(NAMES),
     commands.Ping: st.tuples(st.none() | NAMES),

@@ -127,6 +127,7 @@ async def test_a_bot_has_its_own_clock(serve, clock, connect):
     server = await serve(clock, raw_clock=2)
     bot, alice = await connect(server), await server.talker("alice")
     assert await alice.ask("PLAY", "PLACING") == "PLACING 180"
+    await alice.expect("BOTS")
     await clock.advance(5.9)
     assert await alice.drain() == []
     await clock.advance(0.1)

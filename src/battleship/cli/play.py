@@ -52,6 +52,7 @@ _PLAIN_PATIENCE = 30
 @click.option(
     "--vs", metavar="LEVEL", help="Play the computer: random, easy, medium, hard or expert."
 )
+@click.option("--no-bots", is_flag=True, help="A quick match, with people only.")
 @click.option("--create", is_flag=True, help="Open a public game, and get its code.")
 @click.option("--private", is_flag=True, help="Open a game that only its code leads to.")
 @click.option("--challenge", metavar="NAME", help="Invite that player to a game.")
@@ -74,6 +75,7 @@ def command(
     phrase: str | None,
     rules: str | None,
     vs: str | None,
+    no_bots: bool,
     create: bool,
     private: bool,
     challenge: str | None,
@@ -94,6 +96,7 @@ def command(
     """
     ways_in = {
         "--vs": vs,
+        "--no-bots": no_bots,
         "--create": (create or private) and not challenge,
         "--challenge": challenge,
         "--join": join,
@@ -135,6 +138,7 @@ def command(
         token=token,
         rules=f"{layout.rules} {rules or ''}" if layout else rules,
         vs=vs,
+        bots=not no_bots,
         join=join,
         watch=None if watch is None else read_code(watch),
         create=create or private,

@@ -65,6 +65,10 @@ class Account(BaseClient):
         guest = self.name
         await self._connection.ask(commands.Name(check_name(name)), lambda: self.name != guest)
 
+    async def be_bot(self, on: bool = True) -> None:
+        """Say that a program plays under this name, or no longer does. The server remembers."""
+        await self._connection.ask(commands.Bot(on))
+
     async def new_token(self, name: str, secret: str) -> str:
         """For one more device, given a recovery phrase, a link's secret or another token."""
         return (await self._one(SignIn(check_name(name), " ".join(secret.split())), Token)).token

@@ -25,9 +25,11 @@ class Client(Account, Queries, Tournaments):
     under way carries on; after that everything raises `Unreachable`.
     """
 
-    async def play(self, rules: Rules | str = "", *, vs: str | None = None) -> GameState:
-        """A quick match, or a game against the computer at that level."""
-        play = commands.Play(str(rules), vs or None)
+    async def play(
+        self, rules: Rules | str = "", *, vs: str | None = None, bots: bool = True
+    ) -> GameState:
+        """A quick match, with or without `bots`, or a game against the computer at that level."""
+        play = commands.Play(str(rules), vs or None, bots)
         game = await self._enter(play)
         self._connection.queue_command = play
         return game

@@ -42,8 +42,11 @@ class Queries(BaseClient):
         lines = await self._connection.ask(commands.Profile(_name(player)))
         return coaching.read_profile(lines)
 
-    async def top(self, limit: int = 20, skip: int = 0) -> list[messages.Rank]:
-        return await self._rows(commands.Top(limit, skip), messages.Rank)
+    async def top(
+        self, limit: int = 20, skip: int = 0, only: str | None = None
+    ) -> list[messages.Rank]:
+        """Of everybody, or of `only` the `"people"` or the `"bots"`."""
+        return await self._rows(commands.Top(limit, skip, only), messages.Rank)
 
     async def record(self, player: str | None = None) -> messages.Rank:
         return await self._one(commands.Record(_name(player)), messages.Rank)

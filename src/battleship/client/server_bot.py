@@ -64,6 +64,7 @@ class ServerBot:
             stack.callback(lambda: self._run(client.__aexit__()))
             self._news = self._run(_in_background(_tell_outages(client.listen())))
             self._run(tokens.sign_in(client, name, token))
+            self._run(client.be_bot())
             self._rules = self._run(client.check_rules(str(self._wishes.rules)))
             if code := self._wishes.tournament:
                 self._enter(code)

@@ -85,6 +85,7 @@ class GameState:
         self.view = View(rules, players.index(me) if me in players else None)
         self.shots: list[events.Shot] = []
         self.chat: deque[messages.Chat] = deque(maxlen=_CHAT_KEPT)
+        self.bots: tuple[str, ...] = ()
         self.away: set[str] = set()
         self.absent: dict[str, Absence] = {}
         self.untimed: Untimed | None = None
@@ -158,6 +159,9 @@ class GameState:
                     self._chat_heard[player, text] -= 1
                     return False
                 self.chat.append(messages.Chat(player, text))
+            case messages.Bots(players):
+                known, self.bots = self.bots == players, players
+                return not known
             case messages.Rated(code, rated, _, text) if code == self.code:
                 known = (self.rated, self.why_unrated) == (rated, text)
                 self.rated, self.why_unrated = rated, text

@@ -69,6 +69,9 @@ class Joined:
     """Milliseconds a turn, where this seat has a clock of its own."""
     key: str | None = None
     """The player's key in the store, if they have been renamed and it is not their name's."""
+    bot: bool = False
+    """Whether the name is a program's."""
+    avoids_bots: bool = False
 
 
 @dataclass(slots=True)
@@ -175,8 +178,9 @@ def write_entry(entry: Entry, delay: int, cols: int) -> str:
             if terms:
                 first_key = terms.first and _escape(terms.first)
                 fields = ("invitation", terms.lasts, int(terms.rated), first_key, *fields)
-        case Joined(name, role, host, level, clock, key):
-            fields = ("join", name, role, host, level, clock, *([_escape(key)] if key else ()))
+        case Joined(name, role, host, level, clock, key, bot, avoids_bots):
+            who = "+".join([role, *["bot"] * bot, *["no-bots"] * avoids_bots])
+            fields = ("join", name, who, host, level, clock, *([_escape(key)] if key else ()))
         case Invited(name, invited_key):
             fields = ("invite", name, _escape(invited_key))
         case Closed(reason, by):
@@ -240,12 +244,22 @@ def _read_entry(words: list[str], rules: Rules) -> Entry:
             first_key = _optional(parse.unquote(first))
             opened.invitation = Invitation(_number(lasts), rated == "1", first_key)
             return opened
-        case ["join", name, role, host, level, clock, *key] if (role == Role.COMPUTER) == (
+        case ["join", name, who, host, level, clock, *key] if (who == Role.COMPUTER) == (
             level != "-"
         ):
+            role, *marks = who.split("+")
             own_clock = None if clock == "-" else _number(clock)
             own_key = parse.unquote(key[0]) if key else None
-            return Joined(name, Role(role), host, _optional(level), own_clock, own_key)
+            return Joined(
+                name,
+                Role(role),
+                host,
+                _optional(level),
+                own_clock,
+                own_key,
+                "bot" in marks,
+                "no-bots" in marks,
+            )
         case ["invite", name, invited_key]:
             return Invited(name, parse.unquote(invited_key))
         case ["close", reason, by]:

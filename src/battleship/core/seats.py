@@ -115,6 +115,8 @@ class Seat:
     host: str = ""
     level: str | None = None
     own_clock: int | None = None
+    bot: bool = False
+    avoids_bots: bool = False
     state: State = State.NONE
     before: State = State.NONE
     clock: int | None = None
@@ -128,7 +130,9 @@ class Seat:
     def of(cls, joined: Joined) -> "Seat":
         known = joined.role in (Role.NAMED, Role.GUEST)
         owner = (joined.key or name_key(joined.name)) if known else joined.name
-        return cls(joined.name, owner, joined.role, joined.host, joined.level, joined.clock)
+        bot = joined.bot or joined.role is Role.ANONYMOUS
+        where = joined.host, joined.level, joined.clock
+        return cls(joined.name, owner, joined.role, *where, bot, joined.avoids_bots)
 
     @property
     def key(self) -> str | None:

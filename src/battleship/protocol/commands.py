@@ -48,9 +48,10 @@ class Hello(Command):
 class Play(Command):
     rules: str
     level: str | None
+    bots: bool = True
 
     def arguments(self) -> Iterable[object]:
-        return setting("vs", self.level), self.rules
+        return setting("vs", self.level), "bots=no" * (not self.bots), self.rules
 
 
 @dataclass(slots=True)
@@ -176,9 +177,11 @@ class Profile(Command):
 class Top(Command):
     limit: int
     skip: int = 0
+    only: str | None = None
+    """`people` or `bots`."""
 
     def arguments(self) -> Iterable[object]:
-        return self.limit, setting("skip", self.skip or None)
+        return self.limit, setting("skip", self.skip or None), self.only
 
 
 @dataclass(slots=True)
@@ -204,6 +207,9 @@ class Hints(Switch): ...
 
 
 class Confirm(Switch): ...
+
+
+class Bot(Switch): ...
 
 
 @dataclass(slots=True)

@@ -18,6 +18,7 @@ __all__ = [
     "Away",
     "Back",
     "Because",
+    "Bots",
     "Bye",
     "Cancelled",
     "Chat",
@@ -175,6 +176,7 @@ class Online(Answer, kind="ONLINE"):
     player: str
     playing: bool
     rating: float | None
+    bot: bool = False
 
 
 @dataclass
@@ -205,6 +207,18 @@ class Game(Message, kind="GAME"):
     game: str
     players: tuple[str, ...]
     rules: Rules
+
+
+@dataclass
+class Bots(Message, kind="BOTS"):
+    """Those of the game's players that are programs. The computer's levels are not listed."""
+
+    players: tuple[str, ...]
+
+
+@dataclass
+class Bot(Answer, kind="BOT"):
+    setting: str
 
 
 @dataclass
@@ -401,6 +415,7 @@ class Rank(Answer, kind="RANK"):
     rated_games: int = 0
     rated_wins: int = 0
     provisional: bool = False
+    bot: bool = False
 
     @property
     def accuracy(self) -> float:

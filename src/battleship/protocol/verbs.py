@@ -38,8 +38,10 @@ def _hello(words: list[str]) -> Command:
 
 
 def _play(words: list[str]) -> Command:
-    level = take(words, "vs")
-    return commands.Play(" ".join(words), level)
+    level, bots = take(words, "vs"), take(words, "bots")
+    if bots is not None and bots.lower() not in ("yes", "no"):
+        raise Malformed(f"write bots=yes or bots=no, not {quote(f'bots={bots}')}")
+    return commands.Play(" ".join(words), level, bots is None or bots.lower() == "yes")
 
 
 def _create(words: list[str]) -> Command:
@@ -58,7 +60,8 @@ def _ignore(what: Literal["block", "mute"], *, on: bool) -> Reader:
 
 def _top(words: list[str]) -> Command:
     skip = take_skip(words)
-    return commands.Top(rows(at_most_one(words)), skip)
+    only = at_most_one([kind for kind in ("people", "bots") if flag(words, kind)])
+    return commands.Top(rows(at_most_one(words)), skip, only)
 
 
 def _place(words: list[str]) -> Command:
@@ -131,6 +134,7 @@ _ALL: list[tuple[str, str, Reader]] = [
         "as a guest, take a name and keep your games",
         lambda w: commands.Name(check_name(one(w))),
     ),
+    ("BOT ON|OFF", "whether a program plays under your name", lambda w: commands.Bot(_is_on(w))),
     ("STATUS [name token]", "your games and invitations, now and as they change", _status),
     ("PLAY [vs=LEVEL] [rules]", "quick match, or play the computer", _play),
     ("CREATE [rules] [private] [for=NAME] [rated]", "open a game and get its code", _create),

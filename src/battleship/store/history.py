@@ -115,7 +115,7 @@ class History:
     async def was_rated(self, game: str) -> bool:
         return bool(await self._sql("SELECT 1 FROM games WHERE code = $1 AND rated = 1", game))
 
-    async def rated_today(self, pair: str, now: int) -> int:
+    async def rated_today(self, pair: str | None, now: int) -> int:
         select = "SELECT games FROM pairings WHERE pair = $1 AND day = $2"
         rows = await self._sql(select, pair, now // DAY)
         return rows[0][0] if rows else 0

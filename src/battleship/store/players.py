@@ -11,12 +11,12 @@ from battleship.store.records import (
     placeholders,
 )
 
-MARKS = ("moderator", "silenced", "banned", "unranked")
+MARKS = ("moderator", "silenced", "banned", "unranked", "bot")
 
 _ACCOUNT = f"key, name, guest, created, games, {', '.join(MARKS)}"
 _RANKED = "rating IS NOT NULL AND unranked = 0"
 _RATING = "CASE WHEN unranked = 0 THEN rating END"
-_RECORD = f"name, {_RATING}, games, wins, shots, hits, rated_games, rated_wins"
+_RECORD = f"name, {_RATING}, games, wins, shots, hits, rated_games, rated_wins, bot"
 _BY_ANY_NAME = "key = coalesce((SELECT player FROM names WHERE names.key = $1), $1)"
 
 
@@ -60,6 +60,10 @@ class Players:
         await devices.note_use(self._sql, account.key, token, rows[0][0], now)
         return account
 
+    async def set_bot(self, key: str, *, on: bool) -> None:
+        async with self._transaction() as sql:
+            await sql("UPDATE players SET bot = $2 WHERE key = $1", key, int(on))
+
     async def search(self, text: str, limit: int, skip: int) -> list[Account]:
         """The newest first: those who have had a name with this text, or have it as a mark."""
         found = "$1 = '' OR key IN (SELECT player FROM names WHERE replace(key, $1, '') <> key)"
@@ -77,15 +81,15 @@ class Players:
         )
         return {row[0]: row[1] for row in await self._sql(select, *keys)}
 
-    async def activity(self, keys: Sequence[str]) -> list[tuple[str, bool, float | None]]:
-        """Each one's name, whether they are in a game, and their rating."""
+    async def activity(self, keys: Sequence[str]) -> list[tuple[str, bool, float | None, bool]]:
+        """Each one's name, whether they are in a game, their rating, and whether it is a bot."""
         rows = await self._sql(
             "SELECT name, EXISTS (SELECT 1 FROM seats"
-            f" WHERE player = key AND bound = 1 AND state <> 'waiting'), {_RATING}"
+            f" WHERE player = key AND bound = 1 AND state <> 'waiting'), {_RATING}, bot"
             f" FROM players WHERE key IN ({placeholders(keys)})",
             *keys,
         )
-        return [(name, bool(playing), rating) for name, playing, rating in rows]
+        return [(name, bool(playing), rating, bool(bot)) for name, playing, rating, bot in rows]
 
     async def record(self, key: str) -> PlayerRecord | None:
         rows = await self._sql(
@@ -96,17 +100,18 @@ class Players:
         )
         return PlayerRecord(*rows[0]) if rows else None
 
-    async def top(self, limit: int, skip: int = 0) -> list[PlayerRecord]:
-        """Equal ratings share a place."""
+    async def top(self, limit: int, skip: int = 0, bots: bool | None = None) -> list[PlayerRecord]:
+        """Of only the `bots`, only the others, or all. Equal ratings share a place among those."""
+        shown = _RANKED if bots is None else f"{_RANKED} AND bot = {int(bots)}"
         rows = await self._sql(
-            f"SELECT {_RECORD} FROM players WHERE {_RANKED}"
+            f"SELECT {_RECORD} FROM players WHERE {shown}"
             " ORDER BY rating DESC, key LIMIT $1 OFFSET $2",
             *(limit, skip),
         )
         places: dict[float, int] = {}
         if rows and skip:  # the first may be level with some on the page before
             better = await self._sql(
-                f"SELECT count(*) FROM players WHERE {_RANKED} AND rating > $1", rows[0][1]
+                f"SELECT count(*) FROM players WHERE {shown} AND rating > $1", rows[0][1]
             )
             places[rows[0][1]] = better[0][0] + 1
         numbered = enumerate(rows, skip + 1)

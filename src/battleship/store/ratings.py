@@ -52,9 +52,10 @@ def _updated(skill: Skill, opponent: Skill, new: PlackettLuceRating) -> Skill:
     return Skill(mu, sigma, skill.games + 1)
 
 
-def pair_of(players: Iterable[tuple[str | None, str | None]]) -> str:
-    """From each player's key and level, of which they have one."""
-    return " ".join(sorted(f"@{level}" if level else str(key) for key, level in players))
+def pair_of(keys: Iterable[str | None]) -> str | None:
+    """Who shares a daily cap. A level has no key and no cap: it cannot lose on purpose."""
+    players = list(keys)
+    return None if None in players else " ".join(sorted(map(str, players)))
 
 
 async def rate(sql: Sql, ending: Ending, now: int) -> bool:
@@ -62,14 +63,16 @@ async def rate(sql: Sql, ending: Ending, now: int) -> bool:
     if not ending.daily_cap:
         return False
     winner, loser = both = sorted(ending.standings, key=lambda standing: not standing.won)
-    [(games_today,)] = await sql(
-        "INSERT INTO pairings VALUES ($1, $2, 1) ON CONFLICT (pair) DO UPDATE SET day = $2,"
-        " games = CASE WHEN pairings.day = $2 THEN pairings.games + 1 ELSE 1 END RETURNING games",
-        pair_of((each.key, each.anchor[0] if each.anchor else None) for each in both),
-        (now - ending.lasted) // DAY,  # or a win could be kept until the cap is lifted
-    )
-    if games_today > ending.daily_cap:
-        return False
+    if pair := pair_of(each.key for each in both):
+        [(games_today,)] = await sql(
+            "INSERT INTO pairings VALUES ($1, $2, 1) ON CONFLICT (pair) DO UPDATE SET day = $2,"
+            " games = CASE WHEN pairings.day = $2 THEN pairings.games + 1 ELSE 1 END"
+            " RETURNING games",
+            pair,
+            (now - ending.lasted) // DAY,  # or a win could be kept until the cap is lifted
+        )
+        if games_today > ending.daily_cap:
+            return False
     skills = after_game(await _skill(sql, winner), await _skill(sql, loser))
     for standing, skill in zip(both, skills, strict=True):
         if standing.key is not None:

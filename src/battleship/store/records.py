@@ -188,7 +188,7 @@ class Account:
     created: int
     games: int
     marks: tuple[str, ...]
-    """Those of `players.MARKS` that the operator or a moderator has set."""
+    """Those of `players.MARKS` that are set: `bot` by the player, and the rest by a moderator."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,6 +202,7 @@ class PlayerRecord:
     hits: int
     rated_games: int
     rated_wins: int
+    bot: int
 
 
 def placeholders(values: Sized, first: int = 1) -> str:

@@ -193,6 +193,8 @@ def _third(identity: str, clustered: str) -> list[Step]:
         "ALTER TABLE games ADD public INTEGER NOT NULL DEFAULT 1;",
         upgrades.hide_private_games,
         "CREATE INDEX public_games ON games (id) WHERE public = 1;",
+        # Names that a program plays under
+        "ALTER TABLE players ADD bot INTEGER NOT NULL DEFAULT 0;",
         # Tournaments' final standings, and their lists in the order of `id`, which `number` repeats
         """
         ALTER TABLE tournaments ADD standings TEXT;
@@ -304,7 +306,7 @@ VERSION = len(SQLITE)
 # The columns that both databases have, for copying one into the other.
 SHARED = {
     "players": "key name phrase guest created games wins shots hits mu sigma rating"
-    " rated_games rated_wins moderator silenced banned unranked link link_until",
+    " rated_games rated_wins moderator silenced banned unranked bot link link_until",
     "devices": "player token used shared came_by link link_until",
     "acts": "id made moderator act player detail applied",
     "tournaments": "id code seq host public ended summary standings",

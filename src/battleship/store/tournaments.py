@@ -142,6 +142,11 @@ class Tournaments:
         select = f"SELECT code FROM tournaments WHERE ended IS NULL AND {_ENTERED}"
         return [code for (code,) in await self._sql(select, player)]
 
+    async def entered_by(self, player: str) -> list[str]:
+        """Those that have not ended."""
+        select = f"SELECT code FROM tournaments WHERE ended IS NULL AND {_ENTERED} ORDER BY id"
+        return [code for (code,) in await self._sql(select, player)]
+
     async def find(self, code: str, asker: str) -> Listed | None:
         rows = await self._sql(f"{_LISTING} WHERE code = $2", asker, code)
         return _listed(*rows[0]) if rows else None

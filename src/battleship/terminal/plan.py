@@ -37,6 +37,7 @@ class Plan:
     token: str | None = None
     rules: str | None = None
     vs: str | None = None
+    bots: bool = True
     join: str | None = None
     watch: str | None = None
     create: bool = False
@@ -54,7 +55,7 @@ class Plan:
     @property
     def names_a_game(self) -> bool:
         ways_in = self.vs, self.join, self.watch, self.create, self.challenge
-        return self.rules is not None or any(ways_in)
+        return self.rules is not None or not self.bots or any(ways_in)
 
     @property
     def destination(self) -> Destination:
@@ -137,7 +138,7 @@ class Plan:
                 invite=self.challenge or (),
                 rated=self.rated,
             )
-        return await client.play(self.rules or "", vs=self.vs)
+        return await client.play(self.rules or "", vs=self.vs, bots=self.bots)
 
     def _standing_challenge(self, client: Client, rules: Rules | None) -> str | None:
         """The one that the same command made before."""

@@ -1,5 +1,7 @@
 """Invitations, absence and ratings in plain words, the same in every text interface."""
 
+from collections.abc import Iterable
+
 from battleship.core.durations import describe_seconds
 from battleship.core.rules import Rules
 from battleship.text.wording import describe_rules
@@ -27,6 +29,14 @@ def describe_rated(rated: bool, text: str) -> str:
     if rated:
         return f"This game is rated {text}." if text else "This game is rated."
     return f"This game is not rated: {text}."
+
+
+def describe_bots(players: Iterable[str]) -> list[str]:
+    return [f"{player} is a bot." for player in players]
+
+
+def label_bot(player: str, *, bot: bool) -> str:
+    return f"{player} (bot)" if bot else player
 
 
 def describe_invitation(player: str, rules: Rules, *, rated: bool) -> str:

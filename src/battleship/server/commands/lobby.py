@@ -10,7 +10,7 @@ from battleship.server.games import actions
 from battleship.server.games.matchmaking import check_free
 from battleship.server.games.table import Table
 from battleship.server.sessions import hints
-from battleship.server.sessions.raw import RawSession
+from battleship.server.sessions.raw import RawSession, has_games_left, is_classic
 from battleship.server.sessions.text import TextSession
 
 _USUAL_LEVEL = "medium"
@@ -19,7 +19,7 @@ _USUAL_LEVEL = "medium"
 async def play(session: TextSession, command: commands.Play) -> None:
     rules, matchmaker = _rules(session, command.rules), session.lobby.matchmaker
     if command.level is None:
-        table = await matchmaker.quick_match(session, rules)
+        table = await matchmaker.quick_match(session, rules, bots=command.bots)
         session.rules_asked_for = rules
     else:
         table = await matchmaker.play_computer(session, rules, find_level(command.level))
@@ -101,20 +101,39 @@ async def rematch(session: TextSession, command: commands.Rematch) -> None:
     session.sit_down(table, waited=False)
 
 
-def raw(session: TextSession, command: commands.Raw) -> None:
-    player = session.signed_in()
+async def raw(session: TextSession, command: commands.Raw) -> None:
+    player, lobby = session.signed_in(), session.lobby
     level = None if command.level is None else find_level(command.level)
+    tournament = None if level else await _tournament_of(session)
+    player.identity = await lobby.accounts.set_bot(player.identity, on=True)
+    if session.gone:
+        return
     table = session.table if session.table and session.table.is_in(session.seat) else None
-    if table and table.opened.rules != CLASSIC:
+    if table and not is_classic(table.opened.rules):
         raise AlreadyInGame(f"you are in game {table.code}, and RAW plays only classic rules")
     if table is None:
         session.leave_table()
-    session.hand_over(bot := RawSession(session.lobby, session.connection))
+    session.hand_over(bot := RawSession(lobby, session.connection))
     bot.take_name(player)
     if table:
         bot.go_to(table)
+    elif tournament:
+        bot.wait_for(tournament)
     else:
         bot.find_game(level)
+
+
+async def _tournament_of(session: TextSession) -> str | None:
+    """One in which the player may still have a game."""
+    key, lobby = session.signed_in().key, session.lobby
+    for code in await lobby.store.tournaments.entered_by(key):
+        if await has_games_left(lobby, code, key):
+            if not is_classic((await lobby.reports.describe(code, key)).rules):
+                raise AlreadyInGame(
+                    f"you are in tournament {code}, and RAW plays only classic rules"
+                )
+            return code
+    return None
 
 
 def _rules(session: TextSession, words: str) -> Rules:

@@ -98,6 +98,12 @@ async def name(session: TextSession, command: commands.Name) -> None:
     await inbox.reload_account()
 
 
+async def bot(session: TextSession, command: commands.Bot) -> None:
+    player = session.signed_in()
+    player.identity = await session.lobby.accounts.set_bot(player.identity, on=command.on)
+    session.send([messages.Bot("ON" if command.on else "OFF")])
+
+
 def confirm(session: TextSession, command: commands.Confirm) -> None:
     session.confirms = command.on
     session.send([messages.Confirm("ON" if command.on else "OFF")])

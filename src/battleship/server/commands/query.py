@@ -27,7 +27,7 @@ async def replay(session: TextSession, command: commands.Replay) -> None:
 
 
 async def top(session: TextSession, command: commands.Top) -> None:
-    ranks = await session.lobby.queries.top(command.limit, command.skip)
+    ranks = await session.lobby.queries.top(command.limit, command.skip, command.only)
     session.send_list("TOP", ranks, "No rated games yet.")
 
 

@@ -111,7 +111,7 @@ class Facts:
         history, clock = self._context.store.history, self._context.clock
         if self.ended:
             return not await history.was_rated(self.code)
-        pair = pair_of((seat.key, seat.level) for seat in self.seats)
+        pair = pair_of(seat.key for seat in self.seats)
         played = await history.rated_today(pair, clock.date() - clock.now() + self._match.begun_at)
         return played >= self._context.settings.rated_per_day and not self.ended
 

@@ -135,7 +135,7 @@ class Invitations:
             raise NoInvitation(f"{account.name} cannot play here")
         if rated and account.guest:
             raise NoInvitation(f"{account.name} is a guest, whose games are not rated")
-        pair, today = pair_of([(maker.key, None), (account.key, None)]), self._context.clock.date()
+        pair, today = pair_of([maker.key, account.key]), self._context.clock.date()
         if (
             rated
             and await self._store.history.rated_today(pair, today) >= self._settings.rated_per_day

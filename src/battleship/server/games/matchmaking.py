@@ -4,9 +4,9 @@ Each returns the table once the player's seat is stored.
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Protocol
 
@@ -14,6 +14,7 @@ from battleship.ai import Level
 from battleship.core.errors import BattleshipError, GameFull, Illegal
 from battleship.core.log import Invitation, Joined, Kind, Opened
 from battleship.core.rules import CLASSIC, Rules, restore_rules
+from battleship.core.seats import Seat
 from battleship.core.text import name_key
 from battleship.protocol.errors import AlreadyInGame, NoInvitation, NotFound
 from battleship.server.context import Context
@@ -47,12 +48,15 @@ class Entrant(Protocol):
 class _Ticket:
     entrant: Entrant
     player: Player
+    joined: Joined
     table: asyncio.Future[Table]
 
 
 def seat_of_player(identity: Identity, host: str, clock: int | None = None) -> Joined:
     key = None if identity.key == name_key(identity.name) else identity.key
-    return Joined(identity.name, identity.role, host, clock=clock, key=key)
+    return Joined(
+        identity.name, identity.role, host, clock=clock, key=key, bot="bot" in identity.marks
+    )
 
 
 def check_free(player: Player, rules: Rules, unless: str | None = None) -> None:
@@ -79,7 +83,7 @@ class Matchmaker:
         self.absence = round(context.settings.absence * 1000)
         self._queues: dict[str, list[_Ticket]] = {}
 
-    async def quick_match(self, entrant: Entrant, rules: Rules) -> Table:
+    async def quick_match(self, entrant: Entrant, rules: Rules, *, bots: bool = True) -> Table:
         """Wait in an open game of this kind; its claim makes it the same on every server."""
         check_room(player := entrant.signed_in(), rules)
         if (rules.essence, rules.clock) == (CLASSIC.essence, CLASSIC.clock):
@@ -89,7 +93,8 @@ class Matchmaker:
             terms = Invitation(QUICK_WAIT, rated=True)
             opened = Opened(Kind.QUICK, True, self.absence, None, rules, terms)
             self._context.tasks.start(self._serve_queue(claim, opened))
-        self._queues[claim].append(ticket := _Ticket(entrant, player, asyncio.Future()))
+        joined = replace(self._seat_for(entrant), avoids_bots=not bots)
+        self._queues[claim].append(ticket := _Ticket(entrant, player, joined, asyncio.Future()))
         return await ticket.table
 
     async def play_computer(self, entrant: Entrant, rules: Rules, level: Level) -> Table:
@@ -104,11 +109,10 @@ class Matchmaker:
             raise NotFound(f"game {code} is over: REPLAY {code} shows it")
         if table.seat_of(player.key) is None:
             check_room(player, table.opened.rules)
-            if not table.begun and _avoids(player, table):
-                raise NoInvitation(
-                    "you cannot join that game: one of its players and you are blocked"
-                )
-            await self._sit(table, entrant)
+            joined = self._seat_for(entrant)
+            if not table.begun and (obstacle := _obstacle(player, joined, table.seats)):
+                raise NoInvitation(f"you cannot join that game: {obstacle}")
+            await self._sit(table, entrant, joined)
         return table
 
     async def open(
@@ -127,10 +131,10 @@ class Matchmaker:
         host = self._context.cluster.host
         return seat_of_player(entrant.signed_in().identity, host, entrant.own_clock)
 
-    async def _sit(self, table: Table, entrant: Entrant) -> None:
+    async def _sit(self, table: Table, entrant: Entrant, joined: Joined) -> None:
         try:
             table.expect(*_looking([entrant]))
-            await table.ask(actions.sit, [self._seat_for(entrant)])
+            await table.ask(actions.sit, [joined])
         except ClaimHeld:
             await self._check_afresh(entrant, table.opened.rules)
             raise
@@ -151,7 +155,7 @@ class Matchmaker:
                     for code in lanes.values():
                         with suppress(GameFull, NotFound):
                             await self._fill(await self._tables.find(code), tickets)
-                    # Those who have blocked each other wait in different lanes of one queue.
+                    # Those who avoid each other wait in different lanes of one queue.
                     free = ((claim, lane) for lane in count() if lane not in lanes)
                     size = opened.rules.players
                     await asyncio.gather(*[
@@ -167,11 +171,15 @@ class Matchmaker:
 
     async def _fill(self, table: Table, tickets: Sequence[_Ticket]) -> None:
         for ticket in tickets:
-            if table.begun or not _unseated([ticket]) or _avoids(ticket.player, table):
+            if (
+                table.begun
+                or not _unseated([ticket])
+                or _obstacle(ticket.player, ticket.joined, table.seats)
+            ):
                 continue
             try:
                 if table.seat_of(ticket.player.key) is None:
-                    await self._sit(table, ticket.entrant)
+                    await self._sit(table, ticket.entrant, ticket.joined)
                 ticket.table.set_result(table)
             except (AlreadyInGame, ClaimHeld) as error:
                 ticket.table.set_exception(error)
@@ -179,7 +187,7 @@ class Matchmaker:
     async def _open_for(self, tickets: list[_Ticket], opened: Opened, claim: Claim | None) -> None:
         """Those whom this leaves unseated try again in the next round."""
         entrants = [ticket.entrant for ticket in tickets]
-        seats = [self._seat_for(entrant) for entrant in entrants]
+        seats = [ticket.joined for ticket in tickets]
         try:
             table = await self._tables.open(opened, seats, looking=_looking(entrants), claim=claim)
         except BattleshipError as error:
@@ -199,8 +207,15 @@ def _looking(entrants: Sequence[Entrant]) -> list[str]:
     return [entrant.signed_in().key for entrant in entrants if not entrant.confirms]
 
 
-def _avoids(player: Player, table: Table) -> bool:
-    return any(seat.owner in player.avoids for seat in table.seats)
+def _obstacle(player: Player, joined: Joined, others: Iterable[Seat]) -> str | None:
+    """Why the player may not sit with those."""
+    own = Seat.of(joined)
+    for other in others:
+        if other.owner in player.avoids:
+            return "one of its players and you are blocked"
+        if (own.bot and other.avoids_bots) or (other.bot and own.avoids_bots):
+            return "it is for people only"
+    return None
 
 
 def _groups(tickets: Sequence[_Ticket], size: int) -> list[list[_Ticket]]:
@@ -208,9 +223,10 @@ def _groups(tickets: Sequence[_Ticket], size: int) -> list[list[_Ticket]]:
     full: list[list[_Ticket]] = []
     short: list[list[_Ticket]] = []
     for ticket in tickets:
-        avoids = ticket.player.avoids
-        group = next((g for g in short if not any(t.player.key in avoids for t in g)), None)
-        if group is None:
+        for group in short:
+            if not _obstacle(ticket.player, ticket.joined, (Seat.of(t.joined) for t in group)):
+                break
+        else:
             short.append(group := [])
         group.append(ticket)
         if len(group) == size:

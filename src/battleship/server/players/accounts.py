@@ -1,7 +1,7 @@
 """Names and their tokens."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from battleship.core.errors import Illegal
@@ -103,6 +103,13 @@ class Accounts:
         if "banned" in account.marks:
             raise Banned
         return identity_of(account)
+
+    async def set_bot(self, identity: Identity, *, on: bool) -> Identity:
+        if on == ("bot" in identity.marks):
+            return identity
+        await self._store.players.set_bot(identity.key, on=on)
+        others = tuple(mark for mark in identity.marks if mark != "bot")
+        return replace(identity, marks=others + ("bot",) * on)
 
     async def name_guest(self, guest: Identity, name: str) -> None:
         if guest.role is not Role.GUEST:

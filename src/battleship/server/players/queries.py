@@ -118,8 +118,9 @@ class Queries:
             raise NotFound(f"game {game} is not over yet: it can be watched")
         raise NotFound(f"there is no game {game}")
 
-    async def top(self, limit: int, skip: int = 0) -> list[Rank]:
-        return [_rank(record) for record in await self._store.players.top(limit, skip)]
+    async def top(self, limit: int, skip: int = 0, only: str | None = None) -> list[Rank]:
+        records = await self._store.players.top(limit, skip, only == "bots" if only else None)
+        return [_rank(record) for record in records]
 
     async def record(self, player: str) -> Rank:
         record = await self._store.players.record(name_key(player))
@@ -133,8 +134,8 @@ class Queries:
 
 
 def _rank(record: PlayerRecord) -> Rank:
-    rank = Rank(*astuple(record))
-    rank.provisional = record.rated_games < PROVISIONAL_GAMES
+    rank = Rank(*astuple(record)[:-1])
+    rank.provisional, rank.bot = record.rated_games < PROVISIONAL_GAMES, bool(record.bot)
     return rank
 
 

@@ -32,6 +32,7 @@ def help_text() -> list[str]:
         f"  size=10x10 fleet=2,3,3,4,5 shots=1|{'|'.join(SHOT_RULES)} touch=yes|no players=2"
         " clock=60|off",
         f"  tell={'|'.join(TELL_RULES)}",
+        "PLAY bots=no waits for a person. TOP people and TOP bots rank only those.",
     ]
 
 
@@ -56,6 +57,8 @@ def for_message(message: messages.Message) -> Iterator[str]:
             yield "A moderator has silenced you, so you can play but not chat."
         case messages.Rated(_, rated, _, why_not):
             yield lobby.describe_rated(rated, why_not)
+        case messages.Bots(players):
+            yield from lobby.describe_bots(players)
         case messages.Absent(player, came, seconds, running):
             yield lobby.describe_absence(player, seconds, came=came, running=running)
         case messages.Clock(state, seconds, call_off):

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 from battleship.ai import Level, find_level
 from battleship.core.errors import BattleshipError
 from battleship.core.events import Reason
-from battleship.core.log import Forfeited
+from battleship.core.log import Forfeited, Kind
 from battleship.core.news import Update
-from battleship.core.rules import CLASSIC
+from battleship.core.rules import CLASSIC, Rules
 from battleship.core.seats import State
 from battleship.protocol.messages import Message
 from battleship.protocol.raw import GAME_OVER, SILENCE, RawConnection
@@ -26,8 +27,21 @@ logger = logging.getLogger(__name__)
 _PLAYING = State.PLAYING  # an enum's member is slow to look up
 
 
+def is_classic(rules: Rules) -> bool:
+    """With any clock, and any names for the ships."""
+    return (rules.essence, rules.lengths) == (CLASSIC.essence, CLASSIC.lengths)
+
+
+async def has_games_left(lobby: Lobby, code: str, key: str) -> bool:
+    async with (await lobby.directors.find(code)).look() as tournament:
+        entrant = tournament.entrants.get(key)
+        if tournament.finished or entrant is None or entrant.state != "in":
+            return False
+        return not tournament.is_knocked_out(entrant)
+
+
 class RawSession(Session):
-    __slots__ = ("_raw", "_silence", "_warnings")
+    __slots__ = ("_raw", "_silence", "_tournament", "_unfollow", "_warnings")
 
     def __init__(self, lobby: Lobby, connection: Connection) -> None:
         share = lobby.shares.of_raw_bots(connection.origin or connection.address)
@@ -35,6 +49,9 @@ class RawSession(Session):
         self._raw = RawConnection()
         self._silence: asyncio.TimerHandle | None = None
         self._warnings: Bucket | None = None
+        self._tournament = ""
+        self._unfollow: Callable[[], None] | None = None
+        """While it waits for a tournament's game."""
 
     @property
     def own_clock(self) -> int:
@@ -75,6 +92,51 @@ class RawSession(Session):
                         self.name,
                     )
                 return
+
+    def wait_for(self, tournament: str) -> None:
+        """Play its next game there. If there is to be none, say `GameOver`."""
+        self._tournament = tournament
+        self._unfollow = self.lobby.directors.follow(tournament, lambda _: self.changed())
+        self.lobby.presence.follow(self.signed_in(), self)
+        self.changed()
+
+    def changed(self) -> None:
+        self.lobby.context.tasks.start(self._look_for_pairing())
+
+    def account_changed(self) -> None:
+        """The raw protocol has no words for this."""
+
+    async def _look_for_pairing(self) -> None:
+        while self._unfollow:
+            try:
+                return await self._go_to_pairing()
+            except Unavailable:
+                await asyncio.sleep(RETRY_SECONDS)
+            except BattleshipError as error:
+                logger.warning("%s gets no game: %s", self.name, error)
+                self.end()
+        return None
+
+    async def _go_to_pairing(self) -> None:
+        player = self.signed_in()
+        for row in player.having("begun", "away", "placing", "turn", "playing"):
+            if row.how == Kind.TOURNAMENT and row.origin == self._tournament:
+                table = await self.lobby.tables.find(row.game)
+                if not table.ended and self._stop_waiting():
+                    self.go_to(table)
+                    return
+        left = await has_games_left(self.lobby, self._tournament, player.key)
+        if not left and self._stop_waiting():
+            self.connection.write(GAME_OVER)
+            self.end()
+
+    def _stop_waiting(self) -> bool:
+        """False if it had stopped already."""
+        unfollow, self._unfollow = self._unfollow, None
+        if unfollow:
+            unfollow()
+            self.lobby.presence.follow(self.signed_in(), self, on=False)
+        return unfollow is not None
 
     def receive(self, data: bytes) -> None:
         if self._silence:
@@ -147,4 +209,5 @@ class RawSession(Session):
 
     def lost(self, *, cleanly: bool) -> None:
         self._raw.withdraw()
+        self._stop_waiting()
         super().lost(cleanly=cleanly)

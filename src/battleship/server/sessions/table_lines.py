@@ -23,6 +23,7 @@ class TableLines:
 
     __slots__ = (
         "_absent",
+        "_bots",
         "_clock",
         "_ended",
         "_limit",
@@ -40,6 +41,7 @@ class TableLines:
         self.quiet = True
         """Whether a turn by itself calls for none of these lines."""
         self._renamed: Sequence[str] = ()
+        self._bots: tuple[str, ...] = ()
         self._rated: messages.Rated | None = None
         self._absent: dict[int, tuple[object, ...]] = {}
         self._clock: tuple[object, ...] = ()
@@ -56,6 +58,10 @@ class TableLines:
             yield line
 
     def after_news(self, table: Table, seat: int | None) -> Iterator[Message]:
+        seats = zip(self.names or table.names, table.seats, strict=False)
+        if (bots := tuple(name for name, each in seats if each.bot)) != self._bots:
+            self._bots = bots
+            yield messages.Bots(bots)
         if not self.names:
             return
         if (names := tuple(table.names)) != self._renamed:

@@ -149,7 +149,9 @@ class TextSession(Session):
         with suppress(BattleshipError):  # it stays at the game that came to nothing
             if self.table is old:
                 rules = self.rules_asked_for or old.opened.rules
-                self.sit_down(await self.lobby.matchmaker.quick_match(self, rules), waited=True)
+                bots = not old.seats[self.seated()[1]].avoids_bots
+                table = await self.lobby.matchmaker.quick_match(self, rules, bots=bots)
+                self.sit_down(table, waited=True)
                 await self.lobby.presence.forget([self.signed_in().rows.get(old.code)])
 
     def _has_muted(self, key: str | None) -> bool:

@@ -15,6 +15,7 @@ from battleship.core.text import counted
 from battleship.core.view import HIT, MISS, SUNK
 from battleship.terminal.app import theme
 from battleship.terminal.app.game_log import last_volley_at
+from battleship.text.lobby import label_bot
 
 
 class Mark(Enum):
@@ -57,7 +58,8 @@ _SHOT_MARKS = {MISS: Mark.MISS, HIT: Mark.HIT, SUNK: Mark.SUNK}
 
 def model_of(game: GameState, seat: int) -> BoardModel:
     view, side = game.view, game.view.sides[seat]
-    title = "Your fleet" if seat == view.seat else game.players[seat]
+    name = game.players[seat]
+    title = "Your fleet" if seat == view.seat else label_bot(name, bot=name in game.bots)
     model = BoardModel(
         seat, f"{title} ({standing})" if (standing := _standing(game, seat)) else title
     )

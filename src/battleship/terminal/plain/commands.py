@@ -14,7 +14,7 @@ from battleship.terminal.login import KEEP_IT_SECRET, Login, WayIn
 from battleship.terminal.plain.console import Console
 from battleship.terminal.plain.lobby_news import LobbyNews
 from battleship.terminal.plan import SLOW_CLOCK
-from battleship.text.lobby import describe_rating
+from battleship.text.lobby import describe_rating, label_bot
 from battleship.text.tables import draw_table
 
 _MOVES = """\
@@ -52,7 +52,7 @@ class Commands:
             "Lobby": [
                 _Command("games", self._games),
                 _Command("next", news.go_next),
-                _Command("play [vs=LEVEL] [RULES...]", self._play),
+                _Command("play [vs=LEVEL|bots=no] [RULES...]", self._play),
                 _Command("join CODE", self._join),
                 _Command("challenge NAME [rated] [slow] [RULES...]", self._challenge),
                 _Command("accept [NAME]", self._accept),
@@ -147,7 +147,11 @@ class Commands:
 
     async def _who(self) -> None:
         rows = [
-            (row.player, describe_rating(row.rating, provisional=False), "playing" * row.playing)
+            (
+                label_bot(row.player, bot=row.bot),
+                describe_rating(row.rating, provisional=False),
+                "playing" * row.playing,
+            )
             for row in await self._client.who()
         ]
         table = draw_table(("Player", "Rating", ""), rows, right=[1])

@@ -49,6 +49,8 @@ class GameNews:
             case messages.Out(player) if player in game.players:
                 if out := read_event(message, game.players, game.rules, game.view.seat):
                     self._console.narrate(game, out)
+            case messages.Bots(players):
+                self._say(lobby.describe_bots(players))
             case messages.Because(text=text) if not game.view.outcome:
                 self._say([text])
             case messages.Clock("running", seconds) if game.seconds_left is not None:

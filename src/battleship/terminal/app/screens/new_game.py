@@ -29,6 +29,7 @@ _USUAL_LEVEL = "medium"
 _TOUCH = {"yes": "ships may touch", "no": "not even at the corners"}
 _LISTED = {"yes": "anybody may join", "no": "only its code leads to it"}
 _RATED = {"no": "a friendly game", "yes": "it counts towards ratings"}
+_BOTS = {"yes": "whoever comes first", "no": "wait for a person"}
 _PACES = {"live": "you play it in one sitting", "slow": "a day or more a move"}
 _ADVICE = {
     "Preset": "Fills in the rules below.",
@@ -97,6 +98,7 @@ class RulesForm(Form):
         self._listed = Choice(_LISTED, self.changed)
         self._invite = text_field(invite)
         self._rated = Choice(_RATED, self.changed)
+        self._bots = Choice(_BOTS, self.changed)
         fields: dict[str, Widget] = {"Opponent": self._level} if kind is GameKind.COMPUTER else {}
         if kind is GameKind.CHALLENGE:
             fields["Player"] = self._invite
@@ -111,6 +113,8 @@ class RulesForm(Form):
             **({"Pace": self._pace} if kind in _VERBS else {}),
             "Clock": self._clock,
         }
+        if kind is GameKind.QUICK:
+            fields["Bots"] = self._bots
         if kind is GameKind.CREATE:
             fields["Listed"] = self._listed
         if kind in _VERBS:
@@ -184,7 +188,9 @@ class RulesForm(Form):
         client, rules, kind = self.session.client, self._rules(), self._kind
         if kind not in _VERBS:
             return await self.session.enter(
-                lambda: client.play(rules, vs=self._level.value or None)
+                lambda: client.play(
+                    rules, vs=self._level.value or None, bots=self._bots.value == "yes"
+                )
             )
         if kind is GameKind.CHALLENGE and not self._invited:
             raise Malformed("type the player's name")

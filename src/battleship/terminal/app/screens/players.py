@@ -14,7 +14,7 @@ from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.records import HistoryPage
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Table
-from battleship.text.lobby import describe_rating
+from battleship.text.lobby import describe_rating, label_bot
 
 REFRESH_SECONDS = 5
 
@@ -58,7 +58,12 @@ class PlayersPage(Page):
         rating = describe_rating(online.rating if online else None, provisional=False)
         now = ("playing" if online.playing else "free") if online else ""
         acts = ["muted"] * ignored.muted + ["blocked"] * ignored.blocked
-        return name, f"{rating:>6}", now, ", ".join(acts)
+        return (
+            label_bot(name, bot=bool(online and online.bot)),
+            f"{rating:>6}",
+            now,
+            ", ".join(acts),
+        )
 
     def _ignoring(self, name: str) -> messages.Ignored:
         return self._ignored.get(name) or messages.Ignored(name, blocked=False, muted=False)

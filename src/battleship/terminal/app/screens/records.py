@@ -16,10 +16,11 @@ from battleship.terminal.app.screens.review import habits_key, review_key
 from battleship.terminal.app.session import Session
 from battleship.terminal.app.widgets.lists import Table
 from battleship.text import wording
-from battleship.text.lobby import PROVISIONAL, describe_rating
+from battleship.text.lobby import PROVISIONAL, describe_rating, label_bot
 
 PAGE = 50
 RANKED = 100
+_NEXT_SHOWN = {None: "people", "people": "bots", "bots": None}
 
 
 class RankingPage(Page):
@@ -32,6 +33,7 @@ class RankingPage(Page):
         self._ranks: dict[str, messages.Rank] = {}
         self._own: messages.Rank | None = None
         self._more = True
+        self._only: str | None = None
 
     def body(self) -> ComposeResult:
         yield self._table
@@ -41,12 +43,19 @@ class RankingPage(Page):
 
     async def _fetch_more(self) -> None:
         client = self.session.client
-        ranks = await client.top(RANKED, skip=len(self._ranks))
+        ranks = await client.top(RANKED, len(self._ranks), self._only)
         self._more = len(ranks) == RANKED
         self._ranks |= {rank.player: rank for rank in ranks}
         self._own = own = self._own or await client.record()
-        shown = self._ranks | ({own.player: own} if own.place else {})
+        shown = self._ranks | ({own.player: own} if own.place and not self._only else {})
         self._table.show({name: _rank_row(rank) for name, rank in shown.items()})
+
+    def _show_others(self) -> None:
+        async def start_again() -> None:
+            self._only, self._ranks = _NEXT_SHOWN[self._only], {}
+            await self._fetch_more()
+
+        self.request(start_again)
 
     def on_data_table_row_highlighted(self) -> None:
         if self._more and self._table.cursor_row >= len(self._ranks) - 1:
@@ -58,6 +67,7 @@ class RankingPage(Page):
             return Text()
         record = f"{counted(own.rated_wins, 'win')} in {counted(own.rated_games, 'rated game')}"
         words = [
+            f"Only {self._only} are shown." if self._only else "",
             "No rated games yet." * (not self._ranks),
             f"You are number {own.place}: {record}." if own.place else "You are unranked.",
             PROVISIONAL * any(rank.provisional for rank in self._ranks.values()),
@@ -67,6 +77,7 @@ class RankingPage(Page):
     def keys(self) -> Iterable[Key]:
         yield key_hint("↑↓", "choose")
         yield key_hint("Enter", "their games", self.on_data_table_row_selected)
+        yield Key("f", self._show_others, "f", _NEXT_SHOWN[self._only] or "everybody")
         yield habits_key(self, self.session, self._table.chosen)
         yield from challenge_key(self, self.session, self._table.chosen)
         yield from super().keys()
@@ -80,7 +91,7 @@ def _rank_row(rank: messages.Rank) -> tuple[str, ...]:
     rating = describe_rating(rank.rating, provisional=rank.provisional)
     games = f"{rank.rated_games:>11}", f"{rank.rated_wins:>3}"
     numbers = f"{rating:>6}", *games, f"{rank.accuracy:>8.0%}"
-    return f"{rank.place or '-':>5}", rank.player, *numbers
+    return f"{rank.place or '-':>5}", label_bot(rank.player, bot=rank.bot), *numbers
 
 
 class HistoryPage(Page):

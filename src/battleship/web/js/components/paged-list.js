@@ -14,7 +14,7 @@ function memory() {
   const known = remembered.get(history.state?.list);
   if (known) return known;
   const [list, fresh] = [Math.random(), { rows: [], more: true, scroll: 0 }];
-  history.replaceState({ list }, "");
+  history.replaceState({ ...history.state, list }, "");
   remembered.set(list, fresh);
   for (const old of [...remembered.keys()].slice(0, -MOST_REMEMBERED)) remembered.delete(old);
   return fresh;

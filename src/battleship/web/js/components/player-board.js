@@ -140,6 +140,7 @@ function tagsFor(game, side) {
   const { name } = side;
   return [
     name === game.viewer && ["", "you"],
+    game.bots.includes(name) && ["", "bot"],
     game.outcome?.winner === name && [".good", "winner"],
     side.out && [".bad", side.out === "sunk" ? "sunk" : describeReason(side.out)],
     game.phase === "placing" && !side.out && (side.placed ? [".good", "ready"] : ["", "placing"]),

@@ -38,6 +38,8 @@ export class Game {
   whyNoRematch = "";
   /** @type {Map<string, Message>} An ABSENT line for each seat with nobody in it. */
   absent = new Map();
+  /** @type {string[]} */
+  bots = [];
   /** @type {Set<string>} */
   away = new Set();
   /** Known from the first line on. */
@@ -109,6 +111,7 @@ export class Game {
     const handle = {
       SEATED: () => this.#begin(message),
       GAME: () => this.#begin(message),
+      BOTS: () => Object.assign(this, { bots: message.players }),
       PLACING: () => this.#startClock(message),
       PLACED: () => this.me && this.#placed(this.me, board),
       READY: () => this.#placed(this.side(player)),

@@ -5,12 +5,14 @@
 import { Game } from "../model/game.js";
 import { isSlow, writeRules } from "../model/rules.js";
 import { hasSeat, isQueued } from "../model/yours.js";
-import { tabStorage } from "../storage.js";
+import { browserStorage, tabStorage } from "../storage.js";
 import { Account } from "./account.js";
 import { Client } from "./client.js";
 import { offline, onRefusal, Refusal } from "./connection.js";
 import * as savedNames from "./saved-names.js";
 import { ShotDelay } from "./shot-delay.js";
+
+export const quickVerb = () => (browserStorage.get("noBots") ? "PLAY bots=no" : "PLAY");
 
 const BANNED_ASKS_EVERY = 4000;
 
@@ -241,7 +243,8 @@ export class Session extends Client {
     if (this.#at === code && (watch || (held === "here" && this.game?.me))) return;
     const yours = [...games, tabStorage.get("queue")].find((row) => row?.code === code);
     if (watch || !yours || !hasSeat(yours) || closed.has(code)) await this.#enter(`WATCH ${code}`);
-    else if (isQueued(yours)) await this.#sit(`PLAY ${writeRules(yours.rules)}`, yours.rules);
+    else if (isQueued(yours))
+      await this.#sit(`${quickVerb()} ${writeRules(yours.rules)}`, yours.rules);
     else await this.#sit(`WATCH ${code}`, yours.rules);
   }
 

@@ -14,6 +14,7 @@ import { actionButton, choices } from "../components/widgets.js";
 import { h, show } from "../dom.js";
 import { writeRules } from "../model/rules.js";
 import { capitalise } from "../model/wording.js";
+import { quickVerb } from "../net/session.js";
 import { to } from "../routes.js";
 import { browserStorage } from "../storage.js";
 import { liveGames } from "./live-games.js";
@@ -31,6 +32,8 @@ function startCards(session) {
   const rated = ratedBox(session);
   const about = h("p");
   const listed = h("input", { type: "checkbox" });
+  const noBots = h("input", { type: "checkbox", checked: Boolean(browserStorage.get("noBots")) });
+  noBots.onchange = () => browserStorage.set("noBots", noBots.checked);
 
   /** @param {Message} chosen */
   function chooseLevel(chosen) {
@@ -79,7 +82,8 @@ function startCards(session) {
         "p",
         "Meet the next player who wants the same rules, be it in a browser, at a terminal or a bot.",
       ),
-      actionButton(".strong", () => start("PLAY", picker.chosen()), "Quick match"),
+      h("div", h("label.check", noBots, "People only, no bots")),
+      actionButton(".strong", () => start(quickVerb(), picker.chosen()), "Quick match"),
     ),
   ];
 }

@@ -12,10 +12,11 @@ import { h } from "../dom.js";
 export function whoIsOnline(session, signal) {
   const rows = liveRows("Nobody else with a name is here.");
   /** @param {Message} online */
-  const row = ({ player, playing, rating }) =>
+  const row = ({ player, playing, rating, bot }) =>
     h(
       "li",
       h("div", playerLink(player), rating !== null && h("p.hint", `rating ${rating.toFixed(1)}`)),
+      bot && h("span.tag", "bot"),
       playing && h("span.tag", "playing"),
       challengeButton(session, player),
     );

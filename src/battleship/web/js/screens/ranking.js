@@ -4,12 +4,13 @@
 import { errorText } from "../components/messages.js";
 import { pagedList } from "../components/paged-list.js";
 import { challengeButton } from "../components/player-dialog.js";
-import { playerLink, table } from "../components/widgets.js";
+import { choices, playerLink, table } from "../components/widgets.js";
 import { h, show } from "../dom.js";
 import { describeRating, percent } from "../model/wording.js";
 import { ofKind } from "../net/protocol.js";
 
 const PAGE = 100;
+const SHOWN = [{ name: "everybody" }, { name: "people" }, { name: "bots" }];
 
 /** @type {(session: Session, rank: Message) => HTMLElement} */
 function row(session, rank) {
@@ -21,6 +22,7 @@ function row(session, rank) {
       "th",
       { scope: "row" },
       playerLink(player),
+      rank.bot && [" ", h("span.tag", "bot")],
       h("small.for-phone", `won ${ratedWins} of ${ratedGames}`),
     ),
     h("td.rating", describeRating(rank)),
@@ -44,20 +46,41 @@ function ownRow(session) {
   return foot;
 }
 
-/** @type {(session: Session, ranks: Message[]) => HTMLElement} */
-function ranking(session, ranks) {
+/** @type {(session: Session, ranks: Message[], only: string) => HTMLElement} */
+function ranking(session, ranks, only) {
   if (!ranks.length)
     return h("p.empty", "Nobody is ranked yet. The top place is there for the taking.");
   const { name, isNamed } = session.account;
   const rows = ranks.map((rank) => row(session, rank));
   const heads = ["#", "Player", "Rating", "+Rated games", "+Rated wins", "+Hit rate", "-Challenge"];
   const element = table(heads, rows);
-  if (isNamed && !ranks.some(({ player }) => player === name)) element.append(ownRow(session));
+  if (isNamed && !only && !ranks.some(({ player }) => player === name))
+    element.append(ownRow(session));
   return element;
 }
 
 /** @param {Visit} visit */
 export function rankingScreen({ session }) {
+  const list = h("div");
+  /** @param {string} only */
+  const showList = (only) =>
+    show(
+      list,
+      pagedList({
+        size: PAGE,
+        label: "More players",
+        next: (ranks) => session.list(`TOP ${PAGE} skip=${ranks.length} ${only}`, "RANK"),
+        draw: (ranks) => ranking(session, ranks, only),
+      }),
+    );
+  /** @param {{name: string}} shown */
+  function choose(shown) {
+    const only = shown === SHOWN[0] ? "" : shown.name;
+    history.replaceState({ only }, ""); // which also forgets the rows that were kept
+    showList(only);
+  }
+  const only = history.state?.only ?? "";
+  showList(only);
   return h(
     "div.page",
     h("h1", "Ranking"),
@@ -67,11 +90,7 @@ export function rankingScreen({ session }) {
       "games against the computer, and those that are opened as rated. A rating starts at 0, and ",
       "a question mark means that it is provisional.",
     ),
-    pagedList({
-      size: PAGE,
-      label: "More players",
-      next: (ranks) => session.list(`TOP ${PAGE} skip=${ranks.length}`, "RANK"),
-      draw: (ranks) => ranking(session, ranks),
-    }),
+    choices("Show", SHOWN, SHOWN.find(({ name }) => name === only) ?? SHOWN[0], choose),
+    list,
   );
 }
