@@ -92,3 +92,15 @@ async def test_a_new_name_reaches_the_end_screen(server, browse):
     await Moderation(server.store, Clock()).rename("bob", "polite")
     await expect(duel.tab.detail).to_have_text("polite resigned.")
     await duel.tab.sees("Victory")
+
+
+async def test_a_page_says_that_the_password_has_changed_and_another_tab_unlocks_it(serve, browse):
+    server = await serve(web_port=0, password="new whale")
+    tab = await browse(server.url)
+    await tab.page.evaluate("localStorage.setItem('battleship:/:password', '\"old whale\"')")
+    await tab.page.reload()
+    await expect(tab.page.locator("main")).to_contain_text("password has changed")
+    other = await tab.another_tab()
+    await other.field("Club password").fill("new whale")
+    await other.button("Come in").click()
+    await tab.sees("Battleship")
