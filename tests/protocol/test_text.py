@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from battleship.core import Cell, Malformed, Result, Rules
 from battleship.core.text import printable
-from battleship.protocol import commands, messages, moderation, sign_in, tournaments
+from battleship.protocol import commands, messages, moderation, nudges, sign_in, tournaments
 from battleship.protocol.commands import Command
 from battleship.protocol.lines import LineReader
 from battleship.protocol.names import check_name, name_key
@@ -111,6 +111,8 @@ FIELDS = {
     tournaments.ListTournaments: st.tuples(st.none() | CODES),
     sign_in.SignIn: st.tuples(NAMES, st.sampled_from(["once-1", "otter zebra"])),
     sign_in.SignOut: st.tuples(NAMES | st.just("others"), CODES) | st.just(()),
+    nudges.NudgesOn: st.tuples(st.just("https://push.example/a"), NAMES, NAMES, NAMES),
+    nudges.NudgeSeen: st.tuples(CODES),
     moderation.Password: st.tuples(st.sampled_from(["x", "open sesame"])),
     moderation.ListPlayers: st.tuples(st.none() | NAMES, st.integers(0, 500)),
     moderation.Moderate: st.tuples(st.just("ban"), NAMES)
@@ -118,7 +120,7 @@ FIELDS = {
 }
 KINDS = [
     kind
-    for module in (commands, moderation, sign_in, tournaments)
+    for module in (commands, moderation, nudges, sign_in, tournaments)
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Command) and not kind.__subclasses__()
 ]

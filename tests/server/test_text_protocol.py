@@ -4,7 +4,7 @@ import re
 import pytest
 
 from battleship.core import Rules
-from battleship.protocol import commands, moderation, sign_in, tournaments
+from battleship.protocol import commands, moderation, nudges, sign_in, tournaments
 from battleship.protocol.messages import KINDS
 from battleship.protocol.verbs import VERBS
 from battleship.server.commands import game as game_commands
@@ -205,7 +205,7 @@ async def test_every_command_has_a_handler(server):
     [connection] = server.connections
     kinds = {
         kind
-        for module in (commands, moderation, sign_in, tournaments)
+        for module in (commands, moderation, nudges, sign_in, tournaments)
         for kind in vars(module).values()
         if isinstance(kind, type)
         and issubclass(kind, commands.Command)

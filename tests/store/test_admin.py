@@ -41,6 +41,8 @@ async def codes(server, database):
     await carol.ask("PHRASE", "PHRASE")
     await page.save_address(server.store, "http://club.example/")
     await run_sql(database, "INSERT INTO pauses VALUES (1, 2)")
+    await carol.ask("NUDGES", "NUDGES")
+    await run_sql(database, "INSERT INTO nudges VALUES ('carol', 'd', 'g', 'o', 0, $1, 0)", 2**62)
     return finished, live
 
 

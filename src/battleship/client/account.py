@@ -7,6 +7,7 @@ from battleship.client.base import BaseClient
 from battleship.protocol import commands, messages
 from battleship.protocol.commands import game_code
 from battleship.protocol.names import check_name
+from battleship.protocol.nudges import NudgeSeen
 from battleship.protocol.sign_in import (
     CountDevices,
     Devices,
@@ -103,6 +104,14 @@ class Account(BaseClient):
         """The player has seen that game begin or end, or why it was closed."""
         code = game_code(code)
         await self._connection.ask(commands.Seen(code))
+
+    def would_nudge(self, code: str) -> bool:
+        """Whether the server has asked if that game is on the screen, before it nudges a phone."""
+        return code in self._player.asked_about
+
+    async def no_nudge(self, code: str) -> None:
+        self._player.asked_about.discard(code)
+        await self._connection.ask(NudgeSeen(game_code(code)))
 
     async def block(self, player: str, on: bool = True) -> messages.Ignored:
         """Refuse that player's invitations and rematches, or take them again."""

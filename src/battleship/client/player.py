@@ -9,6 +9,7 @@ from dataclasses import replace
 from battleship.client.state import GameState
 from battleship.protocol import messages, tournaments
 from battleship.protocol.messages import Message
+from battleship.protocol.nudges import OnScreen
 
 _CLOSED_KEPT = 50
 
@@ -18,6 +19,7 @@ class PlayerState:
         self.welcome: messages.Welcome | None = None
         self.game: GameState | None = None
         self.paused = False
+        self.asked_about: set[str] = set()
         self.invitations: dict[str, messages.Invited] = {}
         self.yours: list[messages.Yours] = []
         self.status: messages.Status | None = None
@@ -56,6 +58,8 @@ class PlayerState:
                 self.welcome = message
             case messages.Paused() | messages.Resumed():
                 self.paused = isinstance(message, messages.Paused)
+            case OnScreen(code):
+                self.asked_about.add(code)
             case messages.Rated():
                 self._rated = message
             case messages.Invited(code):

@@ -12,6 +12,7 @@ from battleship.core.text import printable, quote
 from battleship.protocol import (  # noqa: F401 - their kinds join KINDS
     coaching,
     moderation,
+    nudges,
     sign_in,
     tournaments,
 )

@@ -9,7 +9,7 @@ from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
 from battleship.core.rules import MAX_SIDE, Rules
 from battleship.core.text import printable, quote
-from battleship.protocol import club_verbs, commands, sign_in
+from battleship.protocol import club_verbs, commands, nudges, sign_in
 from battleship.protocol.commands import MAX_CHAT, Command, game_code
 from battleship.protocol.errors import UnknownCommand
 from battleship.protocol.names import check_name
@@ -176,6 +176,7 @@ _ALL: list[tuple[str, str, Reader]] = [
     ("RULES [rules]", "check rules and spell them out", lambda w: commands.CheckRules(" ".join(w))),
     ("QR link", "the squares of a QR code", _qr),
     *sign_in.VERBS,
+    *nudges.VERBS,
     *club_verbs.ALL,
     ("HINTS ON|OFF", "lines that start with #", lambda w: commands.Hints(_is_on(w))),
     ("CONFIRM ON|OFF", "nothing counts as seen until SEEN", lambda w: commands.Confirm(_is_on(w))),

@@ -62,6 +62,11 @@ class RematchAsked(NamedTuple):
     name: str
 
 
+class AboutToNudge(NamedTuple):
+    key: str
+    game: str
+
+
 class TournamentChanged(NamedTuple):
     code: str
 
@@ -70,7 +75,7 @@ _SHARED = {
     kind.__name__: kind
     for kind in (
         *(YoursChanged, AccountChanged, SignedIn, Banned, Renamed),
-        *(Said, CameOrWent, RematchAsked, TournamentChanged),
+        *(AboutToNudge, Said, CameOrWent, RematchAsked, TournamentChanged),
     )
 }
 

@@ -9,6 +9,7 @@ from battleship.server.games.sanctions import Sanctions
 from battleship.server.games.tables import Tables
 from battleship.server.games.thinking import Thinkers
 from battleship.server.limits import Bucket, Recent
+from battleship.server.nudges.nudger import Nudger
 from battleship.server.players.accounts import Accounts
 from battleship.server.players.presence import Presence
 from battleship.server.players.queries import Queries
@@ -29,6 +30,7 @@ class Lobby:
         self.matchmaker = Matchmaker(context, tables, presence)
         self.invitations = Invitations(context, tables, self.matchmaker, presence)
         self.directors = Directors(context, tables, presence, thinkers, self.shares)
+        self.nudger = Nudger(context)
         self.sanctions = Sanctions(context, tables, self.directors.expel)
         self.reports = Reports(self.directors, store, context.clock)
         limit = settings.chat_per_minute

@@ -91,6 +91,7 @@ class Server:
             HealthChanged, lambda event: self.connections.set_paused(not event.healthy)
         )
         self.lobby = lobby = Lobby(context, self.thinkers, self.ports.get("web"))
+        stack.callback(lobby.nudger.close)
         stack.push_async_callback(cluster.leave)
         await cluster.join()
         stack.push_async_callback(self._tasks.cancel)
@@ -98,6 +99,7 @@ class Server:
         await scheduler.add(lobby.tables.take_what_is_due)
         await scheduler.add(lobby.sanctions.apply_acts)
         await scheduler.add(lobby.directors.take_what_is_due)
+        await scheduler.add(lobby.nudger.take_what_is_due)
         self._tasks.start(scheduler.run())
 
     async def _make_protocols(

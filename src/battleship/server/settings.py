@@ -39,7 +39,7 @@ def _on_or_off(value: object) -> object:
     return {"true": "on", "false": "off"}.get(word, word)
 
 
-def _networks(value: object) -> object:
+def _several(value: object) -> object:
     if _off_is_none(value) is None:
         return []
     return value.replace(",", " ").split() if isinstance(value, str) else value
@@ -89,6 +89,12 @@ class Settings(BaseSettings):
     chat: Annotated[Literal["on", "off"], BeforeValidator(_on_or_off)] = _setting(
         "on", "on|off", "Whether players may chat."
     )
+    push: Annotated[Literal["on", "off"], BeforeValidator(_on_or_off)] = _setting(
+        "on", "on|off", "Whether players may ask for nudges by Web Push."
+    )
+    push_hosts: Annotated[list[str], NoDecode, BeforeValidator(_several)] = _setting(
+        "off", "HOSTS", "Push services to send to, besides the browser makers'."
+    )
     rated_per_day: Annotated[int, Field(ge=0)] = _setting(
         10, "N", "Rated games a day between the same two players."
     )
@@ -109,7 +115,7 @@ class Settings(BaseSettings):
     )
     tls_cert: Path | None = _setting(None, "FILE", "Use TLS on the text and web ports (PEM chain).")
     tls_key: Path | None = _setting(None, "FILE", "Its private key, unless in the same file.")
-    trusted_proxy: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_networks)] = _setting(
+    trusted_proxy: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_several)] = _setting(
         "127.0.0.0/8,::1", "NETWORKS", "Proxies whose X-Forwarded-For is believed, or off."
     )
     log_level: Literal["debug", "info", "warning", "error"] = _setting(
@@ -135,6 +141,15 @@ class Settings(BaseSettings):
         if url and not re.fullmatch(r"https?://[^\s/?#@]+[^\s?#]*", url, re.IGNORECASE):
             raise ValueError(f"{quote(url)} must be an address such as https://club.example/")
         return f"{url.rstrip('/')}/" if url else None
+
+    @field_validator("push_hosts")
+    @classmethod
+    def _origins(cls, hosts: list[str]) -> list[str]:
+        for host in hosts:
+            if not re.fullmatch(r"(https?://)?[a-z0-9.-]+(:[0-9]+)?/?", host.lower()):
+                raise ValueError(f"{quote(host)} must be a host such as push.club.example")
+        urls = [host if "://" in host else f"https://{host}" for host in hosts]
+        return [url.lower().removesuffix("/") for url in urls]
 
     @field_validator("raw_opponent")
     @classmethod

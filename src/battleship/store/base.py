@@ -25,6 +25,7 @@ from battleship.store.events import Committed, HealthChanged, NoticesLost
 from battleship.store.history import History
 from battleship.store.ignored import Ignored
 from battleship.store.names import Names
+from battleship.store.nudges import Nudges
 from battleship.store.players import Players
 from battleship.store.records import (
     Append,
@@ -57,6 +58,7 @@ class Store(ABC):
         self.devices = Devices(self.query, self.transaction)
         self.names = Names(self.query, self.transaction)
         self.seats = Seats(self.query, self.transaction)
+        self.nudges = Nudges(self.query, self.transaction)
         self.ignored = Ignored(self.query)
         self.chat = Chat(self.query)
         self.history = History(self.query)

@@ -8,7 +8,7 @@ Otherwise `wake` is 0, and a move touches only the log.
 from collections.abc import Sequence
 
 from battleship.core.events import Reason
-from battleship.store import history, seats
+from battleship.store import history, nudges, seats
 from battleship.store.records import (
     Append,
     Ending,
@@ -59,6 +59,7 @@ async def apply_change(sql: Sql, append: Append, seq: int, now: int, returning: 
         ):
             raise LostRace
     await seats.write(sql, append.seats)
+    await nudges.write(sql, append.seats)
     if isinstance(change, Ending):
         await history.file_game(sql, game, change, now)
 

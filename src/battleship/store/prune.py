@@ -17,7 +17,7 @@ _IDLE_GUEST = (
     " AND NOT EXISTS (SELECT 1 FROM entrants WHERE player = key)"
 )
 _PARTS = {
-    "players": ("key", ["devices WHERE player"]),
+    "players": ("key", ["nudges WHERE player", "devices WHERE player"]),
     "games": ("id", ["appearances WHERE game", "ratings WHERE game"]),
     "tournaments": ("code", ["tournament_logs WHERE tournament", "entrants WHERE tournament"]),
 }

@@ -189,6 +189,23 @@ def _third(identity: str, clustered: str) -> list[Step]:
         ALTER TABLE players ADD phrase TEXT;
         CREATE TABLE page (id INTEGER PRIMARY KEY, url TEXT NOT NULL);
         """,
+        # Web Push
+        f"""
+        ALTER TABLE devices ADD push TEXT;
+        ALTER TABLE devices ADD push_held BIGINT NOT NULL DEFAULT 0;
+        CREATE TABLE push_key (id INTEGER PRIMARY KEY, secret TEXT NOT NULL);
+        CREATE TABLE nudges (
+            player TEXT NOT NULL,
+            device TEXT NOT NULL,
+            game TEXT NOT NULL,
+            occasion TEXT NOT NULL,
+            step INTEGER NOT NULL,
+            due BIGINT NOT NULL,
+            tries INTEGER NOT NULL,
+            PRIMARY KEY (player, game, device)
+        ) {clustered};
+        CREATE INDEX nudges_by_due ON nudges (due);
+        """,
         # Private history
         "ALTER TABLE games ADD public INTEGER NOT NULL DEFAULT 1;",
         upgrades.hide_private_games,
@@ -307,7 +324,9 @@ VERSION = len(SQLITE)
 SHARED = {
     "players": "key name phrase guest created games wins shots hits mu sigma rating"
     " rated_games rated_wins moderator silenced banned unranked bot link link_until",
-    "devices": "player token used shared came_by link link_until",
+    "devices": "player token used shared came_by link link_until push push_held",
+    "push_key": "id secret",
+    "nudges": "player device game occasion step due tries",
     "acts": "id made moderator act player detail applied",
     "tournaments": "id code seq host public ended summary standings",
     "tournament_logs": "tournament seq lines",

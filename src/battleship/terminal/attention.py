@@ -36,14 +36,21 @@ class Attention:
         """Whether `confirm` has anything to say, if this game is on the screen."""
         if self._busy or not self.looking or game.view.seat is None:
             return False
+        return self._client.would_nudge(game.code) or self._is_unseen(game)
+
+    def _is_unseen(self, game: GameState) -> bool:
         return game.unseen if game.seated else (game, game.phase) != self._result_seen
 
     async def confirm(self, game: GameState) -> None:
         if self.is_due(game):
-            self._busy = True
+            self._busy, unseen = True, self._is_unseen(game)
             self._result_seen = None if game.seated else (game, game.phase)
             try:
-                await self.seen(game.code)
+                if unseen:
+                    await self.seen(game.code)
+                if self._client.would_nudge(game.code):
+                    with suppress(Refused):
+                        await self._client.no_nudge(game.code)
             finally:
                 self._busy = False
 

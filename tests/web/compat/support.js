@@ -9,6 +9,7 @@ const OLDEST = { safari_ios: 16, safari: 16, chrome: 110, chrome_android: 110, f
 
 /** Features that the page uses where they exist, and what happens where they do not. */
 const OPTIONAL = {
+  "api.PushSubscription": "there is then none to use",
   "api.Touch": "a Mac has no touch screen",
   "api.TouchEvent": "a Mac has no touch screen",
   "api.TouchList": "a Mac has no touch screen",

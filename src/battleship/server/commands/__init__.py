@@ -9,6 +9,7 @@ from battleship.server.commands import (
     game,
     lobby,
     moderator,
+    nudges,
     player,
     query,
     tournament,
@@ -17,7 +18,7 @@ from battleship.server.sessions.text import Handlers
 
 HANDLERS: Handlers = {
     function.__annotations__["command"]: function
-    for module in (account, coach, game, lobby, moderator, player, query, tournament)
+    for module in (account, coach, game, lobby, moderator, nudges, player, query, tournament)
     for name, function in vars(module).items()
     if not name.startswith("_") and "command" in getattr(function, "__annotations__", ())
 }

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from battleship.core.log import Role
 from battleship.server.context import Context
 from battleship.server.events import (
+    AboutToNudge,
     AccountChanged,
     Banned,
     Renamed,
@@ -40,6 +41,8 @@ class Follower(Protocol):
     def changed(self) -> None: ...
 
     def account_changed(self) -> None: ...
+
+    def ask_if_shown(self, game: str) -> None: ...
 
 
 class Player:
@@ -97,6 +100,7 @@ class Presence:
         subscribe(NoticesLost, self._notices_lost)
         subscribe(SignedIn, self._signed_in_elsewhere)
         subscribe(Banned, self._banned)
+        subscribe(AboutToNudge, self._about_to_nudge)
 
     async def player(self, identity: Identity, *, new: bool) -> Player:
         """A `new` one has nothing stored yet."""
@@ -209,6 +213,11 @@ class Presence:
         for player in self._here(keys):
             for follower in player.followers:
                 follower.account_changed()
+
+    def _about_to_nudge(self, event: AboutToNudge) -> None:
+        for player in self._here([event.key]):
+            for follower in player.followers:
+                follower.ask_if_shown(event.game)
 
     def _renamed(self, event: Renamed) -> None:
         """A finished game's rows keep the names that it was played under."""

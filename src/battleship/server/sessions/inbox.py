@@ -12,7 +12,7 @@ from battleship.core.causes import Cause
 from battleship.core.log import Kind
 from battleship.core.rules import restore_rules
 from battleship.core.seats import NEVER, Pauses, whole_seconds
-from battleship.protocol import messages, moderation, tournaments
+from battleship.protocol import messages, moderation, nudges, tournaments
 from battleship.protocol.errors import BadToken, Banned, NotFound
 from battleship.protocol.messages import Message
 from battleship.server.fair_share import Share
@@ -91,6 +91,13 @@ class Inbox:
 
     def account_changed(self) -> None:
         self._session.between_commands(self.reload_account)
+
+    def ask_if_shown(self, game: str) -> None:
+        session, lobby = self._session, self._lobby
+        if session.confirms:
+            session.between_commands(lambda: session.send([nudges.OnScreen(game)]))
+        elif session.table and session.table.code == game:
+            lobby.context.tasks.start(lobby.store.nudges.seen(self.player.key, game))
 
     def declined(self, code: str) -> None:
         """This connection did it, and so need not be told."""

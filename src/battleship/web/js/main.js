@@ -5,6 +5,7 @@ import { callToGames } from "./calls.js";
 /** @import { Visit } from "./routes.js" */
 import { startHeader } from "./components/header.js";
 import { errorText, toast } from "./components/messages.js";
+import { followNudges } from "./components/nudges.js";
 import { notice, toLobby } from "./components/widgets.js";
 import { pageElement, show } from "./dom.js";
 import { Session } from "./net/session.js";
@@ -71,6 +72,7 @@ function navigate() {
 session.on("notice", toast);
 session.on("change", () => session.state === (locked ? "online" : "locked") && navigate());
 callToGames(session);
+followNudges(session);
 addEventListener("hashchange", navigate);
 startHeader(session);
 navigate();

@@ -6,6 +6,7 @@ import * as savedNames from "../net/saved-names.js";
 import { routeOf, to } from "../routes.js";
 import { errorText, showError, toast } from "./messages.js";
 import { nameField } from "./name-field.js";
+import { openNudges } from "./nudges.js";
 import { ignoredList } from "./player-dialog.js";
 import { offerPhrase } from "./recovery-phrase.js";
 import { becomePlayer, openSignIn, signIn } from "./sign-in-dialog.js";
@@ -76,6 +77,7 @@ function openNewName(session) {
         h(
           "div.actions.from-left",
           leadsTo(session, () => openSignIn(session, name.input.value), "I have a name already"),
+          session.account.name && leadsTo(session, openNudges, "Nudges"),
           session.account.name && leadsTo(session, askToSignOut, "Sign out"),
         ),
         otherNames(session, () => dialog.close()),
@@ -98,6 +100,7 @@ function openAccount(session, name) {
       "div.actions.from-left",
       h("a.button", { href: to("history", name), onclick: () => dialog.close() }, "My games"),
       session.account.moderator && h("a.button", { href: to("moderate") }, "Moderate"),
+      leadsTo(session, openNudges, "Nudges"),
       leadsTo(session, offerPhrase, "Recovery phrase"),
       leadsTo(session, openSignInLink, "Sign-in link"),
       leadsTo(session, askToSignOut, "Sign out"),

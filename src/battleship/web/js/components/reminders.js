@@ -10,10 +10,12 @@ import { describeClosed, describeResult, describeYours } from "../model/lobby-wo
 import { isSlow } from "../model/rules.js";
 import { describeRules } from "../model/wording.js";
 import { byUrgency, isResult, isYourMove } from "../model/yours.js";
+import { wantsNudges } from "../net/push.js";
 import { isPhraseDue } from "../net/saved-names.js";
 import { currentRoute, gameOnScreen, to } from "../routes.js";
 import { setCall } from "../title.js";
 import { showError } from "./messages.js";
+import { openNudges } from "./nudges.js";
 import { ignorePressesBriefly } from "./presses.js";
 import { offerPhrase } from "./recovery-phrase.js";
 import { actionButton, iconButton } from "./widgets.js";
@@ -27,7 +29,10 @@ const CALLS = {
   invited: "You are invited",
 };
 
-/** @typedef {{text: string, detail?: () => string, due?: boolean, actions: () => Child}} Reminder */
+/**
+ * @typedef {{text: string, detail?: () => string, due?: boolean, code?: string,
+ *   actions: () => Child}} Reminder
+ */
 
 /** @param {() => Promise<unknown>} action */
 const dismiss = (action) =>
@@ -57,7 +62,7 @@ function gameReminder(session, yours) {
   }
   if (state !== "waiting") {
     const label = !isSlow(rules) ? "Back to your game" : due ? "Move" : "Open";
-    return { text, detail, due, actions: () => link(label) };
+    return { text, detail, due, code, actions: () => link(label) };
   }
   return { text, detail, actions: () => [link("Open"), actionButton(".small", cancel, "Cancel")] };
 }
@@ -117,9 +122,10 @@ export function reminders(session) {
   }
 
   /** @param {Reminder} reminder */
-  const banner = ({ text, due, actions }) =>
+  const banner = ({ text, due, code, actions }) =>
     h(
       `div.banner${due ? ".due" : ""}`,
+      { "data-game": code },
       h("p", text, h("small", { "aria-live": "off" })),
       h("div.actions", actions()),
     );
@@ -132,8 +138,14 @@ export function reminders(session) {
     const more = all.length - shown.length;
     const before = element.childElementCount;
     element.classList.toggle("your-games", inLobby);
-    showAll([shown, more, inLobby, games.map(({ code }) => code)], () => [
-      inLobby && h("h2", "Your games"),
+    const offer = inLobby && !wantsNudges() && games.some(({ rules }) => isSlow(rules));
+    showAll([shown, more, inLobby, offer, games.map(({ code }) => code)], () => [
+      inLobby &&
+        h(
+          "header",
+          h("h2", "Your games"),
+          offer && button(".small", () => openNudges(session), "Nudge me"),
+        ),
       shown.map(banner),
       more > 0 && h("div.banner", button(".inline", expand, `${more} more`)),
     ]);

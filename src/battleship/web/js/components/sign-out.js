@@ -4,6 +4,7 @@
 import { button, h, show } from "../dom.js";
 import { joinNames } from "../model/wording.js";
 import { isUnderWay } from "../model/yours.js";
+import { dropSubscription } from "../net/push.js";
 import * as savedNames from "../net/saved-names.js";
 import { gameOnScreen, to } from "../routes.js";
 import { errorText, toast } from "./messages.js";
@@ -27,7 +28,7 @@ export async function askToSignOut(session) {
   const text = `This browser will forget ${names}, in all its tabs. ${back}${shared}${clock}`;
   const dialog = askFirst("Sign out?", text, "Stay", "Sign out", async () => {
     if (gameOnScreen()) location.hash = to();
-    await session.signOut();
+    await Promise.all([session.signOut(), dropSubscription()]);
     toast("You are signed out.");
   });
   const getPhrase = () => {

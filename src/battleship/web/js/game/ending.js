@@ -3,8 +3,10 @@
 /** @import { Action } from "./actions.js" */
 /** @import { Game } from "../model/game.js" */
 /** @import { Session } from "../net/session.js" */
+import { openNudges } from "../components/nudges.js";
 import { isSlow } from "../model/rules.js";
 import { byUrgency, isYourMove, offerAfter } from "../model/yours.js";
+import { wantsNudges } from "../net/push.js";
 import { to } from "../routes.js";
 import { tournamentOf } from "../tournament/origin.js";
 
@@ -40,7 +42,8 @@ export function endingActions(session, game) {
 }
 
 /** @type {(session: Session, game: Game) => Action[]} */
-function afterMove({ account }, game) {
+function afterMove(session, game) {
+  const { account } = session;
   const waitsFor = game.turn
     ? [game.turn.player]
     : game.sides.filter((side) => !side.placed).map((side) => side.name);
@@ -51,7 +54,11 @@ function afterMove({ account }, game) {
   const due = byUrgency(account.games).filter(
     (yours) => isYourMove(yours) && yours.code !== game.code,
   );
-  if (!due.length) return [{ id: "your-games", label: "Your games", href: to() }];
+  if (!due.length) {
+    const nudge = { id: "nudge", label: "Nudge me", run: () => openNudges(session) };
+    const offer = isSlow(game.rules) && !wantsNudges() ? [nudge] : [];
+    return [...offer, { id: "your-games", label: "Your games", href: to() }];
+  }
   const label = due.length > 1 ? `Next game (${due.length})` : "Next game";
   return [{ id: "next", label, primary: true, href: to("game", due[0].code) }];
 }

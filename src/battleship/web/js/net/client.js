@@ -94,7 +94,7 @@ export class Client extends EventTarget {
   receive(message) {
     const { kind, reason, text } = message;
     if (kind === "BATTLESHIP") this.#greeted(message);
-    if (kind === "CHANGED" || kind === "INVITED") this.emit("news", message);
+    if (["CHANGED", "INVITED", "ONSCREEN"].includes(kind)) this.emit("news", message);
     if (kind === "PAUSED" || kind === "RESUMED") this.#change({ paused: kind === "PAUSED" });
     if (kind !== "BYE") return;
     if (["replaced", "idle", "signed-out", "banned"].includes(reason)) this.reconnectQuietly();

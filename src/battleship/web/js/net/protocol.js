@@ -76,6 +76,8 @@ const FIELDS = {
     rules,
     lapses: number,
   },
+  NUDGES: { on: yes, key: word },
+  ONSCREEN: { code: word },
   STATUS: { name: word, held: word },
   ONLINE: { player: word, playing: yes, rating: number, bot: yes },
   IGNORED: { player: word, blocked: yes, muted: yes },
