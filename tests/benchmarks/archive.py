@@ -85,7 +85,7 @@ async def fill(path, size):
 
     def store_game(code, match, log):
         rows = () if match.ended else rows_of(match, code, log.count("\n"))
-        filing, due = filing_for(match, log, 0), next_due(match, clock)
+        filing, due = filing_for(match, log), next_due(match, clock)
         store.append(Append(code, 0, log, due, lambda _: None, filing, log, rows))
 
     for letter, games in samples.items():

@@ -103,7 +103,7 @@ async def test_if_both_came_but_never_together_nobody_is_blamed(server, clock):
 async def test_an_unseen_quick_match_has_no_result_and_the_other_waits_again(server, clock):
     alice, bob = await phone(server, "alice"), await server.talker("bob")
     code = await alice.open("PLAY")
-    assert await bob.ask("PLAY", "CLOCK") == "CLOCK quick 30 0"
+    assert await bob.ask("PLAY", "CLOCK") == "CLOCK quick 30 -"
     await clock.advance(30)
     assert await bob.expect("OVER") == "OVER - aborted"
     again = (await bob.expect("SEATED")).split()[1]

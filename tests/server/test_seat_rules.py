@@ -76,7 +76,7 @@ class OneGame(RuleBasedStateMachine):
     @rule(player=PLAYERS)
     def look_away(self, player):
         self.looked[player] = 0
-        self.do(actions.look_away, player)
+        self.do(lambda *given: actions.look_away(*given, "host"), player)
 
     @rule(player=PLAYERS)
     def move(self, player):

@@ -24,7 +24,7 @@ async def store(database, clock):
 
 def ending(log, winner="al", loser="bo"):
     standings = [Standing(winner, True, 20, 17), Standing(loser, False, 19, 3)]
-    return Ending(log, [winner, loser], "rules", winner, "sunk", standings, daily_cap=5)
+    return Ending(log, [winner, loser], "rules", winner, "sunk", standings, rated=True)
 
 
 async def test_an_append_is_taken_only_at_the_expected_number(store):
@@ -145,6 +145,6 @@ async def test_pruning_takes_old_games_and_idle_guests_and_keeps_records(store, 
     assert len(await store.query("SELECT 1 FROM devices")) == 3
     assert [game.game for game in await store.history.page("al", "al", None, 9)] == ["NEW"]
     assert (await store.players.record("al")).games == 2
-    assert [await store.players.exists(key) for key in ("old", "new", "seated")] == [
+    assert [bool(await store.players.find(key)) for key in ("old", "new", "seated")] == [
         *(False, True, True)
     ]

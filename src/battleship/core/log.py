@@ -127,7 +127,7 @@ class Left:
 
 @dataclass(slots=True)
 class Present:
-    """It changes nothing, and is only in logs from before schema 3."""
+    """The player has gone over to another server, and their place in a queue with them."""
 
     seat: int
     host: str

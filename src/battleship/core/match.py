@@ -172,7 +172,8 @@ class Match:
                 self.invited += (Seat(name, key),)
                 self._step(Step.INVITE, self.invited[-1])
                 return []
-            case Present():
+            case Present(number, host):
+                self.seats[number].host = host
                 return []
             case Renamed():
                 self.rename(entry)
@@ -231,13 +232,17 @@ class Match:
                 seat.since, seat.allowed = self.opened_at, terms.lasts
             return
         public = self.game.public
+        if terms.together and still_in and not set(self.absent) <= set(still_in):
+            # The one who was waited for is out. That must start no clock on looks from long ago.
+            self._step(Step.LOOK_AWAY, *(seat for seat in seats if not seat.level))
         self.absent = [number for number in still_in if seats[number].state in ABSENT]
+        held = terms.together and self.absent
         for number, seat in enumerate(seats):
             if number not in still_in:
                 self._step(Step.END, seat)
-            elif seat.state is State.LOOKING and (
-                seat.level or not terms.together or not self.absent
-            ):
+            elif held and not seat.level:
+                self._step(Step.STOP_CLOCK, seat)
+            elif seat.state is State.LOOKING:
                 self._step(Step.START_CLOCK, seat)
                 seat.since = at
             clock = seat.own_clock or (self.rules.clock or 0) * 1000

@@ -46,6 +46,7 @@ class Step(StrEnum):
     LOOK = auto()
     LOOK_AWAY = auto()
     START_CLOCK = auto()
+    STOP_CLOCK = auto()
     END = auto()
 
 
@@ -61,7 +62,11 @@ TRANSITIONS: Mapping[State, Mapping[Step, State]] = {
     },
     State.AWAY: {Step.LOOK: State.LOOKING, Step.END: State.OVER},
     # Nothing stops a clock today, but the logs of schema 2 may.
-    State.PLAYING: {Step.LOOK_AWAY: State.AWAY, Step.END: State.OVER},
+    State.PLAYING: {
+        Step.LOOK_AWAY: State.AWAY,
+        Step.STOP_CLOCK: State.LOOKING,
+        Step.END: State.OVER,
+    },
     State.OVER: {},
     State.MISSED: {},
     State.CLOSED: {},

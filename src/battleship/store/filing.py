@@ -12,14 +12,22 @@ from battleship.core.match import Match
 from battleship.core.rated import why_unrated
 from battleship.core.rules import CLASSIC, Rules
 from battleship.core.seats import NEVER, TRANSITIONS, Seat, State
+from battleship.store.ratings import pair_of
 from battleship.store.records import Deserted, Ending, Listing, SeatRow, Standing
 from battleship.store.seats import GONE
 
 
-def filing_for(match: Match, log: str, daily_cap: int) -> Listing | Ending | Deserted:
+def filing_for(match: Match, log: str) -> Listing | Ending | Deserted:
     if not match.ended:
         return _listing(match)
-    return _ending(match, match.game, log, daily_cap) if match.game else Deserted()
+    return _ending(match, match.game, log) if match.game else Deserted()
+
+
+def counted(match: Match, per_day: int) -> tuple[str, int] | None:
+    """The computer's rating is fixed, so nobody gains by playing it again and again."""
+    if why_unrated(match) or (per_day and any(seat.level for seat in match.seats)):
+        return None
+    return pair_of(seat.owner for seat in match.seats), per_day
 
 
 def claim_of(opened: Opened, players: Iterable[str]) -> str | None:
@@ -56,7 +64,7 @@ def _listing(match: Match) -> Listing:
     )
 
 
-def _ending(match: Match, game: Game, log: str, daily_cap: int) -> Ending:
+def _ending(match: Match, game: Game, log: str) -> Ending:
     outcome = game.public.outcome
     assert outcome is not None
     standings = [
@@ -76,9 +84,8 @@ def _ending(match: Match, game: Game, log: str, daily_cap: int) -> Ending:
         winner=None if outcome.winner is None else match.names[outcome.winner],
         reason=outcome.reason,
         standings=standings,
-        daily_cap=0 if why_unrated(match) else daily_cap,
+        rated=why_unrated(match) is None,
         public=match.opened.public,
-        lasted=match.at - match.begun_at,
     )
 
 

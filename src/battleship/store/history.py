@@ -36,7 +36,8 @@ def unpack(game: str, packed: bytes) -> str:
 
 async def file_game(sql: Sql, game: str, ending: Ending, now: int) -> None:
     """Runs in the transaction of the game's last append, and so exactly once."""
-    rated = await rate(sql, ending, now)
+    if rated := ending.rated:
+        await rate(sql, ending)
     [(game_id,)] = await sql(
         "INSERT INTO games (code, ended, names, winner, reason, shots, rated, rules, log, public)"
         " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
@@ -112,8 +113,13 @@ class History:
         )
         await self._sql("DELETE FROM games WHERE code = $1", game)
 
-    async def was_rated(self, game: str) -> bool:
-        return bool(await self._sql("SELECT 1 FROM games WHERE code = $1 AND rated = 1", game))
+    async def over_daily_limit(self, game: str) -> bool:
+        """For a live or finished game that is rated for all that its log shows."""
+        select = (
+            "SELECT 1 FROM live WHERE game = $1 AND over_limit = 1"
+            " UNION ALL SELECT 1 FROM games WHERE code = $1 AND rated = 0"
+        )
+        return bool(await self._sql(select, game))
 
     async def rated_today(self, pair: str | None, now: int) -> int:
         select = "SELECT games FROM pairings WHERE pair = $1 AND day = $2"

@@ -6,9 +6,10 @@ Otherwise `wake` is 0, and a move touches only the log.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from battleship.core.events import Reason
-from battleship.store import history, nudges, seats
+from battleship.store import history, nudges, ratings, seats
 from battleship.store.records import (
     Append,
     Ending,
@@ -54,10 +55,13 @@ async def apply_change(sql: Sql, append: Append, seq: int, now: int, returning: 
             await sql("DELETE FROM live WHERE game = $1", game)
     else:
         values = _values(append, change) if isinstance(change, Listing) else ()
-        if not await sql(
-            f"{_UPDATE if values else _DELETE} RETURNING {returning}", game, seq, *values
-        ):
+        statement = f"{_UPDATE if values else _DELETE} RETURNING over_limit, {returning}"
+        if not (rows := await sql(statement, game, seq, *values)):
             raise LostRace
+        if rows[0][0] and isinstance(change, Ending):
+            change = replace(change, rated=False)
+    if append.counted:
+        await ratings.count_game(sql, game, *append.counted, now)
     await seats.write(sql, append.seats)
     await nudges.write(sql, append.seats)
     if isinstance(change, Ending):

@@ -45,9 +45,6 @@ class Players:
         rows = await self._sql(f"SELECT {_ACCOUNT} FROM players WHERE {_BY_ANY_NAME}", key)
         return _account(*rows[0]) if rows else None
 
-    async def exists(self, key: str) -> bool:
-        return await self.find(key) is not None
-
     async def sign_in(self, key: str, token: str, now: int) -> Account | None:
         rows = await self._sql(
             f"SELECT used, {_ACCOUNT} FROM players JOIN devices ON devices.player = key"

@@ -52,27 +52,23 @@ def _updated(skill: Skill, opponent: Skill, new: PlackettLuceRating) -> Skill:
     return Skill(mu, sigma, skill.games + 1)
 
 
-def pair_of(keys: Iterable[str | None]) -> str | None:
-    """Who shares a daily cap. A level has no key and no cap: it cannot lose on purpose."""
-    players = list(keys)
-    return None if None in players else " ".join(sorted(map(str, players)))
+def pair_of(keys: Iterable[str]) -> str:
+    return " ".join(sorted(keys))
 
 
-async def rate(sql: Sql, ending: Ending, now: int) -> bool:
-    """Update both players' ratings, unless the pair has reached its cap for the UTC day."""
-    if not ending.daily_cap:
-        return False
+async def count_game(sql: Sql, game: str, pair: str, per_day: int, now: int) -> None:
+    """As it begins, so that nobody can choose which of their games count by when they end them."""
+    [(games_today,)] = await sql(
+        "INSERT INTO pairings VALUES ($1, $2, 1) ON CONFLICT (pair) DO UPDATE SET day = $2,"
+        " games = CASE WHEN pairings.day = $2 THEN pairings.games + 1 ELSE 1 END RETURNING games",
+        *(pair, now // DAY),
+    )
+    if games_today > per_day:
+        await sql("UPDATE live SET over_limit = 1 WHERE game = $1", game)
+
+
+async def rate(sql: Sql, ending: Ending) -> None:
     winner, loser = both = sorted(ending.standings, key=lambda standing: not standing.won)
-    if pair := pair_of(each.key for each in both):
-        [(games_today,)] = await sql(
-            "INSERT INTO pairings VALUES ($1, $2, 1) ON CONFLICT (pair) DO UPDATE SET day = $2,"
-            " games = CASE WHEN pairings.day = $2 THEN pairings.games + 1 ELSE 1 END"
-            " RETURNING games",
-            pair,
-            (now - ending.lasted) // DAY,  # or a win could be kept until the cap is lifted
-        )
-        if games_today > ending.daily_cap:
-            return False
     skills = after_game(await _skill(sql, winner), await _skill(sql, loser))
     for standing, skill in zip(both, skills, strict=True):
         if standing.key is not None:
@@ -81,7 +77,6 @@ async def rate(sql: Sql, ending: Ending, now: int) -> bool:
                 " rated_games = rated_games + 1, rated_wins = rated_wins + $5 WHERE key = $1",
                 *(standing.key, skill.mu, skill.sigma, skill.rating, int(standing.won)),
             )
-    return True
 
 
 async def _skill(sql: Sql, standing: Standing) -> Skill:

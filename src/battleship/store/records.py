@@ -130,12 +130,10 @@ class Ending:
     winner: str | None
     reason: str
     standings: Sequence[Standing] = ()
-    daily_cap: int = 0
-    """It is rated if this pair has had fewer rated games today."""
+    rated: bool = False
+    """Unless it was over its pair's daily limit when it began."""
     public: bool = False
     """Whether history lists it for those who did not play in it."""
-    lasted: int = 0
-    """Milliseconds. For the daily cap, a game belongs to the day on which it began."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +163,8 @@ class Append:
     seats: Sequence[SeatRow] = ()
     claim: Claim | None = None
     """For a new game."""
+    counted: tuple[str, int] | None = None
+    """For a rated game that begins: its pair, and how many they may have in a day."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -251,6 +251,7 @@ def _seats(clustered: str) -> list[Step]:
         ALTER TABLE live ADD wake BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE live ADD claim TEXT;
         ALTER TABLE live ADD lane INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE live ADD over_limit INTEGER NOT NULL DEFAULT 0;
         CREATE INDEX live_by_wake ON live (wake);
         CREATE UNIQUE INDEX live_by_claim ON live (claim, lane) WHERE claim IS NOT NULL;
         CREATE INDEX live_listed ON live (started, opened DESC, game) WHERE public = 1;
@@ -341,7 +342,7 @@ SHARED = {
     "seats": " ".join(SeatRow._fields),
     "pauses": "began ended",
     "alive": "at",
-    "live": "game opened public started names rules hosts log seq due wake claim lane",
+    "live": "game opened public started names rules hosts log seq due wake claim lane over_limit",
 }
 
 

@@ -1,10 +1,12 @@
 """From the claims, notes and `untold` games of schema 2 to the rows of `seats`."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from battleship.core.errors import Malformed
-from battleship.core.log import Kind
+from battleship.core.log import Kind, write_entry
 from battleship.core.match import Match
+from battleship.core.seats import DAY
 from battleship.store import filing, journal, seats
 from battleship.store.history import unpack
 from battleship.store.records import Damaged, Sql
@@ -26,6 +28,11 @@ async def seat_players(sql: Sql) -> None:
             match = Match.replay(log)[0]
         except Malformed:  # the server aborts it
             continue
+        if match.rules.clock is None and not match.terms.forfeit:  # a slow game waits longer
+            opened = replace(match.opened, absence=max(match.opened.absence, DAY))
+            first = write_entry(opened, match.opened_at, match.rules.cols)
+            rest = log.partition("\n")[2]
+            await sql("UPDATE live SET log = $2 WHERE game = $1", game, first + rest)
         await sql("UPDATE alive SET at = $1 WHERE at < $1", match.at)
         await seats.write(sql, filing.rows_of(match, game, seq))
         if match.game is None and match.opened.kind in (Kind.QUICK, Kind.REMATCH):

@@ -149,7 +149,7 @@ class _RefereedGame:
         match, cols = self._match, self._match.rules.cols
         log = write_entry(match.opened, match.at, cols)
         log += "".join(write_entry(entry, 0, cols) for entry in self._entries)
-        ending = filing_for(match, log, daily_cap=0)
+        ending = filing_for(match, log)
         assert isinstance(ending, Ending)
         standings = zip(match.names, ending.standings, strict=True)
         keyed = [replace(standing, key=arena_key(name_key(name))) for name, standing in standings]

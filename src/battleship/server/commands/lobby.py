@@ -37,8 +37,6 @@ async def create(session: TextSession, command: commands.Create) -> None:
 async def join(session: TextSession, command: commands.Join) -> None:
     session.signed_in()
     table = await session.lobby.tables.find(command.game)
-    if not table.ended:
-        check_free(session.signed_in(), table.opened.rules, unless=table.code)
     await session.lobby.matchmaker.join(session, table)
     _tell_rematch(session, table)
     await session.enter(table)
@@ -109,6 +107,8 @@ async def raw(session: TextSession, command: commands.Raw) -> None:
     if session.gone:
         return
     table = session.table if session.table and session.table.is_in(session.seat) else None
+    if table and table.terms.slow and not table.terms.forfeit:
+        table = None
     if table and not is_classic(table.opened.rules):
         raise AlreadyInGame(f"you are in game {table.code}, and RAW plays only classic rules")
     if table is None:

@@ -57,15 +57,21 @@ async def _where_hello_leads(session: TextSession, player: Player, *, stay: bool
         *player.having("begun"),
         *player.having("waiting")[::-1],
     ]
-    for row in rows:
+    found = None
+    for row in dict.fromkeys(rows):
+        queued = row.state == "waiting" and row.how == "quick"  # which goes with its connection
         try:
-            if not stay:
-                return await session.lobby.tables.find(row.game)
-            if row.state == "waiting" and row.how == "quick":  # it goes with its connection
-                await (await session.lobby.tables.find(row.game)).ask(actions.look_away, player.key)
+            if not (stay or found):
+                found = await session.lobby.tables.find(row.game)
+                if queued:
+                    await found.ask(
+                        actions.move_host, player.key, session.lobby.context.cluster.host
+                    )
+            elif queued:
+                await (await session.lobby.tables.find(row.game)).ask(actions.stand_up, player.key)
         except (NotFound, Damaged):  # pruned since, or just now aborted as unreadable
             await session.lobby.presence.reload(player)
-    return None
+    return found
 
 
 def status(session: TextSession, command: commands.Status) -> Rest:

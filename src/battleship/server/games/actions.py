@@ -21,6 +21,7 @@ from battleship.core.log import (
     Kind,
     Left,
     Move,
+    Present,
     Renamed,
     Role,
     Started,
@@ -106,13 +107,18 @@ def look(match: Match, clock: Clock, owners: Collection[str]) -> Entries:
     return [*map(Departed, stale), *map(Arrived, come)]
 
 
-def look_away(match: Match, clock: Clock, owner: str) -> Entries:
-    """The player's connection has left the table."""
+def look_away(match: Match, clock: Clock, owner: str, host: str) -> Entries:
+    """The player's connection to that server has left the table."""
     if (number := match.seat_of(owner)) is None or number not in match.seats_in():
         return ()
     if match.seats[number].is_tied(match.terms):
-        return match.giving_up([number], Reason.LEFT)
+        return match.giving_up([number] * (match.seats[number].host == host), Reason.LEFT)
     return [Departed(number)] if match.seats[number].state is State.LOOKING else ()
+
+
+def move_host(match: Match, clock: Clock, owner: str, host: str) -> Entries:
+    seat = None if match.game else match.seat_of(owner)
+    return () if seat is None or match.seats[seat].host == host else [Present(seat, host)]
 
 
 def stand_up(match: Match, clock: Clock, owner: str) -> Entries:
@@ -159,7 +165,7 @@ def until_call_off(match: Match, clock: Clock, number: int | None) -> int | None
     if match.game is None or match.terms.forfeit or number not in match.seats_in():
         return None
     if set(match.absent) - {number} and not match.fired:
-        return 0
+        return None if match.terms.queue else 0  # a quick match soon ends by itself
     other = match.waited_for(number)
     if number in match.awaited or other.state is not State.PLAYING or other.clock or other.level:
         return None

@@ -12,7 +12,6 @@ from battleship.protocol import messages
 from battleship.server.context import Context
 from battleship.server.games.actions import until_call_off
 from battleship.store import filing
-from battleship.store.ratings import pair_of
 from battleship.store.records import SeatRow
 
 
@@ -99,21 +98,12 @@ class Facts:
 
     def requeues(self, seat: int) -> bool:
         """Whether this is a quick match that has come to nothing through another player."""
-        closed, waited = (
-            self._match.closed,
-            self.seats[seat].before in (State.LOOKING, State.PLAYING),
-        )
-        failed = closed is not None and closed.reason in (Cause.NO_SHOW, Cause.WITHDRAWN)
-        return self.terms.queue and failed and waited
-
-    async def at_daily_limit(self) -> bool:
-        """The one reason for a game not to be rated that its log does not show."""
-        history, clock = self._context.store.history, self._context.clock
-        if self.ended:
-            return not await history.was_rated(self.code)
-        pair = pair_of(seat.key for seat in self.seats)
-        played = await history.rated_today(pair, clock.date() - clock.now() + self._match.begun_at)
-        return played >= self._context.settings.rated_per_day and not self.ended
+        closed, own = self._match.closed, self.seats[seat]
+        if not (self.terms.queue and closed):
+            return False
+        came = own.before in (State.LOOKING, State.PLAYING)
+        backed_out = closed.reason == Cause.WITHDRAWN and closed.by != own.name
+        return backed_out or (came and closed.reason == Cause.NO_SHOW)
 
     def clock_line(self, viewer: int | None) -> tuple[messages.Clock, int]:
         """What that viewer waits for, and since when."""

@@ -107,6 +107,8 @@ class Matchmaker:
         player, code = entrant.signed_in(), table.code
         if table.ended and code not in player.rows:
             raise NotFound(f"game {code} is over: REPLAY {code} shows it")
+        if not table.ended:
+            check_free(player, table.opened.rules, unless=code)
         if table.seat_of(player.key) is None:
             check_room(player, table.opened.rules)
             joined = self._seat_for(entrant)

@@ -275,7 +275,9 @@ class Table(Facts):
             self.code, self.seq, lines if self.seq else log, due, self._appended, None, log
         )
         if match.changed or not match.running:
-            append.change = filing.filing_for(match, log, context.settings.rated_per_day)
+            append.change = filing.filing_for(match, log)
+            if Begun in map(type, news):
+                append.counted = filing.counted(match, context.settings.rated_per_day)
             append.seats = filing.rows_of(match, self.code, log.count("\n"))
             append.claim = None if match.game else self._claim
             match.changed, self._unfiled, self._expected = (), False, ()

@@ -97,7 +97,7 @@ class Accounts:
         players, key = self._store.players, name_key(name)
         account = await players.sign_in(key, token, self._clock.date())
         if account is None:
-            if await players.exists(key):
+            if await players.find(key):
                 raise BadToken(f"that is not the token of {name}")
             raise BadToken(f"nobody has the name {name} here: HELLO without a token takes a name")
         if "banned" in account.marks:

@@ -137,11 +137,13 @@ class Inbox:
         session, player = self._session, self.player
         self._tell_news()
         table, begun = session.table, player.having("begun")
-        playing = table and table.begun and table.is_in(session.seat)
+        pairings = [row for row in begun if row.how == Kind.TOURNAMENT]  # which will not wait
+        if table and table.begun and table.is_in(session.seat):
+            begun = pairings
         if table and session.seat is not None and table.terms.queue and not table.begun:
-            if any(row.how == Kind.TOURNAMENT for row in begun):  # which will not wait
+            if pairings:
                 table.submit(actions.stand_up, player.key)
-        elif begun and session.player and not (session.confirms or player.live or playing):
+        elif begun and session.player and not (session.confirms or player.live):
             return self._go_to(begun[0])
         return self._tell_status() if self._follows else None
 

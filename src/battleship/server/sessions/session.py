@@ -123,6 +123,9 @@ class Session(ABC):
             self.leave_table(quietly=self.own_clock is not None)
 
     def _step_away(self, table: Table) -> None:
-        if self.owner and not (self.replaced or table.ended):
-            # A raw bot, which alone has a clock of its own, has no way back.
-            table.submit(actions.leave if self.own_clock else actions.look_away, self.owner)
+        if self.replaced or table.ended or not self.owner:
+            return
+        if self.own_clock:  # a raw bot, which has no way back
+            table.submit(actions.leave, self.owner)
+        else:
+            table.submit(actions.look_away, self.owner, self.lobby.context.cluster.host)

@@ -140,8 +140,9 @@ class TextSession(Session):
                 self.between_commands(partial(self._queue_again, table))
 
     async def _check_daily_limit(self) -> None:
-        table, told = self.table, self._told
-        if table and table.begun and not table.unrated and await table.at_daily_limit():
+        """The one reason for a game not to be rated that its log does not show."""
+        table, told, history = self.table, self._told, self.lobby.store.history
+        if table and not table.unrated and await history.over_daily_limit(table.code):
             told.at_daily_limit = True
             self.explain(told.before_news(table))
 
