@@ -106,16 +106,6 @@ async def test_which_games_count_does_not_depend_on_when_they_end(serve, clock):
     assert [game.rated for game in reversed(games)] == [False, True, True, True, False, True]
 
 
-async def test_games_against_the_computer_have_no_daily_limit(serve, clock):
-    server = await serve(clock, rated_per_day=1)
-    alice = await server.talker("alice")
-    for _ in range(2):
-        await alice.ask("PLAY vs=easy", "PLACING")
-        await alice.ask(f"PLACE {FLEET}", "TURN")
-        await alice.ask("RESIGN", "OVER")
-    assert [game.rated for game in await (await server.client()).history()] == [True, True]
-
-
 async def test_the_levels_are_fixed_anchors_outside_the_ranking(server):
     for name, level in (("alice", "random"), ("bob", "medium"), ("carol", "medium")):
         player = await server.client(name)

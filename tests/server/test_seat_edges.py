@@ -116,6 +116,20 @@ async def test_a_place_in_the_queue_follows_its_player_to_another_server(serve):
     assert (await bob.ask("PLAY", "GAME", "SEATED")).startswith("GAME"), await alice.drain()
 
 
+async def test_a_lane_that_has_come_free_is_used_again(server, monkeypatch):
+    """Another server that reads the lanes a moment later will want that one."""
+    alice, bob, carol = await server.people("alice bob carol")
+    code = await seat_at_one_game([alice, bob], how="PLAY")
+    holders = server.store.holders
+
+    async def a_moment_ago(claim):
+        return {0: code} | await holders(claim)
+
+    monkeypatch.setattr(server.store, "holders", a_moment_ago)
+    waiting = await carol.open("PLAY")
+    assert await server.store.query("SELECT lane FROM live WHERE game = $1", waiting) == [(0,)]
+
+
 async def upgraded(serve, clock, database, rules, *lines):
     """A server on a database of 37ea858, with one more game, between two new players."""
     shutil.copy(Path(__file__).parents[1] / "store/fixtures/version-2.db", database)

@@ -153,10 +153,12 @@ class Matchmaker:
             while queue:
                 tickets, queue[:] = queue[:], []
                 try:
-                    lanes = await self._context.store.holders(claim)
-                    for code in lanes.values():
+                    lanes = []
+                    for lane, code in (await self._context.store.holders(claim)).items():
                         with suppress(GameFull, NotFound):
-                            await self._fill(await self._tables.find(code), tickets)
+                            await self._fill(table := await self._tables.find(code), tickets)
+                            # A lane that has come free must be used, or two could wait apart.
+                            lanes += [lane] * (not table.begun)
                     # Those who avoid each other wait in different lanes of one queue.
                     free = ((claim, lane) for lane in count() if lane not in lanes)
                     size = opened.rules.players

@@ -134,8 +134,8 @@ class TextSession(Session):
         if public and seat is not None and (public.outcome or public.sides[seat].out):
             if not self.confirms:
                 self._ends_told += (update.code,)
-            if self.inbox and self.inbox.player.having("begun"):
-                self.inbox.changed()  # from another server, rows may come before the last move
+            if self.player and not table.wrote_last:  # its rows may come before or after this
+                self.between_commands(partial(self.lobby.presence.reload, self.player))
             if update.news and not story and table.requeues(seat):
                 self.between_commands(partial(self._queue_again, table))
 
