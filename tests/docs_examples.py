@@ -9,7 +9,7 @@ _FENCED = re.compile(r"^```(\w*)[^\n]*\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
 def code_blocks(page, language):
-    """The text of each block in that language. `page` is a path such as `docs/rules.md`."""
+    """The text of each block in that language. `page` is a path such as `docs/playing/rules.md`."""
     fenced = _FENCED.findall((ROOT / page).read_text(encoding="utf-8"))
     blocks = [text for marked, text in fenced if marked == language]
     assert blocks, f"{page} has no {language} block"

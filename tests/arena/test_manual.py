@@ -1,4 +1,4 @@
-"""docs/bots.md and the bots in docs/examples."""
+"""docs/bots/writing-a-bot.md and the bots in docs/examples."""
 
 import asyncio
 import os
@@ -17,7 +17,7 @@ from tests.arena.running import arena, battleship
 from tests.docs_examples import ROOT, code_blocks, console_steps
 from tests.harness.players import RawBot
 
-PAGE = "docs/bots.md"
+PAGE = "docs/bots/writing-a-bot.md"
 EXAMPLES = ROOT / "docs/examples"
 COMMANDS = [line for block in code_blocks(PAGE, "sh") for line in block.splitlines()]
 

@@ -1,6 +1,6 @@
 """Whether the review tells the truth, and what it costs.
 
-`--full` gives the figures in docs/review.md; the default is a twentieth of the work.
+`--full` gives the figures in docs/playing/review.md; the default is a twentieth of the work.
 """
 
 from itertools import count, pairwise

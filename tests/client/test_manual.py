@@ -1,4 +1,4 @@
-"""The examples of docs/client.md run, and its reference is complete."""
+"""The examples of docs/bots/client.md run, and its reference is complete."""
 
 import asyncio
 import re
@@ -8,7 +8,7 @@ from battleship.client import Client, GameState
 from battleship.core import Rules
 from tests.docs_examples import ROOT, code_blocks
 
-PAGE = "docs/client.md"
+PAGE = "docs/bots/client.md"
 PLAY, FOLLOW = code_blocks(PAGE, "python")
 
 

@@ -15,12 +15,14 @@ def test_private_names_cannot():
 
 
 def test_the_manuals_example_prints_what_it_says(capsys):
-    [example], [printed] = (code_blocks("docs/rules.md", kind) for kind in ("python", "text"))
+    [example], [printed] = (
+        code_blocks("docs/playing/rules.md", kind) for kind in ("python", "text")
+    )
     exec(example, {})
     assert capsys.readouterr().out == printed
 
 
 def test_the_manual_spells_out_each_preset():
-    manual = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/playing/rules.md").read_text(encoding="utf-8")
     for name, words in PRESETS.items():
         assert f"| `{name}` | {f'`{words}`' if words else 'the defaults'} |" in manual

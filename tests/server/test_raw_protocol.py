@@ -43,7 +43,7 @@ async def bots_turn(bot, alice):
 
 
 async def test_the_manuals_bot_plays_itself(server, tmp_path):
-    [source] = code_blocks("docs/protocol.md", "python")
+    [source] = code_blocks("docs/bots/protocol.md", "python")
     assert len(source.splitlines()) <= 15
     command = [sys.executable, "-c", source, str(server.ports["raw"])]
     bots = [await asyncio.create_subprocess_exec(*command, stdout=-1) for _ in range(2)]

@@ -20,7 +20,7 @@ async def pair(server):
 
 
 @pytest.mark.usefixtures("first_seat_starts")
-@pytest.mark.parametrize("transcript", code_blocks("docs/protocol.md", "transcript"), ids=len)
+@pytest.mark.parametrize("transcript", code_blocks("docs/bots/protocol.md", "transcript"), ids=len)
 async def test_the_manuals_transcripts_are_what_happens(server, opened, transcript):
     talkers, code = {}, ""
     for step in transcript.splitlines():
@@ -40,7 +40,7 @@ async def test_the_manuals_transcripts_are_what_happens(server, opened, transcri
 
 
 def test_the_manual_has_every_command_and_line():
-    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("protocol*.md"))
+    manual = "".join(page.read_text() for page in (ROOT / "docs/bots").glob("protocol*.md"))
     assert [word for word in (*VERBS, *KINDS) if f"`{word}" not in manual] == []
 
 

@@ -24,7 +24,7 @@ class Level:
     name: str
     description: str
     skill: float
-    """Its fixed place on the rating scale, as an openskill mu. See docs/opponents.md."""
+    """Its fixed place on the rating scale, as an openskill mu. See docs/playing/opponents.md."""
     fire: Callable[[View, Random], Move]
     place: Callable[[Rules, Random], Board] = Board.random
     thinks: bool = False

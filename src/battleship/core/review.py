@@ -1,4 +1,4 @@
-"""What the review of a finished game says. docs/review.md tells how each figure is made."""
+"""What the review of a finished game says. docs/playing/review.md tells how each figure is made."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""docs/league.md, as a teacher would follow it."""
+"""docs/organising/league.md, as a teacher would follow it."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ from tests.arena.league import downloads
 from tests.arena.running import battleship
 from tests.docs_examples import ROOT, code_blocks
 
-PAGE = "docs/league.md"
+PAGE = "docs/organising/league.md"
 STEPS = [
     shlex.split(line)[1:]
     for block in code_blocks(PAGE, "sh")

@@ -44,7 +44,7 @@ def test_the_scale(scale, shots, expected):
 
 
 def test_the_scales_ends_are_the_levels_measured_means():
-    page = (ROOT / "docs/opponents.md").read_text()
+    page = (ROOT / "docs/playing/opponents.md").read_text()
     for level, mean in CLASSIC_MEANS.items():
         assert re.search(rf"^\| `{level}` \|[^|]*\| \**{mean} ±", page, re.MULTILINE)
 

@@ -33,7 +33,8 @@ class CannotConfine(BattleshipError):
         return cls(
             f"A trial run under bubblewrap failed:\n{log}\n"
             "Install bubblewrap 0.8 or later, and let it make user namespaces. Ubuntu needs an "
-            "AppArmor profile for that, and most containers forbid it: see docs/league.md."
+            "AppArmor profile for that, and most containers forbid it: "
+            "see docs/organising/league.md."
         )
 
 

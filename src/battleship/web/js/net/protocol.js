@@ -1,4 +1,4 @@
-// The server's lines as objects. docs/protocol.md is the reference.
+// The server's lines as objects. docs/bots/protocol.md is the reference.
 
 import { parseRules } from "../model/rules.js";
 
