@@ -103,6 +103,9 @@ class RawSession(Session):
     def changed(self) -> None:
         self.lobby.context.tasks.start(self._look_for_pairing())
 
+    def ask_if_shown(self, game: str) -> None:
+        """A raw bot has no screen."""
+
     def account_changed(self) -> None:
         """The raw protocol has no words for this."""
 
