@@ -20,7 +20,8 @@ class Cell(NamedTuple):
         """Read `B4` or `b4`. Whether it lies on a given board is not checked here."""
         found = _CELL.fullmatch(text)
         if not found:
-            raise Malformed(f"{quote(text)} is not a cell: give the column, then the row, like B4")
+            column = "the column" if text.isascii() else "the column in Latin letters"
+            raise Malformed(f"{quote(text)} is not a cell: give {column}, then the row, like B4")
         col = 0
         for letter in found[1].upper():
             col = col * 26 + ord(letter) - ord("A") + 1

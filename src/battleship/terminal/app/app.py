@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
 from battleship._defaults import data_dir
 from battleship._tasks import Tasks
@@ -28,6 +29,7 @@ from battleship.terminal.app.screens.home import HomePage
 from battleship.terminal.app.screens.lobby import LobbyPage
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.screens.tournament import TournamentPage
+from battleship.terminal.app.scripts import in_latin
 from battleship.terminal.app.session import Connector, Session
 from battleship.terminal.login import Destination
 from battleship.terminal.plan import Plan
@@ -92,14 +94,15 @@ class BattleshipApp(App[None]):
             self._note_input()
         elif isinstance(event, events.AppBlur | events.AppFocus):
             self._note_focus(isinstance(event, events.AppFocus))
-        if (
-            isinstance(event, events.Key)
-            and not event.is_forwarded
-            and pages
-            and pages[-1].press(event)
-        ):
-            return
-        await super().on_event(event)
+        if isinstance(event, events.Key) and not event.is_forwarded and pages:
+            typed = event.character or ""
+            if typed.isalnum() and not typed.isascii() and not isinstance(self.focused, Input):
+                if not (key := in_latin(typed)):
+                    return self._show_error(f"no key is {typed}: switch to a Latin keyboard")
+                event = events.Key(key, key)
+            if pages[-1].press(event):
+                return None
+        return await super().on_event(event)
 
     def _note_input(self) -> None:
         if session := self.connector.session:
