@@ -3,7 +3,8 @@
 `--full` gives the figures in docs/playing/review.md; the default is a twentieth of the work.
 """
 
-from itertools import count, pairwise
+from dataclasses import replace
+from itertools import count, islice, pairwise
 from math import sqrt
 from random import Random
 from statistics import correlation, fmean, linear_regression, median, stdev
@@ -14,6 +15,8 @@ from battleship.ai.review.luck import hidden
 from battleship.core.board import Board
 from battleship.core.events import Result
 from battleship.core.rules import CLASSIC, Rules
+from battleship.core.seats import Seat
+from tests.ai import habits
 from tests.ai.exact import exact_chances
 from tests.ai.practice import LARGEST, finished, shots_to_sink
 from tests.benchmarks.opponents import measure_parts, milliseconds, run_command, with_error
@@ -114,6 +117,24 @@ def hiding(fleets):
     print("  " + ", ".join(map(with_error, fifths)))
 
 
+def learning(games):
+    print(f"Of {games} classic games, those in which expert is said to have learnt the layout")
+    rng, seats = Random("benchmark learning"), [Seat("ann", "", level="expert"), Seat("bob", "")]
+    for name, habit, earlier in (
+        ("a first game", habits.uniform, 0),
+        ("one layout, for the second time", habits.rotating(1), 1),
+        ("one layout, for the third time", habits.rotating(1), 2),
+        ("along an edge, for the seventh time", habits.edge, 6),
+    ):
+        said = 0
+        for _ in range(games):
+            *past, fleet = islice(habit(rng), earlier + 1)
+            shooters = [LEVELS["expert"].knowing(habits.past_of(past)).fire, LEVELS["random"].fire]
+            game = finished(CLASSIC, [Board.random(CLASSIC, rng), fleet], shooters, rng)
+            said += bool(review(replace(game, seats=seats)).players[0].foresaw)
+        print(f"  {name}: {said}")
+
+
 def speed(games):
     print("CPU time of a classic review, over that of hard playing both sides of a game")
     rng = Random("benchmark speed")
@@ -140,6 +161,7 @@ PARTS = {
     "exactness": (exactness, 20),
     "skill": (skill, 200),
     "hiding": (hiding, 2_000),
+    "learning": (learning, 100),
     "speed": (speed, 40),
     "largest": (largest, 0),
 }

@@ -11,6 +11,7 @@ from battleship.core import Board, Rules
 from battleship.server.fair_share import Share
 from battleship.server.players.queries import Queries
 from battleship.store.prune import prune
+from battleship.text.story import story
 from tests.cli.test_archives import printed
 from tests.harness import on_both_stores
 from tests.harness.players import (
@@ -50,6 +51,22 @@ async def test_a_server_gives_the_review_that_its_database_does(server, database
     assert document == await printed("review", code, "--json", "--db", database)
     assert len(json.loads(document)["shots"]) == 33
     assert (await winner.ask(f"REVIEW {code}", "SUMMARY")).startswith("SUMMARY You won")
+
+
+async def test_a_bare_review_is_of_the_game_just_played_and_tells_the_readers_story_first(server):
+    assert await (await server.talker("carol")).refusal("REVIEW") == "not-found"
+    code, winner, loser = await a_game(server)
+    loser.send("REVIEW")
+    lines = await loser.until("END")
+    assert any(line.startswith(f"GAME {code} ") for line in lines)
+    told = [line for line in lines if line.startswith(("OPENING", "COSTLY"))]
+    assert told[0].startswith(f"OPENING {loser.name} yes {winner.name} seemed to know your layout")
+    assert [line.split()[0] for line in told] == ["OPENING", *["COSTLY"] * 3] * 2
+    assert sum(line.startswith("SUMMARY") for line in lines) == 3
+    assert {len(line.split()[2]) for line in lines if line.startswith("HEAT")} == {200}
+    later = await server.client(loser.name, loser.token)
+    await later.create("quick")
+    assert await later.review() == await later.review(code)
 
 
 async def test_a_salvo_game_of_three_is_reviewed(server):
@@ -140,8 +157,8 @@ async def test_a_profile_has_each_rating_and_the_habits(server):
     profile = await (await server.client("bob", bob.token)).profile("BOB")
     assert (profile.name, [rating for _, rating in profile.ratings]) == ("bob", ratings[:2])
     assert profile.habits.games == 3
-    assert list(profile.habits.hides) == [99 * (ship != "0") for ship in FLEET]
-    assert sorted(profile.habits.shoots_first)[-2:] == [0, 99]
+    assert list(profile.habits.hides) == [100 * (ship != "0") for ship in FLEET]
+    assert sorted(profile.habits.shoots_first)[-2:] == [0, 100]
     assert await alice.refusal("PROFILE nobody") == "not-found"
     await prune(server.store, 2**45)
     assert await server.store.query("SELECT * FROM ratings") == []
@@ -160,3 +177,6 @@ async def test_expert_knows_a_layout_that_it_has_seen_in_finished_games(server):
         await client.until(lambda: game.view.my_turn or game.view.outcome)
     assert game.view.sides[game.players.index("computer-expert")].shots_fired == 17
     assert (await client.history("alice"))[0].rated
+    review = await client.review()
+    assert "computer-expert has learnt your layout" in story(review, 0, 0).opening
+    assert await Queries(server.store).review(game.code) == review

@@ -6,7 +6,9 @@ import pytest
 
 from battleship.core import Malformed, WrongPhase
 from battleship.terminal import coach
+from tests.cli.test_archives import failure
 from tests.terminal.test_plain import play
+from tests.web.scenes import finished_game
 
 
 async def test_a_hint_and_habits_can_be_asked_for_in_a_game(server):
@@ -26,13 +28,25 @@ async def test_a_game_is_reviewed_whole_or_a_shot_at_a_time(server):
     await client.fire("A0")
 
     async def review(*words):
-        return "\n".join(await coach.answer(client, game, "review", words))
+        return "\n".join(await coach.review(client, *words))
 
     with pytest.raises(WrongPhase):
         await review()
     await client.resign()
     await client.until(lambda: game.view.outcome)
-    assert "You fired 1 shot with" in await review()
-    assert "'s waters" in await review("1")
-    with pytest.raises(Malformed, match="one of the game's"):
-        await review("0")
+    assert "1. Shot 1 at A0 " in await review()
+    assert "Type review 1 for the map" in await review()
+    assert "Your shot 1 at A0" in await review("1") == await review(game.code.lower(), "1")
+    assert (await review("@Computer-Easy")).startswith("computer-easy won")
+    with pytest.raises(Malformed, match="alice fired 1 shot"):
+        await review("2")
+
+
+async def test_a_finished_game_cannot_be_joined_and_the_advice_can_be_followed(server):
+    code, winner, _ = await finished_game(server)
+    lines = ["random", f"join {code}", f"REPLAY {code}", "resign"]
+    output = await play(lines, "--server", server.address, "--vs", "easy")
+    assert f"REPLAY {code} shows it" in output
+    assert f" 33. {winner} fires" in output
+    advice = f"`battleship replay {code} --server {server.address}` shows it"
+    assert advice in await failure("play", "--plain", "--server", server.address, "--join", code)

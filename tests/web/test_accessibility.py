@@ -55,7 +55,7 @@ async def test_the_pages_around_a_game(server, browse, check, device):
         "#/history": "won after",
         f"#/history/{winner}": "Hit rate",
         f"#/replay/{code}/5": "Show the fleets",
-        f"#/review/{code}/5": "Skill",
+        f"#/review/{code}/5": "Who was ahead",
         "#/host": "Pause between rounds",
         "#/tournaments": "hosted by",
         f"#/tournament/{opened}": "Entrants",

@@ -3,10 +3,17 @@
 import asyncio
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from battleship.server.commands import coach as coach_commands
-from tests.harness.players import FLEET_CELLS, resign_after_a_shot_each, seat_at_one_game
+from tests.harness.players import (
+    FLEET_CELLS,
+    WATER_CELLS,
+    resign_after_a_shot_each,
+    seat_at_one_game,
+)
+from tests.server.test_coach import facing
 from tests.web.browsers import PHONE, PHONE_ON_ITS_SIDE
 from tests.web.scenes import Duel, finished_game, signed_in
 
@@ -23,7 +30,10 @@ async def test_a_review_is_one_press_from_the_end(server, browse):
     await duel.bob.ask("RESIGN", "OVER")
     await tab.link("Review").click()
 
-    await expect(comment).to_contain_text("at J9: miss. You left a wounded ship")
+    await expect(tab.page.locator(".opening")).to_contain_text("You won")
+    await expect(tab.page.get_by_role("table", name="bob’s waters")).to_be_visible()
+    await tab.page.get_by_role("button", name="Shot 2 at J9 cost").click()
+    await expect(comment).to_contain_text("Your shot 2 at J9: miss. You left a wounded ship")
     await expect(square(tab, "J9")).to_have_accessible_name(re.compile(r"J9, \d%, fired"))
     await expect(square(tab, FLEET_CELLS[-1])).to_have_accessible_name(re.compile("hit$"))
     await expect(tab.page.get_by_role("cell", name="best")).to_have_text(re.compile(r"\d\d"))
@@ -33,17 +43,91 @@ async def test_a_review_is_one_press_from_the_end(server, browse):
 
     await tab.button("Next shot").click()
     await expect(comment).to_contain_text("at J0: miss.")
-    number = re.search(r"\d+", await comment.text_content())[0]
-    await expect(tab.page).to_have_url(re.compile(f"/review/\\w+/{number}$"))
+    await expect(tab.page).to_have_url(re.compile(r"/review/\w+/[56]$"))
     await tab.page.reload()
     await expect(comment).to_contain_text("at J0: miss.")
-    await tab.page.get_by_role("button", name="at J9").click()
+    await tab.page.keyboard.press("ArrowLeft")
     await expect(comment).to_contain_text("at J9: miss.")
+    await tab.field("Whose game").select_option("bob")
+    await expect(tab.page.locator(".opening")).to_contain_text("bob lost")
+    await expect(tab.page.get_by_role("table", name="Your waters")).to_be_visible()
 
     await tab.link("Replay").click()
     await tab.sees("Replay")
     await tab.link("Review").click()
     await tab.sees("Review")
+
+
+async def learnt_layout(server):
+    """alice has lost to `expert` with a fleet that she always uses. Returns her, and the code."""
+    alice = await server.client("alice")
+    for _ in range(3):
+        await facing(server, "easy", alice)
+        await alice.resign()
+    _, game = await facing(server, "expert", alice)
+    cells = iter(WATER_CELLS)
+    while not game.view.outcome:
+        await alice.fire(next(cells))
+        await alice.until(lambda: game.view.my_turn or game.view.outcome)
+    return alice, game.code
+
+
+@pytest.mark.parametrize("phone", [PHONE, PHONE_ON_ITS_SIDE])
+async def test_the_story_is_on_the_first_screen_and_leads_to_habits(server, browse, phone):
+    alice, code = await learnt_layout(server)
+    tab = await browse(server.url, f"#/sign-in/alice/{alice.token}", **phone)
+    await tab.sees("Battleship")
+    await tab.open(f"#/review/{code}")
+    await expect(tab.page.locator(".opening")).to_contain_text("has learnt your layout")
+    await expect(lessons := tab.page.locator(".costly li")).to_have_count(3)
+    await expect(lessons.last).to_be_in_viewport(ratio=1)
+    await tab.link("See your habits").click()
+    await expect(tab.page.get_by_role("table", name="Your waters: where")).to_be_in_viewport()
+
+
+async def test_a_large_map_can_be_zoomed_and_follows_the_shot(server, browse):
+    alice = await server.client("alice")
+    game = await alice.play("size=26x26", vs="random")
+    await alice.place()
+    for cell in ("A0", "Z25"):
+        await alice.until(lambda: game.view.my_turn)
+        await alice.fire(cell)
+    await alice.resign()
+    first = 1 + game.shots.index(next(s for s in game.shots if s.seat == game.view.seat))
+    tab = await browse(server.url, f"#/review/{game.code}/{first}", **PHONE)
+    await tab.button("Zoom in").click()
+    assert (await square(tab, "A0").bounding_box())["width"] > 30
+    await expect(square(tab, "Z25")).not_to_be_in_viewport()
+    await tab.button("Next shot").click()
+    await expect(square(tab, "Z25")).to_be_in_viewport()
+    assert await tab.fits_its_window()
+
+
+async def test_a_replay_says_the_last_shot_and_who_went_out_and_takes_the_arrows(server, browse):
+    code, winner, loser = await finished_game(server)
+    tab = await browse(server.url, f"#/replay/{code}", **PHONE)
+    await tab.sees("Replay")
+    news = tab.page.locator(".news")
+    await tab.page.keyboard.press("End")
+    await expect(news).to_have_text(re.compile(f"{winner} fires .* sunk. {loser} lost every ship."))
+    await tab.page.keyboard.press("ArrowLeft")
+    await expect(tab.page.locator(".counter")).to_have_text("32 / 33")
+
+    clients = [await server.client(name) for name in ("cy", "di", "ed")]
+    game = await clients[0].create("quick players=3")
+    for client in clients[1:]:
+        await client.join(game.code)
+    for client in clients:
+        await client.until(lambda client=client: client.game.view.must_place)
+        await client.place()
+    await clients[0].resign()
+    await clients[1].ping()
+    await next(c for c in clients[1:] if c.name == game.players[game.view.turn.seat]).fire("A0")
+    await clients[1].resign()
+    await tab.open(f"#/replay/{game.code}")
+    await expect(news).to_have_text("cy is out: they resigned.")
+    await tab.page.keyboard.press("ArrowRight")
+    await expect(news).to_have_text(re.compile(r"A0: .*\. di resigned\.$"))
 
 
 async def test_a_review_fits_a_phone_on_its_side(server, browse):
@@ -78,7 +162,7 @@ async def test_a_game_under_way_has_no_review_and_one_with_no_shot_says_so(serve
     await tab.sees("No review")
     await players[0].ask("RESIGN", "OVER")
     await tab.page.reload()
-    await expect(tab.page.locator("main")).to_contain_text("No shot was fired.")
+    await expect(tab.page.locator("main")).to_contain_text("fired no shot.")
 
 
 async def test_a_hint_asks_first_if_the_game_is_rated_and_then_takes_aim(server, browse):
@@ -112,8 +196,8 @@ async def test_a_players_page_has_their_rating_and_only_their_own_has_more(serve
     await tab.open("#/history/bob")
     await tab.page.reload()
     await expect(tab.page.get_by_role("link", name="Replay")).to_have_count(2)
-    hides = tab.page.get_by_role("table", name="Ships").get_by_role("cell", name="99%")
+    hides = tab.page.get_by_role("table", name="Your waters").get_by_role("cell", name="100%")
     await expect(hides).to_have_count(len(FLEET_CELLS))
-    first = tab.page.get_by_role("table", name="First ten shots").get_by_role("cell", name="99%")
+    first = tab.page.get_by_role("table", name="Their waters").get_by_role("cell", name="100%")
     await expect(first).to_have_count(1)
     assert await tab.fits_its_window()

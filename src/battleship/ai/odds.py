@@ -74,6 +74,12 @@ class Chart:
         """Like `spread`, with the columns and the rows kept apart."""
         return self._sum(self._covered_by, places)
 
+    def through(self, places: Array, lines: Array, steps: Array) -> Array:
+        """[cell, step]: of one position, the places on both a cell and a step of its line."""
+        covers = self._covers.reshape(-1, self.side)
+        both: Array = (places.reshape(len(covers), -1)[:, lines] * covers[:, steps]).T @ covers
+        return both
+
     def _sum(self, windows: Array, lines: Array) -> Array:
         flat = lines.reshape(-1, self.side, 2 * self.side * lines.shape[-1])
         sums: Array = (windows @ flat).reshape(len(windows), self.side, 2 * self.side, -1)

@@ -8,13 +8,11 @@ import click
 
 from battleship.cli.shared.archives import Archive, Source, source_options
 from battleship.cli.shared.output import print_json, say
-from battleship.client import Client, GameState, messages
-from battleship.core import events
+from battleship.client import Client, messages
 from battleship.core.log import Forfeited, Joined, Opened, read_entries
 from battleship.core.text import printable
 from battleship.protocol.commands import game_code
-from battleship.text import narration, wording
-from battleship.text.grids import draw_view
+from battleship.terminal import replays
 
 
 @click.command("replay")
@@ -27,14 +25,15 @@ def command(game: str, step: bool, source: Source, as_json: bool) -> None:
     Unless told where, it looks on the server on this machine and in your own databases.
     """
     code = game_code(game)
-    (opening, *story), notes = asyncio.run(source.find(code, partial(_fetch, code)))
-    if not isinstance(opening, messages.Game):
-        raise click.ClickException(f"the replay of {game} does not begin with its players")
+    lines, notes = asyncio.run(source.find(code, partial(_fetch, code)))
     if as_json:
-        print_json(_document(opening, story) | {"notes": notes})
-    else:
-        _tell(opening, story, step=step)
-        _say(notes)
+        print_json(_document(replays.opening_of(lines), lines[1:]) | {"notes": notes})
+        return
+    for number, part in enumerate(replays.tell(lines, boards=step)):
+        if step and number:
+            click.pause("")
+        _say(part)
+    _say(notes)
 
 
 async def _fetch(code: str, archive: Archive) -> tuple[list[messages.Message], list[str]]:
@@ -54,25 +53,6 @@ def _notes(log: str) -> Iterator[str]:
             yield f"{entry.name} had its own clock: {entry.clock / 1000:g} s a turn."
         elif isinstance(entry, Forfeited) and entry.note:
             yield entry.note
-
-
-def _tell(opening: messages.Game, story: Sequence[messages.Message], *, step: bool) -> None:
-    game = GameState(opening.game, opening.players, opening.rules, None)
-    view, names = game.view, game.players
-    _say([f"Game {game.code}: {' v '.join(names)}. {wording.describe_rules(game.rules)}."])
-    # The fleets come first, so that every step shows what a shot just missed.
-    for line in sorted(story, key=lambda line: not isinstance(line, messages.Fleet)):
-        game.apply(line)
-        if isinstance(line, messages.Shot):
-            _say([f"{len(game.shots):>3}. {wording.describe_shot(game.shots[-1], view, names)}"])
-            if step:
-                _say([*draw_view(view, names), ""])
-                click.pause("")
-        elif isinstance(line, messages.Out):
-            out = events.Out(names.index(line.player), line.reason)
-            _say([f"     {wording.describe_out(out, view, names)}"])
-    if view.outcome:
-        _say(narration.narrate(view.outcome, view, names))
 
 
 def _say(lines: Iterable[str]) -> None:

@@ -32,9 +32,11 @@ class Queries(BaseClient):
             lines.index(messages.Begin("REPLAY")) + 1 : lines.index(messages.End("REPLAY"))
         ]
 
-    async def review(self, code: str) -> Review:
-        """A finished game with every shot judged."""
-        lines = await self._connection.ask(commands.Review(game_code(code)))
+    async def review(self, code: str | None = None) -> Review:
+        """A finished game with every shot judged: by default, the one just played."""
+        lines = await self._connection.ask(
+            commands.Review(None if code is None else game_code(code))
+        )
         return coaching.read_review(lines)
 
     async def profile(self, player: str | None = None) -> Profile:

@@ -22,6 +22,8 @@ from battleship.core.text import printable
 from battleship.protocol.names import is_reserved, name_key
 from battleship.protocol.sign_in import is_token
 
+SOLO = "solo"
+"""Stands for the server in games against the computer that have none."""
 _LOOPBACK = ("127.0.0.1", "::1")
 
 
@@ -65,6 +67,10 @@ class TokenFile:
             saved = (login.password for login in self._logins() if login.password)
             return self._password or next(saved, None)
         return self._password
+
+    def names(self) -> list[str]:
+        """The last used first."""
+        return list(dict.fromkeys(login.name for login in self._logins()))
 
     def last_name(self) -> str | None:
         """The chosen name last used on this server, unless another client is using it now."""

@@ -14,7 +14,7 @@ FIRST_SHOTS = 10
 
 @dataclass(frozen=True, slots=True)
 class Habits:
-    """Each map has the percentage of games for every cell, row by row, and at most 99."""
+    """Each map has the percentage of games for every cell, row by row."""
 
     rules: Rules
     games: int
@@ -43,4 +43,4 @@ def habits_of(rules: Rules, games: Sequence[Conduct]) -> Habits | None:
 
 def _heat(rules: Rules, games: Sequence[Collection[Cell]]) -> bytes:
     counts = Counter(cell for cells in games for cell in cells)
-    return bytes(min(round(100 * counts[cell] / (len(games) or 1)), 99) for cell in rules.cells)
+    return bytes(round(100 * counts[cell] / (len(games) or 1)) for cell in rules.cells)

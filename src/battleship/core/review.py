@@ -1,8 +1,8 @@
 """What the review of a finished game says. docs/playing/review.md tells how each figure is made."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import accumulate
 from statistics import fmean
 
 from battleship.core.board import Board
@@ -13,6 +13,7 @@ from battleship.core.view import View
 
 AS_GOOD = 0.9
 """A shot with this much of the best shot's chance is not blamed."""
+_LESSONS = 3
 
 
 class Mistake(StrEnum):
@@ -39,9 +40,9 @@ class ReviewedShot:
     mistake: str | None
     """A `Mistake`, if it cost anything."""
     heat: bytes
-    """Each cell's chance before this turn, row by row, in percent: at most 99, and 0 for none."""
+    """Each cell's chance before this turn, row by row, in percent. 0 and 100 are certainties."""
     costly: bool = False
-    """Whether it is one of the few of this player's that cost most."""
+    """Whether it is one of the three of this player's that cost most."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,16 @@ class ReviewedPlayer:
     luck: float
     hidden: float | None
     """The share of random fleets that are easier to find than theirs, if they placed one."""
+    learns: bool = False
+    """Whether it is a computer that studies its opponents' earlier games."""
+    foresaw: tuple[str, ...] = ()
+    """The players whose ships they found sooner than luck can explain."""
+
+
+def costliest(shots: Sequence[ReviewedShot], seat: int) -> list[int]:
+    """Indexes, worst first. Of two that cost alike, the worse passed over the better shot."""
+    own = [index for index, each in enumerate(shots) if each.shot.seat == seat and each.cost]
+    return sorted(own, key=lambda i: (-shots[i].cost, -shots[i].best_chance))[:_LESSONS]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,25 +83,31 @@ class Review:
     def seat_of(self, name: str | None) -> int | None:
         return self.names.index(name) if name in self.names else None
 
-    def winners_edge(self) -> tuple[float, float] | None:
-        """The shots that the winner gained on the average opponent by skill, and by luck."""
-        shooters = {each.shot.seat for each in self.shots}
-        if self.winner not in shooters or len(shooters) < 2:
-            return None
-        edges = [self._edge_over(seat) for seat in sorted(shooters - {self.winner})]
-        skill, luck = (round(fmean(values), 2) for values in zip(*edges, strict=True))
-        return skill, luck
+    def shots_of(self, seat: int) -> list[int]:
+        """Their indexes in `shots`."""
+        return [index for index, each in enumerate(self.shots) if each.shot.seat == seat]
 
-    def _edge_over(self, seat: int) -> tuple[float, float]:
-        """Only while that player was in the game, or the winner would pay for playing longer."""
-        last = max(each.turn for each in self.shots if seat in (each.shot.seat, each.shot.target))
-        signs = {self.winner: 1, seat: -1}
+    def edge(self, seat: int | None, others: Collection[int]) -> tuple[float, float] | None:
+        """The shots gained by aim, and by luck, on the average of those others who fired."""
+        shooters = {each.shot.seat for each in self.shots}
+        if seat not in shooters or not (rivals := sorted(shooters.intersection(others) - {seat})):
+            return None
+        edges = [self._edge_over(seat, rival) for rival in rivals]
+        aim, luck = (round(fmean(values), 2) for values in zip(*edges, strict=True))
+        return aim, luck
+
+    def winners_edge(self) -> tuple[float, float] | None:
+        return self.edge(self.winner, range(len(self.players)))
+
+    def _edge_over(self, seat: int, rival: int) -> tuple[float, float]:
+        """Only while both were in the game, or one would pay for playing longer."""
+        last = min(
+            max(each.turn for each in self.shots if player in (each.shot.seat, each.shot.target))
+            for player in (seat, rival)
+        )
+        signs = {seat: 1, rival: -1}
         signed = [(signs.get(each.shot.seat, 0), each) for each in self.shots if each.turn <= last]
         return sum(-sign * s.cost for sign, s in signed), sum(sign * s.luck for sign, s in signed)
-
-    def gains(self, seat: int) -> list[float]:
-        """After each shot of the game, the shots that this player had gained: luck less cost."""
-        return list(accumulate((s.luck - s.cost) * (s.shot.seat == seat) for s in self.shots))
 
     def before(self, number: int) -> View:
         """What was known when the shot with this index was chosen."""

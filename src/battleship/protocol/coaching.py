@@ -1,6 +1,7 @@
 """The answers to `REVIEW`, `HINT` and `PROFILE`, written and read. Shots are numbered from 1.
 
-A map has two digits for each cell, row by row: a percentage.
+A map has two digits for each cell, row by row: a percentage. Where that is 100, the map has 99
+and a later field lists the cell by its number.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,7 +21,7 @@ from battleship.protocol.fields import Text, write_field
 from battleship.protocol.messages import Answer, Message
 
 _Row = TypeVar("_Row", bound=Message)
-_TWO_DIGITS = [f"{number:02}" for number in range(100)]
+_TWO_DIGITS = [f"{min(number, 99):02}" for number in range(101)]
 
 
 class Coaching(Answer):
@@ -35,6 +36,7 @@ class Coaching(Answer):
 class Heat(Coaching, kind="HEAT"):
     turn: int
     chances: str
+    certain: tuple[str, ...]
 
 
 @dataclass
@@ -54,6 +56,13 @@ class Judged(Coaching, kind="JUDGED"):
 
 
 @dataclass
+class Opening(Coaching, kind="OPENING"):
+    player: str
+    predictable: bool
+    text: Text
+
+
+@dataclass
 class Costly(Coaching, kind="COSTLY"):
     shot: int
     text: Text
@@ -67,6 +76,8 @@ class Verdict(Coaching, kind="VERDICT"):
     cost: float
     luck: float
     hidden: float | None
+    learns: bool
+    foresaw: tuple[str, ...]
 
 
 @dataclass
@@ -95,6 +106,8 @@ class HabitMaps(Coaching, kind="HABITS"):
     hides: str
     shoots_first: str
     rules: Rules
+    always_hides: tuple[str, ...]
+    always_shoots_first: tuple[str, ...]
 
 
 @dataclass
@@ -112,7 +125,7 @@ def write_judged(
     turn = None
     for number, each in enumerate(shots, first):
         if each.turn != turn:
-            yield Heat(turn := each.turn, _write_map(each.heat))
+            yield Heat(turn := each.turn, _write_map(each.heat), _hundreds(each.heat))
         shot = each.shot
         yield Judged(
             *(number, turn, names[shot.seat], str(shot.cell), shot.result, each.chance),
@@ -130,7 +143,7 @@ def read_review(lines: Sequence[Message]) -> Review:
         block = lines[lines.index(messages.Begin("REVIEW")) :]
         [opening] = _only(messages.Game, block)
         story = [read_event(line, opening.players, opening.rules, None) for line in block]
-        maps = {line.turn: _read_map(line.chances) for line in _only(Heat, lines)}
+        maps = {line.turn: _read_map(line.chances, line.certain) for line in _only(Heat, lines)}
         costly = {line.shot for line in _only(Costly, block)}
         fired = [event for event in story if isinstance(event, events.Shot)]
         shots = [
@@ -151,15 +164,18 @@ def read_review(lines: Sequence[Message]) -> Review:
 def write_profile(profile: Profile) -> list[Message]:
     lines: list[Message] = [Profiled(profile.name), *(RatingThen(*r) for r in profile.ratings)]
     if habits := profile.habits:
-        maps = _write_map(habits.hides), _write_map(habits.shoots_first)
-        lines.append(HabitMaps(habits.games, *maps, habits.rules))
+        hides, first = habits.hides, habits.shoots_first
+        maps, always = (_write_map(hides), _write_map(first)), (_hundreds(hides), _hundreds(first))
+        lines.append(HabitMaps(habits.games, *maps, habits.rules, *always))
     return lines
 
 
 def read_profile(lines: Sequence[Message]) -> Profile:
     habits = None
     for line in _only(HabitMaps, lines):
-        habits = Habits(line.rules, line.games, _read_map(line.hides), _read_map(line.shoots_first))
+        hides = _read_map(line.hides, line.always_hides)
+        first = _read_map(line.shoots_first, line.always_shoots_first)
+        habits = Habits(line.rules, line.games, hides, first)
     ratings = [(line.when, line.rating) for line in _only(RatingThen, lines)]
     return Profile(_only(Profiled, lines)[0].player, ratings, habits)
 
@@ -172,5 +188,14 @@ def _write_map(percentages: bytes) -> str:
     return "".join(map(_TWO_DIGITS.__getitem__, percentages))
 
 
-def _read_map(digits: str) -> bytes:
-    return bytes(int(digits[at : at + 2]) for at in range(0, len(digits), 2))
+def _hundreds(percentages: bytes) -> tuple[str, ...]:
+    if 100 not in percentages:
+        return ()
+    return tuple(str(cell) for cell, percentage in enumerate(percentages) if percentage == 100)
+
+
+def _read_map(digits: str, hundreds: Sequence[str]) -> bytes:
+    percentages = bytearray(int(digits[at : at + 2]) for at in range(0, len(digits), 2))
+    for cell in hundreds:
+        percentages[int(cell)] = 100
+    return bytes(percentages)

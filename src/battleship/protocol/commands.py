@@ -165,7 +165,7 @@ class Replay(Command):
 
 @dataclass(slots=True)
 class Review(Command):
-    game: str
+    game: str | None
 
 
 @dataclass(slots=True)

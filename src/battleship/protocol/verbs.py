@@ -161,9 +161,9 @@ _ALL: list[tuple[str, str, Reader]] = [
     ("HISTORY [name] [limit=N] [before=game]", "finished games", _history),
     ("REPLAY game", "one of them, shot by shot", lambda w: commands.Replay(one_code(w))),
     (
-        "REVIEW game",
-        "its shots judged, and its luck and skill",
-        lambda w: commands.Review(one_code(w)),
+        "REVIEW [game]",
+        "what to learn from it, or from your last",
+        lambda w: commands.Review(optional_code(w)),
     ),
     ("TOP [N] [skip=N]", "the ranking", _top),
     ("RECORD [name]", "one player's record", lambda w: commands.Record(optional_player(w))),

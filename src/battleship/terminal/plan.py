@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from battleship.client import Client, GameState, Refused, messages
 from battleship.client.address import Address
-from battleship.client.tokens import TokenFile, server_key
+from battleship.client.tokens import SOLO, TokenFile, server_key
 from battleship.core.board import Board
 from battleship.core.rules import Rules
 from battleship.protocol.names import name_key
-from battleship.terminal import yours
+from battleship.terminal import replays, yours
 from battleship.terminal.login import Destination, Login
 
 SLOW_CLOCK = "24h"
 """For a slow game, unless the player gives another."""
-_SOLO = "solo"
 _SOLO_NAME = "player"
 
 
@@ -70,7 +69,7 @@ class Plan:
         async with AsyncExitStack() as stack:
             if server is None:
                 server, lasting = await stack.enter_async_context(self.private_server())
-                tokens = stack.enter_context(TokenFile(_SOLO))
+                tokens = stack.enter_context(TokenFile(SOLO))
                 name = name or tokens.last_name() or _SOLO_NAME
             else:
                 lasting = True
@@ -102,7 +101,7 @@ class Plan:
     @staticmethod
     def is_free(server: Address | None, name: str) -> bool:
         """Whether no other terminal on this machine is playing there under that name."""
-        return TokenFile(server_key(server) if server else _SOLO).is_free(name)
+        return TokenFile(server_key(server) if server else SOLO).is_free(name)
 
     @staticmethod
     def held_back(login: Login) -> messages.Yours | None:
@@ -123,7 +122,13 @@ class Plan:
         if self.join:
             if self.board_for:  # find out before taking a seat that others are waiting on
                 self.board_for((await client.watch(self.join)).rules)
-            return await client.join(self.join)
+            try:
+                return await client.join(self.join)
+            except Refused as refusal:
+                await replays.instead_of_joining(client, self.join, refusal)
+                where = f" --server {self.server}" if self.server else ""
+                advice = f"`battleship replay {self.join}{where}` shows it"
+                raise Refused(refusal.code, f"game {self.join} is over: {advice}") from None
         if self.check_presets:
             self.check_presets({row.name: row.rules for row in await client.presets()})
         rules = await client.check_rules(self.rules) if self.rules else None

@@ -1,13 +1,13 @@
 """Heat maps and line charts in ASCII, which say everything without colour."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from rich.style import Style
 
 from battleship.core.cells import Cell
 from battleship.text.grids import Glyph, Picture
 
-AXIS_WIDTH = 7
+_AXIS_WIDTH = 7
 _SHADES = [
     Style(dim=True),
     Style(),
@@ -31,22 +31,13 @@ def index_of(cell: Cell, cols: int) -> int:
     return cell.row * cols + cell.col
 
 
-def column_of(index: int, count: int, width: int) -> int:
-    """Where `draw_chart` puts a value, counted from the left edge of its lines."""
-    return AXIS_WIDTH + index * (width - AXIS_WIDTH) // count
-
-
-def draw_chart(series: Mapping[str, Sequence[float]], width: int, height: int) -> list[str]:
-    """Each series is drawn with its key, and `*` is where they meet. All have one length."""
-    values = [value for points in series.values() for value in points]
+def draw_chart(values: Sequence[float], width: int, height: int) -> list[str]:
     low = min(values)
     step = max(max(values) - low, 1) / (height - 1)
-    columns = width - AXIS_WIDTH
+    columns = width - _AXIS_WIDTH
     rows = [[" "] * columns for _ in range(height)]
-    for sign, points in series.items():
-        for column in range(columns):
-            value = points[((column + 1) * len(points) - 1) // columns]  # the last one in it
-            row = rows[round((value - low) / step)]
-            row[column] = sign if row[column] == " " else "*"
+    for column in range(columns):
+        value = values[((column + 1) * len(values) - 1) // columns]  # the last one in it
+        rows[round((value - low) / step)][column] = "o"
     lines = (f"{low + n * step:5.1f} |{''.join(row)}" for n, row in enumerate(rows))
     return [line.rstrip() for line in lines][::-1]

@@ -4,10 +4,11 @@ import re
 
 from battleship.core import Board
 from tests.terminal.app.driver import duel, playing
+from tests.web.scenes import finished_game
 
 
 async def test_a_review_is_one_key_from_the_end(server):
-    async with duel(server, size=(80, 40)) as (ui, bob):
+    async with duel(server) as (ui, bob):
         assert "hint" not in ui.text
         for mine, bobs in (("h7", "A6"), ("a0", "B6"), ("h0", "C6")):
             await ui.see("Your turn")
@@ -17,11 +18,17 @@ async def test_a_review_is_one_key_from_the_end(server):
         await bob.resign()
         await ui.see("a review")
         await ui.press("a")
-        await ui.see("You won, ", "You left a wounded ship", "Shots gained")
-        await ui.press("n")
-        await ui.see("[ ] fired", "the chance at", "s summary")
-        await ui.press("s", "right")
-        await ui.see("'s waters", "1. ")
+        await ui.see(
+            "You won", "1. Shot 3 at H0 cost", "You left a wounded ship", "3. Shot 1 at H7"
+        )
+        await ui.press("3")
+        await ui.see("Your shot 1 at H7: miss.", "bob's waters", "[ ] fired", "s summary")
+        await ui.press("right")
+        await ui.see("Your shot 2 at A0: hit.")
+        await ui.press("tab")
+        await ui.see("bob lost")
+        await ui.press("right")
+        await ui.see("bob's shot 1 at", "Your waters")
         await ui.press("escape")
         await ui.see("a review")
 
@@ -60,4 +67,32 @@ async def test_the_history_leads_to_a_review_and_to_habits(server):
         await ui.press("escape")
         await ui.see("p habits")
         await ui.press("p")
-        await ui.see("Habits of alice", "No rated games yet.", "Where the ships lay", "99  99")
+        await ui.see("Habits of alice", "No rated games yet.", "Your waters: where", "100  100")
+
+
+async def test_joining_a_finished_game_opens_its_replay_which_tells_how_it_ended(server):
+    code, winner, loser = await finished_game(server)
+    async with playing(server, name="carol") as ui:
+        await ui.see("Lobby")
+        await ui.press("j")
+        await ui.see("Join a game")
+        await ui.settle()
+        await ui.enter(code)
+        await ui.see(f"Replay of {code}", "That game is over")
+        await ui.press("end")
+        await ui.see("Shot 33 of 33", f"{winner} wins: {loser}", f"Last shot: {winner} fires")
+        await ui.press("left")
+        await ui.see("Shot 32 of 33", without="wins")
+
+
+async def test_a_keyboard_in_another_script_works_by_the_place_of_its_keys(server):
+    async with duel(server) as (ui, _):
+        for typed, aim in (("в3", "D3"), ("Ψ٢", "C2"), ("נ5", "B5"), ("ｅ１", "E1")):
+            await ui.press(*typed)
+            await ui.see(f"Aim {aim}")
+        await ui.press("ㅁ")
+        await ui.see("switch to a Latin keyboard")
+        await ui.press("slash")
+        await ui.settle()
+        await ui.enter("привет")
+        await ui.see("привет", "Aim E1")

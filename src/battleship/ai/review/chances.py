@@ -7,7 +7,8 @@ from battleship.ai.places import Places
 from battleship.ai.review.counting import Sample, counter_for
 
 _ESTIMATE_IN_FLEETS = 30  # so that it takes over from a sample in which few fleets fit
-_SUREST_ESTIMATE = 0.99
+_SUREST_ESTIMATE, _SUREST_SAMPLE = 0.99, 0.999
+_MAY_BE_CERTAIN = 0.9
 _ROOMY = 0.25  # of the unshot cells hold a ship, at most
 _MANY_FLEETS = 1e7
 
@@ -30,17 +31,32 @@ class Chances:
         self._last: tuple[Odds, Sample] | None = None
 
     def now(self, odds: Odds, possible: Array, estimated: Array) -> Array:
-        """[row, column]. It is 0 only where no ship can be. `possible` is [length, place]."""
+        """[row, column]. Only what is certain is 0 or 1. `possible` is [length, place]."""
         chance = np.minimum(estimated.astype(float), _SUREST_ESTIMATE)
-        counter = self._counter
+        counter, unshot = self._counter, odds.unshot[..., 0]
+        likely = odds.hits.any() and chance.max() > _MAY_BE_CERTAIN
+        certain = _needed(odds) if likely else np.zeros_like(unshot)
         if counter.affordable and not _is_open_water(self._places, odds, possible):
             sample = self._reused(odds) or counter.sample(possible, odds.hits, odds.afloat[:, 0])
             self._last = odds, sample
             weight = 0 if sample.exact else _ESTIMATE_IN_FLEETS
-            covering = counter.covering(sample).reshape(chance.shape)
-            chance = (covering + weight * chance) / (sample.fleets.shape[1] + weight)
-        unshot: Array = chance * odds.unshot[..., 0]
-        return unshot
+            covering, fleets = (
+                counter.covering(sample).reshape(chance.shape),
+                sample.fleets.shape[1],
+            )
+            chance = (covering + weight * chance) / (fleets + weight)
+            if fleets and not sample.exact:
+                chance = np.minimum(chance, _SUREST_SAMPLE)
+                for row, col in np.argwhere((covering == fleets) & unshot & ~certain):
+                    certain[row, col] = self._cannot_be_water(odds, possible, row, col)
+        grid: Array = np.maximum(chance, certain) * unshot
+        return grid
+
+    def _cannot_be_water(self, odds: Odds, possible: Array, row: int, col: int) -> bool:
+        at = self._places
+        clear = (row < at.top) | (at.bottom < row) | (col < at.left) | (at.right < col)
+        others = self._counter.sample(possible & clear, odds.hits, odds.afloat[:, 0])
+        return others.exact and not others.fleets.size
 
     def _reused(self, odds: Odds) -> Sample | None:
         """Misses only rule fleets out, which is much quicker than finding them all again."""
@@ -50,6 +66,22 @@ class Chances:
         if np.array_equal(then.hits, odds.hits) and np.array_equal(then.afloat, odds.afloat):
             return self._counter.narrowed(sample, then.unshot & ~odds.unshot)
         return None
+
+
+def _needed(odds: Odds) -> Array:
+    """A grid of the cells without which some hit could not be explained."""
+    side, hits = odds.chart.side, odds.hits[..., 0]
+    hits_by_line = np.concatenate([hits.T, hits])
+    lines, steps = hits_by_line.nonzero()
+    together = odds.chart.through(odds.wounded[..., 0] > 0, lines, steps)
+    along = np.zeros(hits_by_line.shape)
+    along[lines, steps] = together[np.arange(len(lines)), steps]
+    ways = (along + np.concatenate([along[side:].T, along[:side].T]))[lines, steps, None]
+    hit, step = ((together == ways) & (ways > 0)).nonzero()
+    needed = np.zeros_like(hits_by_line)
+    needed[lines[hit], step] = True
+    grid: Array = needed[:side].T | needed[side:]
+    return grid
 
 
 def _is_open_water(places: Places, odds: Odds, possible: Array) -> bool:

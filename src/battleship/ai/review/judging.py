@@ -96,7 +96,7 @@ def _rounded(chance: float) -> float:
 
 
 def _percentages(grid: Array) -> bytes:
-    return bytes(np.rint(100 * grid).clip(grid > 0, 99).astype(np.uint8).tobytes())
+    return bytes(np.rint(100 * grid).clip(grid > 0, 99 + (grid == 1)).astype(np.uint8).tobytes())
 
 
 def _pair(fired: list[Cell], choice: list[Cell], grid: Array) -> dict[Cell, Cell]:

@@ -14,7 +14,7 @@ from battleship.cli.shared.output import say
 from battleship.cli.shared.servers import server_options
 from battleship.client import Client, Refused, Unreachable
 from battleship.client.address import Address
-from battleship.client.tokens import TokenFile, server_key
+from battleship.client.tokens import SOLO, TokenFile, server_key
 from battleship.core.errors import BattleshipError
 from battleship.core.text import printable
 from battleship.protocol.commands import MAX_ROWS
@@ -26,6 +26,7 @@ from battleship.store.opening import open_store
 
 Archive = Client | Queries
 """Both have `replay`, `review`, `top` and `record`."""
+_MOST_NAMES = 5
 _Answer = TypeVar("_Answer")
 
 
@@ -53,22 +54,45 @@ class Source:
         """A server adds the private games of a name that is saved here. A database has all."""
         games: list[Past] = []
         async with self.open() as archive:
-            read: Callable[..., Awaitable[list[Past]]] = archive.history
-            if isinstance(archive, Queries):
-                read = partial(archive.history, reader=OPERATOR)
-            else:
-                with (
-                    TokenFile(server_key(self._address), self.password) as tokens,
-                    suppress(Refused),
-                ):
-                    if not (player and await tokens.follow(archive, player)):
-                        await tokens.follow(archive, None)
+            read = await self._history_of(archive, player)
             while wanted := min(limit - len(games), MAX_ROWS):
                 games += (page := await read(player, before=before, limit=wanted))
                 if len(page) < wanted:
                     break
                 before = page[-1].game
         return games
+
+    async def last_game(self, player: str | None) -> str:
+        """The code of that player's newest game, or else of any name's that is saved here."""
+        games: list[Past] = []
+        async with aclosing(self._each()) as archives:
+            async for archive, _ in archives:
+                for name in [player] if player else self.own_names(archive)[:_MOST_NAMES]:
+                    with suppress(NotFound, Refused):
+                        games += await (await self._history_of(archive, name))(name, limit=1)
+        if not games:
+            raise NotFound(f"{player or 'you'} finished no game here, so give a game's code")
+        return max(games, key=lambda past: past.ended).game
+
+    def own_names(self, archive: Archive) -> list[str]:
+        """Those under which this user has played there, the last first."""
+        usual = {str(_defaults.solo_db()): SOLO, str(_defaults.server_db()): None}
+        if isinstance(archive, Queries) and archive.label not in usual:
+            return []
+        server = usual[archive.label] if isinstance(archive, Queries) else None
+        with suppress(BattleshipError):  # a damaged file must not keep a game from being read
+            return TokenFile(server or server_key(self._address)).names()
+        return []
+
+    async def _history_of(
+        self, archive: Archive, player: str | None
+    ) -> Callable[..., Awaitable[list[Past]]]:
+        if isinstance(archive, Queries):
+            return partial(archive.history, before=None, reader=OPERATOR)
+        with TokenFile(server_key(self._address), self.password) as tokens, suppress(Refused):
+            if not (player and await tokens.follow(archive, player)):
+                await tokens.follow(archive, None)
+        return archive.history
 
     async def find(self, code: str, ask: Callable[[Archive], Awaitable[_Answer]]) -> _Answer:
         """A code is enough to find a game in any of this machine's archives."""

@@ -18,6 +18,7 @@ from battleship.protocol.names import name_key
 from battleship.server.games.actions import take_hint
 from battleship.server.sessions.text import TextSession
 from battleship.text import review as words
+from battleship.text import story
 from battleship.text.grids import Screen
 
 _SECONDS_TO_READ_A_PART = 10
@@ -25,13 +26,14 @@ _SECONDS_TO_READ_A_PART = 10
 
 async def review(session: TextSession, command: commands.Review) -> None:
     """Each part is sent when it is ready, so that a long review is not taken for silence."""
-    code, work_once = command.game, partial(session.lobby.thinkers.work_once, session.share)
+    code = command.game or await _just_played(session)
+    work_once = partial(session.lobby.thinkers.work_once, session.share)
     game, log = (
         await session.lobby.queries.finished_game(code),
         await session.lobby.queries.finished_log(code),
     )
-    me = game.names.index(session.name) if session.name in game.names else None
-    explain = partial(words.explain, names=game.names, me=me)
+    me = next((n for n, seat in enumerate(game.seats) if seat.key == session.asker), None)
+    explain = partial(story.explain, names=game.names, me=me)
     shots: list[ReviewedShot] = []
     for part in parts_of(game):
         await _until_read(session)
@@ -41,8 +43,8 @@ async def review(session: TextSession, command: commands.Review) -> None:
         session.send(coaching.write_judged(judged, len(shots) + 1, game.names, explain))
         shots += judged
     review = conclude(game, shots, await work_once(_judge_fleets, log))
-    story = await session.lobby.queries.story(code)
-    session.send_story("REVIEW", story, list(_findings(review, me)))
+    replay = await session.lobby.queries.story(code)
+    session.send_story("REVIEW", replay, list(_findings(review, me)))
 
 
 async def hint(session: TextSession, command: commands.Hint) -> None:
@@ -79,12 +81,21 @@ async def profile(session: TextSession, command: commands.Profile) -> None:
     session.send_list("PROFILE", coaching.write_profile(profile))
 
 
+async def _just_played(session: TextSession) -> str:
+    table, key = session.table, session.asker
+    if table and table.ended and table.begun:
+        return table.code
+    if key and (games := await session.lobby.store.history.page(key, key, None, 1)):
+        return games[0].game
+    raise NotFound("you have finished no game yet, so give a game's code")
+
+
 def _findings(review: Review, me: int | None) -> Iterator[messages.Message]:
     yield from coaching.write_verdicts(review)
-    yield from map(coaching.Summary, words.summary(review, me))
-    for number, each in enumerate(review.shots, 1):
-        if each.costly:
-            yield coaching.Costly(number, words.explain(each, review.names, me))
+    yield from map(coaching.Summary, story.summary(review, me))
+    for each in story.stories(review, me):
+        yield coaching.Opening(review.names[each.seat], each.predictable, each.opening)
+        yield from (coaching.Costly(index + 1, text) for index, text in each.lessons.items())
 
 
 async def _until_read(session: TextSession) -> None:

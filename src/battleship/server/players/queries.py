@@ -27,7 +27,7 @@ MOST_LISTED = 100
 
 class Queries:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self.label = store, store.label
 
     async def games(self) -> list[Listed]:
         games = {

@@ -17,7 +17,7 @@ from battleship.client import (
 from battleship.core.cells import Cell
 from battleship.core.errors import Illegal, Malformed, NotYourTurn, WrongPhase
 from battleship.protocol.errors import NotInGame
-from battleship.terminal import coach, summaries, yours
+from battleship.terminal import summaries, yours
 from battleship.terminal.attention import Attention
 from battleship.terminal.login import Login
 from battleship.terminal.plain.commands import Commands
@@ -215,14 +215,12 @@ class PlainClient:
             case "quit" | "exit":
                 raise Quit
             case "help" | "?":
-                self._say([*self._commands.help(), *coach.HELP.splitlines()])
+                self._say(self._commands.help())
             case _ if command := self._commands.find(word):
                 await command.obey(rest)
             case _ if game is None:
                 if word:
                     raise NotInGame("you are not in a game: type play for one, or help")
-            case "hint" | "review" | "habits":
-                self._say(await coach.answer(self._client, game, word.lower(), rest))
             case "here":
                 pass  # like any line, it has shown that the player is looking
             case _ if game.phase == "waiting":

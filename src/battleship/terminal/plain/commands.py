@@ -9,7 +9,7 @@ from battleship.client import messages
 from battleship.core.errors import Illegal, Malformed
 from battleship.protocol.links import is_tournament_code, read_code
 from battleship.protocol.names import name_key
-from battleship.terminal import standings, summaries, yours
+from battleship.terminal import coach, standings, summaries, yours
 from battleship.terminal.login import KEEP_IT_SECRET, Login, WayIn
 from battleship.terminal.plain.console import Console
 from battleship.terminal.plain.lobby_news import LobbyNews
@@ -48,6 +48,12 @@ class Commands:
                 _Command("calloff", client.call_off),
                 _Command("rematch", client.rematch),
                 _Command("fill [LEVEL]", client.fill),
+            ],
+            "Coach": [
+                _Command("hint", partial(self._coach, coach.hint)),
+                _Command("review [CODE] [@NAME] [SHOT]", partial(self._coach, coach.review)),
+                _Command("replay CODE", partial(self._coach, coach.replay)),
+                _Command("habits [NAME]", partial(self._coach, coach.habits)),
             ],
             "Lobby": [
                 _Command("games", self._games),
@@ -101,6 +107,9 @@ class Commands:
         self._console.say([f"You are in tournament {code}. Your games will begin by themselves."])
         await client.follow(code)
         await self._news.tell_progress(code)
+
+    async def _coach(self, answer: Callable[..., Awaitable[list[str]]], *words: str) -> None:
+        self._console.say(await answer(self._client, *words))
 
     async def _games(self) -> None:
         await self._client.status()

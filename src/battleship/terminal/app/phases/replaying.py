@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from rich.text import Text
 
 from battleship.client import GameState, messages
-from battleship.core.errors import Malformed
 from battleship.terminal.app.game_log import GameLog
 from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.phases.base import PageActions
 from battleship.terminal.app.phases.battle import Watching
+from battleship.terminal.replays import opening_of
 from battleship.text import wording
 
 _BIG_STEP = 10
@@ -18,9 +18,7 @@ _BIG_STEP = 10
 class Replaying(Watching):
     def __init__(self, page: PageActions, lines: Sequence[messages.Message]) -> None:
         """`lines` are what `Client.replay` returns."""
-        if not (lines and isinstance(opening := lines[0], messages.Game)):
-            raise Malformed("the server sent a replay with no game in it")
-        self._opening, self._lines = opening, lines
+        self._opening, self._lines = opening_of(lines), lines
         self._shots = [at for at, line in enumerate(lines) if isinstance(line, messages.Shot)]
         self._step = 0
         self.playing, self._show_fleets = False, True
@@ -35,6 +33,13 @@ class Replaying(Watching):
             names, because = self.game.players, self.game.because
             progress += f". {wording.describe_outcome(view.outcome, view, names, because)}"
         return Text(progress)
+
+    def hint(self) -> Text:
+        """At the end, the totals can push the last shot out of a small log."""
+        game = self.game
+        if not (game.view.outcome and game.shots):
+            return super().hint()
+        return Text(f"Last shot: {wording.describe_shot(game.shots[-1], game.view, game.players)}")
 
     def keys(self) -> Iterable[Key]:
         yield Key("left", lambda: self._skip(-1), "←", "back")

@@ -1,6 +1,8 @@
 """A finished game's review, and a player's rating and habits."""
 
+from collections import deque
 from collections.abc import Iterable
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -10,15 +12,14 @@ from textual.widgets import Static
 from battleship.core.habits import Profile
 from battleship.core.review import Review
 from battleship.protocol.names import name_key
-from battleship.terminal.app import theme
 from battleship.terminal.app.keys import Key, key_hint
 from battleship.terminal.app.screens.page import Page
 from battleship.terminal.app.session import Session
 from battleship.text import review as words
 from battleship.text.grids import Screen
+from battleship.text.story import Story, stories
 
 _SCROLLBAR_AND_PADDING = 3
-_CHART_HEIGHT = 4
 
 
 class _Report(Page):
@@ -50,8 +51,10 @@ class ReviewPage(_Report):
         self._code = code
         self._review: Review | None = None
         self._me: int | None = None
+        self._stories = deque[Story]()
+        """The first is on show."""
         self._at: int | None = None
-        """The shot on show. None for the summary."""
+        """The shot on show. None for the story."""
 
     def on_mount(self) -> None:
         self.pending.start(self._fetch)
@@ -60,45 +63,46 @@ class ReviewPage(_Report):
         client = self.session.client
         self._review = review = await client.review(self._code)
         self._me = review.seat_of(client.name)
+        self._stories.extend(stories(review, self._me))
 
     def lines(self, screen: Screen) -> Iterable[str]:
-        review, at = self._review, self._at
-        if review is None:
+        if self._review is None:
             return ["Going over the game…"] * self.pending.busy
-        if at is None:
-            return words.report(review, screen, self._me, chart_height=7)
-        heat = screen.draw([words.heat_picture(review, at)])
-        chart = words.draw_game_chart(review, screen.width, _CHART_HEIGHT, at)
-        return [*heat, words.HEAT_LEGEND, *chart, words.chart_legend(review)]
-
-    def hint(self) -> Text:
-        if self._review is None or self._at is None:
-            return Text()
-        style = theme.KEY if self._review.shots[self._at].costly else theme.PLAIN
-        return Text(words.describe_shot(self._review, self._at, self._me), style)
+        if self._at is None:
+            return words.report(self._stories[0], screen)
+        return words.shot_report(self._review, self._at, screen, self._me)
 
     def keys(self) -> Iterable[Key]:
-        if self._review and (shots := self._review.shots):
-            every = range(len(shots))
-            costly = [index for index in every if shots[index].costly]
-            yield Key("left", lambda: self._step(every, -1))
-            yield Key("right enter", lambda: self._step(every, 1), "←→", "shots")
-            if costly:
+        if self._review:
+            story = self._stories[0]
+            if story.predictable and story.seat == self._me:
+                yield Key("h H", lambda: self.open(ProfilePage(self.session, None)), "h", "habits")
+            if costly := list(story.lessons):
+                for rank, index in enumerate(costly, 1):
+                    yield Key(str(rank), partial(self._show, index))
+                yield key_hint(" ".join("123"[: len(costly)]), "map", lambda: self._step(costly, 1))
+                yield Key("n N", lambda: self._step(costly, 1))
                 yield Key("p P", lambda: self._step(costly, -1))
-                yield Key("n N", lambda: self._step(costly, 1), "n p", "costly shots")
+            if shots := self._review.shots_of(story.seat):
+                yield Key("left", lambda: self._step(shots, -1))
+                yield Key("right enter", lambda: self._step(shots, 1), "←→", "shots")
             if self._at is not None:
                 yield Key("s S", lambda: self._show(None), "s", "summary")
+            yield Key("tab", self._next_player, "Tab", "next player")
         yield key_hint("↑↓", "scroll")
         yield from super().keys()
 
-    def _step(self, among: Iterable[int], by: int) -> None:
-        """Past either end is the summary."""
-        at = self._at
-        ahead = [index for index in among if at is None or (index - at) * by > 0]
-        self._show(ahead[0 if by > 0 else -1] if ahead else None)
+    def _step(self, among: list[int], by: int) -> None:
+        """Past either end is the story."""
+        ring = [None, *among]
+        self._show(ring[(ring.index(self._at if self._at in among else None) + by) % len(ring)])
+
+    def _next_player(self) -> None:
+        self._stories.rotate(-1)
+        self._show(None)
 
     def _show(self, at: int | None) -> None:
-        if (at is None) != (self._at is None):
+        if at is None or self._at is None:
             self._scroll.scroll_home(animate=False)
         self._at = at
 

@@ -6,7 +6,7 @@ import { h, show } from "../dom.js";
 import { parseMap } from "../model/review.js";
 import { counted } from "../model/wording.js";
 import { ofKind } from "../net/protocol.js";
-import { heatMap } from "./heat-map.js";
+import { HeatMap } from "./heat-map.js";
 import { lineChart } from "./line-chart.js";
 import { errorText } from "./messages.js";
 
@@ -27,18 +27,18 @@ function ratings(trend) {
 }
 
 /** @param {Message} habits */
-function maps({ games, hides, shootsFirst, rules }) {
-  const both = { Ships: hides, "First ten shots": shootsFirst };
+function maps({ games, hides, shootsFirst, rules, alwaysHides, alwaysFirst }) {
   return h(
     "section.card.habits",
     h("h2", "Habits"),
     h(
       "p.hint",
-      `How often each cell was used in your last ${counted(games, "game")} on this board. `,
-      "Only you see this.",
+      `In percent of your last ${counted(games, "game")} on this board. Only you see this.`,
     ),
-    Object.entries(both).map(([title, map]) =>
-      h("figure", h("figcaption", title), heatMap(title, rules, parseMap(map))),
+    new HeatMap(rules).draw("Your waters: where your ships lay", parseMap(hides, alwaysHides)),
+    new HeatMap(rules).draw(
+      "Their waters: your first ten shots",
+      parseMap(shootsFirst, alwaysFirst),
     ),
   );
 }
@@ -52,7 +52,7 @@ export function profile(session, name) {
   const element = h("div.profile");
   session.query(`PROFILE ${name}`).then((lines) => {
     const trend = ofKind("TREND", lines);
-    show(element, trend.length > 0 && ratings(trend), ofKind("HABITS", lines).map(maps));
+    show(element, ofKind("HABITS", lines).map(maps), trend.length > 0 && ratings(trend));
   }, errorText);
   return element;
 }

@@ -15,17 +15,20 @@ export class Zoom {
   #frame;
   #grid;
   #cols;
+  #least;
 
   /**
    * @param {HTMLElement} frame scrolls, and its `--zoom` multiplies the size of a cell
    * @param {HTMLElement} grid
    * @param {number} cols
    * @param {() => Element | undefined} interesting the cell that the button zooms in on
+   * @param {number} least the button is offered while a cell has fewer pixels than this
    */
-  constructor(frame, grid, cols, interesting) {
+  constructor(frame, grid, cols, interesting, least = FINGER) {
     this.#frame = frame;
     this.#grid = grid;
     this.#cols = cols;
+    this.#least = least;
     const onclick = () => {
       const factor = this.factor > 1 ? 1 : COMFORTABLE / this.wholeBoardCell;
       this.#zoom(factor, middle(interesting() ?? frame), middle(frame));
@@ -41,6 +44,16 @@ export class Zoom {
   /** The width of a cell when the board is not magnified. */
   get wholeBoardCell() {
     return this.#grid.offsetWidth / this.#cols / this.factor;
+  }
+
+  /** @param {Element | null | undefined} cell comes to the middle, if it is out of sight */
+  reveal(cell) {
+    if (!cell || this.factor === 1) return;
+    const [at, centre] = [middle(cell), middle(this.#frame)];
+    const [across, down] = [at.x - centre.x, at.y - centre.y];
+    const { clientWidth, clientHeight } = this.#frame;
+    const beyond = Math.max(Math.abs(across) - clientWidth / 2, Math.abs(down) - clientHeight / 2);
+    if (beyond > -COMFORTABLE) this.#frame.scrollBy(across, down);
   }
 
   reset() {
@@ -75,7 +88,7 @@ export class Zoom {
   #showButton() {
     const zoomed = this.factor > 1;
     const label = zoomed ? "Show the whole board" : "Zoom in";
-    this.button.hidden = !zoomed && this.wholeBoardCell >= FINGER;
+    this.button.hidden = !zoomed && this.wholeBoardCell >= this.#least;
     if (this.button.title === label) return;
     this.button.title = label;
     this.button.setAttribute("aria-label", label);

@@ -5,10 +5,15 @@ import { ofKind } from "../net/protocol.js";
 import { Game } from "./game.js";
 
 /**
- * Each cell's percentage, row by row, from a map's two digits a cell.
- * @param {string} digits
+ * Each cell's percentage, row by row.
+ * @param {string} digits two for each cell
+ * @param {string[]} certain the numbers of the cells that have 100
  */
-export const parseMap = (digits) => (digits.match(/../g) ?? []).map(Number);
+export function parseMap(digits, certain) {
+  const percentages = (digits.match(/../g) ?? []).map(Number);
+  for (const cell of certain) percentages[Number(cell)] = 100;
+  return percentages;
+}
 
 export class Review {
   #story;
@@ -17,20 +22,30 @@ export class Review {
   /** @param {Message[]} answer News of this tab's own game may be among the first lines. */
   constructor(answer) {
     this.#story = answer.slice(answer.findIndex(({ kind }) => kind === "BEGIN"));
-    this.#maps = new Map(ofKind("HEAT", answer).map(({ turn, map }) => [turn, map]));
+    this.#maps = new Map(ofKind("HEAT", answer).map((line) => [line.turn, line]));
+    const [{ players, rules }] = ofKind("GAME", this.#story);
+    this.names = players;
+    this.rules = rules;
     const fired = ofKind("SHOT", this.#story);
-    const costly = new Set(ofKind("COSTLY", answer).map(({ shot }) => shot));
+    const costly = ofKind("COSTLY", answer);
+    const counts = players.map(() => 0);
+    /** `number` counts only its own player's shots. */
     this.shots = ofKind("JUDGED", answer).map((judged, index) => ({
       ...judged,
+      number: ++counts[players.indexOf(judged.player)],
       target: fired[index].target,
-      costly: costly.has(judged.shot),
+      costly: costly.some(({ shot }) => shot === judged.shot),
     }));
-    this.verdicts = ofKind("VERDICT", answer);
-    this.names = this.verdicts.map(({ player }) => player);
-    const sentences = ofKind("SUMMARY", answer).map(({ text }) => text);
-    /** How much was skill and how much luck, if somebody won. Each player's own line follows it. */
-    this.result = sentences.length > this.names.length ? sentences[0] : "";
-    this.rules = ofKind("GAME", this.#story)[0].rules;
+    const closings = ofKind("SUMMARY", answer).slice(-players.length);
+    /** One for each player, the reader's first. */
+    this.stories = ofKind("OPENING", answer).map(({ player, predictable, text }) => ({
+      player,
+      predictable,
+      opening: text,
+      lessons: costly.filter(({ shot }) => this.shots[shot - 1].player === player),
+      closing: closings[players.indexOf(player)].text,
+      shots: this.shots.filter((shot) => shot.player === player),
+    }));
   }
 
   /**
@@ -44,7 +59,8 @@ export class Review {
     const game = new Game("");
     for (const line of [...this.#story.slice(0, end), ...ofKind("FLEET", this.#story)])
       game.apply(line);
-    return { side: game.side(target), chances: parseMap(this.#maps.get(turn) ?? "") };
+    const { map, certain } = /** @type {Message} */ (this.#maps.get(turn));
+    return { side: game.side(target), chances: parseMap(map, certain) };
   }
 
   /**

@@ -98,7 +98,7 @@ export function describeOut(game, { player, reason, text }) {
 }
 
 /** @param {Game} game */
-export function describeOutcome({ outcome, me, sides, because, awarded }) {
+export function describeOutcome({ outcome, me, sides, because, awarded, log }) {
   const { winner, reason } = /** @type {Message} */ (outcome);
   if (!winner) {
     const why =
@@ -112,8 +112,10 @@ export function describeOutcome({ outcome, me, sides, because, awarded }) {
     const why = (sides.length === 2 && because) || `You ${describeReason(me.out ?? reason)}.`;
     return { title: "Defeat", why: `${why} ${winner} wins.` };
   }
-  const loser = sides.length > 2 ? undefined : sides.find((side) => side.out);
-  const why = `${loser?.name ?? "The last opponent"} ${describeReason(loser?.out ?? reason)}.`;
+  // Those who go out last have no OUT of their own.
+  const gone = log.flatMap(({ kind, player }) => (kind === "OUT" ? [player] : []));
+  const last = sides.map(({ name }) => name).filter((name) => ![winner, ...gone].includes(name));
+  const why = `${joinNames(last)} ${describeReason(reason)}.`;
   return { title: me ? "Victory" : `${winner} wins`, why: because || why };
 }
 

@@ -5,14 +5,30 @@ import { icon } from "../art/icons.js";
 import { BoardGroup } from "../components/board-group.js";
 import { fittedText } from "../components/fitted-text.js";
 import { errorText } from "../components/messages.js";
+import { addressKeeper, stepByKeys } from "../components/stepping.js";
 import { copy, iconButton, notice, toLobby } from "../components/widgets.js";
 import { button, h, show } from "../dom.js";
 import { Game } from "../model/game.js";
-import { describeOutcome, describeRules, describeShots } from "../model/wording.js";
+import { describeOut, describeOutcome, describeRules, describeShots } from "../model/wording.js";
 import { ofKind } from "../net/protocol.js";
 import { absolute, to } from "../routes.js";
 
 const STEP = 800;
+
+/**
+ * The last shot, and whoever has gone out since.
+ * @param {Game} game
+ */
+function news(game) {
+  const since = game.log.slice(game.log.findLastIndex(({ kind }) => kind === "SHOT") + 1);
+  return [
+    game.lastShots.length > 0 && describeShots(game, game.lastShots),
+    ...ofKind("OUT", since).map((out) => describeOut(game, out)),
+    game.outcome && describeOutcome(game).why,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
 
 /**
  * @param {Session} session
@@ -39,7 +55,7 @@ function replayViewer(session, code, lines, start, signal) {
   const position = () => Number(slider.value);
   const address = () => to("replay", code, ...(position() ? [position()] : []));
   let timer = 0;
-  let addressTimer = 0;
+  const keepAddress = addressKeeper(signal);
 
   /**
    * The game just before shot number `count` + 1.
@@ -68,27 +84,20 @@ function replayViewer(session, code, lines, start, signal) {
     const game = gameAt(position());
     for (const board of boards.all) board.render(game);
     boards.show(names, front);
-    const last = position() ? describeShots(game, game.lastShots) : "";
-    const outcome = game.outcome && describeOutcome(game);
-    showTitle(outcome?.title ?? "Replay");
-    showCaption(outcome?.why ?? (last || describeRules(game.rules, session.options)));
+    showTitle(game.outcome ? describeOutcome(game).title : "Replay");
+    showCaption(news(game) || describeRules(game.rules, session.options));
     counter.textContent = `${position()} / ${shots.length}`;
     slider.setAttribute("aria-valuetext", `Shot ${position()} of ${shots.length}`);
   }
 
   /** @param {number} by */
   function step(by) {
-    const shot = by > 0 && shots[position()];
-    slider.value = String(position() + by);
+    const shot = by === 1 && shots[position()];
+    slider.value = String(Math.max(0, Math.min(position() + by, shots.length)));
     front = shots[position() - 1]?.target ?? front;
     render();
     if (shot) boards.get(shot.target).animateShot(shot);
-    // Not at once: Safari refuses a page that changes its address as fast as a slider moves.
-    clearTimeout(addressTimer);
-    addressTimer = setTimeout(
-      () => signal.aborted || history.replaceState(history.state, "", address()),
-      150,
-    );
+    keepAddress(address());
     if (position() === shots.length) setPlaying(false);
   }
 
@@ -106,6 +115,7 @@ function replayViewer(session, code, lines, start, signal) {
     step(by);
   };
   slider.addEventListener("input", stepManually(0));
+  stepByKeys((by) => stepManually(by)(), signal);
   signal.addEventListener("abort", () => clearInterval(timer));
   const element = h(
     "div.app.replay",
