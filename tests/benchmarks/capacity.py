@@ -217,8 +217,8 @@ def probe(port, pid, seconds, answer):
     waits, busiest = [], 0
     with socket.create_connection(("127.0.0.1", port)) as link:
         link.sendall(b"HINTS OFF\nHELLO\n")
-        time.sleep(1)
-        link.recv(4096)
+        while b"WELCOME" not in (heard := link.recv(4096)):
+            assert heard
         until = perf_counter() + seconds
         while (began := perf_counter()) < until:
             spent = rig.precise_cpu_seconds(pid)
