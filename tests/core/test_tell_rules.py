@@ -66,6 +66,7 @@ def test_the_key_is_written_only_when_it_is_not_the_default():
     assert Rules.parse("boxed").words == f"{Rules().words} tell=ship"
     spelt = ["paper", "salvo", "boxed", "classic tell=sunk", "quick tell=hit"]
     assert [Rules.parse(Rules.parse(words).words).brief for words in spelt] == spelt
+    assert parse_message(f"RULES {Rules.parse('paper')}").rules == Rules.parse("paper")
     assert Rules.parse("boxed").essence != Rules().essence
     assert View(Rules.parse("paper tell=cells")).rules == Rules.parse("salvo")
 

@@ -285,5 +285,6 @@ _READERS: dict[str, Callable[[str], dict[str, Any]]] = {
     "clock": _clock,
     "tell": lambda text: {"tell": text.lower()},
 }
+RULE_KEYS = frozenset(_READERS)
 
 CLASSIC = Rules()

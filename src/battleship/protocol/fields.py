@@ -7,11 +7,9 @@ from typing import Annotated, Any
 
 from battleship.core.cells import Cell
 from battleship.core.events import Result
-from battleship.core.rules import CLASSIC, Rules, restore_rules
+from battleship.core.rules import RULE_KEYS, Rules, restore_rules
 
 Text = Annotated[str, "the rest of the line"]
-
-_RULE_KEYS = {word.partition("=")[0] for word in str(CLASSIC).split()}
 
 
 def write_field(value: object) -> str:
@@ -37,7 +35,7 @@ def read_field(annotation: Any, words: list[str]) -> object:
         return " ".join(words)
     if annotation is Rules:
         settings = [words.pop(0) for _ in list(takewhile(lambda word: "=" in word, words))]
-        return restore_rules(" ".join(w for w in settings if w.partition("=")[0] in _RULE_KEYS))
+        return restore_rules(" ".join(w for w in settings if w.partition("=")[0] in RULE_KEYS))
     return _READERS[annotation](words.pop(0))
 
 
