@@ -5,7 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from battleship.ai import Move
+from battleship.ai import Move, hard
+from battleship.ai.knowledge import known_of
+from battleship.ai.odds import Positions, weigh
 from battleship.core.events import Shot
 from battleship.core.finished import FinishedGame
 from battleship.core.game import Game
@@ -69,6 +71,19 @@ def shots_to_sink(fire, rules, board, rng):
     return game.public.sides[0].shots_fired
 
 
+def shots_for_hard(rules, boards, rng):
+    """`shots_to_sink` for each board. The games go in step, which is many times as quick."""
+    games = going = [target_practice(rules, board) for board in boards]
+    while going := [each for each in going if each[0].public.turn]:
+        odds = weigh(Positions.of(rules, [known_of(game.public, 1) for game, _ in going]))
+        for (game, hold_back), cells in zip(going, hard.favourites(odds), strict=True):
+            game.fire(0, [rng.choice(cells)])
+            if game.public.turn:
+                game.fire(1, hold_back(game.public, rng).cells)
+    assert all(game.public.outcome.winner == 0 for game, _ in games)
+    return [game.public.sides[0].shots_fired for game, _ in games]
+
+
 def every_place(rules, length):
     ships = {Ship(0, length, bow, vertical) for bow in rules.cells for vertical in (False, True)}
     ships = [ship for ship in ships if ship.lies_within(rules.rows, rules.cols)]
@@ -84,13 +99,19 @@ def _cells_of_places(rules, length):
 def plain_density(view, rng, habits=None):
     """The usual strong bot: fire where most places of the ships afloat overlap.
 
-    Places through hits count far more. `habits` weighs each length's places beforehand.
+    Places through hits count far more, and a ship that has been named counts only where it can be.
+    `habits` weighs each length's places beforehand.
     """
     (target,) = view.opponents
-    marks = np.array(view.sides[target].marks)
+    known = known_of(view, target)
+    marks = np.frombuffer(known.marks, np.uint8)
     worth = (marks == UNSHOT) + 50.0 * (marks == HIT)
     density = np.zeros(len(marks))
-    for length in view.afloat(target).values():
+    for ships in known.traced:
+        for ship in ships:
+            cells = ship.indexes(view.rules.cols)
+            density[cells] += 50.0 ** sum(marks[cells] != UNSHOT)
+    for length in known.unnamed:
         cells = _cells_of_places(view.rules, length)
         weights = worth[cells].prod(axis=0)
         if habits:

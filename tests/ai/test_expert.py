@@ -58,11 +58,21 @@ def test_it_knows_a_layout_after_three_games():
     assert mean_shots(habits.rotating(1), 3) == 17
 
 
+@pytest.mark.parametrize("tell", ["sunk", "ship", "hit"])
+def test_it_knows_a_layout_whatever_a_shot_tells(tell):
+    rng = Random(1)
+    *past, fleet = islice(habits.rotating(3)(rng), 11)
+    fire = EXPERT.knowing(habits.past_of(past)).fire
+    assert shots_to_sink(fire, Rules.parse(f"tell={tell}"), fleet, rng) <= 22
+
+
 def test_it_drops_a_habit_that_the_shots_disprove():
     assert mean_shots(habits.rotating(1), 10, games=8, then=habits.middle) < 46
 
 
-@pytest.mark.parametrize("words", ["russian", "salvo", *ODD_RULES], ids=lambda words: words[:30])
+@pytest.mark.parametrize(
+    "words", ["russian", "salvo", "paper", "boxed", *ODD_RULES], ids=lambda words: words[:30]
+)
 def test_it_plays_a_legal_game_under_any_rules(words):
     rules, rng = Rules.parse(words), Random(2)
     fleets = [Board.random(rules, rng) for _ in range(rules.players)]

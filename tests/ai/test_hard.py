@@ -6,10 +6,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from battleship.ai import LEVELS, hard, odds
+from battleship.ai import LEVELS, explaining, hard, odds
 from battleship.ai.features import candidates
+from battleship.ai.knowledge import known_of
 from battleship.core.board import Board
 from battleship.core.rules import CLASSIC, Rules
+from battleship.core.tell_rules import TELL_RULES
 from battleship.core.validation import position_faults
 from battleship.core.view import HIT, UNSHOT
 from tests.ai.practice import LARGEST, every_place, start, views
@@ -71,24 +73,24 @@ def test_the_odds_are_close_to_a_count_of_every_fleet(words, picture, error):
     assert believed(view) == pytest.approx(counted(view), abs=error)
 
 
+@pytest.mark.parametrize("tell", TELL_RULES)
 @pytest.mark.parametrize(
-    "words", ["classic", "russian", "size=4x12 fleet=1,3,3,7", f"{LARGEST} shots=20"], ids=len
+    "words", ["classic", "russian", "size=4x12 fleet=1,3,3,7", f"{LARGEST} shots=40"], ids=len
 )
-def test_the_true_fleet_is_never_ruled_out(words):
-    board, seen = random_game(words)
+def test_the_true_fleet_is_never_ruled_out(words, tell):
+    board, seen = random_game(f"{words} tell={tell}")
     ships = np.array(list(board.grid())) > 0
     for view in seen:
         unshot = np.array(view.sides[view.opponents[0]].marks) == UNSHOT
         assert believed(view)[ships & unshot].min() > 0
 
 
-def test_many_positions_at_once_get_the_features_that_each_gets_alone():
+@pytest.mark.parametrize("tell", TELL_RULES)
+def test_many_positions_at_once_get_the_features_that_each_gets_alone(tell):
     """Tuning plays games in step, and must see what the opponent will."""
-    seen = [view for view in random_game("classic")[1] if view.seat == 0]
+    seen = [view for view in random_game(f"tell={tell}")[1] if view.seat == 0]
     alone = [hard.odds_of(view, 1) for view in seen]
-    marks = np.array([view.sides[1].marks for view in seen]).T.reshape(10, 10, -1)
-    afloat = np.hstack([each.afloat for each in alone])
-    together = candidates(odds.weigh(odds.chart_for(CLASSIC), marks, afloat, touch=True))
+    together = candidates(odds.weigh(odds.Positions.of(CLASSIC, [known_of(v, 1) for v in seen])))
     for position, each in enumerate(map(candidates, alone)):
         assert together.cell[together.position == position].tolist() == each.cell.tolist()
         assert np.allclose(together.features[together.position == position], each.features, 0, 1e-3)
@@ -97,13 +99,19 @@ def test_many_positions_at_once_get_the_features_that_each_gets_alone():
 def test_work_is_capped_however_many_hits_and_shots_there_are(monkeypatch):
     opening, _, view, *_ = random_game(f"{LARGEST} shots=300")[1]
     assert view.sides[1].marks.count(HIT) > 100
-    sets, scored = [], []
-    together, scores = odds.together, hard.scores
-    monkeypatch.setattr(odds, "together", lambda *two: sets.append(len(two[0])) or together(*two))
+    work, scored = [], []
+    follow, scores = explaining._follow, hard.scores
+
+    def counted_steps(start, starting, width):
+        found = follow(start, starting, width)
+        work.append((len(found[1]), sum(map(len, starting.values()))))
+        return found
+
+    monkeypatch.setattr(explaining, "_follow", counted_steps)
     monkeypatch.setattr(hard, "scores", lambda *both: scored.append(1) or scores(*both))
     assert len(hard.fire(view, Random(1)).cells) == 300
-    assert max(sets) == 256
-    assert len(sets) <= 3 * 35
+    [(steps, covers)] = work
+    assert steps <= max(covers, explaining.WORK)
     assert len(scored) <= 12
     scored.clear()
     assert len(hard.fire(opening, Random(1)).cells) == 300

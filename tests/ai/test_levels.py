@@ -15,6 +15,7 @@ from battleship.ai import LEVELS, find_level
 from battleship.core.board import Board
 from battleship.core.errors import BadRules, Malformed
 from battleship.core.rules import CLASSIC, PRESETS, Rules
+from battleship.core.tell_rules import TELL_RULES
 from tests.ai.practice import LARGEST, start, views
 from tests.benchmarks.opponents import fit_skills
 
@@ -34,6 +35,8 @@ ODD_RULES = [
     "size=26x26 shots=salvo touch=no fleet=" + ",".join("12345" * 7),
     "size=26x26 shots=200 fleet=" + ",".join(["26"] * 13),
     f"{LARGEST} shots=300",
+    "tell=hit players=3",
+    *(f"{LARGEST} shots=100 tell={tell}" for tell in ("sunk", "ship", "hit")),
 ]
 
 
@@ -46,6 +49,7 @@ def any_rules(draw):
             f"size={rows}x{cols} fleet={','.join(map(str, fleet))}"
             f" shots={draw(st.sampled_from([1, 3, 20, 'salvo', 'chain']))}"
             f" touch={draw(st.sampled_from(['yes', 'no']))} players={draw(st.integers(2, 4))}"
+            f" tell={draw(st.sampled_from(list(TELL_RULES)))}"
         )
     except BadRules:
         reject()

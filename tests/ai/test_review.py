@@ -49,6 +49,12 @@ def anns(done):
         "size=5x5 fleet=1,2,3 touch=no shots=chain",
         "size=3x6 fleet=1,1,4 shots=salvo",
         "size=4x4 fleet=2,3 players=3 shots=2",
+        *(
+            f"{waters} tell={tell}"
+            for tell in ("sunk", "ship", "hit")
+            for waters in ("size=4x4 fleet=2,2,3", "size=4x5 fleet=1,2,3 touch=no shots=2")
+        ),
+        "paper size=3x4 fleet=2,3,3",
     ],
 )
 def test_on_a_small_board_the_chances_are_exact(rule_words):
@@ -71,6 +77,11 @@ def test_on_a_small_board_the_chances_are_exact(rule_words):
         "size=4x9 fleet=9,4,2 players=4 shots=salvo",
         "russian",
         "shots=676",
+        "paper",
+        "boxed players=3",
+        "tell=hit",
+        "russian tell=hit",
+        "size=26x26 tell=hit shots=200 fleet=" + ",".join("12345" * 7),
         "size=26x26 shots=400 fleet=" + ",".join("12345" * 7),
     ],
     ids=lambda rule_words: rule_words[:30],

@@ -16,11 +16,13 @@ from openskill.models import PlackettLuce
 from battleship import ai
 from battleship.core.board import Board
 from battleship.core.rules import CLASSIC, Rules
+from battleship.core.tell_rules import TELL_RULES
 from tests.ai.practice import (
     LARGEST,
     first_wins,
     learn_habits,
     plain_density,
+    shots_for_hard,
     shots_to_sink,
     start,
     views,
@@ -31,6 +33,8 @@ LEVELS = {name: level for name, level in ai.LEVELS.items() if not level.learns}
 SHOOTERS = {name: level.fire for name, level in LEVELS.items()} | {"density": plain_density}
 HARD = LEVELS["hard"]
 QUICK_SHARE = 20
+IN_STEP = 250
+TELLING = {tell: Rules.parse(f"tell={tell}") for tell in TELL_RULES}
 
 
 def with_error(values):
@@ -42,20 +46,27 @@ def fleets(place, count, seed):
     return [place(CLASSIC, rng) for _ in range(count)]
 
 
-def mean_shots(fire, boards):
+def mean_shots(fire, boards, rules=CLASSIC):
     rng = Random("benchmark shots")
-    return with_error([shots_to_sink(fire, CLASSIC, board, rng) for board in boards])
+    return with_error([shots_to_sink(fire, rules, board, rng) for board in boards])
 
 
-def shooting(games, names=("hard",)):
-    print(f"Shots to sink {games:,} random classic fleets, with the standard error")
+def shooting(games):
+    print(f"Shots for hard to sink {games:,} random classic fleets, with the standard error")
     boards = fleets(Board.random, games, "random fleets")
-    for name in names:
-        print(f"  {name:8}{mean_shots(SHOOTERS[name], boards)}")
+    for tell, rules in TELLING.items():
+        rng = Random("benchmark shots")
+        batches = (boards[start : start + IN_STEP] for start in range(0, games, IN_STEP))
+        shots = [count for batch in batches for count in shots_for_hard(rules, batch, rng)]
+        print(f"  tell={tell:6}{with_error(shots)}")
 
 
 def baselines(games):
-    shooting(games, [name for name in SHOOTERS if name != "hard"])
+    print(f"Shots for the others to sink {games:,} of those fleets")
+    boards = fleets(Board.random, games, "random fleets")
+    for name in [name for name in SHOOTERS if name != "hard"]:
+        each = (f"{tell} {mean_shots(SHOOTERS[name], boards, r)}" for tell, r in TELLING.items())
+        print(f"  {name:8}{', '.join(each)}")
 
 
 def hiding(games):
@@ -83,7 +94,10 @@ def positions(rules, level, games, rng):
 def speed(games):
     rng = Random("benchmark speed")
     print("CPU time a move, taken in turns on positions from hard's games")
-    for words, count in (("classic", games), ("size=26x26", games // 10)):
+    for words, count in (
+        *((f"tell={tell}", games) for tell in TELLING),
+        ("size=26x26", games // 10),
+    ):
         times = [
             [milliseconds(fire, view, rng) for fire in (plain_density, HARD.fire)]
             for view in list(positions(Rules.parse(words), HARD, count, rng))
@@ -99,7 +113,7 @@ def speed(games):
 def worst_cases(rng):
     # The random level leaves the most ships wounded, which is the most work to weigh.
     print("Slowest turn and placing on 26x26 with 35 ships of 20 lengths, by shots a turn")
-    for shots in (1, 35, 300, 675):
+    for shots in (1, 35, 300, 675, "1 tell=hit", "35 tell=sunk"):
         rules = Rules.parse(f"{LARGEST} shots={shots}")
         seen = list(positions(rules, LEVELS["random"], 1, rng))
         seen = seen[:: len(seen) // 50 + 1]
@@ -107,7 +121,7 @@ def worst_cases(rng):
             name: max(milliseconds(level.fire, view, rng) for view in seen)
             for name, level in LEVELS.items()
         }
-        print(f"  {shots:<8}" + ", ".join(f"{name} {ms:.1f} ms" for name, ms in worst.items()))
+        print(f"  {shots:<14}" + ", ".join(f"{name} {ms:.1f} ms" for name, ms in worst.items()))
     worst = {
         name: max(milliseconds(level.place, rules, rng) for _ in range(20))
         for name, level in LEVELS.items()

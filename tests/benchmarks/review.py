@@ -46,6 +46,9 @@ def calibration(shots):
         ("salvo", NAMES),
         ("russian", NAMES),
         ("quick players=3", NAMES),
+        ("paper", NAMES),
+        ("boxed", NAMES),
+        ("tell=hit", NAMES),
     ):
         tenths = [[] for _ in range(10)]
         for done in reviews(words, names, "calibration"):
@@ -69,6 +72,7 @@ def exactness(games):
         "size=6x6 fleet=1,2,3 touch=no",
         "size=4x5 fleet=2,2,3,4",
         "size=4x9 fleet=2,3,4 shots=salvo",
+        *(f"size=5x5 fleet=2,3,3 tell={tell}" for tell in ("sunk", "ship", "hit")),
     ):
         errors, source = [], reviews(words, NAMES, "exactness")
         for done in (next(source) for _ in range(games)):

@@ -17,7 +17,7 @@ import numpy as np
 
 from battleship.ai.features import candidates
 from battleship.ai.network import activations, scores
-from battleship.ai.odds import chart_for, weigh
+from battleship.ai.odds import Positions, chart_for, weigh
 from battleship.core.board import Board
 from battleship.core.rules import CLASSIC
 from battleship.core.view import HIT, MISS, SUNK, UNSHOT
@@ -115,7 +115,8 @@ def play(choose, boards):
     volleys = []
     while len(games):
         grid = marks.reshape(CHART.side, CHART.side, -1)
-        odds = weigh(CHART, grid, has_length @ (unhit > 0), touch=True)
+        afloat = (has_length @ (unhit > 0)).astype(int)
+        odds = weigh(Positions(CLASSIC, grid, afloat, [()] * len(games)))
         found = candidates(odds)
         sizes = np.bincount(found.position)
         chosen, log_chance = choose(found, sizes)

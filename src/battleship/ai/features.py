@@ -15,6 +15,9 @@ from battleship.core.rules import MAX_SHIPS
 
 # Whatever the weights say, a cell must be this likely beside the likeliest to be shot.
 _WORTH_A_SHOT = 0.35
+# Where sinkings hide something, these are matters of chance.
+_LIKELY_WOUNDED = 0.5
+_LIKELY_AFLOAT = 0.5
 _RANKS = np.array([1, 2, MAX_SHIPS])[:, None, None]
 _NEIGHBOURS = ((0, 1), (1, 1), (0, 2), (1, 2))
 
@@ -33,7 +36,7 @@ class Candidates:
 
 
 def candidates(odds: Odds) -> Candidates:
-    """Cells beside a hit in positions with a wounded ship, and anywhere in the others."""
+    """Cells beside a hit where a ship is likely to be wounded, and anywhere in other positions."""
     chart = odds.chart
     unshot = _flat(odds.unshot)
     density = _flat(chart.spread(odds.untouched))
@@ -46,7 +49,7 @@ def candidates(odds: Odds) -> Candidates:
     on_untouched = np.minimum(density.sum(axis=0), 1)
     chance = on_wounded + (1 - on_wounded) * on_untouched
 
-    chasing = on_wounded.any(axis=0)
+    chasing = odds.wounded.sum(axis=(0, 1, 2)) > _LIKELY_WOUNDED
     appeal = np.where(chasing, on_wounded * beside_a_hit, chance) * unshot
     position, cell = np.nonzero((unshot & (appeal >= _WORTH_A_SHOT * appeal.max(axis=0))).T)
 
@@ -74,7 +77,7 @@ def candidates(odds: Odds) -> Candidates:
     length = chart.lengths[ranks]
     of_position = [
         chasing,
-        1 / odds.afloat.sum(axis=0),
+        1 / np.maximum(odds.afloat.sum(axis=0), 1),
         length[0] == 2,
         length[0] == 3,
         *(2 / np.maximum(length, 2)),
@@ -107,7 +110,7 @@ def _ranks(odds: Odds) -> Array:
 
     A ship of one cell fits any search, so it is ranked only when no other is left.
     """
-    afloat = odds.afloat > 0
+    afloat = odds.afloat >= np.minimum(odds.afloat.max(axis=0), _LIKELY_AFLOAT)
     longer = afloat & (odds.chart.lengths > 1)[:, None]
     seen = np.where(longer.any(axis=0), longer, afloat).cumsum(axis=0)
     ranks: Array = (seen >= np.minimum(_RANKS, seen[-1])).argmax(axis=1)

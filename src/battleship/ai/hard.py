@@ -10,9 +10,10 @@ from random import Random
 import numpy as np
 
 from battleship.ai.features import candidates
+from battleship.ai.knowledge import known_of
 from battleship.ai.moves import Move, pick_target
 from battleship.ai.network import scores, tuned_layers
-from battleship.ai.odds import Array, Odds, chart_for, position_of, weigh
+from battleship.ai.odds import Array, Odds, Positions, weigh
 from battleship.core.cells import Cell
 from battleship.core.view import View
 
@@ -41,7 +42,7 @@ def aim(odds: Odds, shots: int, rng: Random) -> list[Cell]:
 
 
 def odds_of(view: View, target: int) -> Odds:
-    return weigh(chart_for(view.rules), *position_of(view, target), touch=view.rules.touch)
+    return weigh(Positions.of(view.rules, [known_of(view, target)]))
 
 
 def favourites(odds: Odds) -> list[list[Cell]]:

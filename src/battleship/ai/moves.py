@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from battleship.core.cells import Cell
-from battleship.core.view import HIT, View
+from battleship.core.view import MISS, View
 
 
 class Move(NamedTuple):
@@ -17,10 +17,11 @@ def pick_target(view: View, rng: Random) -> int:
     opponents = view.opponents
     if len(opponents) == 1:
         return opponents[0]
+    cells = sum(view.rules.lengths.values())
 
     def promise(seat: int) -> tuple[bool, float, float]:
         side = view.sides[seat]
-        hits = side.marks.count(HIT)
-        return hits > 0, (sum(view.afloat(seat).values()) - hits) / side.unshot, rng.random()
+        left = cells - (len(side.marks) - side.unshot - side.marks.count(MISS))
+        return sum(view.afloat(seat).values()) > left, left / side.unshot, rng.random()
 
     return max(opponents, key=promise)

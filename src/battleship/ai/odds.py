@@ -8,23 +8,26 @@ of every array counts positions, and in play there is one. Boards are padded to 
     places     [length, start, line, position], the lines being the columns and then the rows
 """
 
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from math import prod
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from battleship.ai.explaining import Cover, explain
+from battleship.ai.knowledge import CLAIMED, Known
 from battleship.core.rules import Rules
-from battleship.core.view import HIT, MISS, SUNK, UNSHOT, View
+from battleship.core.ships import Ship
+from battleship.core.view import HIT, MISS, SUNK, UNSHOT
 
 Array = NDArray[Any]
 
 TINY = 1e-12
 
-# Sharing hits out among ships costs 3**hits. Those past the cap only attract ships to them.
-EXACT_HITS = 8
+# Where there are too many hits to share out among the ships, they only attract ships to them.
 _PULL_OF_A_HIT = 12.0
 _MOST_PULLS = 6
 _MOST_CROWDING = 5.0
@@ -42,6 +45,25 @@ class Chart:
         self._covered_by = self._covers.swapaxes(1, 2).copy()
         self._reaches = ((start - 1 <= step) & (step <= start + length)).astype(np.float32)
         self._adjoins = (abs(start - step)[0] <= 1).astype(np.float32)
+        self._rank = {length: rank for rank, length in enumerate(lengths)}
+
+    def index(self, ship: Ship) -> tuple[int, int]:
+        """Its length's rank and its place, with the start and the line as one axis."""
+        side, (row, col) = self.side, ship.bow
+        place = row * 2 * side + col if ship.vertical else col * 2 * side + side + row
+        return self._rank[ship.length], place
+
+    @cached_property
+    def bodies(self) -> list[list[int]]:
+        """[length, place]: its cells, as an integer with a bit for each, row by row."""
+        side, every = self.side, []
+        for length in self.lengths.tolist():
+            down, across = sum(1 << step * side for step in range(length)), (1 << length) - 1
+            lines = [(down, side, n) for n in range(side)] + [
+                (across, 1, n * side) for n in range(side)
+            ]
+            every.append([cells << at + n * step for n in range(side) for cells, step, at in lines])
+        return every
 
     def along(self, grid: Array) -> Array:
         """For each place, the sum over its cells of a grid, or of its own length's grid."""
@@ -96,71 +118,110 @@ def chart_for(rules: Rules) -> Chart:
 
 
 @dataclass(slots=True)
+class Positions:
+    """What is `Known`, as arrays."""
+
+    rules: Rules
+    marks: Array
+    unnamed: Array
+    """[length, position]: how many ships."""
+    traced: Sequence[Sequence[Sequence[Ship]]]
+    silent: Array | bool = False
+
+    @classmethod
+    def of(cls, rules: Rules, known: Sequence[Known]) -> "Positions":
+        chart = chart_for(rules)
+        marks = np.full((chart.side, chart.side, len(known)), MISS, np.uint8)
+        flat = np.frombuffer(b"".join([each.marks for each in known]), np.uint8)
+        marks[: rules.rows, : rules.cols] = flat.reshape(-1, rules.rows, rules.cols).transpose(
+            1, 2, 0
+        )
+        unnamed = [[each.unnamed.count(n) for each in known] for n in chart.lengths.tolist()]
+        silent = np.array([each.silent for each in known])
+        return cls(rules, marks, np.array(unnamed), [each.traced for each in known], silent)
+
+    def at(self, position: int) -> "Positions":
+        one = slice(position, position + 1)
+        silent = np.broadcast_to(self.silent, len(self.traced))[one]
+        return Positions(
+            self.rules, self.marks[..., one], self.unnamed[:, one], self.traced[one], silent
+        )
+
+    @property
+    def hits(self) -> Array:
+        """A grid of the hits that are on no wreck whose place is known."""
+        hits: Array = (self.marks == HIT) | (self.marks == CLAIMED)
+        return hits
+
+    def possible(self) -> tuple[Array, Array]:
+        """Which places an unnamed ship could have if it were the only one, and the hits on each."""
+        chart, marks, hits = chart_for(self.rules), self.marks, self.hits
+        hits_on = chart.along(hits)
+        lengths = chart.lengths.astype(np.float32)[:, None, None, None]
+        clear = chart.along((marks != UNSHOT) & (marks != HIT)) == 0
+        possible = chart.on_board & clear & (hits_on < lengths + self.silent)
+        if not self.rules.touch:
+            possible &= chart.around(hits | (marks == SUNK)) == hits_on
+        return possible, hits_on
+
+    def each_ship(self) -> Iterator[tuple[int, Array]]:
+        """For a single position, each ship's length by rank, and which places it could have."""
+        chart = chart_for(self.rules)
+        possible = self.possible()[0].reshape(len(chart.lengths), -1)
+        for rank in np.arange(len(possible)).repeat(self.unnamed[:, 0]).tolist():
+            yield rank, possible[rank]
+        for ships in self.traced[0]:
+            ranks, places = zip(*map(chart.index, ships), strict=True)
+            yield ranks[0], np.bincount(places, minlength=possible.shape[1]) > 0
+
+
+@dataclass(slots=True)
 class Odds:
     """What a shooter should believe. The places are expected numbers of ships lying there."""
 
     chart: Chart
     afloat: Array
-    """[length, position]: how many ships are not sunk."""
+    """[length, position]: how many ships are expected not to be sunk."""
     unshot: Array
     hits: Array
-    """A grid of the hits on ships that are not sunk."""
+    """A grid of the hits that are on no wreck whose place is known."""
     untouched: Array
     """The places with no hit on them."""
     wounded: Array
-    """The places with some."""
+    """The places with some, and a cell that is not shot."""
     sinking: Array
     """The places that one more hit would sink."""
+    wrecked: Array
+    """The places that are all hits."""
 
     def at(self, position: int) -> "Odds":
         """One of the positions alone."""
-        arrays = (self.afloat, self.unshot, self.hits, self.untouched, self.wounded, self.sinking)
-        return Odds(self.chart, *(array[..., position : position + 1] for array in arrays))
+        arrays = {name: getattr(self, name) for name in self.__slots__ if name != "chart"}
+        return replace(self, **{n: array[..., position, None] for n, array in arrays.items()})
 
 
-def weigh(
-    chart: Chart, marks: Array, afloat: Array, *, touch: bool, liking: Array | None = None
-) -> Odds:
-    """The odds, given a grid of marks and how many ships of each length are afloat.
+def weigh(positions: Positions, liking: Array | None = None) -> Odds:
+    """A place that is impossible on its own, or leaves a hit unexplained, gets exactly nothing.
 
-    A place that is impossible on its own, or leaves a hit unexplained, gets exactly nothing.
     Before the first shot all places are equally likely, unless `liking` weighs them.
     """
-    hits = marks == HIT
-    possible, hits_on = possible_places(chart, marks, touch=touch)
-    places = possible if liking is None else possible * liking
-    afloat = afloat.astype(np.float32)
-    is_untouched = hits_on == 0
-    places = places * _elbow_room(chart, places * is_untouched, afloat)
+    chart, hits = chart_for(positions.rules), positions.hits
+    possible, hits_on = positions.possible()
+    unnamed, is_untouched = positions.unnamed.astype(np.float32), hits_on == 0
+    clear = possible & is_untouched
+    weights = _elbow_room(chart, clear if liking is None else clear * liking, unnamed)
+    if liking is not None:
+        weights = weights * liking
     if hits.any():
-        places = _explain_hits(chart, places, hits, afloat)
-    places = _share(places, afloat)
-    untouched = places * is_untouched
-    sinking = places * (hits_on == chart.lengths[:, None, None, None] - 1)
-    return Odds(chart, afloat, marks == UNSHOT, hits, untouched, places - untouched, sinking)
-
-
-def possible_places(chart: Chart, marks: Array, *, touch: bool) -> tuple[Array, Array]:
-    """Which places a ship afloat could have if it were the only one, and the hits on each."""
-    hits = marks == HIT
-    hits_on = chart.along(hits)
-    lengths = chart.lengths.astype(np.float32)[:, None, None, None]
-    clear = chart.along((marks == MISS) | (marks == SUNK)) == 0
-    possible = chart.on_board & clear & (hits_on < lengths)
-    if not touch:
-        possible &= chart.around(hits | (marks == SUNK)) == hits_on
-    return possible, hits_on
-
-
-def position_of(view: View, target: int) -> tuple[Array, Array]:
-    """That player's marks and ships afloat, as `weigh` takes them."""
-    rules = view.rules
-    chart = chart_for(rules)
-    known = np.frombuffer(view.sides[target].marks, np.uint8)
-    marks = np.full((chart.side, chart.side, 1), MISS, np.uint8)
-    marks[: rules.rows, : rules.cols, 0] = known.reshape(rules.rows, rules.cols)
-    lengths = list(view.afloat(target).values())
-    return marks, (chart.lengths[:, None] == lengths).sum(axis=1, keepdims=True)
+        places = _explain_hits(chart, positions, weights, possible, hits_on)
+    else:
+        places = _share(weights * possible, unnamed)
+    lengths = chart.lengths[:, None, None, None]
+    untouched, wrecked = places * is_untouched, places * (hits_on == lengths)
+    wounded, sinking = places - untouched - wrecked, places * (hits_on == lengths - 1)
+    afloat = (untouched + wounded).sum(axis=(1, 2))
+    unshot = positions.marks == UNSHOT
+    return Odds(chart, afloat, unshot, hits, untouched, wounded, sinking, wrecked)
 
 
 def _share(places: Array, total: Array | float) -> Array:
@@ -181,64 +242,51 @@ def _elbow_room(chart: Chart, possible: Array, afloat: Array) -> Array:
     return room
 
 
-def _explain_hits(chart: Chart, places: Array, hits: Array, afloat: Array) -> Array:
+def _explain_hits(
+    chart: Chart, positions: Positions, weights: Array, possible: Array, hits_on: Array
+) -> Array:
     """Weigh each place by the ways in which the other ships can cover just the other hits."""
-    rank = hits.reshape(-1, hits.shape[-1]).cumsum(axis=0).reshape(hits.shape)
-    exact = hits & (rank <= EXACT_HITS)
-    if rank[-1, -1].max() > EXACT_HITS:
-        pulls = np.minimum(chart.along(hits & ~exact), _MOST_PULLS)
-        places = _share(places * _PULL_OF_A_HIT**pulls, 1.0)  # or a product of 35 could overflow
-    counts = np.minimum(rank[-1, -1], EXACT_HITS)
-    # Each hit is a bit, so that a place's sum names the set of hits that it covers.
-    sets = chart.along((exact << np.minimum(rank, EXACT_HITS)) >> 1).astype(np.intp)
-    shape = (len(places), 1 << int(counts.max()), len(counts))
-    slots = (sets + np.arange(shape[0])[:, None, None, None] * shape[1]) * shape[2]
-    slots += np.arange(shape[2])
-    ways = np.bincount(slots.ravel(), places.ravel(), prod(shape)).reshape(shape)
-    factors = np.zeros(shape, np.float32)
-    for count in set(counts.tolist()):
-        those = (slice(None), slice(1 << count), counts == count)
-        mine = ways[those]
-        rest = _ways_for_the_rest(mine, afloat[:, counts == count])[:, ::-1] * (mine > 0)
-        total = (mine * rest).sum(axis=1, keepdims=True)
-        factors[those] = rest / np.where(total > 0, total, 1)
-    weighed: Array = places * factors.take(slots)
-    return weighed
+    ranks, count = positions.unnamed.shape
+    shape = ranks, 2 * chart.side**2, count
+    own = weights * (possible & (positions.unnamed > 0)[:, None, None])
+    clear = own * (hits_on == 0)
+    # The places on hits, of all the positions in one list.
+    position, rank, place = (own - clear).reshape(shape).transpose(2, 0, 1).nonzero()
+    flat_weights = weights.reshape(shape)
+    on_hits = list(
+        zip(
+            rank.tolist(), place.tolist(), flat_weights[rank, place, position].tolist(), strict=True
+        )
+    )
+    ends = position.searchsorted(np.arange(count + 1)).tolist()
+    hit_bytes = np.packbits(positions.hits.reshape(-1, count), axis=0, bitorder="little").T
+    unnamed, room = positions.unnamed.T.tolist(), clear.sum(axis=(1, 2)).T.tolist()
 
-
-def _ways_for_the_rest(ways: Array, afloat: Array) -> Array:
-    """From the ways for one ship to cover each set of hits, those for all the others together."""
-    nobody = np.zeros_like(ways[0])
-    nobody[0] = 1
-    ships: list[Array] = []
-    first_of_length: dict[int, int] = {}
-    for length, most in enumerate(afloat.max(axis=1).tolist()):
-        for copy in range(int(most)):
-            first_of_length.setdefault(length, len(ships))
-            ships.append(np.where(afloat[length] > copy, ways[length], nobody))
-
-    def join(one: Array, other: Array) -> Array:
-        return other if one is nobody else one if other is nobody else together(one, other)
-
-    before, after = [nobody], [nobody]
-    for ahead, behind in zip(ships[:-1], ships[:0:-1], strict=True):
-        before.append(join(before[-1], ahead))
-        after.append(join(after[-1], behind))
-    rest = np.zeros_like(ways)
-    for length, ship in first_of_length.items():
-        rest[length] = join(before[ship], after[-1 - ship])
-    return rest
-
-
-def together(one: Array, other: Array) -> Array:
-    """The ways to cover each set of hits, with no hit covered twice."""
-    parts, remainders, starts = _splits(len(one))
-    return np.add.reduceat(one.take(parts, 0) * other.take(remainders, 0), starts)
-
-
-@cache
-def _splits(sets: int) -> tuple[Array, Array, Array]:
-    """Every way to cut every set in two, and where each set's cuts start."""
-    every = np.arange(sets)
-    wholes, parts = np.nonzero(every[:, None] & every == every)
-    return parts, wholes ^ parts, np.searchsorted(wholes, every)
+    untouched, doubt = positions.unnamed.astype(np.float32), np.zeros(count, np.float32)
+    slots, chances, bodies = [], [], chart.bodies
+    for at in np.flatnonzero(hit_bytes.any(axis=1)).tolist():
+        hits, traced = int.from_bytes(hit_bytes[at].tobytes(), "little"), positions.traced[at]
+        # Unnamed ships are of the kind of their length, and each traced ship is a kind by itself.
+        options = [
+            ((r, bodies[r][p] & hits), r, p, w) for r, p, w in on_hits[ends[at] : ends[at + 1]]
+        ]
+        for kind, ships in enumerate(traced, ranks):
+            for r, p in map(chart.index, ships):
+                options.append(((kind, bodies[r][p] & hits), r, p, float(flat_weights[r, p, at])))
+        covers: dict[Cover, float] = defaultdict(float)
+        for cover, _, _, weight in options:
+            covers[cover] += weight
+        found = explain(hits, covers, unnamed[at] + [1] * len(traced), room[at] + [0] * len(traced))
+        untouched[:, at], doubt[at] = found.untouched[:ranks], found.doubt
+        for cover, r, p, weight in options:
+            chance = found.covers.get(cover, 0) * weight / covers[cover] * (1 - found.doubt)
+            if cover[0] >= ranks:
+                chance += found.doubt / len(traced[cover[0] - ranks])
+            slots.append((r * shape[1] + p) * count + at)
+            chances.append(chance)
+    places = _share(clear, untouched * (1 - doubt))
+    places += np.bincount(np.array(slots, np.intp), chances, places.size).reshape(places.shape)
+    if doubt.any():
+        pulled = own * _PULL_OF_A_HIT ** np.minimum(hits_on, _MOST_PULLS)
+        places += _share(pulled, positions.unnamed * doubt)
+    return places

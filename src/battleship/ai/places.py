@@ -28,12 +28,7 @@ class Places:
         """The places on the board, each once: a ship of one cell counts as horizontal."""
         self.even = self.shares(self.real)
         """Each place's chance, if all are equally likely."""
-        self._rank = {length: rank for rank, length in enumerate(self.chart.lengths.tolist())}
-
-    def index(self, ship: Ship) -> tuple[int, int]:
-        side, (row, col) = self.chart.side, ship.bow
-        place = row * 2 * side + col if ship.vertical else col * 2 * side + side + row
-        return self._rank[ship.length], place
+        self.index = self.chart.index
 
     def shares(self, weights: Array) -> Array:
         """Scaled so that each length's real places add up to 1."""

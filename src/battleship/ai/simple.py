@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
+from battleship.ai.knowledge import CLAIMED, known_of
 from battleship.ai.moves import Move, pick_target
 from battleship.core.cells import Cell
 from battleship.core.view import HIT, SUNK, UNSHOT, View
 
 _ONES_FOR = {
     mark: bytes(ord("1" if byte == mark else "0") for byte in range(256))
-    for mark in (UNSHOT, HIT, SUNK)
+    for mark in (UNSHOT, HIT, CLAIMED, SUNK)
 }
 
 
@@ -27,7 +28,7 @@ def fire_round_hits(view: View, rng: Random) -> Move:
     """Follow up hits, and otherwise fire at random."""
     target = pick_target(view, rng)
     waters = _Waters(view, target)
-    return Move(target, waters.draw(waters.leads(2), view.shots_at(target), rng))
+    return Move(target, waters.draw(waters.leads(2)[:2], view.shots_at(target), rng))
 
 
 def hunt_and_target(view: View, rng: Random) -> Move:
@@ -39,18 +40,26 @@ def hunt_and_target(view: View, rng: Random) -> Move:
     black = waters.checkerboard()
     # The colour with less left is the one that was being searched, so nothing need be remembered.
     colour = min(roomy & black, roomy & ~black, key=lambda cells: (cells.bit_count(), rng.random()))
-    choices = [*waters.leads(shortest), colour if shortest > 1 else 0, roomy]
+    ends, sides, flanks = waters.leads(shortest)
+    choices = [ends, sides, colour if shortest > 1 else 0, flanks, roomy]
     return Move(target, waters.draw(choices, view.shots_at(target), rng))
 
 
 class _Waters:
     def __init__(self, view: View, target: int) -> None:
-        marks, cols = view.sides[target].marks, view.rules.cols
+        known, cols = known_of(view, target), view.rules.cols
+        marks, self._silent = known.marks, known.silent
         self.rows, self.width = view.rules.rows, cols + 1
         backwards = b" ".join(marks[at : at + cols] for at in range(0, len(marks), cols))[::-1]
-        self.unshot, self.hits, sunk = (
-            int(backwards.translate(_ONES_FOR[mark]), 2) for mark in (UNSHOT, HIT, SUNK)
+        self.unshot, self.hits, claimed, sunk = (
+            int(backwards.translate(ones), 2) for ones in _ONES_FOR.values()
         )
+        self.hits |= claimed
+        if known.traced:
+            # A wreck whose place is in doubt is taken to lie on the first of its places.
+            afloat = view.afloat(target)
+            wrecks = [ships[0] for ships in known.traced if ships[0].id not in afloat]
+            self.hits &= ~sum({1 << at for ship in wrecks for at in ship.indexes(self.width)})
         self.live = self.unshot
         """The unshot cells that the rules let a ship be on."""
         if not view.rules.touch:
@@ -71,9 +80,12 @@ class _Waters:
             covered |= starts << cell * step
         return covered
 
-    def leads(self, shortest: int) -> tuple[int, int]:
-        """The open ends of lines of hits, and the cells beside hits that are in no such line."""
-        ends = sides = followed = 0
+    def leads(self, shortest: int) -> tuple[int, int, int]:
+        """The open ends of lines of hits, and the cells beside hits that are in no such line.
+
+        A closed line may be a wreck if sinkings are silent, so the cells beside those come third.
+        """
+        ends = sides = flanks = followed = closed = 0
         open_cells = {step: self.live & self.room(shortest, step) for step in (1, self.width)}
         for step, cells in open_cells.items():
             lines = self.hits & _beside(self.hits, step)
@@ -82,9 +94,11 @@ class _Waters:
             while more := lines & _beside(reached, step) & ~reached:
                 reached |= more
             followed |= reached
+            closed |= lines if self._silent else 0
         for step, cells in open_cells.items():
-            sides |= cells & _beside(self.hits & ~followed, step)
-        return ends, sides
+            sides |= cells & _beside(self.hits & ~(followed | closed), step)
+            flanks |= cells & _beside(closed, step)
+        return ends, sides, flanks
 
     def draw(self, choices: Iterable[int], shots: int, rng: Random) -> list[Cell]:
         bits = islice(self._in_order(choices, rng), shots)

@@ -6,6 +6,7 @@ trust, which keeps the price of a bluff low.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 import numpy as np
@@ -13,12 +14,13 @@ import numpy as np
 from battleship.ai import hard
 from battleship.ai.expert import spacing
 from battleship.ai.expert.theories import Forecast, forecast
+from battleship.ai.knowledge import known_of
 from battleship.ai.moves import Move, pick_target
-from battleship.ai.odds import Array, Odds, position_of, possible_places, together, weigh
+from battleship.ai.odds import Array, Odds, Positions, weigh
 from battleship.ai.places import Places, places_for
 from battleship.core.finished import Conduct
 from battleship.core.ships import Ship
-from battleship.core.view import HIT, View
+from battleship.core.view import View
 
 _NO_HABIT = 0.7  # with this much trust in there being none, the guesses are left aside
 _MOST_GUESSES = 8
@@ -36,9 +38,9 @@ def fire(view: View, rng: Random, past: Mapping[int, Sequence[Conduct]]) -> Move
 
 def _odds(view: View, target: int, places: Places, expected: Forecast) -> Odds | None:
     """None where they would be those of `hard`."""
-    marks, afloat = position_of(view, target)
-    sunk = view.sides[target].sunk
-    trust = expected.trust * _fit(places, expected.guesses, marks, afloat, sunk)
+    known = known_of(view, target)
+    sunk = known.sunk
+    trust = expected.trust * _fit(places, expected.guesses, Positions.of(view.rules, [known]), sunk)
     if not trust.sum() > 0:  # too small for a float, as with dozens of ships
         return None
     trust /= trust.sum()
@@ -52,37 +54,47 @@ def _odds(view: View, target: int, places: Places, expected: Forecast) -> Odds |
         liking *= spacing.factors(places, expected.spacing, sunk)
     chart = places.chart
     each = weigh(
-        chart,
-        marks.repeat(len(kept), axis=-1),
-        afloat.repeat(len(kept), axis=-1),
-        touch=view.rules.touch,
+        Positions.of(view.rules, [known] * len(kept)),
         liking=np.moveaxis(liking, 0, -1).reshape(-1, chart.side, 2 * chart.side, len(kept)),
     )
     mix = (trust[kept] / trust[kept].sum()).astype(np.float32)[:, None]
     return replace(
         each.at(0),
+        afloat=each.afloat @ mix,
         untouched=each.untouched @ mix,
         wounded=each.wounded @ mix,
         sinking=each.sinking @ mix,
     )
 
 
-def _fit(
-    places: Places, guesses: Array, marks: Array, afloat: Array, sunk: Sequence[Ship]
-) -> Array:
+def _fit(places: Places, guesses: Array, position: Positions, sunk: Sequence[Ship]) -> Array:
     """How likely each guess makes what the shots have shown, taking the ships as independent."""
-    chart = places.chart
-    possible, _ = possible_places(chart, marks, touch=places.rules.touch)
-    hits = np.flatnonzero(marks == HIT)[:_HITS_AS_EVIDENCE]
-    bits = np.zeros(marks.shape, np.float32)
+    hits = np.flatnonzero(position.hits)[:_HITS_AS_EVIDENCE]
+    bits = np.zeros(position.marks.shape, np.float32)
     bits.flat[hits] = 2 ** np.arange(len(hits))
-    sets = np.where(possible, chart.along(bits), -1).reshape(len(chart.lengths), 1, -1)
-    covers = (sets == np.arange(2 ** len(hits))[:, None]).astype(np.float32)
-    ways = (covers @ guesses.transpose(1, 2, 0)).astype(float)  # [length, set of hits, guess]
-    first, *others = ways.repeat(afloat[:, 0], axis=0)
+    sets = places.chart.along(bits).reshape(len(places.even), 1, -1)
+    covers = sets == np.arange(2 ** len(hits))[:, None]
+    first, *others = (  # each is [set of hits, guess]
+        ((covers[rank] & possible).astype(np.float32) @ guesses[:, rank].T).astype(float)
+        for rank, possible in position.each_ship()
+    )
     for ship in others:
-        first = together(first, ship)
+        first = _together(first, ship)
     fit: Array = first[-1]
     for wreck in sunk:
         fit = fit * guesses[:, *places.index(wreck)]
     return fit
+
+
+def _together(one: Array, other: Array) -> Array:
+    """The ways to cover each set of hits, with no hit covered twice."""
+    parts, remainders, starts = _splits(len(one))
+    return np.add.reduceat(one.take(parts, 0) * other.take(remainders, 0), starts)
+
+
+@cache
+def _splits(sets: int) -> tuple[Array, Array, Array]:
+    """Every way to cut every set in two, and where each set's cuts start."""
+    every = np.arange(sets)
+    wholes, parts = np.nonzero(every[:, None] & every == every)
+    return parts, wholes ^ parts, np.searchsorted(wholes, every)

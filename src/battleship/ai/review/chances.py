@@ -1,10 +1,13 @@
 """Each cell's chance of a hit."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from battleship.ai.odds import Array, Odds
+from battleship.ai.odds import Array, Odds, Positions
 from battleship.ai.places import Places
 from battleship.ai.review.counting import Sample, counter_for
+from battleship.core.view import MISS
 
 _ESTIMATE_IN_FLEETS = 30  # so that it takes over from a sample in which few fleets fit
 _SUREST_ESTIMATE, _SUREST_SAMPLE = 0.99, 0.999
@@ -28,17 +31,17 @@ class Chances:
 
     def __init__(self, places: Places) -> None:
         self._places, self._counter = places, counter_for(places)
-        self._last: tuple[Odds, Sample] | None = None
+        self._last: tuple[Array, Sample] | None = None
 
-    def now(self, odds: Odds, possible: Array, estimated: Array) -> Array:
-        """[row, column]. Only what is certain is 0 or 1. `possible` is [length, place]."""
+    def now(self, position: Positions, odds: Odds, estimated: Array) -> Array:
+        """[row, column]. Only what is certain is 0 or 1."""
         chance = np.minimum(estimated.astype(float), _SUREST_ESTIMATE)
         counter, unshot = self._counter, odds.unshot[..., 0]
         likely = odds.hits.any() and chance.max() > _MAY_BE_CERTAIN
         certain = _needed(odds) if likely else np.zeros_like(unshot)
-        if counter.affordable and not _is_open_water(self._places, odds, possible):
-            sample = self._reused(odds) or counter.sample(possible, odds.hits, odds.afloat[:, 0])
-            self._last = odds, sample
+        if counter.affordable and not _is_open_water(self._places, odds):
+            sample = self._reused(position) or counter.sample(_ships(position, odds), odds.hits)
+            self._last = position.marks, sample
             weight = 0 if sample.exact else _ESTIMATE_IN_FLEETS
             covering, fleets = (
                 counter.covering(sample).reshape(chance.shape),
@@ -48,23 +51,25 @@ class Chances:
             if fleets and not sample.exact:
                 chance = np.minimum(chance, _SUREST_SAMPLE)
                 for row, col in np.argwhere((covering == fleets) & unshot & ~certain):
-                    certain[row, col] = self._cannot_be_water(odds, possible, row, col)
+                    certain[row, col] = self._cannot_be_water(position, odds, row, col)
         grid: Array = np.maximum(chance, certain) * unshot
         return grid
 
-    def _cannot_be_water(self, odds: Odds, possible: Array, row: int, col: int) -> bool:
+    def _cannot_be_water(self, position: Positions, odds: Odds, row: int, col: int) -> bool:
         at = self._places
         clear = (row < at.top) | (at.bottom < row) | (col < at.left) | (at.right < col)
-        others = self._counter.sample(possible & clear, odds.hits, odds.afloat[:, 0])
+        ships = ((rank, possible & clear[rank]) for rank, possible in _ships(position, odds))
+        others = self._counter.sample(ships, odds.hits)
         return others.exact and not others.fleets.size
 
-    def _reused(self, odds: Odds) -> Sample | None:
+    def _reused(self, position: Positions) -> Sample | None:
         """Misses only rule fleets out, which is much quicker than finding them all again."""
         if self._last is None:
             return None
         then, sample = self._last
-        if np.array_equal(then.hits, odds.hits) and np.array_equal(then.afloat, odds.afloat):
-            return self._counter.narrowed(sample, then.unshot & ~odds.unshot)
+        changed = position.marks != then
+        if (position.marks[changed] == MISS).all():
+            return self._counter.narrowed(sample, changed)
         return None
 
 
@@ -73,7 +78,7 @@ def _needed(odds: Odds) -> Array:
     side, hits = odds.chart.side, odds.hits[..., 0]
     hits_by_line = np.concatenate([hits.T, hits])
     lines, steps = hits_by_line.nonzero()
-    together = odds.chart.through(odds.wounded[..., 0] > 0, lines, steps)
+    together = odds.chart.through((odds.wounded + odds.wrecked)[..., 0] > 0, lines, steps)
     along = np.zeros(hits_by_line.shape)
     along[lines, steps] = together[np.arange(len(lines)), steps]
     ways = (along + np.concatenate([along[side:].T, along[:side].T]))[lines, steps, None]
@@ -84,12 +89,18 @@ def _needed(odds: Odds) -> Array:
     return grid
 
 
-def _is_open_water(places: Places, odds: Odds, possible: Array) -> bool:
+def _ships(position: Positions, odds: Odds) -> Iterator[tuple[int, Array]]:
+    """Without the places that leave a hit unexplained, on which a sample would be wasted."""
+    fitting = (odds.untouched + odds.wounded + odds.wrecked > 0).reshape(len(odds.afloat), -1)
+    return ((rank, possible & fitting[rank]) for rank, possible in position.each_ship())
+
+
+def _is_open_water(places: Places, odds: Odds) -> bool:
     """Where ships are seldom in each other's way, `hard`'s odds are closer than a sample."""
     afloat = odds.afloat[:, 0].astype(float)
     return bool(
         places.rules.touch
         and not odds.hits.any()
         and afloat @ odds.chart.lengths <= _ROOMY * odds.unshot.sum()
-        and (possible.sum(axis=1) ** afloat).prod() > _MANY_FLEETS
+        and ((odds.untouched > 0).sum(axis=(1, 2, 3)) ** afloat).prod() > _MANY_FLEETS
     )

@@ -8,6 +8,7 @@ A fleet is a column of 64-bit words, with a bit for each cell that it covers and
 ship that it has. So one AND tells whether a ship is in the way of another, or is there already.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,22 +42,25 @@ class Counter:
         # From here on a place is one particular ship's.
         longest_first = sorted(rules.lengths.values(), reverse=True)
         self._ranks = places.chart.lengths.searchsorted(longest_first)
-        self._copy = np.array([longest_first[:n].count(it) for n, it in enumerate(longest_first)])
-        self._ship, place = places.real[self._ranks].nonzero()
-        self._index = self._ranks[self._ship], place
+        self._ship, self._place = places.real[self._ranks].nonzero()
+        index = self._ranks[self._ship], self._place
         ships = self._ship[:, None] == np.arange(len(self._ranks))
-        bodies = np.hstack([_cells_within(places, self._index, 0), ships])
+        bodies = np.hstack([_cells_within(places, index, 0), ships])
         self._bits, self._body = bodies.T.copy(), self._packed(bodies)
-        berths = np.hstack([_cells_within(places, self._index, 1), ships])
+        berths = np.hstack([_cells_within(places, index, 1), ships])
         self._berth = None if rules.touch else self._packed(berths)
         self._jitter = np.random.default_rng(0).random(self._most) + np.arange(self._most)
 
-    def sample(self, possible: Array, hits: Array, afloat: Array) -> Sample:
-        """For one position: [length, place], its grid of hits, and its ships of each length."""
-        is_afloat = self._copy < afloat[self._ranks]
-        open_ = np.flatnonzero(possible[self._index] & is_afloat[self._ship])
+    def sample(self, ships: Iterable[tuple[int, Array]], hits: Array) -> Sample:
+        """For one position: each ship's length by rank with its possible places, and the hits."""
+        is_wanted, open_places = np.zeros(len(self._ranks), bool), np.zeros(len(self._ship), bool)
+        for rank, possible in ships:
+            ship = np.argmax((self._ranks == rank) & ~is_wanted)
+            is_wanted[ship] = True
+            open_places |= (self._ship == ship) & possible[self._place]
+        open_ = np.flatnonzero(open_places)
         # A whole fleet has all these bits. Each has a list of the places that would supply it.
-        wanted = np.concatenate([hits.ravel(), is_afloat])
+        wanted = np.concatenate([hits.ravel(), is_wanted])
         needs, hit_count = np.flatnonzero(wanted), hits.sum()
         lists = self._bits[needs][:, open_]
         lists[hit_count:] &= ~lists[:hit_count].any(axis=0)
@@ -66,7 +70,7 @@ class Counter:
 
         fleets = blocked = np.zeros((self._words, 1), np.uint64)
         exact = True
-        for _ in range(is_afloat.sum()):
+        for _ in range(is_wanted.sum()):
             need = need_of_bit.take(_lowest_bit(whole_fleet & ~fleets))
             fleet, step, whole = self._ways_on(sizes.take(need))
             exact &= whole

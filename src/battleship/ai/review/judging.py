@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from battleship.ai import hard
-from battleship.ai.odds import Array, position_of, possible_places, weigh
+from battleship.ai.knowledge import Known, known_of
+from battleship.ai.odds import Array, Positions, weigh
 from battleship.ai.places import places_for
 from battleship.ai.review.chances import Chances, estimate
 from battleship.ai.review.luck import Stakes, hidden
@@ -25,8 +26,7 @@ from battleship.core.view import View
 class _Turn(NamedTuple):
     number: int
     shots: list[Shot]
-    marks: Array
-    afloat: Array
+    known: Known
 
 
 def review(game: FinishedGame) -> Review:
@@ -43,7 +43,7 @@ def judge(game: FinishedGame, part: range) -> list[ReviewedShot]:
     known, turns = View(game.rules), []
     for index, shots in enumerate(game.turns[: part.stop]):
         if index in part:
-            turns.append(_Turn(index + 1, shots, *position_of(known, shots[0].target)))
+            turns.append(_Turn(index + 1, shots, known_of(known, shots[0].target)))
         for shot in shots:
             known.apply(shot)
     return list(_judge(game, turns))
@@ -51,19 +51,22 @@ def judge(game: FinishedGame, part: range) -> list[ReviewedShot]:
 
 def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]:
     rules, places = game.rules, places_for(game.rules)
-    marks = np.concatenate([turn.marks for turn in turns], axis=-1)
-    afloat = np.concatenate([turn.afloat for turn in turns], axis=-1)
-    all_odds = weigh(places.chart, marks, afloat, touch=rules.touch)
-    possible, _ = possible_places(places.chart, marks, touch=rules.touch)
+    positions = Positions.of(rules, [turn.known for turn in turns])
+    all_odds = weigh(positions)
+    wounded, wrecked = (
+        places.chart.spread(p).sum(axis=0) for p in (all_odds.wounded, all_odds.wrecked)
+    )
+    on_wounded = all_odds.hits & (wounded >= wrecked)
     favourites, stakes = hard.favourites(all_odds), Stakes(all_odds)
     estimates, chances = estimate(all_odds), [Chances(places) for _ in game.names]
     ships = game.ships_by_cell()
     for position, turn in enumerate(turns):
         odds = all_odds.at(position)
-        open_places = possible[..., position].reshape(places.real.shape)
-        grid = chances[turn.shots[0].target].now(odds, open_places, estimates[..., position])
+        grid = chances[turn.shots[0].target].now(
+            positions.at(position), odds, estimates[..., position]
+        )
         heat = _percentages(grid[: rules.rows, : rules.cols])
-        wounds = {Cell(*cell) for cell in np.argwhere(odds.hits[..., 0]).tolist()}
+        hits, wounds = _cells(odds.hits[..., 0]), _cells(on_wounded[..., position])
         fired = [shot.cell for shot in turn.shots]
         if len(fired) > 1:
             choice = hard.aim(odds, len(fired), Random(0))
@@ -76,7 +79,7 @@ def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]
             chance, best_chance = _rounded(grid[shot.cell]), _rounded(grid[best])
             # A salvo that is as good as a whole may still have a shot that could not hit.
             blamed = chance < AS_GOOD * best_chance and not (sound and chance)
-            found = ship.length if ship and wounds.isdisjoint(ship.cells) else None
+            found = ship.length if ship and hits.isdisjoint(ship.cells) else None
             yield ReviewedShot(
                 shot,
                 turn.number,
@@ -88,6 +91,10 @@ def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]
                 mistake=_mistake(shot.cell, chance, best, wounds) if blamed else None,
                 heat=heat,
             )
+
+
+def _cells(grid: Array) -> set[Cell]:
+    return {Cell(*cell) for cell in np.argwhere(grid).tolist()}
 
 
 def _rounded(chance: float) -> float:
