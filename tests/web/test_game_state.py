@@ -33,6 +33,7 @@ IN_JAVASCRIPT = """async ([viewer, lines]) => {
                 done_placing: side.placed || Boolean(side.out),
                 fleet: ships(side.fleet),
                 sunk: ships(side.sunk),
+                afloat: game.knowsAfloat(side) && rules.fleet.length - side.lost.size,
                 out: side.out,
                 away: game.away.has(side.name),
             })),
@@ -48,6 +49,9 @@ RULES = [
     "size=4x6 fleet=3,2,1,1,1,1,1,1,1,1,1 shots=salvo",
     "size=12x2 fleet=1,2,4 touch=no shots=chain players=3",
     "size=3x4 fleet=2,3 shots=3 players=4",
+    "size=3x4 fleet=1,2,3 paper players=3",
+    "size=3x4 fleet=2,2,3 boxed",
+    "size=3x4 fleet=1,2,3 tell=hit shots=2 players=3",
 ]
 
 
@@ -69,10 +73,11 @@ def summary(game):
                 "done_placing": side.placed or bool(side.out),
                 "fleet": side.board and sorted(ships(side.board.ships)),
                 "sunk": ships(side.sunk),
+                "afloat": view.knows_afloat(seat) and len(view.afloat(seat)),
                 "out": side.out,
                 "away": name in game.away,
             }
-            for name, side in zip(names, view.sides, strict=False)
+            for seat, (name, side) in enumerate(zip(names, view.sides, strict=False))
         ],
     }
 

@@ -178,6 +178,16 @@ class View:
         sunk.update(shot.named for shot in side.struck if shot.result is Result.SUNK)
         return {id_: length for id_, length in self.rules.lengths.items() if id_ not in sunk}
 
+    def ruled_out(self, seat: int) -> set[Cell]:
+        """Unshot cells where `touch=no` allows no ship: round wrecks, and diagonal to `struck`."""
+        rules, side = self.rules, self.sides[seat]
+        if rules.touch:
+            return set()
+        near = {cell for ship in side.sunk for cell in ship.surroundings(rules.rows, rules.cols)}
+        for row, col in (shot.cell for shot in side.struck):
+            near |= {Cell(row + down, col + across) for down in (-1, 1) for across in (-1, 1)}
+        return near.intersection(self.unshot_cells(seat))
+
     def unshot_cells(self, seat: int) -> list[Cell]:
         marks = self.sides[seat].marks
         return [cell for cell, mark in zip(self.rules.cells, marks, strict=True) if mark == UNSHOT]

@@ -15,6 +15,7 @@ from rich.style import Style
 
 from battleship.core.board import Board
 from battleship.core.cells import column_name
+from battleship.core.rules import Rules
 from battleship.core.ships import SYMBOLS
 from battleship.core.text import printable
 from battleship.core.view import HIT, MISS, SUNK, UNSHOT, View
@@ -184,6 +185,8 @@ class Screen:
 
 # Ships have ids below every mark, so one table serves for both.
 _GAME_GLYPHS = {**ship_glyphs(dict(enumerate(SYMBOLS[1:], 1)), ()), **BATTLE_GLYPHS}
+_RULED_OUT = ord("/")
+_GAME_GLYPHS[_RULED_OUT] = Glyph("/", WATER.style)
 _GAME_SCREEN = Screen(width=78, compact=True)
 
 
@@ -200,9 +203,26 @@ def draw_view(view: View, names: Sequence[str]) -> list[str]:
         grid = [
             id_ if mark == UNSHOT else mark for mark, id_ in zip(side.marks, ships, strict=True)
         ]
+        if not side.board:
+            grid = _with_clues(view, seat, grid)
         caption = captions[seat].ljust(width)  # so that the boards stand in even columns
         pictures.append(_picture(titles[seat], view.rules.cols, grid, caption))
     return list(_GAME_SCREEN.draw(pictures))
+
+
+def _with_clues(view: View, seat: int, grid: list[int]) -> list[int]:
+    """The id of the ship that a hit was said to be on, and the cells where no ship can be."""
+    cols = view.rules.cols
+    for shot in view.sides[seat].struck:
+        if shot.named and grid[at := shot.cell.row * cols + shot.cell.col] == HIT:
+            grid[at] = shot.named
+    for row, col in view.ruled_out(seat):
+        grid[row * cols + col] = _RULED_OUT
+    return grid
+
+
+def legend(rules: Rules) -> str:
+    return LEGEND if rules.touch else f"{LEGEND}   / ruled out"
 
 
 def _fleet_caption(view: View, seat: int) -> str:

@@ -8,7 +8,7 @@ from battleship.core.durations import describe_seconds
 from battleship.core.text import counted
 from battleship.core.view import View
 from battleship.text import wording
-from battleship.text.grids import LEGEND, draw_board, draw_view
+from battleship.text.grids import draw_board, draw_view, legend
 
 
 def sentences(
@@ -70,4 +70,4 @@ def narrate(
 
 
 def boards(view: View, names: Sequence[str]) -> list[str]:
-    return ["", *draw_view(view, names), LEGEND]
+    return ["", *draw_view(view, names), legend(view.rules)]

@@ -58,7 +58,7 @@ class Driver:
         for key in keys:
             character = " " if key == "space" else key if len(key) == 1 else None
             name = {"/": "slash", "?": "question_mark", "!": "exclamation_mark", " ": "space"}
-            name["@"] = "at"
+            name |= {"@": "at", ".": "full_stop"}
             self.app.post_message(events.Key(name.get(key, key), character))
         await self.pilot.pause(0)
 

@@ -6,7 +6,7 @@ from textual import events
 from textual.geometry import Size
 
 from battleship.core import Cell, Ship
-from battleship.terminal.app.board_model import BoardModel, Mark, Square
+from battleship.terminal.app.board_model import BoardModel, Hull, Mark, Square
 from battleship.terminal.app.widgets.boards import arrange
 from battleship.terminal.app.widgets.frame import Frame, frame_size
 from battleship.terminal.app.widgets.tiles import SCALES
@@ -40,7 +40,7 @@ def test_boards_fit_their_room_and_the_cursor_can_be_clicked(boards, rows, cols,
     assert way.size.width <= room.width
     assert way.size.height <= room.height
     cursor = Cell(data.draw(st.integers(0, rows - 1)), data.draw(st.integers(0, cols - 1)))
-    model = BoardModel(0, title, fleet=[(26, True)] * 35, caption=title)
+    model = BoardModel(0, title, fleet=[Hull(26)] * 35, caption=title)
     model.lay(Ship(1, 1, cursor), Mark.BLOCKED)
     frame = Frame(rows, cols, way.scale, *way.frame)
     frame.reveal(cursor)

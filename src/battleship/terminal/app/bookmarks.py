@@ -1,4 +1,4 @@
-"""What one run leaves for the next: the last server, and where games are under way.
+"""What one run leaves for the next: the last server, games under way, and notes on them.
 
 It only saves typing, so a file that cannot be read or written is passed over.
 """
@@ -15,6 +15,7 @@ from battleship._files import write_atomically
 from battleship.client.address import Address
 
 _Server = Annotated[str, AfterValidator(lambda text: str(Address.parse(text)))]
+_GAMES_WITH_NOTES = 60
 
 
 class Seat(NamedTuple):
@@ -31,6 +32,8 @@ class Bookmarks(BaseModel):
     server: _Server = "localhost"
     seats: list[Seat] = []
     """The newest first."""
+    notes: dict[str, dict[str, str]] = {}
+    """What has been pencilled in each game, the newest last."""
 
 
 def _path() -> Path:
@@ -51,6 +54,12 @@ def _editing() -> Iterator[Bookmarks]:
     if after != before:
         with suppress(OSError):
             write_atomically(_path(), [after.model_dump_json(indent=2).encode()])
+
+
+def keep_notes(game: str, notes: dict[str, str]) -> None:
+    with _editing() as saved:
+        others = [each for each in saved.notes.items() if each[0] != game]
+        saved.notes = dict([*others, (game, notes)][-_GAMES_WITH_NOTES:])
 
 
 def note_server(server: Address) -> None:

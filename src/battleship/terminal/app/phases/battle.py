@@ -12,6 +12,7 @@ from battleship.core.events import Out
 from battleship.terminal.app import theme
 from battleship.terminal.app.board_model import BoardModel, Mark, Square
 from battleship.terminal.app.keys import Key, arrows, key_hint
+from battleship.terminal.app.pencil import Pencil
 from battleship.terminal.app.phases.base import HOVER, LEFT_BUTTON, PageActions, Phase
 from battleship.text import wording
 
@@ -75,6 +76,7 @@ class Firing(Watching):
         super().__init__(page, game)
         self._client = client
         self._typed = ""
+        self._pencil = Pencil(game)
         self._salvos: defaultdict[int, list[Cell]] = defaultdict(list)
         """The cells marked so far, for each opponent."""
 
@@ -113,6 +115,8 @@ class Firing(Watching):
         hint = Text.assemble(("Aim ", theme.QUIET), (aim, theme.KEY))
         if self._salvo:
             hint.append("   Salvo ", theme.QUIET).append(" ".join(map(str, self._salvo)))
+        else:
+            hint.append("   . ", theme.KEY).append("pencils a note", theme.QUIET)
         return hint
 
     def keys(self) -> Iterable[Key]:
@@ -126,10 +130,12 @@ class Firing(Watching):
         else:
             yield Key("enter", self._enter, "Enter", "fire")
             yield Key("backspace", self._erase)
+        yield Key("full_stop", self._write_note)
         yield from self._board_keys("target")
 
     def model(self, seat: int) -> BoardModel:
         model = Phase.model(self, seat)
+        model.squares |= {cell: Square(mark) for cell, mark in self._pencil.marks(seat).items()}
         if seat == self.focus:
             model.squares |= dict.fromkeys(self._salvo, Square(Mark.AIMED))
             model.cursor, model.follow, model.active = self.cursor, [self.cursor], self.urgent
@@ -164,6 +170,15 @@ class Firing(Watching):
         self.focus, self.cursor, self._typed = seat, cell, ""
         if button == LEFT_BUTTON and aiming_here:
             (self._toggle if self._wanted > 1 else self._enter)()
+        elif button not in (HOVER, LEFT_BUTTON):
+            self._write_note()
+
+    def _write_note(self) -> None:
+        if (cell := self._take_aim()) is not None:
+            try:
+                self._pencil.change(self.focus, cell)
+            except Illegal as error:
+                self.page.show_error(error)
 
     def _move(self, down: int, across: int) -> None:
         self._typed = ""

@@ -27,6 +27,7 @@ _KEYS = {
         "←↑↓→  b4": "aim, with the arrows or by typing the square",
         "Enter": "fire (click); in a salvo, mark until it is full",
         "Space  Bksp": "mark or unmark a square; unmark the last",
+        ".": "pencil (right click): ? ship, ~ water, % sunk",
         "Tab  *": "the next opponent; a hint, against the computer",
     },
     "Any time": {
@@ -80,12 +81,12 @@ class Help(Page):
             for row, (cap, purpose) in enumerate(purposes.items()):
                 keys.add_row(Text("" if row else phase, theme.NAME), Text(cap, theme.KEY), purpose)
             keys.add_row()
-        marks = Table.grid(padding=(0, 4))
+        marks = Table.grid(padding=(0, 2))
         entries = [Text.assemble((mark, style), f" {name}") for mark, style, name in legend()]
-        marks.add_row(*entries[:4])
-        marks.add_row(*entries[4:])
+        marks.add_row(*entries[:5])
+        marks.add_row(*entries[5:])
         aim = Text("Hide your fleet, then take turns to fire. The last fleet afloat wins.")
-        yield VerticalScroll(Static(aim), Static(), Static(keys), Static(marks))
+        yield VerticalScroll(Static(aim), Static(keys), Static(marks))
 
     def keys(self) -> Iterable[Key]:
         yield key_hint("↑↓", "scroll")

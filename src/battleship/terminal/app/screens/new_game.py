@@ -13,6 +13,7 @@ from battleship.core.durations import write_seconds
 from battleship.core.errors import BadRules, Malformed
 from battleship.core.rated import Unrated, can_be_rated
 from battleship.core.rules import Rules, restore_rules
+from battleship.core.tell_rules import TELL_RULES
 from battleship.protocol.names import is_computer, is_reserved
 from battleship.terminal import yours
 from battleship.terminal.app import theme
@@ -35,6 +36,7 @@ _ADVICE = {
     "Preset": "Fills in the rules below.",
     "Size": "Rows x columns, like 8x12.",
     "Ships": "Lengths, like 2,3,3,4,5, or with names, like Raft:1,Galleon:4.",
+    "Tell": "What a shot tells: ship is the boxed game's way, and sunk the paper one's.",
     "Clock": "For a turn, like 90, 5m or 3d, at most 14d, or off.",
     "Pace": "A slow game keeps you from no other, and you can quit between moves.",
     "Player": "They are told at once, or when they next connect.",
@@ -93,6 +95,7 @@ class RulesForm(Form):
         shots = {"1": "shot a turn"} | named | dict.fromkeys("2345", "shots a turn")
         self._shots = Choice(shots, self.changed)
         self._touch = Choice(_TOUCH, self.changed)
+        self._tell = Choice({name: r.description for name, r in TELL_RULES.items()}, self.changed)
         self._players = Choice(dict.fromkeys("2345678", ""), self.changed)
         self._pace = Choice(_PACES, self._set_clock)
         self._listed = Choice(_LISTED, self.changed)
@@ -109,6 +112,7 @@ class RulesForm(Form):
             "Ships": self._ships,
             "Shots": self._shots,
             "Touch": self._touch,
+            "Tell": self._tell,
             "Players": self._players,
             **({"Pace": self._pace} if kind in _VERBS else {}),
             "Clock": self._clock,
@@ -138,6 +142,7 @@ class RulesForm(Form):
         self._ships.value = lengths if usual_names else words["fleet"]
         self._shots.choose(words["shots"])
         self._touch.choose(words["touch"])
+        self._tell.choose(rules.tell)
         self._players.choose(words["players"])
         self._set_clock()
 
@@ -155,6 +160,7 @@ class RulesForm(Form):
             "fleet": ",".join(self._ships.value.replace(",", " ").split()),
             "shots": self._shots.value,
             "touch": self._touch.value,
+            "tell": self._tell.value,
             "players": self._players.value,
             "clock": "".join(self._clock.value.split()),
         }

@@ -159,16 +159,15 @@ class Frame:
         if not model.fleet:
             return Strip([])
         room = self.width - 3
-        count = [
-            Segment(f"{sum(up for _, up in model.fleet)}/{len(model.fleet)} afloat ", theme.QUIET)
-        ]
-        sunk = Style(color=theme.RED, dim=True)
+        afloat = [hull.length for hull in model.fleet if hull.afloat]
+        state = model.damage or f"{len(afloat)}/{len(model.fleet)} afloat"
+        count, sunk = [Segment(f"{state} ", theme.QUIET)], Style(color=theme.RED, dim=True)
         hulls = [
-            Segment(f"{('■' if afloat else '#') * length} ", theme.PLAIN if afloat else sunk)
-            for length, afloat in model.fleet
+            Segment(f"{wounds.ljust(length, '■' if up else '#')} ", theme.PLAIN if up else sunk)
+            for length, up, wounds in model.fleet
         ]
-        lengths = [Segment(f"{length} ", theme.PLAIN) for length, afloat in model.fleet if afloat]
-        spellings = map(Strip, (count + hulls, hulls, count + lengths))
+        lengths = [Segment(f"{length} ", theme.PLAIN) for length in afloat]
+        spellings = map(Strip, (count + hulls, *[hulls] * (not model.damage), count + lengths))
         strip = next((strip for strip in spellings if strip.cell_length <= room + 1), Strip(count))
         indent = max((self.width - 1 - strip.cell_length) // 2, 0)
         return Strip([Segment(" " * indent, theme.PLAIN), *strip])

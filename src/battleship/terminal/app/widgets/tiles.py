@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.style import Style
 
 from battleship.core.cells import Cell
+from battleship.core.ships import SYMBOLS
 from battleship.terminal.app import theme
 from battleship.terminal.app.board_model import Mark, Square
 
@@ -37,6 +38,10 @@ APPEARANCES = {
     Mark.AIMED: _Appearance("+", ("┘└", "┐┌"), theme.NIGHT, theme.GREEN),
     Mark.HELD: _Appearance("□", ("┌┐", "└┘"), theme.NIGHT, theme.GREEN),
     Mark.BLOCKED: _Appearance("!", ("!!", "!!"), theme.NIGHT, theme.RED),
+    Mark.RULED_OUT: _Appearance("/", ("//", "//"), theme.RIPPLE),
+    Mark.MAYBE_SHIP: _Appearance("?", ("??", "  "), theme.GOLD),
+    Mark.MAYBE_WATER: _Appearance("~", ("~~", "  "), theme.SKY),
+    Mark.MAYBE_SUNK: _Appearance("%", ("%%", "%%"), theme.INK, theme.WRECK),
 }
 LATEST, CURSOR = "()", "[]"
 _TALL_SIDES = {
@@ -71,14 +76,16 @@ def tile(square: Square, cell: Cell, scale: Scale) -> tuple[tuple[Dot, ...], ...
         joins = _Joins(up=before, down=after) if ship.vertical else _Joins(left=before, right=after)
         shade = ship.id % len(theme.HULLS)
     sea = theme.SEAS[(cell.row if scale is TIGHT else sum(cell)) % 2]
-    return _tile(square.mark, joins, shade, sea, scale)
+    return _tile(square.mark, square.named, joins, shade, sea, scale)
 
 
 @lru_cache(maxsize=1024)
 def _tile(
-    mark: Mark, joins: _Joins, shade: int, sea: str, scale: Scale
+    mark: Mark, named: int | None, joins: _Joins, shade: int, sea: str, scale: Scale
 ) -> tuple[tuple[Dot, ...], ...]:
     glyph, large, ink, paint = APPEARANCES[mark]
+    if named:
+        glyph, large = SYMBOLS[named], (SYMBOLS[named] * 2, large[1])
     if mark is Mark.SHIP:
         glyph, paint = _ENDS.get(joins, glyph), theme.HULLS[shade]
     if scale is TIGHT:  # one character is too thin to be a block of colour
@@ -137,6 +144,7 @@ def legend() -> list[tuple[str, Style, str]]:
         Mark.HIT: "hit",
         Mark.SUNK: "sunk",
         Mark.AIMED: "in the salvo",
+        Mark.RULED_OUT: "ruled out",
     }
     rows = []
     for mark, name in names.items():

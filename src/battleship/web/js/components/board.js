@@ -118,12 +118,16 @@ export class Board {
 
   /**
    * `describe(cell, name)` gives each cell's `looks`, as classes, and `words`, to be read out.
-   * @param {(cell: Cell, name: string) => {looks: unknown[], words: unknown[]}} describe
+   * A `badge` is a character or two to be written on it, which may be `pencilled`.
+   * @param {(cell: Cell, name: string) =>
+   *   {looks: unknown[], words: unknown[], badge?: string, pencilled?: boolean}} describe
    */
   showCells(describe) {
     for (const [name, { cell, element }] of this.#cells) {
-      const { looks, words } = describe(cell, name);
-      const className = ["cell", ...looks].filter(Boolean).join(" ");
+      const { looks, words, badge = "", pencilled } = describe(cell, name);
+      if (element.textContent !== badge)
+        element.replaceChildren(badge && h("b.badge-on-cell", badge));
+      const className = ["cell", ...looks, pencilled && "pencilled"].filter(Boolean).join(" ");
       const label = [name, ...words].filter(Boolean).join(", ");
       if (element.className !== className) element.className = className;
       if (element.getAttribute("aria-label") !== label) element.setAttribute("aria-label", label);

@@ -10,12 +10,19 @@ import { h, showOnChange } from "../dom.js";
 import { cellsOf, covers, parseCell } from "../model/cells.js";
 import { isRuledOut } from "../model/marks.js";
 import { isSlow } from "../model/rules.js";
-import { counted, describeDamage, describeReason } from "../model/wording.js";
+import {
+  counted,
+  describeDamage,
+  describeNote,
+  describeReason,
+  initials,
+} from "../model/wording.js";
 import { playSound } from "../sound.js";
 import { Board } from "./board.js";
 import { player } from "./widgets.js";
 
 const MOST_SHIPS_DRAWN = 8;
+const NOTE_SIGNS = new Map(Object.entries({ ship: "?", water: "~", sunk: "#" }));
 
 export class PlayerBoard {
   #game;
@@ -50,8 +57,9 @@ export class PlayerBoard {
   /**
    * @param {Game} game
    * @param {string[]} aimed the names of the cells that are marked to be fired at
+   * @param {(cell: string) => string | undefined} noteOn what the viewer has pencilled there
    */
-  render(game, aimed = []) {
+  render(game, aimed = [], noteOn = () => undefined) {
     this.#game = game;
     const { rules } = game;
     const side = game.side(this.name);
@@ -65,21 +73,30 @@ export class PlayerBoard {
       const last = side.lastShots.some((shot) => shot.cell === name);
       const marked = aimed.includes(name);
       const clear = !mark && isRuledOut(rules, side, cell);
+      const named = ship ? undefined : rules.fleet[side.struck.get(name) ?? -1]?.name;
+      const note = noteOn(name);
       return {
         looks: [mark ?? "open", last && "last", marked && "aimed", clear && "clear"],
+        badge: note ? NOTE_SIGNS.get(note) : named && initials(named),
+        pencilled: Boolean(note),
         words: [
-          ship && rules.fleet[ship.index].name,
+          ship ? rules.fleet[ship.index].name : named,
           mark ?? (marked ? "marked" : "not shot"),
           clear && "no ship can be here",
+          describeNote(note),
           last && "last shot",
         ],
       };
     });
     const tags = tagsFor(game, side);
     this.#showTags(tags, () => tags.map(([look, text]) => h(`span.tag${look}`, text)));
-    this.#showFleet(side.sunk, () => fleetItems(rules, side));
+    const known = game.knowsAfloat(side);
+    this.#showFleet([known, ...side.lost], () => fleetItems(rules, side, known));
     const { length } = rules.fleet;
-    this.#afloat.textContent = `${length - side.sunk.length} of ${length} afloat`;
+    const cells = rules.fleet.reduce((sum, ship) => sum + ship.length, 0);
+    this.#afloat.textContent = known
+      ? `${length - side.lost.size} of ${length} afloat`
+      : `${counted(cells - side.struck.size, "cell")} to hit`;
     this.#damage.textContent = describeDamage(game, side);
     this.element.classList.toggle("out", Boolean(side.out) && !game.outcome);
     this.element.classList.toggle("to-fire", game.turn?.player === side.name);
@@ -92,8 +109,8 @@ export class PlayerBoard {
   animateShot({ cell, result }) {
     playSound(result.toLowerCase());
     this.board.showEffect(result === "MISS" ? "splash" : "blast", parseCell(cell));
-    const wreck = result === "SUNK" && this.#game.side(this.name).sunk.at(-1);
-    if (!wreck) return;
+    const wreck = this.#game.side(this.name).sunk.find((ship) => covers(ship, parseCell(cell)));
+    if (!wreck || result !== "SUNK") return;
     for (const [step, each] of cellsOf(wreck).entries()) {
       const delay = 120 + (step * 450) / wreck.length;
       this.board.showEffect("blast", each, delay);
@@ -103,14 +120,15 @@ export class PlayerBoard {
 }
 
 /** @type {(side: Side, index: number) => boolean} */
-const isSunk = (side, index) => side.sunk.some((ship) => ship.index === index);
+const isSunk = (side, index) => side.lost.has(index);
 
 /**
  * Each ship. A large fleet has one picture for each length, with how many of those are afloat.
  * @param {Rules} rules
  * @param {Side} side
+ * @param {boolean} known whether it is known which are afloat
  */
-function fleetItems({ fleet }, side) {
+function fleetItems({ fleet }, side, known) {
   const ships = fleet.map((ship, index) => ({ ...ship, index }));
   const by = ships.length > MOST_SHIPS_DRAWN ? "length" : "index";
   return [...new Set(ships.map((ship) => ship[by]))].map((value) => {
@@ -118,10 +136,11 @@ function fleetItems({ fleet }, side) {
     const [ship] = group;
     const afloat = group.filter(({ index }) => !isSunk(side, index)).length;
     const size = counted(ship.length, "cell");
-    const label =
+    const [what, state] =
       group.length > 1
-        ? `${group.length} ships of ${size}, ${afloat} afloat`
-        : `${ship.name}, ${size}, ${afloat ? "afloat" : "sunk"}`;
+        ? [`${group.length} ships of ${size}`, `${afloat} afloat`]
+        : [`${ship.name}, ${size}`, afloat ? "afloat" : "sunk"];
+    const label = known ? `${what}, ${state}` : what;
     return h(
       afloat ? "li" : "li.wreck",
       { title: label },

@@ -63,15 +63,18 @@ function keepToOneWord(input) {
   input.setSelectionRange(selectionStart, selectionStart);
 }
 
+/** @param {Message} rule */
+const ruleLabel = ({ name, description }) => `${capitalise(name)}: ${description}`;
+
 /**
- * Its value is a rule's name, or empty for a fixed number.
- * @param {Message[]} shotRules
+ * Its value is a rule's name, or empty for the `usual` one.
+ * @param {string} usual
+ * @param {Message[]} others
  * @param {string} chosen
  */
-function shotRuleSelect(shotRules, chosen) {
-  const labels = new Map([["", "A fixed number a turn"]]);
-  for (const { name, description } of shotRules)
-    labels.set(name, `${capitalise(name)}: ${description}`);
+function ruleSelect(usual, others, chosen) {
+  const labels = new Map([["", usual]]);
+  for (const rule of others) labels.set(rule.name, ruleLabel(rule));
   // Saved rules may name one that the server has dropped. It stays chosen, and the server says so.
   if (!labels.has(chosen)) labels.set(chosen, capitalise(chosen));
   /** @param {[string, string]} entry */
@@ -150,7 +153,9 @@ export function openRulesDialog(session, rules, onchoose) {
   const players = number("Players", rules.players, 2, 8);
   const clock = turnTime(rules.clock);
   const count = number("Shots a turn", fixed ? rules.shots : 1, 1, 676);
-  const firing = shotRuleSelect(session.options.shotRules, fixed ? "" : rules.shots);
+  const { shotRules, tellRules } = session.options;
+  const firing = ruleSelect("A fixed number a turn", shotRules, fixed ? "" : rules.shots);
+  const telling = ruleSelect(ruleLabel(tellRules[0]), tellRules.slice(1), rules.tell ?? "");
   const touch = h("input", { type: "checkbox", checked: rules.touch });
   const fleet = fleetEditor(rules.fleet, changed);
   const verdict = h("p.verdict", { role: "status" }, describeRules(rules, session.options));
@@ -184,6 +189,7 @@ export function openRulesDialog(session, rules, onchoose) {
       touch: touch.checked,
       players: Number(players.value),
       clock: readSeconds(clock.value),
+      tell: telling.value,
     });
     try {
       const full = ofKind("RULES", await session.command(`RULES ${words}`))[0].rules;
@@ -217,6 +223,7 @@ export function openRulesDialog(session, rules, onchoose) {
         h("div.wide", field("Shot rule", firing)),
         field("Shots a turn", count),
       ),
+      field("What a shot tells", telling),
       h("label.check", touch, "Ships may touch"),
       fleet.element,
       h(

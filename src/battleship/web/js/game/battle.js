@@ -17,6 +17,7 @@ import { Marks } from "../model/marks.js";
 import { playSound } from "../sound.js";
 import { tabStorage } from "../storage.js";
 import { hintActions } from "./hint.js";
+import { pencilFor } from "./pencil.js";
 
 const FOLLOW_AFTER = 1500;
 const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
@@ -48,6 +49,7 @@ export function battleView(session, game, { redraw, signal }) {
 
   /** @param {string} name */
   const isTarget = (name) => game.playing && name !== game.viewer && !game.side(name).out;
+  const pencil = pencilFor(game, boards.all, isTarget, redraw);
   const wanted = () => game.shotsAt(game.side(target));
   const isSalvo = () => (game.turn?.shots ?? 0) > 1;
   const hasSmallCells = () => boards.get(target).board.zoom.wholeBoardCell < FINGER;
@@ -69,6 +71,7 @@ export function battleView(session, game, { redraw, signal }) {
   /** @type {(name: string, picked: Cell, input: Input) => unknown} */
   function pick(name, picked, input) {
     const cell = cellName(picked);
+    if (pencil.inHand()) return pencil.write(name, cell);
     const wasMyTurn = game.myTurn;
     if (game.side(name).marks.has(cell)) return announce(`${cell} has been shot already.`);
     if (firing) return;
@@ -129,6 +132,10 @@ export function battleView(session, game, { redraw, signal }) {
 
   /** @returns {Action[]} */
   function actions() {
+    if (pencil.inHand()) {
+      const run = pencil.toggle;
+      return [{ id: "pencil", label: "Put the pencil down", key: "P", harmless: true, run }];
+    }
     if (session.shotDelay.inLongRun && !game.myTurn) {
       const run = () => session.shotDelay.hurry();
       return [{ id: "hurry", label: "Hurry", icon: "hurry", key: "H", harmless: true, run }];
@@ -167,10 +174,11 @@ export function battleView(session, game, { redraw, signal }) {
     if (game.playing && !isTarget(target)) target = order.find(isTarget) ?? target;
     for (const board of boards.all) {
       const aimed = marks.at(board.name);
-      board.render(game, aimed);
+      board.render(game, aimed, pencil.notesOn(board.name));
       board.board.showSights(aimed.length && !isSalvo() && !firing ? parseCell(aimed[0]) : null);
       board.element.classList.toggle("target", game.myTurn && isTarget(board.name));
     }
+    pencil.render();
     boards.show(order, front());
   }
 
@@ -190,6 +198,7 @@ export function battleView(session, game, { redraw, signal }) {
   onShortcut((key, event) => {
     if (hasModifier(event) || event.repeat) return;
     if (key === "f") fire();
+    if (key === "p") pencil.toggle();
     if (key === "h") session.shotDelay.hurry();
   }, signal);
   return {

@@ -3,13 +3,18 @@
 /** @import { Ship } from "./cells.js" */
 /** @import { Rules } from "./rules.js" */
 /** @import { Message } from "../net/protocol.js" */
-import { parseBoard, parseCell, shipOn } from "./cells.js";
+import { covers, parseBoard, parseCell, shipOn } from "./cells.js";
+import { hidesSinkings } from "./rules.js";
 
 export class Side {
   /** @type {Map<string, string>} `miss`, `hit` or `sunk`, by the cell's name. */
   marks = new Map();
-  /** @type {Ship[]} */
+  /** @type {Ship[]} The sunk ships whose cells are known. */
   sunk = [];
+  /** @type {Set<number>} The index in the fleet of every ship that is known to be sunk. */
+  lost = new Set();
+  /** @type {Map<string, number | undefined>} Where `tell=` hides cells: each hit, and its ship. */
+  struck = new Map();
   /** @type {Ship[] | null} Every ship, once this viewer may know them. */
   fleet = null;
   placed = false;
@@ -21,6 +26,41 @@ export class Side {
   /** @param {string} name */
   constructor(name) {
     this.name = name;
+  }
+
+  /**
+   * @param {string} reason
+   * @param {Rules} rules
+   */
+  goOut(reason, { fleet }) {
+    this.out ??= reason;
+    if (this.out === "sunk") this.lost = new Set(fleet.keys());
+  }
+
+  /**
+   * @param {string[]} cells
+   * @param {number} index
+   */
+  sink(cells, index) {
+    this.sunk.push(shipOn(cells.map(parseCell), index));
+    this.lost.add(index);
+    for (const cell of cells) this.marks.set(cell, "sunk");
+  }
+
+  /**
+   * A ship's cells are known to whoever has the fleet, or has heard its name at each.
+   * @param {Rules} rules
+   */
+  findWrecks({ fleet }) {
+    /** @type {Map<number, string[]>} */
+    const wounds = new Map();
+    for (const [cell, named] of this.struck) {
+      const index = this.fleet?.find((ship) => covers(ship, parseCell(cell)))?.index ?? named;
+      if (index === undefined || this.sunk.some((ship) => ship.index === index)) continue;
+      const cells = [...(wounds.get(index) ?? []), cell];
+      wounds.set(index, cells);
+      if (cells.length === fleet[index].length) this.sink(cells, index);
+    }
   }
 }
 
@@ -102,6 +142,14 @@ export class Game {
   }
 
   /**
+   * Whether the ships that are not `lost` are really afloat.
+   * @param {Side} side
+   */
+  knowsAfloat(side) {
+    return !hidesSinkings(this.rules) || Boolean(side.fleet) || side.out === "sunk";
+  }
+
+  /**
    * False if the line is not about a game.
    * @param {Message} message
    */
@@ -179,6 +227,7 @@ export class Game {
   #placed(side, board) {
     side.placed = true;
     if (board) side.fleet = parseBoard(board, this.rules);
+    side.findWrecks(this.rules);
   }
 
   /** @param {Message} turn */
@@ -204,16 +253,25 @@ export class Game {
     target.lastShots = this.lastShots;
     target.marks.set(shot.cell, shot.result.toLowerCase());
 
-    if (shot.result !== "SUNK") return;
-    const index = this.rules.fleet.findIndex((ship) => ship.name === shot.ship);
-    const cells = shot.cells.slice(0, this.rules.fleet[index].length);
-    target.sunk.push(shipOn(cells.map(parseCell), index));
-    for (const cell of cells) target.marks.set(cell, "sunk");
+    if (shot.result === "MISS") return;
+    const { fleet, tell } = this.rules;
+    const index = fleet.findIndex((ship) => ship.name === shot.ship);
+    if (shot.result === "SUNK" && shot.cells.length) {
+      target.sink(shot.cells.slice(0, fleet[index].length), index);
+    } else if (tell) {
+      const wrecks = target.sunk.length;
+      target.struck.set(shot.cell, index < 0 ? undefined : index);
+      if (shot.result === "SUNK") target.lost.add(index);
+      target.findWrecks(this.rules);
+      // Its owner knows more than the line says, and is told it in words and sounds too.
+      const wreck = target.sunk.at(wrecks);
+      if (wreck) Object.assign(shot, { result: "SUNK", ship: fleet[wreck.index].name });
+    }
   }
 
   /** @param {Message} out */
   #putOut(out) {
-    this.side(out.player).out = out.reason;
+    this.side(out.player).goOut(out.reason, this.rules);
     this.log.push({ ...out, text: this.because });
     this.because = "";
     this.absent.delete(out.player);
@@ -234,7 +292,7 @@ export class Game {
     this.turn = null;
     this.clock = null;
     for (const side of this.sides) {
-      if (side.name !== outcome.winner) side.out ??= outcome.reason;
+      if (side.name !== outcome.winner) side.goOut(outcome.reason, this.rules);
     }
     // The server says only "left" of an entrant who was taken out before they had come.
     const unseen = [...this.absent.values()].find(({ came }) => !came);

@@ -5,12 +5,19 @@
 /** @import { Rules } from "./rules.js" */
 import { allCells, cellName, covers, parseCell } from "./cells.js";
 
+const CORNERS = [-1, 1].flatMap((down) => [-1, 1].map((across) => [down, across]));
+
 /**
- * Whether a wreck is so near that no ship can be on this cell.
+ * Whether a wreck is so near that no ship can be on this cell. Where wrecks are not shown, the
+ * corners of each hit are still ruled out.
  * @type {(rules: Rules, side: Side, cell: Cell) => boolean}
  */
 export const isRuledOut = (rules, side, cell) =>
-  !rules.touch && side.sunk.some((wreck) => covers(wreck, cell, 1));
+  !rules.touch &&
+  (side.sunk.some((wreck) => covers(wreck, cell, 1)) ||
+    CORNERS.some(([down, across]) =>
+      side.struck.has(cellName({ row: cell.row + down, col: cell.col + across })),
+    ));
 
 /** @typedef {{turn: string, cells: [target: string, cells: string[]][]}} SavedMarks */
 

@@ -57,10 +57,12 @@ export class Review {
     const earlier = this.shots.findIndex((shot) => shot.turn === turn);
     const end = this.#story.indexOf(ofKind("SHOT", this.#story)[earlier]);
     const game = new Game("");
-    for (const line of [...this.#story.slice(0, end), ...ofKind("FLEET", this.#story)])
-      game.apply(line);
+    for (const line of this.#story.slice(0, end)) game.apply(line);
+    const side = game.side(target);
+    const marks = new Map(side.marks); // the fleet may show wrecks that the shooter was not told of
+    for (const line of ofKind("FLEET", this.#story)) game.apply(line);
     const { map, certain } = /** @type {Message} */ (this.#maps.get(turn));
-    return { side: game.side(target), chances: parseMap(map, certain) };
+    return { side: Object.assign(side, { marks }), chances: parseMap(map, certain) };
   }
 
   /**

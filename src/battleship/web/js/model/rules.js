@@ -3,7 +3,7 @@
 /** @typedef {{name: string, length: number}} ShipKind */
 /**
  * @typedef {{rows: number, cols: number, fleet: ShipKind[], shots: string, touch: boolean,
- *   players: number, clock: number | null}} Rules
+ *   players: number, clock: number | null, tell?: string}} Rules `tell` is left out where it is the default.
  */
 
 /** @type {(words: string[]) => Rules} */
@@ -22,6 +22,7 @@ export function parseRules(words) {
     touch: given.touch === "yes",
     players: Number(given.players),
     clock: given.clock === "off" ? null : Number(given.clock),
+    tell: given.tell,
   };
 }
 
@@ -34,8 +35,14 @@ export const isShotCount = (shots) => /^\d+$/.test(shots);
 /** @param {Rules} rules */
 export const isSlow = ({ clock }) => clock === null || clock >= 3600;
 
+/**
+ * The lines of a game show what every other `tell=` gives, but they cannot show a silence.
+ * @param {Rules} rules
+ */
+export const hidesSinkings = ({ tell }) => tell === "hit";
+
 /** @param {Rules} rules */
-export function writeRules({ rows, cols, fleet, shots, touch, players, clock }) {
+export function writeRules({ rows, cols, fleet, shots, touch, players, clock, tell }) {
   return [
     `size=${rows}x${cols}`,
     `fleet=${fleet.map(({ name, length }) => (name ? `${name}:${length}` : length)).join(",")}`,
@@ -43,5 +50,6 @@ export function writeRules({ rows, cols, fleet, shots, touch, players, clock }) 
     `touch=${touch ? "yes" : "no"}`,
     `players=${players}`,
     `clock=${clock ?? "off"}`,
+    ...(tell ? [`tell=${tell}`] : []),
   ].join(" ");
 }

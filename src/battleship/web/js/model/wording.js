@@ -42,24 +42,39 @@ export const sentence = (text) =>
   `${text.replace(/^(the|that|there|this|it|you|your|say|one|too|no|nobody|game|only|a)\b(?= )/, capitalise)}.`;
 
 /**
- * `shotRules` are the server's. A rule that is not among them is shown by its name.
+ * The named rules are the server's. One that is not among them is shown by its name.
  * @param {Rules} rules
  * @param {Options} options
  */
-export function describeRules({ rows, cols, fleet, shots, touch, players, clock }, { shotRules }) {
+export function describeRules(rules, { shotRules, tellRules }) {
+  const { rows, cols, fleet, shots, touch, players, clock, tell } = rules;
+  const told = tellRules.find(({ name }) => name === tell)?.description ?? `tell=${tell}`;
   const named = shotRules.find(({ name }) => name === shots)?.description ?? `shots=${shots}`;
   return [
     `${rows}×${cols}`,
     counted(fleet.length, "ship"),
     isShotCount(shots) ? Number(shots) > 1 && `${shots} shots a turn` : named,
     !touch && "ships may not touch",
+    Boolean(tell) && told,
     players > 2 && `${players} players`,
     clock ? `${writeSeconds(clock)} a turn` : "no clock",
   ]
     .filter((phrase) => phrase !== false)
-    .map((phrase) => (phrase.length > 30 ? phrase : nonBreaking(phrase)))
+    .map((phrase) => (phrase.length > 20 ? phrase : nonBreaking(phrase)))
     .join("\u00a0· ");
 }
+
+/** @param {string | undefined} note */
+export const describeNote = (note) => note && `pencilled as ${note === "ship" ? "a ship" : note}`;
+
+/**
+ * Two characters for a ship, to fit on a cell: `Ca` for Carrier, and `D2` for Dinghy2.
+ * @param {string} name
+ */
+export const initials = (name) => {
+  const [first, second = ""] = name;
+  return first + (name.match(/\d+$/)?.[0] ?? second);
+};
 
 /**
  * One player's shots at one target. A salvo is summed up.
@@ -73,8 +88,9 @@ export function describeShots(game, shots, brief = false) {
   const owner = target === game.viewer ? "your" : `${target}’s`;
   const several = game.sides.length > 2;
   if (shots.length === 1) {
-    const sunk = `${several ? "the" : owner} ${ship} is sunk`;
-    const what = result === "SUNK" ? sunk : result.toLowerCase();
+    const which = `${several ? "the" : owner} ${ship}`;
+    const hit = ship && result === "HIT" ? `hit on ${which}` : result.toLowerCase();
+    const what = result === "SUNK" ? `${which} is sunk` : hit;
     return `${shooter} at ${several ? `${owner} ` : ""}${cell}: ${what}.`;
   }
   const hits = shots.filter((shot) => shot.result !== "MISS");

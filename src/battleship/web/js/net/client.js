@@ -7,7 +7,7 @@ import { browserStorage } from "../storage.js";
 import { Connection, onRefusal, Refusal } from "./connection.js";
 import { ofKind } from "./protocol.js";
 
-/** @typedef {{presets: Message[], levels: Message[], shotRules: Message[]}} Options */
+/** @typedef {{presets: Message[], levels: Message[], shotRules: Message[], tellRules: Message[]}} Options */
 /** @typedef {{change: null, news: Message, notice: string}} Details */
 
 export class Client extends EventTarget {
@@ -20,7 +20,7 @@ export class Client extends EventTarget {
   /** Nothing is drawn from a game that has only partly come, and its past is not announced. */
   catchingUp = false;
   /** @type {Options} Known from the moment it is online. */
-  options = { presets: [], levels: [], shotRules: [] };
+  options = { presets: [], levels: [], shotRules: [], tellRules: [] };
 
   /** @param {string} url */
   constructor(url) {
@@ -136,7 +136,7 @@ export class Client extends EventTarget {
     await this.send("HINTS OFF");
     const lines = await this.send("OPTIONS");
     const [presets, levels, shotRules] = ["PRESET", "LEVEL", "SHOTS"].map((k) => ofKind(k, lines));
-    this.options = { presets, levels, shotRules };
+    this.options = { presets, levels, shotRules, tellRules: ofKind("TELL", lines) };
     await this.prepare();
     this.#change({ state: "online", closeReason: "" });
   }

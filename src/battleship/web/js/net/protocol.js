@@ -199,6 +199,7 @@ const FIELDS = {
   PRESET: { name: word, rules },
   LEVEL: { name: word, description: text },
   SHOTS: { name: word, description: text },
+  TELL: { name: word, description: text },
   RULES: { rules },
   ERROR: { code: word, text },
   BYE: { reason: word, text },
