@@ -46,27 +46,43 @@ def fleets(place, count, seed):
     return [place(CLASSIC, rng) for _ in range(count)]
 
 
-def mean_shots(fire, boards, rules=CLASSIC):
+def shots_taken(fire, boards, rules=CLASSIC):
     rng = Random("benchmark shots")
-    return with_error([shots_to_sink(fire, rules, board, rng) for board in boards])
+    if fire is not HARD.fire:
+        return [shots_to_sink(fire, rules, board, rng) for board in boards]
+    batches = (boards[start : start + IN_STEP] for start in range(0, len(boards), IN_STEP))
+    return [shots for batch in batches for shots in shots_for_hard(rules, batch, rng)]
 
 
-def shooting(games):
-    print(f"Shots for hard to sink {games:,} random classic fleets, with the standard error")
+def mean_shots(fire, boards):
+    return with_error(shots_taken(fire, boards))
+
+
+def shooting(games, names=("hard",)):
+    print(f"Shots to sink {games:,} random classic fleets, with the standard error")
     boards = fleets(Board.random, games, "random fleets")
-    for tell, rules in TELLING.items():
-        rng = Random("benchmark shots")
-        batches = (boards[start : start + IN_STEP] for start in range(0, games, IN_STEP))
-        shots = [count for batch in batches for count in shots_for_hard(rules, batch, rng)]
-        print(f"  tell={tell:6}{with_error(shots)}")
+    for name in names:
+        print(f"  {name:8}{mean_shots(SHOOTERS[name], boards)}")
 
 
 def baselines(games):
-    print(f"Shots for the others to sink {games:,} of those fleets")
+    shooting(games, [name for name in SHOOTERS if name != "hard"])
+
+
+def telling(games):
+    print("Shots to sink the first so many of those fleets, under each other tell=")
     boards = fleets(Board.random, games, "random fleets")
-    for name in [name for name in SHOOTERS if name != "hard"]:
-        each = (f"{tell} {mean_shots(SHOOTERS[name], boards, r)}" for tell, r in TELLING.items())
-        print(f"  {name:8}{', '.join(each)}")
+    for tell, shares in (("sunk", (1, 20)), ("ship", (4, 4)), ("hit", (10, 10))):
+        shots = {}
+        for name, share in zip(
+            ("hard", "density", "medium", "easy"), (*shares, 40, 40), strict=True
+        ):
+            shots[name] = shots_taken(SHOOTERS[name], boards[: games // share], TELLING[tell])
+            print(f"  tell={tell:5}{name:8}{with_error(shots[name])} over {len(shots[name]):,}")
+        saved = [
+            theirs - ours for ours, theirs in zip(shots["hard"], shots["density"], strict=False)
+        ]
+        print(f"  tell={tell:5}hard saves {with_error(saved)} on density, at the same fleets")
 
 
 def hiding(games):
@@ -167,6 +183,7 @@ def skill(games):
 PARTS = {
     "shooting": (shooting, 40_000),
     "baselines": (baselines, 10_000),
+    "telling": (telling, 40_000),
     "hiding": (hiding, 10_000),
     "speed": (speed, 200),
     "skill": (skill, 3_000),

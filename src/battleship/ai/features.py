@@ -16,7 +16,7 @@ from battleship.core.rules import MAX_SHIPS
 # Whatever the weights say, a cell must be this likely beside the likeliest to be shot.
 _WORTH_A_SHOT = 0.35
 # Where sinkings hide something, these are matters of chance.
-_LIKELY_WOUNDED = 0.5
+_MAYBE_WOUNDED = 0.25
 _LIKELY_AFLOAT = 0.5
 _RANKS = np.array([1, 2, MAX_SHIPS])[:, None, None]
 _NEIGHBOURS = ((0, 1), (1, 1), (0, 2), (1, 2))
@@ -36,7 +36,7 @@ class Candidates:
 
 
 def candidates(odds: Odds) -> Candidates:
-    """Cells beside a hit where a ship is likely to be wounded, and anywhere in other positions."""
+    """Cells beside a hit where a ship may well be wounded, and anywhere in other positions."""
     chart = odds.chart
     unshot = _flat(odds.unshot)
     density = _flat(chart.spread(odds.untouched))
@@ -49,7 +49,7 @@ def candidates(odds: Odds) -> Candidates:
     on_untouched = np.minimum(density.sum(axis=0), 1)
     chance = on_wounded + (1 - on_wounded) * on_untouched
 
-    chasing = odds.wounded.sum(axis=(0, 1, 2)) > _LIKELY_WOUNDED
+    chasing = odds.wounded.sum(axis=(0, 1, 2)) > _MAYBE_WOUNDED
     appeal = np.where(chasing, on_wounded * beside_a_hit, chance) * unshot
     position, cell = np.nonzero((unshot & (appeal >= _WORTH_A_SHOT * appeal.max(axis=0))).T)
 
