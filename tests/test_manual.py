@@ -16,11 +16,12 @@ def links(page):
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.+)$", page.read_text("utf-8"), re.MULTILINE)
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+    headings = re.findall(r"^#+ (.+)$", prose, re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page):
     broken = [
         f"{file.name}#{anchor}"
@@ -33,3 +34,10 @@ def test_every_link_leads_somewhere(page):
 def test_the_readme_leads_to_every_page():
     readme, *pages = PAGES
     assert set(pages) - {file for file, _ in links(readme)} == set()
+
+
+def test_the_pages_that_the_code_names_exist():
+    files = [file for file in (ROOT / "src").rglob("*") if file.is_file() and file.suffix != ".pyc"]
+    named = {path for file in files for path in re.findall(rb"docs/[\w/-]+\.md", file.read_bytes())}
+    assert named
+    assert [path for path in named if not (ROOT / path.decode()).exists()] == []

@@ -58,9 +58,9 @@ def test_a_bad_variable_is_named(monkeypatch):
 
 
 def test_the_manual_has_every_setting_with_its_default_and_its_example_loads(config):
-    manual = (ROOT / "docs/server/running.md").read_text()
+    manual = (ROOT / "docs/server/reference.md").read_text()
     for name, field in Settings.model_fields.items():
         if field.description:
             assert f"| `{name}` | {field.default or ''}" in manual
-    config.write_text(code_blocks("docs/server/running.md", "toml")[0])
+    config.write_text(code_blocks("docs/server/reference.md", "toml")[0])
     assert "blitz" in load_settings({}, config).all_presets

@@ -11,6 +11,7 @@ from tests.arena.running import battleship
 from tests.docs_examples import ROOT, code_blocks
 
 PAGE = "docs/organising/league.md"
+REFERENCE = ROOT / "docs/organising/league-reference.md"
 STEPS = [
     shlex.split(line)[1:]
     for block in code_blocks(PAGE, "sh")
@@ -43,7 +44,7 @@ def test_from_the_download_to_the_upload(classroom, bubblewrap, quick_checks, tm
     assert (list(marks), {row["withdrawn"] for row in marks.values()}) == (students, {""})
     grades = {row["Full name"]: row["Grade"] for row in classroom.table("grades.csv")}
     assert float(grades["Jo Park"]) == pytest.approx(float(marks["Jo Park"]["score"]) / 5) != 0
-    page = (ROOT / PAGE).read_text()
+    page = REFERENCE.read_text()
     columns = [*classroom.table()[0], *marks["Jo Park"]]
     assert not [name for name in columns if f"`{name.replace('easy', 'LEVEL')}`" not in page]
     for name in re.findall(r"^\| `([\w-]+[./][\w.]*)` \|", page, re.MULTILINE):
@@ -51,7 +52,7 @@ def test_from_the_download_to_the_upload(classroom, bubblewrap, quick_checks, tm
 
 
 def test_every_option_is_described():
-    page = (ROOT / PAGE).read_text()
+    page = REFERENCE.read_text()
     assert not [
         each.name for each in command.params[1:] if not re.search(rf"\| `{each.opts[0]}\b", page)
     ]
