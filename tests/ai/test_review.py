@@ -221,6 +221,13 @@ def test_a_story_opens_with_aim_and_luck_in_words(winner, cost, luck, opening):
     assert words.story(conclude(game, shots, {}), 0, me=0).opening == opening
 
 
+def test_a_lucky_player_is_not_called_unlucky_because_the_opponent_was_luckier():
+    game = replace(game_of(CLASSIC, ["hard"] * 2, Random(5)), winner=1)
+    shots = [replace(each, cost=0, luck=0.1 + each.shot.seat) for each in review(game).shots]
+    opening = words.story(conclude(game, shots, {}), 0, me=0).opening
+    assert opening == "You lost. Luck favoured bob, and no shot was wasted."
+
+
 def against_expert(past, seed):
     fire = LEVELS["expert"].knowing(past_of(past)).fire
     game = finished(CLASSIC, [FLEET, FLEET], [fire, LEVELS["random"].fire], Random(seed))

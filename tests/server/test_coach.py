@@ -164,8 +164,7 @@ async def test_a_profile_has_each_rating_and_the_habits(server):
     assert await server.store.query("SELECT * FROM ratings") == []
 
 
-@on_both_stores
-async def test_expert_knows_a_layout_that_it_has_seen_in_finished_games(server):
+async def lose_with_a_layout_that_expert_knows(server):
     client = await server.client("alice")
     for _ in range(3):
         await facing(server, "easy", client)
@@ -175,6 +174,12 @@ async def test_expert_knows_a_layout_that_it_has_seen_in_finished_games(server):
     while not game.view.outcome:
         await client.fire(next(cells))
         await client.until(lambda: game.view.my_turn or game.view.outcome)
+    return client, game
+
+
+@on_both_stores
+async def test_expert_knows_a_layout_that_it_has_seen_in_finished_games(server):
+    client, game = await lose_with_a_layout_that_expert_knows(server)
     assert game.view.sides[game.players.index("computer-expert")].shots_fired == 17
     assert (await client.history("alice"))[0].rated
     review = await client.review()

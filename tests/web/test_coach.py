@@ -9,11 +9,10 @@ from playwright.async_api import expect
 from battleship.server.commands import coach as coach_commands
 from tests.harness.players import (
     FLEET_CELLS,
-    WATER_CELLS,
     resign_after_a_shot_each,
     seat_at_one_game,
 )
-from tests.server.test_coach import facing
+from tests.server.test_coach import lose_with_a_layout_that_expert_knows
 from tests.web.browsers import PHONE, PHONE_ON_ITS_SIDE
 from tests.web.scenes import Duel, finished_game, signed_in
 
@@ -58,26 +57,12 @@ async def test_a_review_is_one_press_from_the_end(server, browse):
     await tab.sees("Review")
 
 
-async def learnt_layout(server):
-    """alice has lost to `expert` with a fleet that she always uses. Returns her, and the code."""
-    alice = await server.client("alice")
-    for _ in range(3):
-        await facing(server, "easy", alice)
-        await alice.resign()
-    _, game = await facing(server, "expert", alice)
-    cells = iter(WATER_CELLS)
-    while not game.view.outcome:
-        await alice.fire(next(cells))
-        await alice.until(lambda: game.view.my_turn or game.view.outcome)
-    return alice, game.code
-
-
 @pytest.mark.parametrize("phone", [PHONE, PHONE_ON_ITS_SIDE])
 async def test_the_story_is_on_the_first_screen_and_leads_to_habits(server, browse, phone):
-    alice, code = await learnt_layout(server)
+    alice, game = await lose_with_a_layout_that_expert_knows(server)
     tab = await browse(server.url, f"#/sign-in/alice/{alice.token}", **phone)
     await tab.sees("Battleship")
-    await tab.open(f"#/review/{code}")
+    await tab.open(f"#/review/{game.code}")
     await expect(tab.page.locator(".opening")).to_contain_text("has learnt your layout")
     await expect(lessons := tab.page.locator(".costly li")).to_have_count(3)
     await expect(lessons.last).to_be_in_viewport(ratio=1)

@@ -142,6 +142,10 @@ def _edge(review: Review, seat: int) -> tuple[float, float] | None:
     return review.edge(seat, [n for n, p in enumerate(players) if not (p.learns or p.foresaw)])
 
 
+def _rival(names: Sequence[str], seat: int, me: int | None) -> str:
+    return "the others" if len(names) > 2 else "you" if 1 - seat == me else names[1 - seat]
+
+
 def _result(review: Review, seat: int, me: int | None) -> str:
     player, names, won = review.players[seat], review.names, seat == review.winner
     who, they = ("You", "you") if seat == me else (player.name, "they")
@@ -153,7 +157,7 @@ def _result(review: Review, seat: int, me: int | None) -> str:
     aim, _ = _edge(review, seat) or (0, 0)
     if abs(aim) < _BETTER_AIM * max(player.shots, _SHORTEST):
         return f"{result}."
-    rival = "the others" if len(names) > 2 else "you" if 1 - seat == me else names[1 - seat]
+    rival = _rival(names, seat, me)
     if aim > 0:
         return f"{result}, {'and' if won else f'though {they}'} aimed better than {rival}."
     return f"{result}, {'though' if won else 'and'} {rival} aimed better."
@@ -169,6 +173,9 @@ def _luck_and_cost(review: Review, seat: int, lessons: int, me: int | None) -> s
     for least, degree in _DEGREES_OF_LUCK:
         if abs(luck) >= least * max(player.shots, _SHORTEST):
             link = "but" if luck > 0 and lessons else "and"
+            if luck * player.luck < 0:  # their own shots tell another story
+                side = "favoured" if luck < 0 else "was harder on"
+                return f"Luck {side} {_rival(review.names, seat, me)}, {link} {costly}."
             return f"{were} {degree}{'lucky' if luck > 0 else 'unlucky'}, {link} {costly}."
     return f"{costly.capitalize()}."
 
