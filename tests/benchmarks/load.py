@@ -123,7 +123,7 @@ class RawBot(_Bot):
 class TextBot(_Bot):
     """`run_bot`. It has a name, so its games are rated. In a script, `$` is the game's code."""
 
-    greeting = b"HINTS OFF\n:1 HELLO $\n:1 BOT ON\n:1 RULES\n:1 STATUS\n"
+    greeting = b"HINTS OFF\n:1 RULES\n:1 HELLO $\n:1 BOT ON\n:1 STATUS\n"
     play = _PLAY
     at_the_start = at_the_end = b""
     fleets = FLEETS

@@ -24,6 +24,7 @@ _COMMANDS = (
     "arena",
     "check",
     "score",
+    "bot",
     "league",
     "new-bot",
     "admin",

@@ -46,6 +46,7 @@ def command(language: str, folder: Path) -> None:
     bot = shlex.quote(shown if len(folder.parts) > 1 else f"./{shown}")
     say(f"Wrote {printable(str(folder / program))}, which fires at random. To try it:")
     say(f"  battleship check {bot}\n  battleship arena {bot} easy")
+    say(f"To put it on a server:\n  battleship bot {bot} --name NAME --vs easy")
     try:
         read_folder(folder)
     except Malformed as error:

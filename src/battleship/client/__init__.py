@@ -2,6 +2,7 @@
 
 from battleship.client.bot import run_bot
 from battleship.client.client import Client
+from battleship.client.endings import GameEnd
 from battleship.client.errors import Refused, Replaced, SignedOut, Unreachable
 from battleship.client.state import Absence, Disconnected, GameState, Reconnected, Untimed
 from battleship.protocol import messages, tournaments
@@ -10,6 +11,7 @@ __all__ = [
     "Absence",
     "Client",
     "Disconnected",
+    "GameEnd",
     "GameState",
     "Reconnected",
     "Refused",

@@ -1,9 +1,10 @@
 """A bot author's functions, with what they return checked."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from battleship.client.endings import GameEnd
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import BattleshipError, Malformed
@@ -25,17 +26,30 @@ def call(function: Callable[..., object], *arguments: object) -> object:
 
 
 class CheckedBot:
-    def __init__(self, fire: Callable[[View], object], place: Callable[[Rules], object]) -> None:
-        self._fire, self._place = fire, place
+    def __init__(
+        self,
+        fire: Callable[[View], object],
+        place: Callable[[Rules], object],
+        on_end: Callable[[GameEnd], object] | None = None,
+    ) -> None:
+        self._fire, self._place, self._on_end = fire, place, on_end
+        self.wants_endings = on_end is not None
 
-    def place(self, rules: Rules) -> Board:
-        board = call(self._place, rules)
+    def prepare(self, rules: Rules) -> None:
+        """Functions need no starting."""
+
+    def end(self, end: GameEnd) -> None:
+        if self._on_end:
+            call(self._on_end, end)
+
+    def place(self, view: View, players: Sequence[str] = ()) -> Board:
+        board = call(self._place, rules := view.rules)
         if not isinstance(board, Board):
             raise Malformed(f"place must return a Board, not {quote(repr(board))}")
         board.check(rules)
         return board
 
-    def turn(self, view: View) -> tuple[int, list[Cell]]:
+    def turn(self, view: View, players: Sequence[str] = ()) -> tuple[int, list[Cell]]:
         """The seat to fire at, and the cells. `fire` is asked again until a salvo is full."""
         view, cells = view.copy(), list[Cell]()
         assert view.seat is not None

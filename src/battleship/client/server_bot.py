@@ -5,22 +5,26 @@ import math
 import os
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
-from battleship.client.checked_bot import CheckedBot, call
+from battleship.client.checked_bot import call
 from battleship.client.client import Client
+from battleship.client.endings import GameEnd, end_on_server
 from battleship.client.errors import Refused
 from battleship.client.interrupts import InterruptibleRunner
 from battleship.client.reconnect import PASSING_REFUSALS
 from battleship.client.state import Disconnected, GameState, Reconnected
 from battleship.client.tokens import TokenFile
+from battleship.core.board import Board
+from battleship.core.cells import Cell
 from battleship.core.errors import BattleshipError, Illegal
 from battleship.core.events import Over
 from battleship.core.rules import Rules
 from battleship.core.text import counted, printable
+from battleship.core.view import View
 from battleship.protocol import messages
 from battleship.text.lobby import describe_finished, describe_rated
 from battleship.text.wording import describe_outcome
@@ -30,6 +34,25 @@ WAIT_FOR_ABSENT = 120
 _FAIR_CLOCKS = range(10, 301)
 """A challenger could otherwise win on time, or hold the bot for days."""
 _TRY_AGAIN_AFTER = 1
+
+
+class Mover(Protocol):
+    """What chooses the moves. A view is the same object for as long as the bot stays at a game."""
+
+    wants_endings: bool
+
+    def prepare(self, rules: Rules) -> None:
+        """Before it takes its name. Raises `BattleshipError` if it cannot play."""
+
+    def place(self, view: View, players: Sequence[str]) -> Board: ...
+
+    def turn(self, view: View, players: Sequence[str]) -> tuple[int, list[Cell]]: ...
+
+    def end(self, end: GameEnd) -> None: ...
+
+
+class CannotMove(Exception):
+    """From a `Mover`, which resigns the game."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +69,7 @@ class Wishes:
 
 
 class ServerBot:
-    def __init__(self, bot: CheckedBot, client: Client, wishes: Wishes) -> None:
+    def __init__(self, bot: Mover, client: Client, wishes: Wishes) -> None:
         self._bot, self._client, self._wishes = bot, client, wishes
         self._runner = InterruptibleRunner(self._can_finish_game)
         self._run = self._runner.run
@@ -63,10 +86,16 @@ class ServerBot:
             self._run(client.__aenter__())
             stack.callback(lambda: self._run(client.__aexit__()))
             self._news = self._run(_in_background(_tell_outages(client.listen())))
+            code, rules = self._wishes.tournament, str(self._wishes.rules)
+            self._rules = (
+                self._run(client.tournament(code)).rules
+                if code
+                else self._run(client.check_rules(rules))
+            )
+            self._bot.prepare(self._rules)
             self._run(tokens.sign_in(client, name, token))
             self._run(client.be_bot())
-            self._rules = self._run(client.check_rules(str(self._wishes.rules)))
-            if code := self._wishes.tournament:
+            if code:
                 self._enter(code)
             self._run(client.status())
             while self._take_a_step():
@@ -174,11 +203,14 @@ class ServerBot:
 
     def _move(self, game: GameState) -> None:
         client, self._waiting = self._client, False
-        if game.view.must_place:
-            move = client.place(self._bot.place(game.rules))
-        else:
-            target, cells = self._bot.turn(game.view)
-            move = client.fire(*cells, at=game.players[target])
+        try:
+            if game.view.must_place:
+                move = client.place(self._bot.place(game.view, game.players))
+            else:
+                target, cells = self._bot.turn(game.view, game.players)
+                move = client.fire(*cells, at=game.players[target])
+        except CannotMove:
+            move = client.resign()
         self._games[game.code] = time.monotonic()
         try:
             self._run(move)
@@ -198,6 +230,9 @@ class ServerBot:
             if game.rated is False:
                 ending += f" {describe_rated(False, game.why_unrated)}"
         _say(f"Game {game.code}. {ending}")
+        if self._bot.wants_endings:
+            self._run(self._client.ping())  # the fleets follow the outcome
+            self._bot.end(end_on_server(game))
 
     def _wait(self, game: GameState | None) -> None:
         """For any news, or until a game has stood still for long enough to be left."""

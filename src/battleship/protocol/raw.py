@@ -7,6 +7,7 @@ line break followed the last reply, however late, the next reply runs to its lin
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
@@ -18,6 +19,8 @@ from battleship.core.view import View
 
 BOARD_REQUEST = b"Board request\n"
 GAME_OVER = b"GameOver\n"
+WANTS_ENDING = b" ending"
+"""After a fleet, this asks for an `Ending` in place of the bare `GAME_OVER`."""
 SILENCE = 0.5
 """Seconds without a byte that end a reply that has begun."""
 MAX_REFUSALS = 1000
@@ -26,6 +29,30 @@ USUAL_CLOCK = 10
 
 _LONGEST_REPLY, _LONGEST_INDEX = 1024, 18
 _BREAK = re.compile(rb"[\r\n]")
+
+
+class Ending(NamedTuple):
+    """A whole game as one of its bots is told it. That bot is player 0, and its opponent 1."""
+
+    winner: int | None
+    opponent: str
+    fleets: tuple[str | None, str | None]
+    shots: Sequence[tuple[int, int]]
+    """Who fired, and at which index."""
+
+    def line(self) -> bytes:
+        shots = ",".join(f"{player}:{index}" for player, index in self.shots) or None
+        fields = "GameOver", self.winner, self.opponent, *self.fleets, shots
+        return f"{' '.join('-' if field is None else str(field) for field in fields)}\n".encode()
+
+    @classmethod
+    def parse(cls, line: bytes) -> "Ending":
+        _, winner, opponent, own, other, shots = (
+            None if word == "-" else word for word in line.decode().split()
+        )
+        pairs = (shot.split(":") for shot in shots.split(",")) if shots else ()
+        fired = [(int(player), int(index)) for player, index in pairs]
+        return cls(None if winner is None else int(winner), opponent or "", (own, other), fired)
 
 
 class RawConnection:
@@ -72,7 +99,7 @@ class RawConnection:
     def move(self, reply: bytes, seat: int) -> Laid | Fired:
         """What a reply means. Raises `Malformed` or `Illegal`."""
         if self.request is BOARD_REQUEST:
-            return Laid(seat, parse_board(reply, self.rules))
+            return Laid(seat, parse_board(reply.removesuffix(WANTS_ENDING), self.rules))
         return Fired(seat, None, (parse_missile(reply, self._cells),))
 
     def withdraw(self) -> None:
@@ -96,6 +123,9 @@ class RawConnection:
             if not (self._by_lines or self.request is BOARD_REQUEST):  # the usual shot
                 self.listening, self._answered = False, True
                 return data
+        elif data[-1:] == b"\n" and (line := data[:-1]).isdigit():  # the usual shot, as a line
+            self.listening, self._answered, self._by_lines = False, True, True
+            return line
         else:
             reply = data.lstrip()
             late_break = _BREAK.search(data, 0, len(data) - len(reply))

@@ -123,11 +123,8 @@ class ProcessTracker:
 
 class _Pipe(asyncio.Protocol):
     def __init__(self, read: Reader) -> None:
-        self._read = read
+        self.data_received = read  # type: ignore[method-assign, assignment]
         self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-
-    def data_received(self, data: bytes) -> None:
-        self._read(data)
 
     def connection_lost(self, error: Exception | None) -> None:
         self.closed.set_result(None)
@@ -181,6 +178,7 @@ class BotProcess:
             await self._read(self._process.stderr, _Pipe(stderr))
             if pipe := self._process.stdin:
                 self._stdin, _ = await self._loop.connect_write_pipe(asyncio.Protocol, pipe)
+                self._stdin.set_write_buffer_limits(0)  # or uvloop holds it until its next round
         finally:
             self._connected.set()
 

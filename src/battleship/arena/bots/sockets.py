@@ -34,14 +34,14 @@ _HUNG_UP = "closed the connection before GameOver"
 class SocketConnection(Connection, asyncio.Protocol):
     def __init__(self, rules: Rules, on_connect: Callable[["SocketConnection"], None]) -> None:
         super().__init__(rules)
-        self._on_connect = on_connect
+        self._on_connect, self.write = on_connect, self._write
         self._silence: asyncio.TimerHandle | None = None
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
 
-    def say_game_over(self) -> None:
+    def say_game_over(self, line: bytes) -> None:
         """To the bot, the connection is then closed."""
-        super().say_game_over()
+        super().say_game_over(line)
         if not self._transport.is_closing():
             with suppress(OSError):
                 self._transport.write_eof()
@@ -55,25 +55,25 @@ class SocketConnection(Connection, asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self.has_sent = True
-        if not self._raw.listening:
+        if not self.raw.listening:
             self.unasked = self.unasked or data.strip()[:UNASKED_BYTES]
         if self._silence:
             self._silence.cancel()
-        if (reply := self._raw.receive(data)) is not None:
-            self._replies.put_nowait(reply)
-        elif self._raw.listening:
+        if (reply := self.raw.receive(data)) is not None:
+            self.on_reply(reply)
+        elif self.raw.listening:
             acknowledge_now(self._transport)
             self._silence = self._loop.call_later(SILENCE, self._fall_silent)
 
     def connection_lost(self, error: Exception | None) -> None:
         if self._silence:
             self._silence.cancel()
-        self._replies.put_nowait(None)
+        self.hang_up()
         self.closed.set_result(None)
 
     def _fall_silent(self) -> None:
-        if (reply := self._raw.fall_silent()) is not None:
-            self._replies.put_nowait(reply)
+        if (reply := self.raw.fall_silent()) is not None:
+            self.on_reply(reply)
 
     def _write(self, data: bytes) -> None:
         if not self._transport.is_closing():

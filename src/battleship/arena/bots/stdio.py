@@ -5,19 +5,19 @@ is asked for its next fleet regardless, and is started again if it exits without
 """
 
 import re
-from collections.abc import Callable
 
 from battleship._defaults import PORT_VARIABLE
 from battleship.arena.bots.connection import UNASKED_BYTES, Connection, as_text
 from battleship.arena.bots.faults import Fault, FaultKind
 from battleship.arena.bots.runners import CommandRunner, any_of
-from battleship.core.rules import Rules
-from battleship.protocol.raw import BOARD_REQUEST
+from battleship.core.rules import MAX_SIDE, Rules
+from battleship.protocol.raw import BOARD_REQUEST, WANTS_ENDING
 
 _LONGEST_LINE = 1024
 # Good answers, and the usual bad ones: -1, 4.0, B4, None, a short board, a list of positions.
 _MEANT_AS_A_SHOT = re.compile(rb"[-A-Za-z]?\d[\d.]{0,5}|None|null|undefined|NaN")
 _MEANT_AS_A_FLEET = re.compile(rb"[\w.~-]*\d[\w.~-]*|\w+:\w+:[HVhv].*")
+_PLAIN_SHOTS = frozenset(b"%d\n" % index for index in range(MAX_SIDE**2))
 _HOW_TO_FLUSH = (
     "Flush after each answer: print(answer, flush=True), fflush(stdout), std::endl or out.flush()"
 )
@@ -30,43 +30,35 @@ class StdioConnection(Connection):
     To refuse it would send the request twice, and every later answer would be one behind.
     """
 
-    def __init__(self, rules: Rules, write: Callable[[bytes], None]) -> None:
+    def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self._send = write
         self.stray = b""
         """The first line that was passed over."""
         self.last_stray = b""
         """The last one, if there has been no answer since."""
 
-    def receive(self, line: bytes) -> bool:
-        """False unless the line is taken as an answer."""
-        if self._raw.listening and self.looks_like_an_answer(line):
+    def receive(self, line: bytes) -> bytes | None:
+        """The reply, if the line is taken as one."""
+        if self.raw.listening and self.looks_like_an_answer(line):
             self.has_sent, self.last_stray = True, b""
-            self._replies.put_nowait(self._raw.receive(line + b"\n"))
-            return True
+            return self.raw.receive(line + b"\n")
         self.last_stray = line[:UNASKED_BYTES]
         self.stray = self.stray or self.last_stray
-        if not self.request:  # the game is over
+        if not self.raw.request:  # the game is over
             self.unasked = self.unasked or self.last_stray
-        return False
+        return None
 
     def looks_like_an_answer(self, line: bytes) -> bool:
-        if self.request is not BOARD_REQUEST:
+        if self.raw.request is not BOARD_REQUEST:
             return _MEANT_AS_A_SHOT.fullmatch(line) is not None
-        cells = len(self._raw.rules.cells)
+        line, cells = line.removesuffix(WANTS_ENDING), len(self.raw.rules.cells)
         if len(line) == cells and line.isalnum():
             return True
         is_long = len(line) > cells // 2 or b":" in line
         return is_long and _MEANT_AS_A_FLEET.fullmatch(line) is not None
 
     def reply_so_far(self) -> bytes | None:
-        return None if self._replies.empty() else self._replies.get_nowait()
-
-    def hang_up(self) -> None:
-        self._replies.put_nowait(None)
-
-    def _write(self, data: bytes) -> None:
-        self._send(data)
+        return None if self.late.empty() else self.late.get_nowait()
 
 
 class StdioRunner(CommandRunner):
@@ -79,13 +71,14 @@ class StdioRunner(CommandRunner):
     async def connection(self, seconds: float | None) -> Connection:
         self.output.forget_stderr()
         self._reused = self._started and not self._process.status.done()
-        self._connection = StdioConnection(self._rules, lambda data: self._process.write(data))
+        self._connection = StdioConnection(self._rules)
         if not self._reused:
             self._unfinished, self._connection.start_up = b"", self.waits.start
             # Whether a bot has to flush must not depend on whose machine it is on.
             variables = {PORT_VARIABLE: None, "PYTHONUNBUFFERED": None}
             await self._start(self._bot.words, variables, self._read)
             self._process.status.add_done_callback(self._exited)
+        self._connection.write = self._process.write
         return self._connection
 
     def _exited(self, status: object) -> None:
@@ -93,12 +86,23 @@ class StdioRunner(CommandRunner):
             self._connection.hang_up()
 
     def _read(self, data: bytes) -> None:
+        connection, reply = self._connection, None
+        raw = connection.raw
+        is_plain = data in _PLAIN_SHOTS and not self._unfinished
+        if is_plain and raw.listening and raw.request is not BOARD_REQUEST:  # nearly every line
+            connection.last_stray = b""
+            connection.on_reply(raw.receive(data))
+            return
         *lines, unfinished = (self._unfinished + data).split(b"\n")
         self._unfinished = unfinished[:_LONGEST_LINE]
         for line in lines:
-            words = line[:_LONGEST_LINE].strip()
-            if words and not self._connection.receive(words):
-                self.output.add(line + b"\n")
+            if words := line[:_LONGEST_LINE].strip():
+                if taken := connection.receive(words):
+                    reply = taken
+                else:
+                    self.output.add(line + b"\n")
+        if reply:  # only now, or the lines after it could pass for answers to the next request
+            connection.on_reply(reply)
 
     async def comes_back(self, attempts: int) -> bool:
         return self._reused

@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from random import Random
@@ -12,42 +11,44 @@ from typing import Protocol
 from battleship.ai import LEVELS, Past
 from battleship.arena.bots.faults import Forfeit
 from battleship.arena.bots.specs import Dummy
-from battleship.arena.play.records import SeatResult, Timing
+from battleship.arena.play.records import SeatResult
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.events import Reason
 from battleship.core.game import Game
 from battleship.core.log import Entry, Fired, Laid
 from battleship.core.rules import Rules
+from battleship.core.view import View
+from battleship.protocol.raw import Ending
 
 
 @dataclass(slots=True)
 class Seat:
     number: int
-    game: Game
+    public: View
+    """Always up to date."""
+    view_of: Callable[[int], View]
     submit: Callable[[Entry], None]
     """Raises `BattleshipError` if the rules forbid it."""
     clock: Callable[[], float | None]
     """The seconds allowed for what the seat must do now."""
     result: SeatResult
+    ending: Callable[[], Ending | None]
+    """Once the game is over."""
 
     def enemy_board(self) -> Board:
         """For the arena's own scripts. No bot or level is shown it."""
         other = 1 - self.number
-        board = self.game.view(other).sides[other].board
+        board = self.view_of(other).sides[other].board
         assert board is not None
         return board
 
-    @contextmanager
-    def timing_a_shot(self) -> Iterator[None]:
-        began = time.perf_counter()
-        yield
-        seconds = time.perf_counter() - began
-        self.result.timing.add(Timing(1, seconds, seconds))
-
 
 class Player(Protocol):
-    """Plays one game. `place` and `fire` submit a move, or raise `Forfeit`."""
+    """Plays one game. `place` and `fire` submit a move, or raise `Forfeit`.
+
+    `fire` may go on to later turns. A `Forfeit` is that of the seat whose turn it then is.
+    """
 
     async def place(self) -> None: ...
 
@@ -60,17 +61,17 @@ class LevelPlayer:
     def __init__(self, seat: Seat, level: str, rng: Random, past: Past) -> None:
         opponents = {number: games for number, games in past.items() if number != seat.number}
         self._seat, self._level, self._rng = seat, LEVELS[level].knowing(opponents), rng
-        _warm_up(level, seat.game.rules)
+        _warm_up(level, seat.public.rules)
 
     async def place(self) -> None:
         self._seat.submit(
-            Laid(self._seat.number, self._level.place(self._seat.game.rules, self._rng))
+            Laid(self._seat.number, self._level.place(self._seat.public.rules, self._rng))
         )
 
     async def fire(self) -> None:
-        seat = self._seat
-        with seat.timing_a_shot():
-            move = self._level.fire(seat.game.view(seat.number), self._rng)
+        seat, began = self._seat, time.perf_counter()
+        move = self._level.fire(seat.view_of(seat.number), self._rng)
+        seat.result.timing.count(time.perf_counter() - began)
         seat.submit(Fired(seat.number, None, move.cells))
 
     async def leave(self) -> None:
@@ -98,9 +99,9 @@ class DummyPlayer:
 
     async def fire(self) -> None:
         seat, dummy = self._seat, self._dummy
-        fired = seat.game.public.sides[seat.number].shots_fired
+        fired = seat.public.sides[seat.number].shots_fired
         if not fired:
-            ship_at = dict(zip(seat.game.rules.cells, seat.enemy_board().grid(), strict=True))
+            ship_at = dict(zip(seat.public.rules.cells, seat.enemy_board().grid(), strict=True))
             self._plan = sorted(ship_at, key=ship_at.__getitem__, reverse=dummy.never_misses)
             await asyncio.sleep(dummy.pause)
         if fired == dummy.resigns_after:

@@ -76,6 +76,12 @@ class Timing:
     total: float = 0
     longest: float = 0
 
+    def count(self, seconds: float) -> None:
+        self.shots += 1
+        self.total += seconds
+        if seconds > self.longest:
+            self.longest = seconds
+
     def add(self, other: "Timing") -> None:
         self.shots += other.shots
         self.total += other.total

@@ -33,6 +33,7 @@ from battleship.core.log import (
 )
 from battleship.core.match import Match
 from battleship.core.rules import Rules
+from battleship.protocol import raw
 from battleship.protocol.names import name_key
 from battleship.store.filing import filing_for
 from battleship.store.records import Ending, arena_key
@@ -74,6 +75,9 @@ class Referee:
         timed = any(seat.clock for seat in joined)
         game = _RefereedGame(joined, self._rules if timed else with_clock(self._rules, None))
         players = [self._player(pairing, seat) for seat in game.seats]
+        table = {seat: each for seat, each in enumerate(players) if isinstance(each, RawPlayer)}
+        for player in table.values():
+            player.table = table
         await game.play_out(players)
         results = [seat.result for seat in game.seats]
         if pairing.has_learner:
@@ -101,7 +105,10 @@ class Referee:
         if isinstance(bot, Command) and bot.name not in self._runners:
             runner = StdioRunner if bot.stdio else SocketRunner
             self._runners[bot.name] = runner(bot, self._rules, self._tracker, self._setup.waits)
-        return RawPlayer(seat, self._runners[bot.name], pairing, self._setup.limits.seconds)
+        budget = self._setup.limits.seconds
+        return RawPlayer(
+            seat, self._runners[bot.name], budget, pairing.repeat, check_exit=pairing.check_exit
+        )
 
 
 class _RefereedGame:
@@ -113,9 +120,17 @@ class _RefereedGame:
             self._submit(entry)
         self._submit(Started(first=0))
         assert match.game is not None
-        self._game = match.game
+        self._game = game = match.game
         self.seats = [
-            Seat(number, match.game, self._submit, partial(self._clock, number), SeatResult(name))
+            Seat(
+                number,
+                game.public,
+                game.view,
+                self._submit,
+                partial(self._clock, number),
+                SeatResult(name),
+                partial(self._ending_for, number),
+            )
             for number, name in enumerate(match.names)
         ]
 
@@ -134,16 +149,38 @@ class _RefereedGame:
             try:
                 await players[turn.seat].fire()
             except Forfeit as forfeit:
-                lost[turn.seat] = forfeit
+                assert public.turn is not None
+                lost[public.turn.seat] = forfeit
         for number, loss in lost.items():
             self.seats[number].result.faults += filter(None, [loss.fault])
+        self._sum_up(lost)
         await asyncio.gather(*(player.leave() for player in players))
         if lost:
             notes = [_note(seat.result) for seat in self.seats]
             self._submit(Forfeited(sorted(lost), lost[min(lost)].reason, " ".join(notes).strip()))
-        assert public.outcome is not None
-        for seat in self.seats:
-            seat.result.won = seat.number == public.outcome.winner
+
+    def _sum_up(self, forfeited: Collection[int]) -> None:
+        outcome, cols = self._game.public.outcome, self._match.rules.cols
+        results = [seat.result for seat in self.seats]
+        for number, result in enumerate(results):
+            result.won = number == outcome.winner if outcome else number not in forfeited
+        for entry in self._entries:
+            if type(entry) is Fired:
+                [(row, col)] = entry.cells
+                results[entry.seat].shots.append(row * cols + col)
+            elif type(entry) is Laid:
+                results[entry.seat].fleet = str(entry.board)
+
+    def _ending_for(self, seat: int) -> raw.Ending:
+        own, other = self.seats[seat].result, self.seats[1 - seat].result
+        left = [iter(each.result.shots) for each in self.seats]
+        order = (entry.seat for entry in self._entries if type(entry) is Fired)
+        return raw.Ending(
+            0 if own.won else 1 if other.won else None,
+            other.name,
+            (own.fleet or None, other.fleet or None),
+            [(int(shooter != seat), next(left[shooter])) for shooter in order],
+        )
 
     def ending(self) -> Ending:
         match, cols = self._match, self._match.rules.cols
@@ -158,11 +195,6 @@ class _RefereedGame:
     def _submit(self, entry: Entry) -> None:
         self._match.apply(entry, self._match.at)  # a finished game's log keeps no delays
         self._entries.append(entry)
-        if isinstance(entry, Fired):
-            [(row, col)] = entry.cells
-            self.seats[entry.seat].result.shots.append(row * self._match.rules.cols + col)
-        elif isinstance(entry, Laid):
-            self.seats[entry.seat].result.fleet = str(entry.board)
 
     def _clock(self, seat: int) -> float | None:
         allowed = self._match.seats[seat].own_clock and self._match.seats[seat].clock
