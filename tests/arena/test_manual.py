@@ -1,4 +1,4 @@
-"""docs/bots/writing-a-bot.md and the bots in docs/examples."""
+"""The manual's pages on writing a bot and on the arena, and the bots in docs/examples."""
 
 import asyncio
 import os
@@ -18,6 +18,7 @@ from tests.docs_examples import ROOT, code_blocks, console_steps
 from tests.harness.players import RawBot
 
 PAGE = "docs/bots/writing-a-bot.md"
+ARENA = "docs/bots/arena.md"
 EXAMPLES = ROOT / "docs/examples"
 COMMANDS = [line for block in code_blocks(PAGE, "sh") for line in block.splitlines()]
 
@@ -89,7 +90,7 @@ def test_the_commands_run_with_no_fault(command):
     assert "battleship replay" not in run_briefly(command)
 
 
-@pytest.mark.parametrize(("command", "shown"), console_steps(PAGE), ids=["one", "three", "check"])
+@pytest.mark.parametrize(("command", "shown"), console_steps(ARENA), ids=["one", "three", "check"])
 def test_the_output_has_the_headings_shown(command, shown):
     def headings(text):
         return [re.findall("[a-z]+", part.splitlines()[0]) for part in text.split("\n\n")[:3]]
@@ -105,5 +106,5 @@ def test_every_json_key_and_kind_of_fault_is_described(misfit):
         return {*value, *keys(list(value.values()))} if isinstance(value, dict) else set()
 
     found = keys([arena(misfit("crash")), arena("easy", "medium")]) | set(FaultKind)
-    page = (ROOT / PAGE).read_text()
+    page = (ROOT / ARENA).read_text()
     assert not [key for key in found if f"`{key}`" not in page and not key.isdigit()]
