@@ -370,3 +370,42 @@ async def test_a_finished_tournament_is_replayed_once_and_not_for_its_standings(
     await asyncio.sleep(3 * scheduler.TICK_SECONDS)
     await story(readers[0], code)
     assert len(opened) == 1
+
+
+@pytest.mark.parametrize(("server_is_up_for", "bye"), [(0, 1), (60, 0)])
+async def test_a_bye_waits_for_somebody_who_is_not_connected(server, clock, server_is_up_for, bye):
+    code, organiser, [*_, c] = await open_with(server, "a b c", "swiss")
+    await c.ask("QUIT", "BYE")
+    await clock.advance(server_is_up_for)
+    await describe(organiser, code, "START")
+    assert (await points(organiser, code))["c"] == bye
+    c = await server.again(c, confirm=True)
+    await c.ask(f"ENTER {code}", "ENTERED")
+    assert (await points(organiser, code))["c"] == 1
+
+
+@pytest.mark.parametrize("cause", ["removed", "retired", "withdrawn"])
+async def test_the_opponent_of_somebody_who_goes_before_coming_is_told_why(server, cause):
+    code, organiser, [bot] = await open_with(server, "bot", "swiss")
+    phone = await server.talker("phone", confirm=True)
+    await phone.ask(f"ENTER {code}", "ENTERED")
+    await describe(organiser, code, "START")
+    game = (await bot.expect("GAME")).split()[1]
+    who, line = {
+        "removed": (organiser, f"REMOVE {code} phone"),
+        "retired": (phone, f"WITHDRAW {code}"),
+        "withdrawn": (phone, f"DECLINE {game}"),
+    }[cause]
+    who.send(line)
+    assert (await bot.expect("BECAUSE", "OVER")).startswith(f"BECAUSE {cause} phone")
+
+
+@pytest.mark.parametrize(("fired", "points_won"), [(False, 0), (True, 1)])
+async def test_withdrawing_does_not_unplay_a_game_that_has_had_a_shot(server, fired, points_won):
+    code, organiser, bots = await open_with(server, "a b", "round-robin")
+    await describe(organiser, code, "START")
+    first, second = await open_fire([bot for bot in bots if await bot.expect("PLACING")])
+    if fired:
+        await take_turn(first, [second], "A5")
+    await second.ask(f"WITHDRAW {code}", "WITHDRAWN")
+    assert await points(organiser, code) == {first.name: points_won, second.name: 0}

@@ -45,6 +45,7 @@ def test_a_swiss_that_has_run_out_of_players_waits_for_those_who_are_away():
     evening.pair()
     evening.miss_game("p1")
     assert [rounds.is_over(evening.state, now) for now in (119_999, 120_000)] == [False, True]
+    assert rounds.ends_at(evening.state, resumed=500_000) == 620_000
 
 
 @settings(max_examples=40)
@@ -215,3 +216,59 @@ def test_nobody_is_charged_for_an_outage():
     outage = Pauses().plus((9_200, 49_200))
     assert games.time_taken(fired, 50_000, outage) == [4_500, 9_500]
     assert games.slower_seat(fired, 50_000, outage) == 1
+
+
+@pytest.mark.parametrize(("rounds_later", "points"), [(0, 1), (1, 0)])
+def test_a_bye_is_a_point_only_for_somebody_who_is_there_in_its_round(rounds_later, points):
+    state = (evening := Evening("swiss", 5)).state
+    evening.add(requests.begin_round(rounds.next_round(state), ["p4"]))
+    evening.play_round()
+    assert state.points(state.entrants["p4"]) == 0
+    evening.play_rounds(rounds_later)
+    evening.add(requests.come_back(state, "p4"))
+    assert state.points(state.entrants["p4"]) == points
+
+
+def test_in_the_last_round_coming_back_is_offered_only_where_it_does_something():
+    state = (evening := Evening("swiss", 5, rounds=1)).state
+    evening.add(requests.begin_round(rounds.next_round(state), ["p4"]))
+    evening.miss_game("p0")
+    story = story_of(evening)
+    assert ["enter" in story.offers(key, moderator=False) for key in ("p0", "p4")] == [False, True]
+    assert story.own_part("p0", []).text == "You missed a game, and there are no more."
+
+
+@pytest.mark.parametrize(
+    ("size", "gone_in", "left"),
+    [(6, [5], False), (6, [4, 5], True), (6, [2, 3], False), (6, [2, 3, 4], True)],
+)
+def test_saying_that_one_is_back_does_not_undo_leaving_a_round_robin(size, gone_in, left):
+    state = (evening := Evening("round-robin", size)).state
+    for number in range(1, size):
+        if number in gone_in:
+            evening.add(requests.withdraw(state, "p0"))
+        evening.play_rounds(1, stronger)
+        evening.add(requests.enter(state, "p0", "p0"))
+    table = standings(evening.run())
+    assert (table[-1].key == "p0", any(story_of(evening).news())) == (left, left)
+    assert sum(row.points for row in table if not row.left) == (10 if left else 15)
+
+
+@settings(max_examples=60)
+@given(st.integers(2, 9), st.booleans(), st.integers(0, 9), st.booleans(), SEEDS)
+def test_ending_a_knockout_does_what_its_dialog_says(size, third, games_played, removal, seed):
+    state = (evening := Evening("knockout", size, seed, third=third)).state
+    for _ in range(min(games_played, size - 1)):
+        while not state.playing:
+            evening.pair()
+        evening.play_game()
+    if removal and state.rounds:
+        key = evening.rng.choice(state.still_in()).key
+        evening.add(requests.remove(state, key, key))
+    said = story_of(evening).on_finishing()
+    evening.add(requests.finish(state))
+    end = summary(state)
+    words = (
+        "cancelled" if end.state == "cancelled" else "as it stands" if end.winner else "no winner"
+    )
+    assert words in said

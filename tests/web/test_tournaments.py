@@ -292,7 +292,7 @@ async def test_a_phone_that_was_away_says_that_it_is_back(server, browse):
     await describe(organiser, code, "START")
     await bob.expect("OVER")
     await tab.open()
-    await expect(tab.banner).to_contain_text("get no more until you say that you are back")
+    await expect(tab.banner).to_contain_text("no more until you say that you are back")
     await tab.link("Open it").click()
     await expect(main(tab)).to_contain_text("No further round can be paired.")
     await tab.button("I am back").click()

@@ -59,7 +59,9 @@ def describe_closed(game: str, reason: str, player: str | None) -> str:
         case "missed":
             return f"Game {game} began while you were away, and has ended without you."
         case "absent":
-            return f"You missed a game of tournament {game}, and get no more until you are back."
+            return (
+                f"Tournament {game} went on without you, and pairs you no more until you are back."
+            )
         case "removed":
             return f"You have been removed from tournament {game}."
     return f"Game {game} is off: {reason}."

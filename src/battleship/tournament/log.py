@@ -40,6 +40,8 @@ class Left:
     removed: bool
     why: str = ""
     """`absent` if they did not ask to go, and `banned` if it was not the host who removed them."""
+    under_fire: bool = False
+    """They were in a game in which shots had been fired, so it counts as played."""
 
 
 @dataclass(frozen=True, slots=True)

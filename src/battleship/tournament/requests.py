@@ -62,6 +62,11 @@ def count(tournament: Tournament, played: log.Played, absent: Sequence[str]) -> 
     return [played, *(log.Left(key, removed=False, why=log.ABSENT) for key in absent)]
 
 
+def begin_round(pairs: Sequence[log.Pair], away: Sequence[str]) -> list[log.Entry]:
+    """A bye has no game to miss, so whoever is `away` gets theirs only by coming back in time."""
+    return [log.Paired(pairs), *(log.Left(key, removed=False, why=log.ABSENT) for key in away)]
+
+
 def withdraw(tournament: Tournament, key: str) -> list[log.Entry]:
     if key not in tournament.times_entered:
         raise Illegal("you have not entered that tournament")

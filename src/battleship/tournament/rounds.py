@@ -13,19 +13,20 @@ FORGOTTEN_AFTER = 14 * 86_400_000
 """A tournament that has waited this many milliseconds for its host is over."""
 
 
-def is_over(tournament: Tournament, now: int, *, hurry: bool = False) -> bool:
+def is_over(tournament: Tournament, now: int, resumed: int = 0, *, hurry: bool = False) -> bool:
     """`hurry` cuts a pause short."""
     if tournament.playing:
         return False
-    end = ends_at(tournament)
+    end = ends_at(tournament, resumed)
     forgotten = now - tournament.changed >= FORGOTTEN_AFTER
     return forgotten or (end is not None and (hurry or now >= end))
 
 
-def ends_at(tournament: Tournament) -> int | None:
+def ends_at(tournament: Tournament, resumed: int = 0) -> int | None:
     """None unless nothing more can be played, and the host is not holding it.
 
-    If that is for lack of players, there is a pause in which somebody may yet come.
+    If that is for lack of players, there is a pause in which somebody may yet come. It starts
+    afresh when the server has `resumed` after an outage.
     """
     if not _is_resting(tournament) or tournament.held or has_another_round(tournament):
         return None
@@ -33,7 +34,7 @@ def ends_at(tournament: Tournament) -> int | None:
         return 0
     terms = tournament.terms
     awaited = any(entrant.state == "absent" for entrant in tournament.entrants.values())
-    return tournament.changed + 1000 * max(terms.pause, terms.wait * awaited)
+    return max(tournament.changed, resumed) + 1000 * max(terms.pause, terms.wait * awaited)
 
 
 def next_round_at(tournament: Tournament) -> int | None:

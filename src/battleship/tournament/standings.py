@@ -95,16 +95,17 @@ def _sharing_places(
     places: dict[_Merit, int] = {}
     shared = [replace(row, place=places.setdefault(merit[row.key], row.place)) for row in rows]
     alone = shared[1].place > 1
-    if tournament.finished and not (alone and _was_decided(tournament)):
+    if tournament.finished and not (alone and is_decided(tournament)):
         return [replace(row, place=max(row.place, 2)) for row in shared]
     return shared
 
 
-def _was_decided(tournament: Tournament) -> bool:
+def is_decided(tournament: Tournament) -> bool:
     """Ending a knockout early voids the pairings under way, which must crown nobody."""
     if not tournament.rounds_left:
         return tournament.rounds[-1][0].winner is not None
-    return not tournament.cut_short and len(tournament.still_in()) == 1
+    unbeaten = [e for e in tournament.still_in() if e.wins + e.byes == len(e.pairings)]
+    return not (tournament.cut_short or tournament.playing) and len(unbeaten) == 1
 
 
 def _standing(

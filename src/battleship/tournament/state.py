@@ -27,7 +27,7 @@ class Pairing:
     games: tuple[str, ...] = ()
     """While it is `playing`, the last of them has no result yet."""
     played: bool = False
-    """Not a bye, nor given up before any of its games had been played out."""
+    """Not a bye, nor given up before its first shot."""
     aim: tuple[int, ...] = (0, 0, 0, 0)
     """The shots of each player, and then the hits of each."""
     abandoned: int = 0
@@ -41,6 +41,9 @@ class Pairing:
     @property
     def loser(self) -> str | None:
         return self.winner and self.opponent_of(self.winner)
+
+    def was_attended_by(self, key: str) -> bool:
+        return self.played or key == self.winner
 
     def opponent_of(self, key: str) -> str | None:
         return self.players[self.players[0] == key]
@@ -62,6 +65,8 @@ class Entrant:
     """Pairings with an opponent that one of the two has got."""
     attended: int = 0
     """Pairings with an opponent that are over, and that this entrant did not forfeit."""
+    missed: int = 0
+    """And those that they did forfeit."""
     beaten: set[str] = field(default_factory=set)
     """Kept only in a round robin."""
 
@@ -155,6 +160,11 @@ class Tournament:
             return False
         return all(pairing.loser or pairing.state == "playing" for pairing in self.rounds[-1])
 
+    def bye_of(self, entrant: Entrant) -> Pairing | None:
+        """In the latest round of a Swiss, whether or not they have been there to take it."""
+        last = entrant.pairings[-1] if entrant.pairings and self.terms.format == SWISS else None
+        return last if last and last.round == len(self.rounds) and not all(last.players) else None
+
     def still_in(self) -> list[Entrant]:
         return [e for e in self.entrants.values() if e.state == "in" and not self.is_knocked_out(e)]
 
@@ -166,9 +176,8 @@ class Tournament:
                 self._count_game(entry)
             case log.Hosted():
                 raise Malformed("its log opens a tournament twice")
-            case log.Entered(key, name):
-                self.entrants.setdefault(key, Entrant(key, name)).state = "in"
-                self.times_entered[key] += 1
+            case log.Entered():
+                self._enter(entry)
             case log.Left():
                 self._leave(entry)
             case log.Seeded(keys):
@@ -205,6 +214,13 @@ class Tournament:
             case log.Held(on):
                 self.held = on
 
+    def _enter(self, entered: log.Entered) -> None:
+        entrant = self.entrants.setdefault(entered.key, Entrant(entered.key, entered.name))
+        entrant.state = "in"
+        self.times_entered[entered.key] += 1
+        if bye := self.bye_of(entrant):
+            self._decide(bye, entrant.key, "bye", played=False)
+
     def _leave(self, left: log.Left) -> None:
         entrant = self.entrants[left.key]
         absent = left.why == log.ABSENT
@@ -214,7 +230,10 @@ class Tournament:
         if not entrant.pairings and (self.terms.format == SWISS or not self.started):
             del self.entrants[left.key]
         elif entrant.pairings and (last := entrant.pairings[-1]).state == "playing":
-            self._decide(last, last.opponent_of(left.key), "forfeit", played=any(last.wins))
+            played = left.under_fire or any(last.wins)
+            self._decide(last, last.opponent_of(left.key), "forfeit", played=played)
+        elif absent and (bye := self.bye_of(entrant)):
+            self._decide(bye, None, "bye", played=False)
 
     def _begin_round(self, pairs: Sequence[log.Pair]) -> None:
         self.rounds.append([])
@@ -294,13 +313,15 @@ class Tournament:
 
     def _tally(self, pairing: Pairing, sign: int) -> None:
         winner, loser = pairing.winner, pairing.loser
-        if winner and not loser:
-            self.entrants[winner].byes += sign
+        if not all(pairing.players):
+            if winner:
+                self.entrants[winner].byes += sign
             return
         for key in filter(None, pairing.players):
             entrant = self.entrants[key]
             entrant.decided += sign * bool(winner)
-            entrant.attended += sign * (pairing.played or key == winner)
+            entrant.attended += sign * pairing.was_attended_by(key)
+            entrant.missed += sign * (not pairing.was_attended_by(key))
         if winner and loser:
             entrant = self.entrants[winner]
             entrant.wins += sign

@@ -8,10 +8,10 @@ from battleship.core.durations import describe_seconds
 from battleship.core.errors import Illegal
 from battleship.core.text import counted
 from battleship.tournament import requests, round_robin, rounds
-from battleship.tournament.standings import Standing, state_of, winner_of
+from battleship.tournament.standings import Standing, is_decided, state_of, winner_of
 from battleship.tournament.state import Entrant, Pairing, Tournament
 from battleship.tournament.terms import KNOCKOUT, ROUND_ROBIN, SWISS
-from battleship.tournament.tie_breaks import has_left
+from battleship.tournament.tie_breaks import has_left, has_missed_too_much
 
 _LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 _GONE = {"absent": "is away", "withdrawn": "has withdrawn", "removed": "was removed"}
@@ -96,7 +96,7 @@ class Story:
             return f"no game: {why}"
         return f"{why}: {self._name(here[0])} wins without playing"
 
-    def progress(self, table: list[Standing]) -> Sentence:
+    def progress(self, table: list[Standing], resumed: int = 0) -> Sentence:
         tournament, state = self._tournament, state_of(self._tournament)
         done = len(tournament.rounds)
         if state == "open":
@@ -113,7 +113,7 @@ class Story:
             return self._when_next(self._subject(done + 1, "begins", "begin"))
         if not tournament.rounds_left:
             return Sentence("The last round is over. The result waits for the host.")
-        if (end := rounds.ends_at(tournament)) is None:
+        if (end := rounds.ends_at(tournament, resumed)) is None:
             return Sentence("No further round can be paired. It waits for the host.")
         return Sentence("No further round can be paired. Unless somebody comes, it ends", end)
 
@@ -123,7 +123,9 @@ class Story:
         if self._format == ROUND_ROBIN and tournament.edition > 1:
             keys = [key for key, each in tournament.entrants.items() if has_left(tournament, each)]
             for key in keys[-_MOST_NEWS:]:
-                yield f"{self._has_gone(key)}, so games against them do not count."
+                back = tournament.entrants[key].state == "in"
+                why = f"{self._name(key)} has missed too much" if back else self._has_gone(key)
+                yield f"{why}, so games against them do not count."
         elif self._format == SWISS and tournament.rounds and not tournament.finished:
             keys = [key for pairing in tournament.rounds[-1] for key in self.gone(pairing)]
             yield from (f"{self._has_gone(key)}." for key in keys[-_MOST_NEWS:])
@@ -161,7 +163,7 @@ class Story:
         if state == "finished":
             return Sentence(self._outcome(entrant, table))
         if entrant.state == "absent":
-            return Sentence("You missed a game, and get no more until you say that you are back.")
+            return Sentence(self._on_being_away(entrant))
         if entrant.state == "withdrawn":
             return Sentence("You have withdrawn.")
         if tournament.is_knocked_out(entrant):
@@ -170,6 +172,24 @@ class Story:
         if state == "open":
             return Sentence("You are in. Your first game will open here by itself.")
         return self._what_next(entrant)
+
+    def _on_being_away(self, entrant: Entrant) -> str:
+        if self._tournament.bye_of(entrant):
+            return "You have a bye. Its point is yours if you say in this round that you are back."
+        if self._tournament.rounds_left:
+            return "You missed a game, and get no more until you say that you are back."
+        if self._gains_by_coming_back(entrant):
+            return "You missed a game. Say that you are back, or you stand below all who stayed."
+        return "You missed a game, and there are no more."
+
+    def _gains_by_coming_back(self, entrant: Entrant) -> bool:
+        tournament = self._tournament
+        if tournament.rounds_left:
+            return True
+        if self._format == ROUND_ROBIN:
+            return has_left(tournament, entrant) and not has_missed_too_much(tournament, entrant)
+        bye = tournament.bye_of(entrant)
+        return bye is not None and bye.winner is None
 
     def _what_next(self, entrant: Entrant) -> Sentence:
         tournament, key = self._tournament, entrant.key
@@ -257,6 +277,8 @@ class Story:
         after = "Unless you come back, you stand below all who stay, and your games do not count."
         if self._format == SWISS:
             after = "You keep your points, and are not paired again unless you come back."
+        elif entrant.attended == len(self._tournament.entrants) - 1:
+            after = "You have played all your games, and keep your place."
         return "You give up your game. " * playing + after
 
     def on_starting(self) -> str:
@@ -267,6 +289,16 @@ class Story:
             return "It has one round, and gets more if a latecomer enters before that is over."
         return "Latecomers can enter until the last round begins."
 
+    def on_finishing(self) -> str:
+        tournament = self._tournament
+        if not any(entrant.wins for entrant in tournament.entrants.values()):
+            result = "Nobody has won a match yet, so it is cancelled."
+        elif self._format != KNOCKOUT or is_decided(tournament):
+            result = "The table stays as it stands, and it cannot go on."
+        else:
+            result = "It has no winner, and it cannot go on."
+        return "Games under way are called off. " * bool(tournament.playing) + result
+
     def offers(self, key: str, *, moderator: bool) -> list[str]:
         """The requests that would now do something for this viewer, by their verbs."""
         tournament = self._tournament
@@ -275,10 +307,8 @@ class Story:
         }
         if (own := tournament.entrants.get(key)) and not tournament.is_knocked_out(own):
             asks["withdraw"] = partial(requests.withdraw, tournament, key)
-        if own and not tournament.rounds_left:  # coming back would get them no game
-            asks["enter"] = lambda: (
-                self._format == ROUND_ROBIN and requests.enter(tournament, key, "")
-            )
+        if own and not self._gains_by_coming_back(own):
+            del asks["enter"]
         if key == tournament.host or moderator:
             asks |= {"finish": partial(requests.finish, tournament), "remove": lambda: True}
         if key == tournament.host:

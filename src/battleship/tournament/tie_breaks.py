@@ -58,14 +58,24 @@ def _buchholz(tournament: Tournament) -> dict[str, Score]:
 def _rounds_gone(entrant: Entrant, rounds: int) -> int:
     """Those in which they were not paired, since the last that they came to."""
     for later, pairing in enumerate(reversed(entrant.pairings)):
-        if pairing.played or pairing.winner == entrant.key:
+        if pairing.was_attended_by(entrant.key):
             return rounds - pairing.round - later
     return rounds - len(entrant.pairings)
 
 
 def has_left(tournament: Tournament, entrant: Entrant) -> bool:
     unfinished = entrant.attended < len(tournament.entrants) - 1
-    return entrant.state == "removed" or (entrant.state != "in" and unfinished)
+    gone = entrant.state == "removed" or (entrant.state != "in" and unfinished)
+    return gone or has_missed_too_much(tournament, entrant)
+
+
+def has_missed_too_much(tournament: Tournament, entrant: Entrant) -> bool:
+    """Of a round robin. Merely coming back must not turn several forfeits into others' points."""
+    if entrant.missed < 2:
+        return False
+    latest = next(pairing for pairing in reversed(entrant.pairings) if all(pairing.players))
+    half = 2 * entrant.missed >= len(tournament.entrants) - 1
+    return half or not latest.was_attended_by(entrant.key)
 
 
 def _between_equals(tournament: Tournament, stayed: set[str]) -> dict[str, Score]:

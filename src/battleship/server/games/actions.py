@@ -135,7 +135,7 @@ def stand_up(match: Match, clock: Clock, owner: str) -> Entries:
     if seat.state is not State.UNSEEN:
         raise WrongPhase("the game has begun: RESIGN gives it up")
     if match.terms.forfeit:
-        return match.giving_up([number], Reason.LEFT)
+        return lose(match, clock, number, Reason.LEFT, Cause.WITHDRAWN)
     return void(match, clock, Cause.WITHDRAWN, seat.name)
 
 

@@ -66,6 +66,10 @@ class Facts:
         return match.game is not None and not match.ended
 
     @property
+    def fired(self) -> bool:
+        return self._match.fired
+
+    @property
     def all_came(self) -> bool:
         return not self._match.absent
 

@@ -172,6 +172,12 @@ class Presence:
         elsewhere = await self._cluster.online_elsewhere(others) if others else {}
         return {key for key in here if here[key] or elsewhere.get(key)}
 
+    async def is_connected(self, key: str) -> bool:
+        """In any way, such as by a page that only looks."""
+        player = self._players.get(key)
+        here = player is not None and bool(player.holder or player.followers)
+        return here or key in await self._cluster.online_elsewhere([key])
+
     async def named_players(self, limit: int) -> list[str]:
         """The keys of those who are online, in order."""
         here = [each for each in self._players.values() if each.holder or each.followers]

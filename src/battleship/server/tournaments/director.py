@@ -9,6 +9,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
 from battleship.protocol.errors import NotFound
@@ -90,7 +91,7 @@ class Director:
         state, now = self._stored.state, self._clock.now()
         if state is None or stored_seq != self._stored.seq or state.playing:
             self._wake(state.playing if state else ())
-        elif rounds.is_due(state, now) or rounds.is_over(state, now):
+        elif rounds.is_due(state, now) or rounds.is_over(state, now, self._clock.pauses.resumed):
             self._wake(())
 
     def _wake(self, games: Collection[str]) -> None:
@@ -143,12 +144,15 @@ class Director:
         """Open games, begin rounds and finish, for as long as there is something to do."""
         while True:
             state, now = await self._stored.read(), self._clock.now()
+            resumed = self._clock.checked_pauses().resumed
             if self._unopened:
                 await self._open_games(state)
-            elif not state.finished and rounds.is_over(state, now, hurry=hurry):
+            elif not state.finished and rounds.is_over(state, now, resumed, hurry=hurry):
                 await self._try_to_add(state, requests.finish(state))
             elif rounds.is_due(state, now, hurry=hurry):
-                await self._try_to_add(state, [log.Paired(await self.next_round(state))])
+                pairs = await self.next_round(state)
+                away = await self._games.away_from_bye(state.terms, pairs)
+                await self._try_to_add(state, requests.begin_round(pairs, away))
                 hurry = False
             else:
                 return
@@ -169,8 +173,17 @@ class Director:
             if await self._try_to_add(state, entries):
                 return
 
+    async def _with_their_game(self, state: Tournament, entry: log.Entry) -> log.Entry:
+        """Leaving a game that is going badly must not turn it into one that was never played."""
+        if isinstance(entry, log.Left) and entry.why != log.ABSENT:
+            for code, pairing in state.playing.items():
+                if entry.key in pairing.players:
+                    return replace(entry, under_fire=await self._games.has_shots(code))
+        return entry
+
     async def _try_to_add(self, state: Tournament, entries: Sequence[log.Entry]) -> bool:
         before = dict(state.playing)
+        entries = [await self._with_their_game(state, entry) for entry in entries]
         try:
             notes = await self._stored.add(state, entries)
         except Unavailable:
@@ -184,7 +197,7 @@ class Director:
         left = next((entry for entry in entries if isinstance(entry, log.Left)), None)
         for code in before.keys() - state.playing.keys() - played:
             await self._games.give_up(code, before[code], left)
-        if isinstance(entries[-1], log.Paired | log.Finished):
+        if isinstance(entries[0], log.Paired | log.Finished):
             news = "is over" if state.finished else f"begins round {len(state.rounds)}"
             logger.info("tournament %s %s", self._stored.code, news)
         return True

@@ -16,10 +16,11 @@ from battleship.server.players.presence import Presence
 from battleship.store.records import Damaged
 from battleship.tournament import games, log
 from battleship.tournament.state import Pairing
-from battleship.tournament.terms import Terms
+from battleship.tournament.terms import SWISS, Terms
 
 _WARNING = 120_000
 """For so many milliseconds before a game's limit, its viewers are told who would lose by it."""
+_TIME_TO_RETURN = 60_000
 
 
 class TournamentGames:
@@ -52,6 +53,19 @@ class TournamentGames:
             return log.Played(code, None), ()
         connected = await self._presence.held(timed_out)
         return played, [*missed, *(key for key in timed_out if key not in connected)]
+
+    async def has_shots(self, code: str) -> bool:
+        with suppress(Illegal, Damaged):  # it was never opened, or has ended meanwhile
+            return (await self._tables.find(code)).fired
+        return False
+
+    async def away_from_bye(self, terms: Terms, pairs: Sequence[log.Pair]) -> list[str]:
+        """Just after an outage, nobody can be expected to be connected."""
+        settled = self._clock.checked_pauses().resumed + _TIME_TO_RETURN
+        if terms.format != SWISS or self._clock.now() < settled:
+            return []
+        byes = [one for one, other in pairs if one and not other]
+        return [key for key in byes if not await self._presence.is_connected(key)]
 
     async def mind_limit(self, code: str, opened: int, terms: Terms) -> None:
         """`opened` is a date. Like a clock, the limit makes up for an outage."""

@@ -77,7 +77,9 @@ class Reports:
             story, format_name = Story(tournament, names, coming), tournament.terms.format
             offers = story.offers(asker, moderator=moderator)
             settings = story.open_settings() if "set" in offers else ()
-            sentences = in_slices(_sentences(story, table, asker, offers))
+            sentences = in_slices(
+                _sentences(story, table, asker, offers, self._clock.pauses.resumed)
+            )
             return [
                 *await self._describe([listed]),
                 lines.Offers(tuple(offers), tuple(settings)),
@@ -156,9 +158,9 @@ async def _next_round(director: Director, tournament: Tournament) -> list[Pairin
 
 
 def _sentences(
-    story: Story, table: list[Standing], asker: str, offers: Sequence[str]
+    story: Story, table: list[Standing], asker: str, offers: Sequence[str], resumed: int
 ) -> Iterator[tuple[str, Sentence]]:
-    yield "progress", story.progress(table)
+    yield "progress", story.progress(table, resumed)
     if own := story.own_part(asker, table):
         yield "you", own
     yield "terms", Sentence(story.terms())
@@ -170,6 +172,8 @@ def _sentences(
         yield "withdraw", Sentence(story.on_withdrawing(asker))
     if "start" in offers:
         yield "start", Sentence(story.on_starting())
+    if "finish" in offers:
+        yield "finish", Sentence(story.on_finishing())
 
 
 def _kept_apart(tournament: Tournament, names: Names, asker: str) -> Iterator[lines.Apart]:

@@ -294,11 +294,6 @@ export class Game {
     for (const side of this.sides) {
       if (side.name !== outcome.winner) side.goOut(outcome.reason, this.rules);
     }
-    // The server says only "left" of an entrant who was taken out before they had come.
-    const unseen = [...this.absent.values()].find(({ came }) => !came);
-    if (unseen && outcome.reason === "left" && unseen.player !== outcome.winner) {
-      this.because ||= `${unseen.player} did not come.`;
-    }
     this.absent.clear();
   }
 }

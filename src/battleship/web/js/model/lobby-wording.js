@@ -20,7 +20,7 @@ export function describeClosed(closed) {
     declined: `${who} has declined your invitation.`,
     withdrawn: `${who ?? "The other side"} has withdrawn, so the game will not take place.`,
     removed: `You have been removed from tournament ${code}.`,
-    absent: `You missed a game of tournament ${code}, and get no more until you say that you are back.`,
+    absent: `Tournament ${code} went on without you, and pairs you no more until you say that you are back.`,
     lapsed: `Game ${code} has lapsed: its seats were not all taken in time.`,
     missed: `Game ${code} began while you were away, and ended before you had seen it.`,
     banned: `${who} has been banned, so game ${code} will not take place.`,

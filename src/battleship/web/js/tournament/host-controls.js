@@ -43,11 +43,7 @@ export function hostButtons(session, latest) {
   }
 
   function end() {
-    const off = latest().about.state === "playing" ? "Games under way are called off. " : "";
-    const result =
-      about.format === "knockout" ? "It has no winner" : "The table stays as it stands";
-    const why = open ? "Nothing has been played." : `${off}${result}, and it cannot go on.`;
-    askFirst("End the tournament?", why, "Go on", "End it", command("FINISH"));
+    askFirst("End the tournament?", told(latest(), "finish"), "Go on", "End it", command("FINISH"));
   }
 
   const hasNext = latest().pairings.some((pairing) => pairing.state === "next");
