@@ -12,6 +12,7 @@ import pytest
 from battleship.tournament import log, rounds
 from battleship.tournament.standings import standings, summary
 from battleship.tournament.state import Tournament
+from tests.tournament.evening import Evening
 
 
 def recorded(name):
@@ -42,3 +43,11 @@ def test_a_finished_tournament_keeps_the_standings_that_were_announced(event):
         for row in rows
     ]
     assert (summary(state).state, summary(state).winner) == (event["state"], event["winner"])
+
+
+def test_a_swiss_that_ended_before_latecomers_added_rounds_is_not_short_of_one():
+    evening = Evening("swiss", 8)
+    evening.add([log.Entered("p8", "p8")])
+    evening.play_rounds(3)
+    ended = summary(Tournament.replay(evening.lines + '[0,"finish"]\n'))
+    assert (ended.round, ended.rounds) == (3, 3)

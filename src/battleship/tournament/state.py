@@ -124,7 +124,8 @@ class Tournament:
 
     @property
     def total_rounds(self) -> int:
-        players = max(self.starters, len(self.entrants), 2)
+        grows = self.edition > 1 or not self.started  # latecomers once added no rounds
+        players = max(self.starters, len(self.entrants) * grows, 2)
         halvings, all_meet = (players - 1).bit_length(), players - 1 + players % 2
         if self.terms.format == SWISS:
             usual = min(max(halvings, FEWEST_SWISS_ROUNDS), all_meet)
