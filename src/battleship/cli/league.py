@@ -19,6 +19,7 @@ from battleship.arena.league.out import Out, read_given
 from battleship.arena.league.report import tables
 from battleship.arena.league.run import Outcome, run_league
 from battleship.arena.league.settings import USUAL_GAMES, USUAL_MEGABYTES
+from battleship.arena.league.submissions import some_of
 from battleship.cli.shared.bots import (
     INTERRUPTED,
     budget_option,
@@ -180,8 +181,8 @@ def _summary(outcome: Outcome, out: Out) -> Iterator[Iterable[str]]:
     yield tables.remarks(marks)
     if unplayed := outcome.standings.unplayed:
         yield [f"Stopped with {counted(unplayed, 'game')} to go. Run it again to play on."]
-    elif settings.fleets and not all(each.mark for each in marks):
-        yield ["Stopped before everybody had a mark. Run it again to play on."]
+    elif settings.fleets and (unmarked := [each.entry.name for each in marks if not each.mark]):
+        yield [f"Without a mark: {some_of(unmarked)}. Run it again to play on."]
     sheet = out.grades if settings.sheet else out.marks
     yield [
         f"Open {out.index} for the report.",

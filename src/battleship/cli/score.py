@@ -19,7 +19,6 @@ from battleship.cli.shared.bots import (
     clock_option,
     db_option,
     ends_options,
-    jobs_option,
     json_option,
     logs_option,
     rules_option,
@@ -47,7 +46,6 @@ from battleship.protocol.raw import USUAL_CLOCK
 )
 @ends_options
 @click.option("--seed", type=int, metavar="S", help="Fixes the fleets. Default: new ones.")
-@jobs_option
 @clock_option
 @budget_option
 @rules_option("classic")
@@ -61,7 +59,6 @@ def command(
     zero: End | None,
     full: End | None,
     seed: int | None,
-    jobs: int | None,
     clock: float | None,
     budget: float | None,
     rules: Rules,
@@ -79,7 +76,8 @@ def command(
     options = Options(rules, clock, db, logs, budget or usual_budget(clock))
     seed = secrets.randbits(48) if seed is None else seed
     with ready_bots([bot]) as [ready]:
-        run = Run(Scoring(ready, fleets, rules, scale), options, seed=seed, jobs=jobs, save=False)
+        # One job, as in a league: a bot that keeps a file would race itself for it.
+        run = Run(Scoring(ready, fleets, rules, scale), options, seed=seed, jobs=1, save=False)
         results = asyncio.run(run.play())
     score = results["score"]
     is_enough = not results["stopped"] if at_least is None else (score or 0) >= at_least

@@ -26,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("quick_checks")
 
 
 def score(*words, status=0):
-    return json.loads(battleship("score", *words, "--jobs", 1, "--json", status=status).stdout)
+    return json.loads(battleship("score", *words, "--json", status=status).stdout)
 
 
 @pytest.mark.parametrize(
@@ -93,11 +93,10 @@ def test_leaving_a_bad_game_gains_nothing(classroom, piped):
 
 
 def test_an_entry_that_leaves_the_standings_still_gets_its_own_score(classroom):
-    fails_at_first = "import os\nn = len(os.listdir())\nif 1 < n < 4: open(str(n), 'w'); exit(1)\n"
-    classroom.write("ada", {"bot.py": fails_at_first + HUNTER, "notes.txt": ""})
-    classroom.play("--level", "random", fleets=10)
+    classroom.write("ada", {"bot.py": with_a_memory("assert games <= 5")})
+    classroom.play("--level", "random", fleets=5)
     row = classroom.marks()["ada"]
-    assert ("never answered" in row["withdrawn"], row["forfeits"]) == (True, "0")
+    assert ("it forfeited" in row["withdrawn"], row["forfeits"]) == (True, "0")
     assert float(row["score"]) > 0
 
 
@@ -197,7 +196,7 @@ def test_a_sheet_changes_only_in_the_students_grade(text, assignment, row, colum
             'ID,Name,Status,Bewertung,Bestwertung,Änderbar\nTeilnehmer/in501,A,-,,"20,00",Ja',
             '"12,50","20,00"',
         ),
-        ("sep=;\nIdentifier;Full name;Grade;Maximum Grade\n\nParticipant 501;A;3;20", "A;12.50;20"),
+        ("sep=;\nIdentifier;Full name;Grade;Maximum Grade\n\nParticipant 501;A;3;20", "A,12.50,20"),
         ("Student;ID;Section;Bots (7)\n    Points Possible;;;20,00\nL, A;501;x;", "501;x;12,50"),
         ("Bots (7),ID,Section,Student\n20,,,Points Possible\n,501.0,x,A", "12.50,501.0"),
         ("LastName,FirstName,ID,Bots (7)\n    Points Possible,,,20\nL,A,501,EX", "501,EX"),
@@ -244,3 +243,82 @@ def test_a_bad_sheet_is_refused_before_anything_is_played(classroom, piped, tmp_
     for name, cause in ("a.xlsx", "is a workbook"), ("a.csv", "neither Moodle's"):
         assert cause in classroom.play("--grades", tmp_path / name, fleets=1, status=1).stderr
     assert piped.starts() == 0
+
+
+def with_a_memory(before_each_game):
+    """`games` is how many it has begun in this copy, in any process."""
+    return HUNTER.replace(
+        "request = line.strip()",
+        "request = line.strip()\n        if request == 'Board request':\n"
+        "            with open('games', 'a') as file: file.write('x')\n"
+        f"            games = len(open('games').read()); {before_each_game}",
+    )
+
+
+def test_a_bot_brings_nothing_from_other_games_to_its_mark(classroom):
+    classroom.write("ada", {"bot.py": with_a_memory("assert games <= 3")})
+    classroom.play("--level", "random", "--games", 3, fleets=3)
+    assert classroom.marks()["ada"]["forfeits"] == "0"
+    classroom.play("--games", 6, fleets=3)
+    classroom.play(fleets=6)
+    assert classroom.marks()["ada"]["forfeits"] == "0"
+
+
+def test_what_a_bot_writes_in_a_long_league_does_not_cost_its_mark(classroom, monkeypatch):
+    monkeypatch.setattr("battleship.arena.league.field.MOST_WRITTEN", 1)
+    monkeypatch.setattr("battleship.arena.league.disk._WORTH_MEASURING", -1)
+    diary = "open('diary', 'a').write('x' * 80_000)"
+    classroom.write("ada", {"bot.py": with_a_memory(diary)})
+    classroom.play("--level", "random", "--games", 200, fleets=5)
+    row = classroom.marks()["ada"]
+    assert "wrote more than" in row["withdrawn"]
+    assert float(row["score"]) > 0
+
+
+def test_a_bot_that_keeps_a_file_does_not_race_itself_for_its_mark(classroom):
+    alone = "import fcntl\nfcntl.flock(lock := open('lock', 'w'), fcntl.LOCK_EX | fcntl.LOCK_NB)\n"
+    classroom.write("ada", {"bot.py": alone + HUNTER})
+    classroom.play("--games", 0, fleets=110, jobs=2)
+    assert classroom.marks()["ada"]["forfeits"] == "0"
+    assert score(classroom.folder / "ada", "--fleets", 10)["forfeits"] == 0
+
+
+def test_a_language_that_the_organiser_lacks_gives_no_mark_rather_than_0(
+    classroom, monkeypatch, tmp_path
+):
+    write(classroom.folder, downloads.moodle(names=["Hal Kim"]))
+    write(tmp_path, {"sheet.csv": moodle_sheet()})
+    monkeypatch.setenv("PATH", str(tmp_path))
+    output = classroom.play("--grades", tmp_path / "sheet.csv", fleets=2).stdout
+    assert "this machine has no node" in output
+    assert "Without a mark: Hal Kim." in output
+    assert classroom.marks()["Hal Kim"]["score"] == ""
+    assert {row["Grade"] for row in classroom.table("grades.csv")} == {""}
+
+
+@pytest.mark.parametrize(
+    ("headings", "group", "in_the_download"),
+    [
+        ("Identifier,Full name,Status,Group,Grade,Maximum grade", "Ann & Bo's", "Ann  Bos"),
+        ("Identifier,Full name,Status,Group,Grade,Maximum grade", "a_b: c/d", "a b cd"),
+        ("ID,Name,Status,Gruppe,Bewertung,Bestwertung", "Rot", "Rot"),
+    ],
+)
+def test_a_group_is_found_as_moodle_spells_it_in_any_language(headings, group, in_the_download):
+    text = f"{headings}\nParticipant 7,A,-,Blue,,20\nParticipant 8,B,-,{group},,20"
+    done = rows(filled(text, author=("7", in_the_download))[0])
+    assert [row[4] for row in done[1:]] == ["", "12.50"]
+
+
+def test_a_student_with_two_entries_gets_neither_mark_and_one_with_none_is_named():
+    marks = [
+        Marked(Entry(key, key), Author("501", "Ada", ""), Mark(50, 0, 0, 0, 0, 0), [], [], False)
+        for key in ("old", "new")
+    ]
+    warnings = []
+    done = Sheet("\n".join(moodle_sheet()[1:].split("\n")[:3])).filled(marks, warnings.append)
+    assert [row[4] for row in rows(done.decode())[1:]] == ["", ""]
+    assert warnings == [
+        "Left alone in the grade sheet, with more than one entry: Ada Lovelace (old, new).",
+        "Left alone in the grade sheet, with no entry: Bob O'Neil.",
+    ]

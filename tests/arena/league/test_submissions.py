@@ -143,6 +143,26 @@ def test_a_link_in_an_archive_is_left_out_and_an_archive_beside_a_program_stays_
 
 def test_a_student_can_try_the_very_file_that_they_hand_in(tmp_path):
     write(tmp_path, downloads.uploads("Gia Rossi"))
-    assert (
-        "hw scores" in battleship("score", tmp_path / "hw.zip", "--fleets", 2, "--jobs", 1).stdout
-    )
+    assert "hw scores" in battleship("score", tmp_path / "hw.zip", "--fleets", 2).stdout
+
+
+@pytest.mark.parametrize(
+    ("uploads", "left"),
+    [
+        ({"99_bot.py": "old", "100_bot-1.py": HUNTER}, {"bot.py"}),
+        ({"99_bot-1.py": "GameOver", "100_bot-2.py": HUNTER}, {"bot.py"}),
+        ({"99_bot.py": "old", "100_bot.py": HUNTER}, {"bot.py"}),
+        ({"9_a-1.zip": nested(1), "10_a-2.zip": zipped({"bot.py": HUNTER})}, {"bot.py"}),
+        ({"1_bot.py": HUNTER, "2_a-1.py": "", "3_a-2.py": ""}, {"bot.py", "a-1.py", "a-2.py"}),
+    ],
+)
+def test_canvas_unpacked_over_an_earlier_download_gives_the_resubmission(read, uploads, left):
+    contents = {f"leeann_501_{name}": data for name, data in uploads.items()}
+    source = read(contents, packed=False)["501"].bot.source
+    assert {path.name for path in source.glob("*.py")} == left
+    assert (source / "bot.py").read_text() == HUNTER
+
+
+def test_a_script_beside_a_packed_bot_is_not_taken_for_the_bot(read):
+    work = {"ada/mine.zip": zipped({"bot.py": HUNTER}), "ada/charts.py": "import matplotlib"}
+    assert read(work | {"bob/a.py": ""})["ada"].bot.words[1] == "./bot.py"

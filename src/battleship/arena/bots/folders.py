@@ -68,7 +68,7 @@ def sources_of(bot: Command) -> list[Path]:
 def opened(folder: Path, scratch: Path) -> Path:
     """The folder, or if its program is packed, a copy at `scratch` with the archives opened.
 
-    An archive beside a program is that program's data. Raises `Malformed`, or `OSError` for the
+    An archive beside a bot is that bot's data. Raises `Malformed`, or `OSError` for the
     disk.
     """
     unpacker, done = Unpacker(), set[Path]()
@@ -77,7 +77,7 @@ def opened(folder: Path, scratch: Path) -> Path:
             files = _own_files(folder)
         packed = {path: archive_stem(path.name) for path in files if path not in done}
         stems = {path: stem for path, stem in packed.items() if stem is not None}
-        if any(map(is_source, files)) or not stems:
+        if not stems or _has_a_bot(folder, files):
             break
         if depth == MOST_NESTED_ARCHIVES:
             raise Malformed(f"it has archives inside archives, more than {depth} deep")
@@ -91,6 +91,14 @@ def opened(folder: Path, scratch: Path) -> Path:
                 aside.rename(folder / path)
                 done.add(path)
     return folder
+
+
+def _has_a_bot(folder: Path, files: list[Path]) -> bool:
+    """A script that draws the report's charts is none."""
+    return any(
+        path.stem.lower() == "bot" or speaks_the_protocol(folder / path)
+        for path in filter(is_source, files)
+    )
 
 
 def fingerprint(folder: Path, leave_out: Callable[[str], object] = is_litter) -> str:
@@ -254,7 +262,7 @@ def _mentioning(strays: Collection[Path]) -> Iterator[None]:
         if not strays:
             raise
         link = printable(min(strays).as_posix())
-        raise Malformed(f"{link} is a link that leads out of the folder, and {error}") from None
+        raise type(error)(f"{link} is a link that leads out of the folder, and {error}") from None
 
 
 @contextmanager

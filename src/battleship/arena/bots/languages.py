@@ -26,6 +26,10 @@ _MAKE = (
 )
 
 
+class NotInstalled(Malformed):
+    """The fault is this machine's, and not the author's."""
+
+
 @dataclass(frozen=True, slots=True)
 class Program:
     folder: Path
@@ -171,7 +175,7 @@ def recognise(folder: Path, files: Sequence[Path]) -> tuple[Language, Program]:
         raise Malformed(f"there are files in {names}: {_SAY_HOW}")
     [(language, sources)] = found.items()
     if not shutil.which(language.needs):
-        raise Malformed(f"it is in {language.name}, and this machine has no {language.needs}")
+        raise NotInstalled(f"it is in {language.name}, and this machine has no {language.needs}")
     pattern = re.compile(language.main, re.MULTILINE)
     mains = [path for path in sources if pattern.search(text_of(folder / path))]
     named = [path for path in sources if path.stem.lower() in _USUAL_NAMES]

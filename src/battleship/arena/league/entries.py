@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from battleship.arena.bots.folders import fingerprint, opened, read_folder, remove_copy, sources_of
+from battleship.arena.bots.languages import NotInstalled
 from battleship.arena.bots.sources import signature
 from battleship.arena.bots.specs import BuiltIn, Command
 from battleship.arena.contests.contest import Json
@@ -87,7 +88,8 @@ def _read(submission: Submission, scratch: Path) -> Entry:
         entry.bot = read_folder(opened(entry.handed_in, scratch / "opened"), entry.name)
         entry.name, entry.signature = entry.bot.name, signature(sources_of(entry.bot))
     except Malformed as error:
-        entry.withdrawn = entry.stopped = str(error)
+        entry.withdrawn = str(error)
+        entry.stopped = None if isinstance(error, NotInstalled) else entry.withdrawn
         if scratch.exists():
             remove_copy(scratch)
     return entry

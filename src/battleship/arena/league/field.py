@@ -47,12 +47,20 @@ class Field:
         self.progress.begin("Building", len(to_build))
         await pool.build(to_build, self._built)
 
+    async def build_for_one_use(self, entries: Sequence[Entry], pool: Pool) -> None:
+        """A bot brings nothing from earlier games, and takes nothing that it sees to later ones."""
+        for entry in entries:
+            self._spoil(entry)
+        await self.build(entries, pool)
+        for entry in entries:
+            self._spoil(entry)
+
     def _copy(self, bot: Command) -> bool:
         """Unless it has been left ready. Returns whether it must now be built."""
         assert bot.folder is not None
         entry = self.entries[bot.name]
         if not (entry.built and bot.folder.is_dir()):
-            self.spoil(entry)
+            self._spoil(entry)
             try:
                 working_copy(bot, bot.folder)
             except Malformed as error:
@@ -73,8 +81,8 @@ class Field:
         self.disk.allow(entry.player, MOST_WRITTEN)
         self.progress.advance()
 
-    def spoil(self, entry: Entry) -> None:
-        """Its copy will be made afresh before a later run uses it."""
+    def _spoil(self, entry: Entry) -> None:
+        """Its copy will be made afresh when it is next built."""
         entry.built = False
         self.results.update(entry)
 

@@ -30,7 +30,8 @@ class Games(Contest):
             for forfeit in self._results.forfeits(entry):
                 self.failures[entry.player].count(forfeit)
         pairs = [pair for pair in combinations(self._playing(), 2) if self._missing(*pair)]
-        self.entries = [entry for pair in pairs for entry in pair]
+        players = {entry.player for pair in pairs for entry in pair}
+        self.entries = [entry for entry in self._playing() if entry.player in players]
         self.size = self.games_left()
 
     def _playing(self) -> list[Entry]:

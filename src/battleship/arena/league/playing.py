@@ -15,7 +15,7 @@ from battleship.store.base import Store
 
 
 async def play_missing(field: Field, store: Store, start: Callable[[], Awaitable[Pool]]) -> None:
-    if not _needed(field, store) and not SecretFleets(field).size:
+    if not (Checks(field).size or SecretFleets(field).size or Games(field, store).size):
         field.progress.say("There are no games left to play.")
         return None
     pool = await start()
@@ -37,22 +37,16 @@ async def play_missing(field: Field, store: Store, start: Callable[[], Awaitable
             field.disk = Disk(field.out.copies)
 
 
-def _needed(field: Field, store: Store) -> set[str]:
-    """The players that have something left to play."""
-    contests = Games(field, store), Checks(field), SecretFleets(field)
-    return {entry.player for contest in contests for entry in contest.entries}
-
-
 async def _play(field: Field, store: Store, pool: Pool) -> None:
-    progress, needed = field.progress, _needed(field, store)
-    await field.build([e for e in field.entries.values() if e.player in needed], pool)
+    """Marks come before the games, so that nothing that happens in those can cost one."""
+    progress = field.progress
+    for trials, doing in (Checks, "Checking"), (SecretFleets, "Shooting at secret fleets with"):
+        await field.build_for_one_use(trials(field).entries, pool)
+        if (contest := trials(field)).size:  # without those whose builds have failed
+            progress.say(f"{doing} {counted(len(contest.by_name), 'bot')}.")
+            await Runner(contest, None, progress).play(pool)
+    await field.build(Games(field, store).entries, pool)
     if (games := Games(field, store)).size:
         await games.recall()
         progress.say(f"Playing {counted(games.size, 'game')}.")
         await Runner(games, GameSaver(field.out.games, store), progress).play(pool)
-    if (checks := Checks(field)).size:
-        progress.say(f"Checking {counted(len(checks.entries), 'bot')}.")
-        await Runner(checks, None, progress).play(pool)
-    if (fleets := SecretFleets(field)).size:
-        progress.say(f"Shooting at secret fleets: {counted(fleets.size, 'game')}.")
-        await Runner(fleets, None, progress).play(pool)

@@ -3,13 +3,15 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from battleship.arena.league.marks import Marked
+from battleship.arena.league.submissions import some_of
 from battleship.core.errors import Malformed
 from battleship.core.text import printable, quote
-from battleship.protocol.names import name_key
 
 Row = list[str]
 _PARTICIPANT = re.compile(r"[^\d,;\t]+?(\d+)")
@@ -27,7 +29,7 @@ class _Line:
     cells: Row
     id: str
     most: str
-    group: str = ""
+    name: str
 
 
 class Sheet:
@@ -35,9 +37,12 @@ class Sheet:
         """`assignment` chooses among Canvas's columns. Raises `Malformed`."""
         self.names: dict[str, str] = {}
         """By id, from Canvas, whose download has them only as `lastfirst`."""
-        for self._delimiter in ",;\t":
+        self._group: int | None = None
+        self._may_be_groups: Sequence[int] = ()
+        """Columns, where the headings are in a language that we cannot read."""
+        for delimiter in ",;\t":
             try:
-                self._rows = list(csv.reader(io.StringIO(text), delimiter=self._delimiter))
+                self._rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
             except csv.Error as error:
                 raise Malformed(f"the grade sheet cannot be read: {error}") from None
             # A spreadsheet may have put a title or `sep=;` on top, and empty lines anywhere.
@@ -45,6 +50,8 @@ class Sheet:
             if wide and (found := self._canvas(wide[0], assignment) or self._moodle(wide)):
                 self._rows = [row for row in self._rows[self._rows.index(wide[0]) :] if any(row)]
                 self._column, self._lines = found
+                # Canvas writes and reads semicolons too. Moodle expects commas, whatever Excel did.
+                self._delimiter = ";" if self.names and delimiter == ";" else ","
                 return
         raise Malformed(
             "the grade sheet is neither Moodle's grading worksheet nor Canvas's gradebook, with "
@@ -59,9 +66,13 @@ class Sheet:
         column, ids = _choose(header, wanted), headings.index("id")
         most = _points(_cell(points[0], column), f"Points Possible for {quote(header[column], 80)}")
         numbers = ((row, _USER.fullmatch(_cell(row, ids))) for row in self._rows)
-        lines = [_Line(row, number[1], most) for row, number in numbers if number]
         parts = [headings.index(p) for p in ("student", "lastname", "firstname") if p in headings]
-        self.names = {line.id: ", ".join(_cell(line.cells, at) for at in parts) for line in lines}
+        lines = [
+            _Line(row, number[1], most, ", ".join(_cell(row, at) for at in parts))
+            for row, number in numbers
+            if number
+        ]
+        self.names = {line.id: line.name for line in lines}
         return column, lines
 
     def _moodle(self, rows: Sequence[Row]) -> tuple[int, list[_Line]] | None:
@@ -82,32 +93,52 @@ class Sheet:
             if not found or found[-1] < 2:
                 return None
             column, most = found[-1] - 1, found[-1]
-        group = headings.index("group") if "group" in headings else len(header)
+            self._may_be_groups = range(max(2, column - 2), column)  # a marker may come between
+        self._group = headings.index("group") if "group" in headings else None
+        has_names = "status" not in headings[:2]  # which anonymous marking leaves out
         return column, [
-            _Line(row, number, _points(_cell(row, most), "the maximum grade"), _cell(row, group))
-            for row, number in students
+            _Line(row, n, _points(_cell(row, most), "the maximum grade"), _cell(row, has_names))
+            for row, n in students
         ]
+
+    def _owners(self, marks: Sequence[Marked]) -> list[list[Marked]]:
+        """For each line. A group's download has the group's number, which may be some student's."""
+
+        def in_groups(at: int) -> list[list[Marked]]:
+            groups = (_as_moodle_spells(_cell(line.cells, at)) for line in self._lines)
+            return [by_name.get(group, []) if group else [] for group in groups]
+
+        by_name, by_id = defaultdict(list), defaultdict(list)
+        for marked in marks:
+            by_name[_as_moodle_spells(marked.author.name)].append(marked)
+            by_id[marked.author.id].append(marked)
+        if self._group is not None:
+            return in_groups(self._group)
+        for owners in map(in_groups, self._may_be_groups):
+            if 2 * len({marked.entry.key for found in owners for marked in found}) > len(marks):
+                return owners
+        return [by_id[line.id] for line in self._lines]
 
     def filled(self, marks: Sequence[Marked], warn: Callable[[str], None]) -> bytes:
         """A student with no entry, no score yet or an exemption keeps what the sheet had."""
-        # A group's download has the group's number, which may also be some student's.
-        groups = {name_key(line.group.replace("_", " ")) for line in self._lines if line.group}
-        by_group = {key: m for m in marks if (key := name_key(m.author.name)) in groups}
-        by_id = {m.author.id: m for m in marks if name_key(m.author.name) not in groups}
-        used, without = set(), 0
-        for line in self._lines:
-            marked = by_group.get(name_key(line.group.replace("_", " "))) or by_id.get(line.id)
-            without += not marked
-            used.add(marked and marked.entry.key)
+        used: set[str] = set()
+        without, doubtful = [], []
+        for line, found in zip(self._lines, self._owners(marks), strict=True):
+            used.update(keys := [marked.entry.key for marked in found])
+            if not found:
+                without.append(line.name or line.id)
+            elif len(found) > 1:
+                doubtful.append(f"{line.name or line.id} ({', '.join(keys)})")
             exempt = _plain(_cell(line.cells, self._column)) in _NOT_TO_BE_MARKED
-            if marked and marked.mark and not exempt:
-                points = marked.mark.score * float(line.most.replace(",", ".")) / 100
+            if len(found) == 1 and (mark := found[0].mark) and not exempt:
+                points = mark.score * float(line.most.replace(",", ".")) / 100
                 line.cells.extend([""] * (self._column + 1 - len(line.cells)))
                 line.cells[self._column] = f"{points:.2f}".replace(".", ",", "," in line.most)
         if strangers := [m.entry.name for m in marks if m.entry.key not in used]:
             warn(f"Not in the grade sheet: {', '.join(strangers)}.")
-        if without:
-            warn(f"Rows of the grade sheet that have no entry, and are left alone: {without}.")
+        for names, what in (doubtful, "more than one entry"), (without, "no entry"):
+            if names:
+                warn(printable(f"Left alone in the grade sheet, with {what}: {some_of(names)}."))
         text = io.StringIO()
         csv.writer(text, delimiter=self._delimiter).writerows(self._rows)
         return text.getvalue().encode("utf-8-sig")
@@ -127,6 +158,12 @@ def _choose(header: Row, wanted: str) -> int:
             return column
     listed = printable(", ".join(title[0] for title in titles.values())) or "none"
     raise Malformed(f"say which assignment to fill in, with --assignment. The sheet has: {listed}")
+
+
+def _as_moodle_spells(name: str) -> str:
+    """In a download, whose folders' names lack these signs."""
+    kept = re.sub(r"""[&<>"`|':\\/]""", "", normalize("NFC", name))
+    return " ".join(kept.replace("_", " ").split())
 
 
 def _cell(row: Row, column: int) -> str:

@@ -12,11 +12,11 @@ from pathlib import Path, PurePosixPath
 
 from battleship.arena.bots.archives import Member, Unpacker, archive_stem, members_of
 from battleship.arena.bots.litter import is_litter
-from battleship.arena.bots.sources import is_source, text_of
+from battleship.arena.bots.sources import is_source, speaks_the_protocol, text_of
 from battleship.core.errors import BattleshipError, Malformed
 from battleship.core.text import printable
 
-MOST_ENTRIES = 300
+MOST_ENTRIES, _MOST_NAMED = 300, 10
 PAGE = "feedback.html"
 # A folder, or with "download in folders" off, the start of each file's name. Moodle 4.1 dropped
 # the folder's last underscore. A group's default has no number.
@@ -54,6 +54,8 @@ class Submission:
     """If it has no folder yet."""
     numbered: bool = False
     """Whether its files' names may have been given numbers."""
+    uploads: list[str] = field(default_factory=list)
+    """The names of its files from Canvas, oldest first."""
 
     def lay_out(self, scratch: Path) -> Path:
         """A folder of what was handed in: its own, or else `scratch`. Raises `Malformed`."""
@@ -62,6 +64,7 @@ class Submission:
         if self.folder:
             return self.folder
         Unpacker().write(self.files, scratch)
+        _drop_earlier_attempts([scratch / name for name in self.uploads])
         if self.numbered:
             _drop_numbers(scratch)
         return scratch
@@ -166,7 +169,7 @@ def _sort_out(
     from_a_site = _is_from_a_site(
         [n for n, it in items.items() if _is_file(it) or _MOODLE.match(n)]
     )
-    for name, item in items.items():
+    for name, item in sorted(items.items(), key=lambda pair: _upload(pair[0])):
         is_file, file = _is_file(item), name
         if site := _MOODLE.fullmatch(name):
             key, file = site["key"], site["file"] if is_file else ""
@@ -187,6 +190,8 @@ def _sort_out(
             texts[author.id] = author.name
             continue
         submission = found.setdefault(key, Submission(key, author, numbered=bool(site)))
+        if is_file and site and site.re is _CANVAS:
+            submission.uploads.append(file)
         if isinstance(item, Path):
             submission.folder = item
         else:
@@ -194,12 +199,20 @@ def _sort_out(
                 [replace(item[0], path=PurePosixPath(file))] if is_file else _below(item)
             )
     if loose:
-        names = ", ".join(loose[:5]) + ", ..." * (len(loose) > 5)
-        warn(f"Not entered: {names}. Put any that is a bot into a folder of its own.")
+        warn(f"Not entered: {some_of(loose)}. Put any that is a bot into a folder of its own.")
     entered = {each.author.id for each in found.values()}
     if without := [name for number, name in texts.items() if number not in entered]:
         warn(f"Handed in text or a link, and no file: {', '.join(without)}.")
-    return list(found.values())
+    return sorted(found.values(), key=lambda submission: submission.key)
+
+
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + ", ..." * (len(names) > _MOST_NAMED)
+
+
+def _upload(name: str) -> int:
+    site = _CANVAS.fullmatch(name)
+    return int(site["upload"] or 0) if site else 0
 
 
 def _assignment(title: str, items: Mapping[str, Item]) -> str:
@@ -212,6 +225,16 @@ def _assignment(title: str, items: Mapping[str, Item]) -> str:
     words = zip(*(name.split("-")[:-1] for name in clones), strict=False)
     shared = takewhile(lambda alike: len(alike) > 1 and len(set(alike)) == 1, words)
     return "".join(f"{word}-" for word, *_ in shared)
+
+
+def _drop_earlier_attempts(uploads: Sequence[Path]) -> None:
+    """A download that was unpacked over an earlier one has both `bot.py` and `bot-1.py`."""
+    latest = {_NUMBER.sub("", path.name): path for path in uploads}
+    for path in set(uploads) - set(latest.values()):
+        # Any other, such as `book-1.txt` beside `book-2.txt`, may be one of a series.
+        is_program = archive_stem(path.name) or (is_source(path) and speaks_the_protocol(path))
+        if is_program or (is_source(path) and path.name in latest):
+            path.unlink()
 
 
 def _drop_numbers(folder: Path) -> None:

@@ -14,8 +14,6 @@ from battleship.arena.play.records import GameResult, Pairing, SeatResult
 from battleship.arena.reports.diagnoses import diagnose
 from battleship.arena.reports.faults import describe_faults
 
-_FLEETS_A_BATCH = 100
-
 
 class _Trials(Contest):
     in_order = False
@@ -24,15 +22,15 @@ class _Trials(Contest):
         super().__init__([])
         self._field = field
         # Under its own name, an entry could be taken for the dummy.
-        self._by_name = {f"entry-{number}": entry for number, entry in enumerate(entries)}
+        self.by_name = {f"entry-{number}": entry for number, entry in enumerate(entries)}
 
     def _bot(self, name: str) -> Bot:
-        return replace(self._field.bot(self._by_name[name]), name=name)
+        return replace(self._field.bot(self.by_name[name]), name=name)
 
 
 def _students(field: Field) -> list[Entry]:
     entries = field.entries.values() if field.settings.fleets else ()
-    return [entry for entry in entries if not entry.is_level and not entry.stopped]
+    return [entry for entry in entries if entry.author and entry.bot and not entry.stopped]
 
 
 class Checks(_Trials):
@@ -42,7 +40,7 @@ class Checks(_Trials):
         self.entries = [entry for entry in _students(field) if not entry.checks]
         super().__init__(field, self.entries)
         rules = field.settings.rules
-        self._lists = {name: Checklist(self._bot(name), rules) for name in self._by_name}
+        self._lists = {name: Checklist(self._bot(name), rules) for name in self.by_name}
         self._failed: dict[Case, Checked] = {}
         self.size = sum(len(case.dummies) for each in self._lists.values() for case in each.cases)
 
@@ -55,7 +53,7 @@ class Checks(_Trials):
     def count(self, game: GameResult) -> None:
         self._field.vouch_for(game)
         [name] = (seat.name for seat in game.seats if seat.name in self._lists)
-        entry, checklist = self._by_name[name], self._lists[name]
+        entry, checklist = self.by_name[name], self._lists[name]
         case = checklist.count(game)
         for fault in describe_faults(game)[:1]:
             advice = diagnose(fault, case).advice
@@ -83,27 +81,24 @@ class SecretFleets(_Trials):
         super().__init__(field, shooters)
         self.entries = [entry for entry in shooters if not entry.is_level]
         self.size = self.games_left()
-        for name, entry in self._by_name.items():
+        for name, entry in self.by_name.items():
             for _, forfeit in field.results.shots(entry, settings.fleets):
                 self.failures[name].count(forfeit.kind if forfeit else None)
 
     def games_left(self) -> int:
         results, fleets = self._field.results, self._field.settings.fleets
-        shooting = (entry for entry in self._by_name.values() if not entry.stopped)
+        shooting = (entry for entry in self.by_name.values() if not entry.stopped)
         return sum(len(results.missing_fleets(entry, fleets)) for entry in shooting)
 
     def batches(self) -> Iterator[Iterator[Pairing]]:
-        for name, entry in self._by_name.items():
-            # It could write the fleets down, and print them in a later game for its author.
-            self._field.spoil(entry)
-            _, numbers = self._missing[entry.key]
-            for start in range(0, len(numbers), _FLEETS_A_BATCH):
-                yield self._pairings(name, numbers[start : start + _FLEETS_A_BATCH])
+        """One job for each entry, or one that keeps a file would race itself for it."""
+        return map(self._pairings, self.by_name)
 
-    def _pairings(self, name: str, numbers: Sequence[int]) -> Iterator[Pairing]:
+    def _pairings(self, name: str) -> Iterator[Pairing]:
         rules, seed = self._field.settings.rules, self._field.settings.seed_of_the_fleets
+        entry, numbers = self._missing[self.by_name[name].key]
         for number in numbers:
-            if not self._by_name[name].stopped:
+            if not entry.stopped:
                 yield Pairing(number, seed, (self._bot(name), target(rules, seed, number)))
 
     def count(self, game: GameResult) -> None:
@@ -111,14 +106,14 @@ class SecretFleets(_Trials):
         shooter = game.seats[0]
         shots = shots_taken(shooter, self._field.settings.rules)
         self._field.results.add_fleet(
-            self._by_name[shooter.name], game.number, shots, shooter.forfeit
+            self.by_name[shooter.name], game.number, shots, shooter.forfeit
         )
 
     def reason_to_give_up(self, name: str) -> str | None:
         return self.failures[name].reason_to_stop_scoring()
 
     def give_up(self, seat: SeatResult, game: GameResult, reason: str) -> None:
-        if seat.forfeit and not (entry := self._by_name[seat.name]).stopped:
+        if seat.forfeit and not (entry := self.by_name[seat.name]).stopped:
             reason = f"{reason}. In the last, it {seat.forfeit.what}"
             entry.stopped = explained(reason, seat.forfeit.stderr)
             self._field.results.update(entry)
