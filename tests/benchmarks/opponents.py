@@ -5,6 +5,7 @@ docs/playing/opponents.md; the default is a twentieth of the games.
 """
 
 import argparse
+import gc
 from itertools import combinations
 from math import log, sqrt
 from random import Random
@@ -114,9 +115,10 @@ def speed(games):
         *((f"tell={tell}", games) for tell in TELLING),
         ("size=26x26", games // 10),
     ):
+        seen = list(positions(Rules.parse(words), HARD, count, rng))
+        gc.freeze()  # or some move would pay for sweeping them all
         times = [
-            [milliseconds(fire, view, rng) for fire in (plain_density, HARD.fire)]
-            for view in list(positions(Rules.parse(words), HARD, count, rng))
+            [milliseconds(fire, view, rng) for fire in (plain_density, HARD.fire)] for view in seen
         ]
         density, hard = zip(*times, strict=True)
         print(
