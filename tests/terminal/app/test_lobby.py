@@ -42,10 +42,14 @@ async def test_the_rules_form_makes_the_game_it_shows(serve):
         await ui.fill("ctrl+u", *"2x2", "down", *"2,2,2")
         await ui.see("Too crowded")
         await ui.fill("enter", "up", *"6x8", "down", "down", "right", "down", "right")
-        await ui.fill("down", "right", "down", "down", *"off", "down", "right", "enter")
+        await ui.fill(
+            "down", "right", "down", "right", "down", "down", *"off", "down", "right", "enter"
+        )
         await ui.see("Waiting for 2 more players")
         await ui.see(f"--join {ui.game.code}")
-        assert ui.game.rules == Rules.parse("size=6x8 fleet=2,2,2 touch=no players=3 clock=off")
+        assert ui.game.rules == Rules.parse(
+            "size=6x8 fleet=2,2,2 touch=no tell=sunk players=3 clock=off"
+        )
         bob = await server.client("bob")
         assert await bob.games() == []
         await bob.join(ui.game.code)
