@@ -28,7 +28,7 @@ def test_options_win_over_variables_and_those_over_the_file(config, monkeypatch)
         (b"raw_clock = nan", "raw_clock in"),
         (b"raw_opponent = 'genius'", "'genius' is not a level"),
         (b"trusted_proxy = ['nearby']", "trusted_proxy in"),
-        (b"[presets]\nsalvo = 'clock=5'", "'salvo' cannot be the name of a new preset"),
+        (b"[presets]\nclassic = 'clock=5'", "'classic' cannot be the name of a new preset"),
         (b"[presets]\nloop = 'loop'", "defined by itself"),
         (b"[presets]\ntiny = 'size=2x2'", "tiny: too crowded"),
         (b"[presets]\nblank = ''", "blank is empty: give it rules"),
@@ -64,3 +64,8 @@ def test_the_manual_has_every_setting_with_its_default_and_its_example_loads(con
             assert f"| `{name}` | {field.default or ''}" in manual
     config.write_text(code_blocks("docs/server/reference.md", "toml")[0])
     assert "blitz" in load_settings({}, config).all_presets
+
+
+def test_a_servers_own_preset_wins_over_a_built_in_one(tmp_path):
+    (config := tmp_path / "server.toml").write_text("[presets]\npaper = 'size=8x8'")
+    assert load_settings({}, config).all_presets["paper"] == "size=8x8"

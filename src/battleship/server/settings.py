@@ -161,7 +161,7 @@ class Settings(BaseSettings):
     def _playable_presets(cls, presets: dict[str, str]) -> dict[str, str]:
         presets = {name.lower(): words for name, words in presets.items()}
         for name in presets:
-            if name in PRESETS or name == "private" or not is_word(name, "_-"):
+            if name in ("classic", "private") or not is_word(name, "_-"):
                 raise ValueError(f"{quote(name)} cannot be the name of a new preset")
             if not presets[name].strip():
                 raise ValueError(f'{name} is empty: give it rules, such as "quick clock=5"')
@@ -173,6 +173,7 @@ class Settings(BaseSettings):
 
     @cached_property
     def all_presets(self) -> Mapping[str, str]:
+        """The server's own come first, so that a new built-in name takes none of them away."""
         return {**PRESETS, **self.presets}
 
     @property
