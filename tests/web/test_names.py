@@ -262,3 +262,42 @@ async def test_a_name_is_brought_back_on_the_way_into_a_friends_game(server, bro
     await expect(tab.toast).to_have_text("You are ada.")
     await tab.join()
     assert (await bob.expect("GAME")).split()[2] == "bob,ada"
+
+
+async def test_no_tab_keeps_the_private_things_of_somebody_who_has_signed_out(server, browse):
+    tab = await signed_in(server, browse, "Alice")
+    bob = await server.talker("bob")
+    await tab.open(f"#/game/{await bob.open('CREATE private')}")
+    await tab.join()
+    await tab.ready()
+    await bob.ask("RESIGN", "OVER")
+    await tab.open("#/history/Alice")
+    other = await tab.another_tab("#/history/Alice")
+    for each in tab, other:
+        await expect(each.page.get_by_text("Alice won")).to_be_visible()
+    await other.page.locator(".who").click()
+    await other.page.get_by_role("button", name="recovery phrase").click()
+    await expect(other.page.locator(".phrase")).to_be_visible()
+    await sign_out(tab)
+    await expect(other.page.locator(".phrase")).to_have_count(0)
+    for each in tab, other:
+        await expect(each.page.get_by_text("No finished games yet.")).to_be_visible()
+    await expect(tab.page.get_by_role("log")).to_be_empty()
+
+
+async def test_the_next_player_at_the_computer_is_not_offered_the_last_ones_fleet(server, browse):
+    tab = await signed_in(server, browse, "Alice")
+    bob = await server.talker("bob")
+    game = f"#/game/{await bob.open('CREATE private')}"
+    secret = (await bob.ask("LINK", "LINK")).split()[2]
+    await tab.open(game)
+    await tab.join()
+    await tab.button("Clear").wait_for()
+    alices = await tab.own_fleet()
+    await sign_out(tab)
+    await expect(tab.button("Choose a name")).to_be_visible()
+    await tab.open(f"#/sign-in/bob/{secret}")
+    await expect(tab.button("Your name: bob")).to_be_visible()
+    await tab.open(game)
+    await tab.button("Clear").wait_for()
+    assert await tab.own_fleet() != alices

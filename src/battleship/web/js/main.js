@@ -6,6 +6,7 @@ import { callToGames } from "./calls.js";
 import { startHeader } from "./components/header.js";
 import { errorText, toast } from "./components/messages.js";
 import { followNudges } from "./components/nudges.js";
+import { forgetLists } from "./components/paged-list.js";
 import { notice, toLobby } from "./components/widgets.js";
 import { pageElement, show } from "./dom.js";
 import { Session } from "./net/session.js";
@@ -70,6 +71,12 @@ function navigate() {
 }
 
 session.on("notice", toast);
+session.on("left", () => {
+  forgetLists();
+  pageElement("#announcer").replaceChildren();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  if (currentRoute()?.[0]) navigate(); // the lobby follows the name by itself
+});
 session.on("change", () => session.state === (locked ? "online" : "locked") && navigate());
 callToGames(session);
 followNudges(session);

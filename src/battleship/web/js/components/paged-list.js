@@ -9,6 +9,8 @@ const MOST_REMEMBERED = 10;
 /** @type {Map<number, {rows: Message[], more: boolean, scroll: number}>} */
 const remembered = new Map();
 
+export const forgetLists = () => remembered.clear();
+
 /** What is kept for this entry of the browser's history. */
 function memory() {
   const known = remembered.get(history.state?.list);

@@ -1,6 +1,7 @@
 // The server as any page sees it: whether it can be reached, what it offers, and questions to it.
 //
-// Events: `change` for anything at all, `news` for a line as it happens, `notice` for a sentence.
+// Events: `change` for anything at all, `news` for a line as it happens, `notice` for a sentence,
+// `left` when the tab is no longer that of the player whose things it has shown.
 
 /** @import { Message } from "./protocol.js" */
 import { browserStorage } from "../storage.js";
@@ -8,7 +9,7 @@ import { Connection, onRefusal, Refusal } from "./connection.js";
 import { ofKind } from "./protocol.js";
 
 /** @typedef {{presets: Message[], levels: Message[], shotRules: Message[], tellRules: Message[]}} Options */
-/** @typedef {{change: null, news: Message, notice: string}} Details */
+/** @typedef {{change: null, news: Message, notice: string, left: null}} Details */
 
 export class Client extends EventTarget {
   /** `connecting`, `locked` until the club's password is given, `online`, or `offline`. */

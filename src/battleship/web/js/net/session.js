@@ -134,6 +134,7 @@ export class Session extends Client {
     await this.#enqueue(async () => {
       await this.send("CONFIRM ON");
       await this.account.follow();
+      this.#forgetLeaver();
       if (this.account.banned) this.#dropSeat();
       const { game, account } = this;
       if (!game) return;
@@ -159,6 +160,7 @@ export class Session extends Client {
     }
     super.receive(message);
     account.receive(message);
+    if (kind === "WELCOME" || kind === "RENAMED") tabStorage.set("owner", account.name);
     // A place in a queue goes with its connection, so the next one asks for it again.
     if (held === "here") tabStorage.set("queue", account.games.find(isQueued) ?? null);
     // A game keeps the names that it was told, until it is entered again.
@@ -258,7 +260,18 @@ export class Session extends Client {
   #startOver() {
     this.#dropSeat();
     this.reconnectQuietly();
+    this.#forgetLeaver();
     return this.online();
+  }
+
+  /** The next person at this computer must not find the last one's fleet, chat or phrase. */
+  #forgetLeaver() {
+    const [before, now] = [tabStorage.get("owner"), savedNames.current() && this.account.name];
+    tabStorage.set("owner", now);
+    if (!before || before === now) return;
+    for (const key of ["draft", "marks", "queue", "tournament"]) tabStorage.set(key, null);
+    this.game = null;
+    this.emit("left");
   }
 
   #dropSeat() {
