@@ -322,3 +322,10 @@ def test_a_student_with_two_entries_gets_neither_mark_and_one_with_none_is_named
         "Left alone in the grade sheet, with more than one entry: Ada Lovelace (old, new).",
         "Left alone in the grade sheet, with no entry: Bob O'Neil.",
     ]
+
+
+def test_the_organiser_is_not_told_to_install_the_built_in_levels(classroom, bubblewrap):
+    classroom.write("eve", {"bot.py": "import battleship.ai\n" + HUNTER})
+    output = classroom.play_confined(fleets=2).stdout
+    assert "it imports battleship.ai, which an entry may not use" in output
+    assert "--requirements" not in output

@@ -105,6 +105,8 @@ class Field:
 
 
 def explained(reason: str, errors: str) -> str:
-    if library := missing_library(errors):
-        return f"{NEEDS} {library}, which is neither among its files nor installed"
-    return reason
+    if not (library := missing_library(errors)):
+        return reason
+    if library.startswith("battleship."):  # no --requirements could supply it
+        return f"it imports {library}, which an entry may not use"
+    return f"{NEEDS} {library}, which is neither among its files nor installed"
