@@ -33,7 +33,7 @@ def score(*words, status=0):
     ("scale", "shots", "expected"),
     [
         (Scale(), 100, 0),
-        (Scale(), 70, 49.1),
+        (Scale(), 70, 49.2),
         (Scale(), 30, 100),
         (Scale("easy", "medium"), 55, 49.5),
         (Scale(80.0, 40.0), 50, 75),

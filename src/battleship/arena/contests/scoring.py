@@ -17,7 +17,7 @@ from battleship.core.rules import CLASSIC, Rules
 USUAL_FLEETS, MOST_FLEETS = 1000, 100_000
 """A good bot's shots have a standard deviation of 9, so its mean is then known to within 0.3."""
 LEAST_BUDGET = 30
-CLASSIC_MEANS = {"easy": 59.97, "medium": 49.92, "hard": 43.73, "expert": 43.76}
+CLASSIC_MEANS = {"easy": 59.97, "medium": 49.92, "hard": 43.75, "expert": 43.76}
 """As docs/playing/opponents.md has them. They are far more exact than one run could measure."""
 
 End = str | float
