@@ -1,6 +1,7 @@
 """What `expert` gains from a player's habits, what a bluff costs it, and how well it hides.
 
-`--full` gives the figures in docs/playing/opponents.md; the default is a twentieth of the games.
+`--full` gives the figures in docs/design/computer-players.md.
+The default is a twentieth of the games.
 """
 
 from itertools import islice

@@ -1,7 +1,7 @@
 """How well the computer opponents shoot and hide, how long they think, and their skill.
 
 The fleets here come from seeds that tuning never uses. `--full` gives the figures in
-docs/playing/opponents.md; the default is a twentieth of the games.
+docs/design/computer-players.md; the default is a twentieth of the games.
 """
 
 import argparse

@@ -1,6 +1,7 @@
 """Whether the review tells the truth, and what it costs.
 
-`--full` gives the figures in docs/playing/review.md; the default is a twentieth of the work.
+`--full` gives the figures in docs/design/computer-players.md.
+The default is a twentieth of the work.
 """
 
 from dataclasses import replace
