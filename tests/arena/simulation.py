@@ -8,10 +8,10 @@ FIRST_MOVE = 0.03
 """What firing first adds to a bot's chance."""
 
 
-def simulate(elos, games, rng, *, sequential=False):
+def simulate(elos, games, rng, **options):
     """The summary. Bots are named by their place in `elos`."""
     bots = [BuiltIn(str(place), "easy") for place in range(len(elos))]
-    contest = RoundRobin(bots, games, sequential=sequential)
+    contest = RoundRobin(bots, games, **options)
     for pairing in contest.pairings(0, keep=False):
         first, second = (bot.name for bot in pairing.bots)
         lead = elos[int(first)] - elos[int(second)]

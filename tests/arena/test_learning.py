@@ -40,5 +40,7 @@ def test_a_match_with_expert_is_the_same_with_any_number_of_jobs():
 
 def test_the_report_says_how_to_review_a_saved_game(tmp_path):
     words = "easy", "medium", "--games", 2, "--jobs", 1, "--save", "--db", tmp_path / "my games.db"
-    [line] = [it for it in battleship("arena", *words).stdout.splitlines() if "review" in it]
+    [line] = [
+        it for it in battleship("arena", *words).stdout.splitlines() if it.startswith("  review")
+    ]
     assert "% skill" in battleship(*shlex.split(line.partition("battleship")[2])).stdout

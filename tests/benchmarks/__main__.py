@@ -6,7 +6,7 @@ from importlib import import_module
 BENCHMARKS = (
     *("moves", "moves.postgres", "capacity", "capacity.pauses", "fair_share", "archive"),
     *("tournaments", "ratings", "board_files", "opponents", "expert", "review"),
-    *("arena_statistics", "league"),
+    *("arena_statistics", "arena_statistics.sprt", "arena_cpu", "envs", "league"),
 )
 
 chosen = sys.argv[1:] or BENCHMARKS

@@ -1,5 +1,6 @@
 import pytest
 
+from battleship.ai import LEVELS
 from battleship.store.ratings import Skill, after_game
 from tests.benchmarks.ratings import HARD, farmed, ring, typical_honest_rating
 
@@ -19,3 +20,10 @@ def test_a_strong_player_risks_nothing_against_a_newcomer_who_still_learns():
     assert (after.rating, after.games) == (strong.rating, 51)
     assert newcomer.rating > Skill().rating
     assert after_game(strong, HARD)[0].rating > strong.rating
+
+
+def test_nor_do_any_number_of_wins_against_a_weak_level():
+    skill, weak = Skill(), Skill.of_level(LEVELS["random"].skill)
+    for _ in range(5000):
+        skill, _ = after_game(skill, weak)
+    assert skill.rating < typical_honest_rating(10)

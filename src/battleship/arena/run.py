@@ -1,6 +1,6 @@
 """One run of the arena: its options, what it says meanwhile, and its results."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,8 +36,16 @@ class Options:
 
 class Run:
     def __init__(
-        self, contest: ArenaContest, options: Options, *, seed: int, jobs: int | None, save: bool
+        self,
+        contest: ArenaContest,
+        options: Options,
+        *,
+        seed: int,
+        jobs: int | None,
+        save: bool,
+        on_game: Callable[[Json], None] | None = None,
     ) -> None:
+        self._on_game = on_game
         self._contest, self._options = contest, options
         contest.seed, contest.keep = seed, save
         self._bots = [tally.bot for tally in contest.tallies.values()]
@@ -86,10 +94,15 @@ class Run:
 
     async def _build_and_play(self) -> None:
         await self._pool.build_or_fail(self._bots)
-        await Runner(self._contest, self._saver, self._progress, self._finished).play(self._pool)
+        runner = Runner(self._contest, self._saver, self._progress, self._finished, self._counted)
+        await runner.play(self._pool)
         for game in self._faulty:  # the run was too short for a second try
             for seat in (seat for seat in game.seats if seat.faults):
                 self._contest.give_up(seat, game, "")
+
+    def _counted(self, game: GameResult) -> None:
+        if self._on_game and (described := self._contest.describe(game)):
+            self._on_game(described)
 
     def _finished(self, game: GameResult) -> None:
         """The first forfeit of each kind is told at once: it may be a reason to stop the run."""

@@ -25,10 +25,11 @@ class Runner:
         saver: GameSaver | None,
         progress: ProgressBar,
         on_finish: Callable[[GameResult], None] = lambda game: None,
+        on_count: Callable[[GameResult], None] = lambda game: None,
     ) -> None:
-        """`on_finish` gets each game at once, whenever the contest counts it."""
+        """`on_finish` gets each game at once, and `on_count` if and when the contest counts it."""
         self._contest, self._saver = contest, saver
-        self._progress, self._on_finish = progress, on_finish
+        self._progress, self._on_finish, self._on_count = progress, on_finish, on_count
         self._early: dict[int, GameResult] = {}
         self._due = 0
 
@@ -73,6 +74,7 @@ class Runner:
         self._contest.count(game)
         if self._saver and game.ending:
             self._saver.add(game.ending, partial(self._contest.saved, game))
+        self._on_count(game)
 
     async def _keep_saving(self, finished: asyncio.Event) -> None:
         if not self._saver:

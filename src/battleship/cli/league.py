@@ -72,7 +72,7 @@ def _wrap(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple
     "--fleets",
     type=click.IntRange(0, MOST_FLEETS),
     metavar="N",
-    help=f"Secret fleets for each entry's mark, or 0 for no marks. Default: {USUAL_FLEETS}.",
+    help=f"How many secret fleets make a mark, or 0 for no marks. Default: {USUAL_FLEETS}.",
 )
 @ends_options
 @click.option(

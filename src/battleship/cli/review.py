@@ -8,21 +8,36 @@ from functools import partial
 
 import click
 
+from battleship.arena.reports.progress import ProgressBar
 from battleship.cli.shared.archives import Archive, Source, source_options
+from battleship.cli.shared.mistakes import Mistakes
 from battleship.cli.shared.output import encoding_of, print_json, say, wants_colour
 from battleship.core.review import Review, ReviewedShot
 from battleship.core.text import counted
 from battleship.protocol.commands import game_code
+from battleship.protocol.names import check_name
 from battleship.terminal import coach
 from battleship.text import review as words
 from battleship.text import wording
 from battleship.text.grids import Screen
 from battleship.text.story import explain, stories, story, summary
 
+_GAMES, _MOST_GAMES = 100, 100_000
+
 
 @click.command("review")
 @click.argument("game", required=False)
-@click.option("--player", metavar="NAME", help="Go over this player's game, and count their shots.")
+@click.option(
+    "--player",
+    metavar="NAME",
+    help="Take this player's side. With no GAME, sum up their mistakes over their last games.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1, _MOST_GAMES),
+    metavar="N",
+    help=f"How many of those. Default: {_GAMES}.",
+)
 @click.option("--shot", type=int, metavar="N", help="Draw the heat map of this shot.")
 @click.option("--step", is_flag=True, help="Draw each shot's heat map, and wait for a key.")
 @source_options
@@ -30,6 +45,7 @@ def command(
     *,
     game: str | None,
     player: str | None,
+    games: int | None,
     shot: int | None,
     step: bool,
     source: Source,
@@ -41,6 +57,15 @@ def command(
     """
     if (shot is not None) + step + as_json > 1:
         raise click.UsageError("give only one of --shot, --step and --json")
+    if player and not (game or step) and shot is None:
+        mistakes = asyncio.run(_sum_up(source, check_name(player), games or _GAMES))
+        if as_json:
+            print_json(mistakes.document())
+        else:
+            say("\n".join(mistakes.report(source.options)))
+        return
+    if games:
+        raise click.UsageError("--games needs --player, and no GAME, --shot or --step")
     code = asyncio.run(source.last_game(player)) if game is None else game_code(game)
     review, own_names = asyncio.run(source.find(code, partial(_fetch, source, code)))
     seat = coach.seat_named(review, player) if player else None
@@ -68,6 +93,18 @@ def command(
         say("Your habits are in `battleship play`: press h for the history, and then p.")
     if review.shots and not step:
         say(f"\nAdd --player {review.names[told[0].seat]} --shot N for the map of a shot.")
+
+
+async def _sum_up(source: Source, player: str, limit: int) -> Mistakes:
+    mistakes, progress = Mistakes(player), ProgressBar()
+    async with source.games_of(player, limit) as (archive, games):
+        with progress:
+            progress.begin("Reviewing", len(games))
+            for past in games:
+                review = await archive.review(past.game)
+                mistakes.add(past.game, review, coach.seat_named(review, player))
+                progress.advance()
+    return mistakes
 
 
 async def _fetch(source: Source, code: str, archive: Archive) -> tuple[Review, list[str]]:

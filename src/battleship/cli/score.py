@@ -42,7 +42,7 @@ from battleship.protocol.raw import USUAL_CLOCK
     type=click.IntRange(1, MOST_FLEETS),
     default=USUAL_FLEETS,
     metavar="N",
-    help=f"How many it shoots at. Default: {USUAL_FLEETS}.",
+    help=f"How many random fleets it shoots at. Default: {USUAL_FLEETS}.",
 )
 @ends_options
 @click.option("--seed", type=int, metavar="S", help="Fixes the fleets. Default: new ones.")

@@ -96,6 +96,11 @@ class Game:
             events.append(self._give_turn(seat if again else seat + 1))
         return events
 
+    def pass_turn(self) -> None:
+        """The player to move fires nothing, as a practice target does. No game's log has this."""
+        if turn := self.public.turn:
+            self._give_turn(turn.seat + 1)
+
     def forfeit(self, seats: Collection[int], reason: str) -> list[Event]:
         """Put these players out together. If that leaves nobody, nobody wins."""
         for seat in seats:

@@ -9,6 +9,7 @@ All work is bounded in steps, not seconds, so the same seed gives the same answe
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from operator import itemgetter
 from random import Random
 
@@ -127,6 +128,15 @@ def random_layout(
         chart, spots = _search(chart, longest_first, steps, rng)
     _stir(chart, spots, rng)
     return _number(spots if fixed else _mirror(chart, spots, rng), lengths, rng)
+
+
+def free_places(
+    rows: int, cols: int, length: int, *, touch: bool, fixed: Sequence[Ship]
+) -> list[tuple[Cell, bool]]:
+    """Each bow, and whether it is vertical, at which one more ship can lie beside the `fixed`."""
+    chart = _Chart(rows, cols, touch, fixed)
+    spots = product([length], range(rows), range(cols), (False, True))
+    return [(Cell(spot[1], spot[2]), spot[3]) for spot in spots if chart.is_free(spot)]
 
 
 def check_room(rows: int, cols: int, lengths: Sequence[int], *, touch: bool) -> None:

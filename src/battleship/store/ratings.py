@@ -36,8 +36,10 @@ class Skill:
         return self.mu - 3 * self.sigma
 
     def learns_from(self, opponent: "Skill") -> bool:
-        proved = opponent.rating if opponent.games >= PROVISIONAL_GAMES else min(opponent.rating, 0)
-        return opponent.fixed or self.rating <= max(proved, 0) + WIDEST_GAP
+        """A weak level too, or enough wins against `random` would top the ranking."""
+        known = opponent.fixed or opponent.games >= PROVISIONAL_GAMES
+        proved = opponent.rating if known else min(opponent.rating, 0)
+        return self.rating <= max(proved, 0) + WIDEST_GAP
 
 
 def after_game(winner: Skill, loser: Skill) -> tuple[Skill, Skill]:

@@ -190,9 +190,9 @@ _GAME_GLYPHS[_RULED_OUT] = Glyph("/", WATER.style)
 _GAME_SCREEN = Screen(width=78, compact=True)
 
 
-def draw_view(view: View, names: Sequence[str]) -> list[str]:
+def draw_view(view: View, names: Sequence[str], only: Sequence[int] = ()) -> list[str]:
     """Every player's waters, the viewer's first, side by side as far as they fit."""
-    seats = sorted(range(len(view.sides)), key=lambda seat: seat != view.seat)
+    seats = sorted(only or range(len(view.sides)), key=lambda seat: seat != view.seat)
     titles = {seat: f"   {names[seat]}{' (you)' * (seat == view.seat)}" for seat in seats}
     captions = {seat: f"   {_fleet_caption(view, seat)}" for seat in seats}
     width = max(map(cell_len, [*titles.values(), *captions.values()]))

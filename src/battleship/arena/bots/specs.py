@@ -26,7 +26,7 @@ class BuiltIn:
         return self.level
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots it is slow to pickle, which is done for each game
 class Command:
     name: str
     words: tuple[str, ...]

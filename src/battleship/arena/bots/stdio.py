@@ -17,7 +17,7 @@ _LONGEST_LINE = 1024
 # Good answers, and the usual bad ones: -1, 4.0, B4, None, a short board, a list of positions.
 _MEANT_AS_A_SHOT = re.compile(rb"[-A-Za-z]?\d[\d.]{0,5}|None|null|undefined|NaN")
 _MEANT_AS_A_FLEET = re.compile(rb"[\w.~-]*\d[\w.~-]*|\w+:\w+:[HVhv].*")
-_PLAIN_SHOTS = frozenset(b"%d\n" % index for index in range(MAX_SIDE**2))
+_PLAIN_SHOTS = {b"%d\n" % index: b"%d" % index for index in range(MAX_SIDE**2)}
 _HOW_TO_FLUSH = (
     "Flush after each answer: print(answer, flush=True), fflush(stdout), std::endl or out.flush()"
 )
@@ -88,10 +88,10 @@ class StdioRunner(CommandRunner):
     def _read(self, data: bytes) -> None:
         connection, reply = self._connection, None
         raw = connection.raw
-        is_plain = data in _PLAIN_SHOTS and not self._unfinished
-        if is_plain and raw.listening and raw.request is not BOARD_REQUEST:  # nearly every line
-            connection.last_stray = b""
-            connection.on_reply(raw.receive(data))
+        shot = not self._unfinished and _PLAIN_SHOTS.get(data)
+        if shot and raw.listening and raw.request is not BOARD_REQUEST:  # nearly every line
+            connection.last_stray, raw.listening = b"", False
+            connection.on_reply(shot)
             return
         *lines, unfinished = (self._unfinished + data).split(b"\n")
         self._unfinished = unfinished[:_LONGEST_LINE]

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any
 
 from battleship.arena.bots.specs import Bot
@@ -33,6 +34,11 @@ class Tally:
             "ms_per_move": timing.total / timing.shots * 1000 if timing.shots else None,
             "longest_move_ms": timing.longest * 1000 if timing.shots else None,
         }
+
+
+def pairs_of(bots: Sequence[Bot], *, gauntlet: bool) -> list[tuple[Bot, Bot]]:
+    """In a `gauntlet`, only those that have the first bot."""
+    return [pair for pair in combinations(bots, 2) if pair[0] is bots[0] or not gauntlet]
 
 
 class NeverAnswered(BattleshipError):
@@ -102,6 +108,23 @@ class ArenaContest(Contest):
 
     @abstractmethod
     def pairings(self, seed: int, *, keep: bool) -> Iterator[Pairing]: ...
+
+    def describe(self, game: GameResult) -> Json | None:
+        """As `--jsonl` writes it. None for a game that is played only for comparison."""
+        return {
+            "game": game.number,
+            "winner": next((seat.name for seat in game.seats if seat.won), None),
+            "players": [
+                {
+                    "name": seat.name,
+                    "forfeit": seat.forfeit and seat.forfeit.kind,
+                    "seconds": seat.timing.total,
+                    "fleet": seat.fleet or None,
+                    "shots": seat.shots,
+                }
+                for seat in game.seats
+            ],
+        }
 
     @abstractmethod
     def summary(self) -> Json:

@@ -1,21 +1,32 @@
-"""Every bot against every other, a game of each pair in each round."""
+"""Every bot against every other, or the first against the rest: a game of each pair a round."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from dataclasses import asdict
+from itertools import product
 
 from battleship.arena.bots.specs import Bot
 from battleship.arena.contests import stats
-from battleship.arena.contests.contest import ArenaContest, Json
+from battleship.arena.contests.contest import ArenaContest, Json, pairs_of
 from battleship.arena.play.records import GameResult, Pairing
 
 
 class RoundRobin(ArenaContest):
-    def __init__(self, bots: Sequence[Bot], games: int, *, sequential: bool) -> None:
-        """`games` is for each pair."""
+    def __init__(
+        self,
+        bots: Sequence[Bot],
+        games: int,
+        *,
+        sequential: bool = False,
+        gauntlet: bool = False,
+        sprt: stats.Sprt | None = None,
+    ) -> None:
+        """`games` is for each pair. An `sprt` is of the first bot's lead over the second."""
         super().__init__(bots)
-        self._pairs = list(combinations(bots, 2))
-        self._sequential = sequential
+        self._pairs = pairs_of(bots, gauntlet=gauntlet)
+        # Whatever stops the run, its intervals must be those that allow for stopping.
+        self._sequential = sequential or sprt is not None
+        self._gauntlet, self._sprt = gauntlet, sprt
         self.size = games * len(self._pairs)
         self._played = 0
         self._beaten: Counter[tuple[str, str]] = Counter()
@@ -35,8 +46,13 @@ class RoundRobin(ArenaContest):
 
     def is_settled(self) -> bool:
         # Judged only when every bot has gone first as often as second.
-        level = self._played % (2 * len(self._pairs)) == 0
-        return self._sequential and level and self._strongest() is not None
+        if not self._sequential or self._played % (2 * len(self._pairs)):
+            return False
+        if self._sprt:
+            return self._sprt.verdict(*self._score()) is not None
+        if self._gauntlet:
+            return not any(self._is_noise(one.name, other.name) for one, other in self._pairs)
+        return self._strongest() is not None
 
     def summary(self) -> Json:
         return {
@@ -48,7 +64,21 @@ class RoundRobin(ArenaContest):
             ],
             "pairs": [self._pair(one.name, other.name) for one, other in self._pairs],
             "strongest": self._strongest(),
+            "gauntlet": self._gauntlet,
+            "sprt": self._sprt and self._test(self._sprt),
         }
+
+    def _score(self) -> tuple[int, int]:
+        one, other = self.tallies
+        return self._beaten[one, other], self._beaten[other, one]
+
+    def _test(self, sprt: stats.Sprt) -> Json:
+        verdict = sprt.verdict(*self._score()) if self.is_settled() else None
+        so_far = {"llr": sprt.llr(*self._score()), "bounds": sprt.bounds}
+        return asdict(sprt) | so_far | {"verdict": verdict}
+
+    def _is_noise(self, one: str, other: str) -> bool:
+        return not (self._beats(one, other) or self._beats(other, one))
 
     def _strongest(self) -> str | None:
         """The bot that beats each of the others by more than noise."""
@@ -79,5 +109,5 @@ class RoundRobin(ArenaContest):
             **rate,
             "elo": stats.elo(rate["win_rate"] or 0),
             "elo_interval": [stats.elo(bound) for bound in rate["win_rate_interval"]],
-            "noise": not (self._beats(one, other) or self._beats(other, one)),
+            "noise": self._is_noise(one, other),
         }

@@ -3,7 +3,8 @@
 import math
 import statistics
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 RISK = 0.05
 Z = statistics.NormalDist().inv_cdf(1 - RISK / 2)
@@ -75,6 +76,32 @@ def elo(win_rate: float) -> float | None:
     return 400 * math.log10(win_rate / (1 - win_rate)) if 0 < win_rate < 1 else None
 
 
+@dataclass(frozen=True, slots=True)
+class Sprt:
+    """Wald's test of whether a lead is `elo0` (H0) or `elo1` (H1). Its risks are its own."""
+
+    elo0: float
+    elo1: float
+    alpha: float = RISK
+    """The chance of H1 if the lead is `elo0`."""
+    beta: float = RISK
+    """The chance of H0 if it is `elo1`."""
+
+    @property
+    def bounds(self) -> Interval:
+        alpha, beta = self.alpha, self.beta
+        return Interval(math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha))
+
+    def llr(self, wins: int, losses: int) -> float:
+        """The log of how much likelier H1 makes this score than H0 does."""
+        low, high = (1 / (1 + 10 ** (-lead / 400)) for lead in (self.elo0, self.elo1))
+        return _log_likelihood(wins, losses, high) - _log_likelihood(wins, losses, low)
+
+    def verdict(self, wins: int, losses: int) -> Literal["H0", "H1"] | None:
+        llr, (low, high) = self.llr(wins, losses), self.bounds
+        return "H1" if llr >= high else "H0" if llr <= low else None
+
+
 def standard_error(sample: Sequence[int]) -> float | None:
     return statistics.stdev(sample) / math.sqrt(len(sample)) if len(sample) > 1 else None
 
@@ -85,6 +112,17 @@ def means_differ(one: Sequence[int], other: Sequence[int]) -> bool:
         return False
     error = math.hypot(standard_error(one) or 0, standard_error(other) or 0)
     return abs(statistics.fmean(one) - statistics.fmean(other)) > _student(fewest - 1) * error
+
+
+def mean_interval(sample: Sequence[int]) -> Interval | None:
+    """Student's. None if the sample is too small to say."""
+    if len(sample) < _FEWEST_TO_COMPARE:
+        return None
+    mean, reach = (
+        statistics.fmean(sample),
+        _student(len(sample) - 1) * (standard_error(sample) or 0),
+    )
+    return Interval(mean - reach, mean + reach)
 
 
 def _student(freedom: int) -> float:

@@ -127,7 +127,8 @@ class RawPlayer:
         assert connection is not None
         self._turns, self._clock, self._refused = turns, clock, None
         self._began = began = time.perf_counter()
-        connection.write(connection.raw.ask(self._seat.public, self._seat.number))
+        seat = self._seat
+        connection.write(connection.raw.ask(seat.public, seat.number))
         if connection.hung_up:
             self._fail(Reason.LEFT)
         elif clock:
@@ -145,8 +146,19 @@ class RawPlayer:
             self._fail(Reason.LEFT)
             return
         self._answered, seconds = True, time.perf_counter() - self._began
+        placing = connection.raw.request is BOARD_REQUEST
         try:
-            accepted = self._submit(connection, reply)
+            move = (not placing and self._shots.get(reply)) or connection.raw.move(
+                reply, seat.number
+            )
+            if accepted := not (self._repeat and self._is_to_be_repeated(move)):
+                seat.submit(move)
+            else:
+                self._repeat = None
+                self._refused = reply, "nothing was wrong: the check repeats this request", None
+        except BattleshipError as error:
+            accepted = False
+            self._note_refusal(reply, error, placing=placing)
         except Exception as error:  # or the game would wait for ever
             turns.set_exception(error)
             return
@@ -157,7 +169,7 @@ class RawPlayer:
             return
         self._turns = None
         self._left -= seconds
-        if connection.raw.request is BOARD_REQUEST:
+        if placing:
             self._wants_ending = reply.endswith(WANTS_ENDING)
             turns.set_result(None)
             return
@@ -205,33 +217,14 @@ class RawPlayer:
             fault = await self._explain_timeout(f"timed out: it had {self._clock:g} s")
         return Forfeit(reason, self._in_context(fault))
 
-    def _submit(self, connection: Connection, reply: bytes) -> bool:
-        """False if the reply is to be refused."""
-        try:
-            move = self._shots.get(reply) if connection.raw.request is not BOARD_REQUEST else None
-            move = move or connection.raw.move(reply, self._seat.number)
-            if self._repeat and self._is_to_be_repeated(move):
-                self._repeat = None
-                self._refused = reply, "nothing was wrong: the check repeats this request", None
-                return False
-            self._seat.submit(move)
-        except BattleshipError as error:
-            if isinstance(error, AlreadyShot):  # a raw bot knows cells by their index
-                self._refused = (
-                    reply,
-                    f"index {as_text(reply)} is a repeat: {error}",
-                    Mistake.REPEAT,
-                )
-            else:
-                mistake = (
-                    Mistake.FLEET if connection.raw.request == BOARD_REQUEST else Mistake.INDEX
-                )
-                self._refused = reply, str(error), mistake
-            self._refusals += 1
-            if not self._first_refusal:
-                self._first_refusal = self._in_context(Fault(FaultKind.REFUSED, ""))
-            return False
-        return True
+    def _note_refusal(self, reply: bytes, error: BattleshipError, *, placing: bool) -> None:
+        if isinstance(error, AlreadyShot):  # a raw bot knows cells by their index
+            self._refused = reply, f"index {as_text(reply)} is a repeat: {error}", Mistake.REPEAT
+        else:
+            self._refused = reply, str(error), Mistake.FLEET if placing else Mistake.INDEX
+        self._refusals += 1
+        if not self._first_refusal:
+            self._first_refusal = self._in_context(Fault(FaultKind.REFUSED, ""))
 
     def _is_to_be_repeated(self, move: Laid | Fired) -> bool:
         if isinstance(move, Laid):

@@ -41,7 +41,7 @@ def with_clock(rules: Rules, seconds: int | None) -> Rules:
     return restore_rules(f"{rules} clock={seconds or 'off'}")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pairing:
     """One game to be played."""
 

@@ -193,7 +193,10 @@ class _RefereedGame:
         return replace(ending, standings=keyed)
 
     def _submit(self, entry: Entry) -> None:
-        self._match.apply(entry, self._match.at)  # a finished game's log keeps no delays
+        if type(entry) is Fired:  # to a shot, the match would add only the server's deadlines
+            self._game.fire(entry.seat, entry.cells)
+        else:
+            self._match.apply(entry, self._match.at)  # a finished game's log keeps no delays
         self._entries.append(entry)
 
     def _clock(self, seat: int) -> float | None:

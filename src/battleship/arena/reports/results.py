@@ -40,11 +40,9 @@ def score_report(results: Json) -> str:
 
 
 def _practice(results: Json) -> Iterator[list[str]]:
-    [bot], levels = results["bots"], results["levels"]
-    yield [
-        f"Practice range: shots to sink a random fleet, seed {results['seed']}",
-        *_legend([bot]),
-    ]
+    bots, levels, whose = results["bots"], results["levels"], results["placed_by"]
+    fleet = f"a fleet from {whose}" if whose else "a random fleet"
+    yield [f"Practice range: shots to sink {fleet}, seed {results['seed']}", *_legend(bots)]
     rows = [
         [
             row["name"],
@@ -54,14 +52,13 @@ def _practice(results: Json) -> Iterator[list[str]]:
             _figure(row["median_shots"], "g"),
             *_timing(row),
         ]
-        for row in (bot, *levels)
+        for row in (*bots, *levels)
     ]
     yield _table(["", "fleets", "mean", "± error", "median", "a move", "longest"], rows)
-    if bot["games"]:
-        yield _histogram([row for row in (bot, *levels) if row["games"]], _bands(results))
-        yield [_comparison(bot, level) for level in levels if level["games"]]
-    if bot["forfeits"]:
-        yield [_forfeits(bot)]
+    yield _histogram([row for row in (*bots, *levels) if row["games"]], _bands(results))
+    yield [_comparison(bots[0], level) for level in levels if level["games"]]
+    yield [_paired(pair) for pair in results["pairs"] if pair["fleets"]]
+    yield [_forfeits(bot) for bot in bots if bot["forfeits"]]
 
 
 def _forfeits(bot: Json) -> str:
@@ -98,10 +95,20 @@ def _comparison(bot: Json, level: Json) -> str:
     return f"{bot['name']} needs {gap}{', which may be noise' if level['noise'] else ''}."
 
 
+def _paired(pair: Json) -> str:
+    (one, other), more = pair["bots"], pair["difference"]
+    words = f"{one} needs {abs(more):.2f} {'more' if more > 0 else 'fewer'} shots than {other}"
+    if interval := pair["difference_interval"]:
+        low, high = sorted(bound if more > 0 else 0 - bound for bound in interval)
+        words += f" (95% interval {low:.2f} to {high:.2f})"
+    return f"{words}{', which may be noise' if pair['noise'] else ''}."
+
+
 def _round_robin(results: Json) -> Iterator[list[str]]:
     bots, pairs = results["bots"], results["pairs"]
     games = sum(bot["games"] for bot in bots) // 2
-    yield [f"Round robin: {counted(games, 'game')}, seed {results['seed']}", *_legend(bots)]
+    title = "Gauntlet" if results["gauntlet"] else "Round robin"
+    yield [f"{title}: {counted(games, 'game')}, seed {results['seed']}", *_legend(bots)]
     rows = [
         [
             bot["name"],
@@ -114,8 +121,35 @@ def _round_robin(results: Json) -> Iterator[list[str]]:
     ]
     heading = ["", "games", "wins", "forfeits", "win rate", "95% interval", "a move", "longest"]
     yield _table(heading, rows)
-    yield _table(["", "score", "Elo", "95% interval", ""], map(_pair, pairs))
-    yield [_verdict(results)]
+    columns = 4 if results["sprt"] else 5  # that test has its own answer about noise
+    scores = (_pair(pair)[:columns] for pair in pairs)
+    yield _table(["", "score", "Elo", "95% interval", ""][:columns], scores)
+    if results["sprt"]:
+        yield _sprt(results["sprt"], *pairs[0]["bots"])
+    else:
+        yield [_gauntlet(pairs) if results["gauntlet"] else _verdict(results)]
+
+
+def _sprt(test: Json, one: str, other: str) -> list[str]:
+    meaning = {
+        "H1": f"H1, passed: {one}'s lead over {other} is more than {test['elo0']:g} Elo.",
+        "H0": f"H0, failed: {one}'s lead over {other} is less than {test['elo1']:g} Elo.",
+        None: "No verdict yet. More games would give one.",
+    }
+    figures = "LLR {llr:.2f}, with bounds of {bounds[0]:.2f} and {bounds[1]:.2f}"
+    return [
+        f"SPRT of {{elo0:g}} against {{elo1:g}} Elo: {figures}".format_map(test),
+        meaning[test["verdict"]],
+    ]
+
+
+def _gauntlet(pairs: Sequence[Json]) -> str:
+    clear = [pair["wins"] for pair in pairs if not pair["noise"]]
+    ahead = sum(wins > losses for wins, losses in clear)
+    return (
+        f"{pairs[0]['bots'][0]} is stronger than {ahead} of its {counted(len(pairs), 'opponent')}, "
+        f"and weaker than {len(clear) - ahead}, by more than noise."
+    )
 
 
 def _pair(pair: Json) -> list[str]:
@@ -157,6 +191,7 @@ def _saved(results: Json) -> list[str]:
         *labelled("list", f"battleship history {db}"),
         *labelled("see one", f"battleship replay {saved[0]['code']} {db}"),
         *labelled("review", f"battleship review {saved[0]['code']} {db}"),
+        *labelled("mistakes", f"battleship review --player {results['bots'][0]['name']} {db}"),
     ]
 
 

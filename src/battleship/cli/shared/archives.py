@@ -1,5 +1,6 @@
 """Where `history`, `replay` and `top` look: a server, or a database read directly."""
 
+import shlex
 import ssl
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
@@ -52,14 +53,41 @@ class Source:
 
     async def history(self, player: str | None, before: str | None, limit: int) -> list[Past]:
         """A server adds the private games of a name that is saved here. A database has all."""
-        games: list[Past] = []
         async with self.open() as archive:
-            read = await self._history_of(archive, player)
-            while wanted := min(limit - len(games), MAX_ROWS):
-                games += (page := await read(player, before=before, limit=wanted))
-                if len(page) < wanted:
-                    break
-                before = page[-1].game
+            return await self._pages(archive, player, before, limit)
+
+    @asynccontextmanager
+    async def games_of(self, player: str, limit: int) -> AsyncIterator[tuple[Archive, list[Past]]]:
+        """The first archive that has any, and their last games there."""
+        async with aclosing(self._each()) as archives:
+            async for archive, label in archives:
+                games = []
+                with suppress(NotFound, Refused):
+                    games = await self._pages(archive, player, None, limit)
+                if games:
+                    if not (self.server or self.db):
+                        say(printable(f"From {label}."), err=True)
+                    yield archive, games
+                    return
+        raise NotFound(f"{player} finished no game here. The arena keeps its games if given --save")
+
+    @property
+    def options(self) -> str:
+        """For the end of a command that is to look in the same place. A URL may have a password."""
+        if self.db:
+            return f" --db {'URL' if '://' in self.db else shlex.quote(self.db)}"
+        return f" --server {self.server}" if self.server else ""
+
+    async def _pages(
+        self, archive: Archive, player: str | None, before: str | None, limit: int
+    ) -> list[Past]:
+        games: list[Past] = []
+        read = await self._history_of(archive, player)
+        while wanted := min(limit - len(games), MAX_ROWS):
+            games += (page := await read(player, before=before, limit=wanted))
+            if len(page) < wanted:
+                break
+            before = page[-1].game
         return games
 
     async def last_game(self, player: str | None) -> str:
