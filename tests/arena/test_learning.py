@@ -43,4 +43,4 @@ def test_the_report_says_how_to_review_a_saved_game(tmp_path):
     [line] = [
         it for it in battleship("arena", *words).stdout.splitlines() if it.startswith("  review")
     ]
-    assert "% skill" in battleship(*shlex.split(line.partition("battleship")[2])).stdout
+    assert "easy v medium" in battleship(*shlex.split(line.partition("battleship")[2])).stdout

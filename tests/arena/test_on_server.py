@@ -6,6 +6,7 @@ import shlex
 import signal
 import sys
 
+import psutil
 import pytest
 
 from battleship.client import run_bot
@@ -115,8 +116,21 @@ async def test_it_takes_challenges_outlasts_a_break_and_ends_its_processes(serve
             proxy.cut()
             assert (await play_out(alice)).view.outcome.reason == "sunk"
             process.send_signal(signal.SIGTERM)
-            await ended(process, 143)
+            await ended(process, 130)
     await eventually(lambda: not misfit.alive())
+
+
+async def test_it_can_be_stopped_while_the_program_is_stuck(server, piped):
+    words = ["--name", "robo", "--server", server.address, "--vs", "easy"]
+    with started("bot", "stdio:" + piped("stuck", "hang"), *words) as process:
+        await eventually(
+            lambda: any(table.view_for(None).turn for table in server.games if table.under_way)
+        )
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(signal.SIGTERM)
+        assert await ended(process, 130) == ("", "")
+    assert family
+    assert not any(each.is_running() for each in family)
 
 
 async def test_a_tournament_under_its_own_rules(server, starter):

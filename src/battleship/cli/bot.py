@@ -57,7 +57,7 @@ def command(
     games = games or (1 if vs and not challenges else None)
     wishes = wishes_of(games, rules, vs, not no_queue, challenges or no_queue, tournament)
     # So that a service manager's stop ends the bot's processes too.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with ready_bots([given]) as [bot], mover_for(bot) as mover:
             address = str(server or "localhost")

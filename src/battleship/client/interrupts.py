@@ -13,6 +13,7 @@ class InterruptibleRunner:
     """`can_wait` is asked at the first Ctrl-C. If it agrees, that only sets `stopping`.
 
     Any other Ctrl-C raises `KeyboardInterrupt`, and never in the middle of the loop's own work.
+    So does SIGTERM, in a program that has given it Ctrl-C's handler.
     """
 
     def __init__(self, can_wait: Callable[[], bool]) -> None:
@@ -20,19 +21,21 @@ class InterruptibleRunner:
         self._can_wait = can_wait
         self._runner = asyncio.Runner()
         self._step: asyncio.Task[Any] | None = None
-        self._handles_signal = (
-            threading.current_thread() is threading.main_thread()
-            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        )
+        self._signals = [
+            number
+            for number in (signal.SIGINT, signal.SIGTERM)
+            if threading.current_thread() is threading.main_thread()
+            and signal.getsignal(number) is signal.default_int_handler
+        ]
 
     def __enter__(self) -> Self:
-        if self._handles_signal:
-            signal.signal(signal.SIGINT, self._interrupt)
+        for number in self._signals:
+            signal.signal(number, self._interrupt)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._handles_signal:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
+        for number in self._signals:
+            signal.signal(number, signal.default_int_handler)
         self._runner.close()
 
     def run(self, step: Coroutine[Any, Any, _Result]) -> _Result:
@@ -45,9 +48,9 @@ class InterruptibleRunner:
         finally:
             self._step = None
 
-    def _interrupt(self, *_: object) -> None:
+    def _interrupt(self, number: int, frame: object) -> None:
         first, self.stopping = not self.stopping, True
-        if first and self._can_wait():
+        if first and number == signal.SIGINT and self._can_wait():
             return
         if self._step is None or not self._step.cancel():
             raise KeyboardInterrupt
