@@ -5,7 +5,7 @@
 /** @import { Cell } from "../model/cells.js" */
 /** @import { Game } from "../model/game.js" */
 /** @import { Rules } from "../model/rules.js" */
-import { h, show } from "../dom.js";
+import { h } from "../dom.js";
 import { PlayerBoard } from "./player-board.js";
 import { ignorePressesBriefly } from "./presses.js";
 
@@ -34,6 +34,19 @@ function bestGrid({ rows, cols }, count, { width, height }) {
   return grids.reduce((best, grid) => (grid.cell > best.cell ? grid : best));
 }
 
+/**
+ * Give an element these children. One that is in its place stays there, since a large board takes
+ * long to lay out again. Returns those that were moved.
+ * @type {(parent: Element, children: Element[]) => Element[]}
+ */
+function reorder(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  return children.filter(
+    (child, at) =>
+      parent.children[at] !== child && parent.insertBefore(child, parent.children[at] ?? null),
+  );
+}
+
 export class BoardGroup {
   /** Whether every board is large. */
   sideBySide = true;
@@ -50,6 +63,7 @@ export class BoardGroup {
   /** @type {string[]} */
   #order = [];
   #front = "";
+  #faceToFace = false;
   #arranged = "";
 
   /**
@@ -99,10 +113,13 @@ export class BoardGroup {
   /**
    * @param {string[]} order every player's name
    * @param {string} front
+   * @param {boolean} faceToFace whether two boards share the room equally, however small it is
    */
-  show(order, front) {
-    [this.#order, this.#front] = [order, front];
-    if (!this.#arranged) this.#measure();
+  show(order, front, faceToFace = false) {
+    const changed = faceToFace !== this.#faceToFace;
+    [this.#order, this.#front, this.#faceToFace] = [order, front, faceToFace];
+    if (changed) for (const { board } of this.all) board.zoom.reset();
+    if (!this.#arranged || changed) this.#measure();
     this.#arrange();
   }
 
@@ -111,14 +128,14 @@ export class BoardGroup {
     const { columns, cell } = bestGrid(this.#rules, this.#boards.size, room);
     const alone = bestGrid(this.#rules, 1, room).cell;
     const use = this.#onlyLooking ? "looking" : TOUCH_SCREEN.matches ? "finger" : "mouse";
-    this.sideBySide = cell >= Math.min(LEAST_CELL[use], 0.8 * alone);
+    this.sideBySide = this.#faceToFace || cell >= Math.min(LEAST_CELL[use], 0.8 * alone);
     this.#boardsElement.style.setProperty("--columns", String(columns));
     this.#boardsElement.style.setProperty("--fit", `${cell}px`);
   }
 
   #arrange() {
     const { sideBySide } = this;
-    const arrangement = JSON.stringify([this.#order, sideBySide || this.#front]);
+    const arrangement = JSON.stringify([this.#order, this.#faceToFace, sideBySide || this.#front]);
     if (arrangement === this.#arranged) return;
     this.#arranged = arrangement;
     const boards = this.#order.map((name) => this.get(name));
@@ -133,21 +150,21 @@ export class BoardGroup {
       forward.hidden = !isSmall;
       if (isSmall) board.board.zoom.reset();
     }
-    this.#boardsElement.classList.toggle("side-by-side", sideBySide);
-    this.#boardsElement.classList.toggle("one-in-front", !sideBySide);
-    show(
-      this.#tray,
-      small.map(({ element }) => element),
-    );
-    show(
-      this.#boardsElement,
-      large.map(({ element }) => element),
-      !sideBySide && this.#tray,
-    );
+    const { classList } = this.#boardsElement;
+    classList.toggle("face-to-face", this.#faceToFace);
+    classList.toggle("side-by-side", sideBySide && !this.#faceToFace);
+    classList.toggle("one-in-front", !sideBySide);
+    /** @param {PlayerBoard[]} some */
+    const elementsOf = (some) => some.map(({ element }) => element);
+    const moved = [
+      ...reorder(this.#tray, elementsOf(small)),
+      ...reorder(this.#boardsElement, [...elementsOf(large), ...(sideBySide ? [] : [this.#tray])]),
+    ];
 
     // Moving an element starts its animations again, and takes its focus away.
-    for (const animation of this.#boardsElement.getAnimations({ subtree: true }))
-      animation.finish();
+    for (const element of moved) {
+      for (const animation of element.getAnimations({ subtree: true })) animation.finish();
+    }
     focused?.focus({ preventScroll: true });
     if (focused && focused !== document.activeElement) large[0].board.focus();
     if (!this.#onlyLooking) ignorePressesBriefly();

@@ -99,6 +99,10 @@ export class Board {
     this.#sights.style.setProperty("--col", String(cell?.col ?? 0));
   }
 
+  showAimed() {
+    this.zoom.reveal(...this.#grid.querySelectorAll(".aimed"));
+  }
+
   focus() {
     this.#cursor?.focus({ preventScroll: true });
   }

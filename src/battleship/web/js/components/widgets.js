@@ -8,6 +8,7 @@ import { button, h } from "../dom.js";
 import { capitalise } from "../model/wording.js";
 import { absolute, to } from "../routes.js";
 import { errorText, showError, toast } from "./messages.js";
+import { showModal } from "./modal.js";
 import { ignorePressesBriefly } from "./presses.js";
 
 /** @param {string} name */
@@ -133,7 +134,7 @@ export function openDialog(title, ...children) {
     children,
   );
   document.body.append(dialog);
-  dialog.showModal();
+  showModal(dialog);
   ignorePressesBriefly();
   dialog.addEventListener("close", ignorePressesBriefly);
   const closed = new AbortController();

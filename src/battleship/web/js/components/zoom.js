@@ -46,14 +46,28 @@ export class Zoom {
     return this.#grid.offsetWidth / this.#cols / this.factor;
   }
 
-  /** @param {Element | null | undefined} cell comes to the middle, if it is out of sight */
-  reveal(cell) {
-    if (!cell || this.factor === 1) return;
-    const [at, centre] = [middle(cell), middle(this.#frame)];
-    const [across, down] = [at.x - centre.x, at.y - centre.y];
-    const { clientWidth, clientHeight } = this.#frame;
-    const beyond = Math.max(Math.abs(across) - clientWidth / 2, Math.abs(down) - clientHeight / 2);
-    if (beyond > -COMFORTABLE) this.#frame.scrollBy(across, down);
+  /**
+   * Pan until these cells are in sight, or show the whole board if they lie too far apart.
+   * @param {(Element | null | undefined)[]} cells
+   */
+  reveal(...cells) {
+    const spots = cells.flatMap((cell) => (cell ? middle(cell) : []));
+    if (!spots.length || this.factor === 1) return;
+    const centre = middle(this.#frame);
+    /** @type {(axis: "x" | "y", room: number) => {by: number, fits: boolean, seen: boolean}} */
+    const along = (axis, room) => {
+      const offsets = spots.map((spot) => spot[axis] - centre[axis]);
+      const [low, high, reach] = [
+        Math.min(...offsets),
+        Math.max(...offsets),
+        room / 2 - COMFORTABLE,
+      ];
+      const fits = high - low <= Math.max(0, 2 * reach);
+      return { by: (low + high) / 2, fits, seen: Math.max(-low, high) <= reach };
+    };
+    const [x, y] = [along("x", this.#frame.clientWidth), along("y", this.#frame.clientHeight)];
+    if (!(x.fits && y.fits)) this.reset();
+    else if (!(x.seen && y.seen)) this.#frame.scrollBy(x.by, y.by);
   }
 
   reset() {

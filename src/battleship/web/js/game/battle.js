@@ -16,6 +16,7 @@ import { cellName, parseCell } from "../model/cells.js";
 import { Marks } from "../model/marks.js";
 import { playSound } from "../sound.js";
 import { tabStorage } from "../storage.js";
+import { endingScene } from "./ending-scene.js";
 import { hintActions } from "./hint.js";
 import { pencilFor } from "./pencil.js";
 
@@ -39,6 +40,7 @@ function boardOrder({ sides, me }) {
 export function battleView(session, game, { redraw, signal }) {
   const marks = new Marks(game, tabStorage.get("marks"));
   const boards = new BoardGroup(game, { onchoose: choose, onpick: pick, onresize: redraw });
+  const ending = endingScene(session, game, boards.all);
   let order = boardOrder(game);
   /** The opponent that the Fire button is for. */
   let target = marks.lastTarget ?? order[0];
@@ -53,7 +55,8 @@ export function battleView(session, game, { redraw, signal }) {
   const wanted = () => game.shotsAt(game.side(target));
   const isSalvo = () => (game.turn?.shots ?? 0) > 1;
   const hasSmallCells = () => boards.get(target).board.zoom.wholeBoardCell < FINGER;
-  const front = () => lookedAt ?? (game.phase === "placing" ? game.me?.name : null) ?? target;
+  const front = () =>
+    lookedAt ?? game.outcome?.winner ?? (game.phase === "placing" ? game.me?.name : null) ?? target;
 
   /** @param {string} name */
   function choose(name) {
@@ -115,6 +118,7 @@ export function battleView(session, game, { redraw, signal }) {
     target = advice.target;
     mark(advice.cells);
     choose(target);
+    boards.get(target).board.showAimed();
   }
 
   async function fire() {
@@ -169,7 +173,15 @@ export function battleView(session, game, { redraw, signal }) {
     ];
   }
 
+  /** Whoever only looks on is shown where the shots fall, though not as fast as bots fire. */
+  function followShots() {
+    const [shot] = game.lastShots;
+    if (game.playing || game.outcome || !shot || shot.at <= followedAt + FOLLOW_AFTER) return;
+    [target, followedAt] = [shot.target, Date.now()];
+  }
+
   function render() {
+    followShots();
     if (!game.outcome) order = boardOrder(game);
     if (game.playing && !isTarget(target)) target = order.find(isTarget) ?? target;
     for (const board of boards.all) {
@@ -179,20 +191,15 @@ export function battleView(session, game, { redraw, signal }) {
       board.element.classList.toggle("target", game.myTurn && isTarget(board.name));
     }
     pencil.render();
-    boards.show(order, front());
+    ending.render();
+    boards.show(order, front(), Boolean(game.outcome) && order.length === 2);
   }
 
   /** @param {Message} message */
   function onEvent(message) {
     const { kind, player } = message;
     if (kind === "TURN" && player === game.viewer && lookedAt) choose(target);
-    if (kind !== "SHOT") return;
-    // Whoever only looks on is shown where the shots fall, though not as fast as bots fire.
-    if (!game.playing && !game.outcome && message.at > followedAt + FOLLOW_AFTER) {
-      [target, followedAt] = [message.target, message.at];
-      redraw();
-    }
-    boards.get(message.target).animateShot(message);
+    if (kind === "SHOT") boards.get(message.target).animateShot(message);
   }
 
   onShortcut((key, event) => {
@@ -202,7 +209,7 @@ export function battleView(session, game, { redraw, signal }) {
     if (key === "h") session.shotDelay.hurry();
   }, signal);
   return {
-    element: boards.elements,
+    element: [boards.elements, ending.element],
     render,
     actions: () => [...actions(), ...hintActions(session, game, aimAsAdvised)],
     onEvent,

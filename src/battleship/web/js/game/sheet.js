@@ -5,6 +5,7 @@
 /** @import { Message } from "../net/protocol.js" */
 /** @import { Session } from "../net/session.js" */
 import { toast } from "../components/messages.js";
+import { showModal } from "../components/modal.js";
 import { ignorePressesBriefly } from "../components/presses.js";
 import { choices, iconButton } from "../components/widgets.js";
 import { h, show } from "../dom.js";
@@ -68,7 +69,7 @@ export function gameSheet(session, game, signal) {
       dialog,
       h("div", h("header", tabs, iconButton("cross", "Close", close, ".quiet")), panels),
     );
-    dialog.showModal();
+    showModal(dialog);
     /** @type {HTMLElement} */ (tabs.querySelector(":checked")).focus();
     turnTo({ name });
     ignorePressesBriefly();
@@ -97,7 +98,7 @@ export function gameSheet(session, game, signal) {
       if (ends && !isChatInSight()) close();
       if (kind !== "CHAT" || player === session.account.name || isChatInSight()) return;
       setUnread(unreadLines + 1);
-      // Over a dialog a pop-up cannot catch a tap, which would press whatever is under it.
+      // A pop-up would lead from one dialog into another.
       if (document.querySelector("dialog[open]")) return;
       toast(h("span.said", h("b", h("bdi", player)), ": ", h("bdi", text)), () => open("chat"));
     },

@@ -8,6 +8,7 @@
 import { bunting } from "../art/seascape.js";
 import { fittedText } from "../components/fitted-text.js";
 import { h, showOnChange } from "../dom.js";
+import { describeMargin } from "../model/figures.js";
 import { latestNews } from "../model/news.js";
 import { counted, describeOutcome, joinNames } from "../model/wording.js";
 import { setTitle } from "../title.js";
@@ -29,7 +30,8 @@ function headline(game, yours) {
   }
   if (phase === "over") {
     const { title, why } = describeOutcome(game);
-    return [title, why];
+    const margin = describeMargin(game);
+    return margin ? [title, `${why} ${margin}`, why] : [title, why];
   }
   if (game.mustPlace) return ["Place your fleet", "Keep this layout, or make it your own."];
   const news = latestNews(game);

@@ -36,6 +36,8 @@ import { waitingView } from "./waiting.js";
  */
 
 const LEAST_REST = 50;
+// In a second. Beyond that, shots between other players are only drawn, with no effect or words.
+const MOST_SHOTS_TOLD = 12;
 
 /** @type {(game: Game) => (session: Session, game: Game, frame: Frame) => View} */
 function viewFor(game) {
@@ -69,6 +71,19 @@ export function gameView(session, game, signal) {
   let shown;
   let restUntil = 0;
   let timer = 0;
+  let drawnFor = "";
+  let told = { since: 0, shots: 0 };
+
+  /** What the player waits on, and so is drawn the moment that it changes. */
+  const moment = () =>
+    [game.phase, game.playing, game.myTurn && game.log.length, game.fleetsKnown].join();
+
+  /** @param {Message} message */
+  function isLostInBurst({ kind, player, target }) {
+    if (kind !== "SHOT" || player === game.viewer || target === game.viewer) return false;
+    if (performance.now() - told.since > 1000) told = { since: performance.now(), shots: 0 };
+    return ++told.shots > MOST_SHOTS_TOLD;
+  }
 
   function changeView() {
     shown?.gone.abort();
@@ -86,6 +101,7 @@ export function gameView(session, game, signal) {
 
   function draw() {
     clearTimeout(timer);
+    [timer, drawnFor] = [0, moment()];
     if (!shown || signal.aborted) return;
     const [{ view }, began] = [shown, performance.now()];
     view.render();
@@ -95,7 +111,7 @@ export function gameView(session, game, signal) {
     sheet.render(status.focus);
     // A slow phone rests for longer, or lines would come in faster than it could take them.
     const ended = performance.now();
-    restUntil = ended + Math.max(LEAST_REST, 2 * (ended - began));
+    restUntil = ended + Math.max(LEAST_REST, 4 * (ended - began));
   }
 
   return {
@@ -105,13 +121,12 @@ export function gameView(session, game, signal) {
       if (viewFor(game) !== shown?.build || game.me?.name !== shown.viewer) return changeView();
       // Bots fire faster than boards can be drawn, and drawing every shot would freeze the page.
       const wait = restUntil - performance.now();
-      if (wait <= 0 || game.phase !== "firing" || game.myTurn) return draw();
-      clearTimeout(timer);
-      timer = setTimeout(draw, wait);
+      if (moment() !== drawnFor || (wait <= 0 && !timer)) return draw();
+      timer ||= setTimeout(draw, wait);
     },
     /** @param {Message} message */
     onEvent(message) {
-      if (session.game !== game) return;
+      if (session.game !== game || isLostInBurst(message)) return;
       shown?.view.onEvent?.(message);
       sheet.onEvent(message);
       announceEvent(game, message);

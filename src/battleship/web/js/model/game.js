@@ -120,6 +120,10 @@ export class Game {
     return Boolean(this.me && !this.me.out && !this.outcome);
   }
 
+  get fleetsKnown() {
+    return this.sides.every((side) => side.fleet);
+  }
+
   get mustPlace() {
     return this.phase === "placing" && this.playing && !this.me?.placed;
   }

@@ -2,7 +2,7 @@
 
 /** @import { Game } from "./game.js" */
 /** @import { Message } from "../net/protocol.js" */
-import { describeOut, describeShots } from "./wording.js";
+import { counted, describeOut, describeShots } from "./wording.js";
 
 const MOST_TOLD = 4;
 
@@ -32,33 +32,68 @@ export const describeTurn = (game, turn, brief = false) =>
   turn[0].kind === "OUT" ? describeOut(game, turn[0]) : describeShots(game, turn, brief);
 
 /**
+ * Among several players: the fewest words for a turn that matters, whoever's it was.
+ * @type {(game: Game, turn: Message[]) => string}
+ */
+function describeTersely(game, turn) {
+  const [{ kind, player, target, cell, result }] = turn;
+  if (kind === "OUT") return player === game.viewer ? "You are out." : `${player} is out.`;
+  const wrecks = turn.filter((shot) => shot.result === "SUNK");
+  const lost = wrecks.length === 1 ? `the ${wrecks[0].ship}` : counted(wrecks.length, "ship");
+  const hits = counted(turn.filter((shot) => shot.result !== "MISS").length, "hit");
+  if (player === game.viewer) {
+    if (wrecks.length) return `You sink ${lost}.`;
+    return turn.length > 1 ? `Your salvo: ${hits}.` : `Your ${cell}: ${result.toLowerCase()}.`;
+  }
+  if (wrecks.length) return `${target === game.viewer ? "You lose" : `${target} loses`} ${lost}.`;
+  if (target === game.viewer && weight(game, turn)) return `You take ${hits}.`;
+  return describeTurn(game, turn, true);
+}
+
+/** @type {(game: Game, turn: Message[]) => number} How much the viewer would mind missing it. */
+function weight({ viewer }, turn) {
+  const [{ kind, player, target }] = turn;
+  if (kind === "OUT") return 3;
+  if (player === viewer) return 4;
+  if (turn.some(({ result }) => result === "SUNK")) return target === viewer ? 3 : 2;
+  return Number(target === viewer && turn.some(({ result }) => result === "HIT"));
+}
+
+/**
  * The latest turn, and what the viewer must not miss of the round before it: others can answer at
- * once. Gives several wordings, each shorter than the one before.
+ * once. Gives several wordings, each shorter than the one before. What matters least goes first,
+ * even if it is the latest.
  * @param {Game} game
  * @returns {string[]}
  */
 export function latestNews(game) {
-  const round = lastTurns(game, game.sides.length);
-  const latest = round.pop();
+  const { sides, viewer } = game;
+  // Those who go out add lines to a round.
+  const recent = lastTurns(game, 2 * sides.length);
+  const own = recent.findLastIndex(([{ kind, player }]) => kind === "SHOT" && player === viewer);
+  const from = Math.min(recent.length - sides.length, game.playing && own >= 0 ? own : Infinity);
+  const round = recent.slice(Math.max(from, 0));
+  const latest = round.at(-1);
   if (!latest) return [];
   /** @param {Message[]} turn */
-  const weight = (turn) => {
-    const [{ kind, player, target }] = turn;
-    if (kind === "OUT") return 3;
-    if (turn.some(({ result }) => result === "SUNK")) return 2;
-    const hurts = target === game.viewer && turn.some(({ result }) => result === "HIT");
-    return Number(hurts || (player === game.viewer && latest[0].player !== player));
-  };
-  const worthTelling = round
-    .filter(weight)
+  const isStale = (turn) =>
+    turn[0].kind === "SHOT" && turn[0].player === viewer && turn !== recent[own];
+  const ranked = round
+    .filter((turn) => turn === latest || (weight(game, turn) && !isStale(turn)))
     .reverse()
-    .sort((one, other) => weight(other) - weight(one))
-    .slice(0, MOST_TOLD - 1);
-  /** @type {(count: number, brief: boolean) => string} */
-  const wording = (count, brief) =>
-    [...round.filter((turn) => worthTelling.slice(0, count).includes(turn)), latest]
-      .map((turn) => describeTurn(game, turn, brief))
+    .sort((one, other) => weight(game, other) - weight(game, one))
+    .slice(0, MOST_TOLD);
+  /** @type {((turn: Message[]) => string)[]} */
+  const styles = [(turn) => describeTurn(game, turn), (turn) => describeTurn(game, turn, true)];
+  if (sides.length > 2) styles.push((turn) => describeTersely(game, turn));
+  /** @type {(count: number, style: (turn: Message[]) => string) => string} */
+  const wording = (count, style) =>
+    round
+      .filter((turn) => ranked.slice(0, count).includes(turn))
+      .map(style)
       .join(" ");
-  const counts = [...worthTelling.keys(), worthTelling.length].reverse();
-  return [...new Set(counts.flatMap((count) => [wording(count, false), wording(count, true)]))];
+  // Between two players the answer is never dropped, nor is a sinking among more.
+  const fewest = sides.length === 2 || (ranked[1] && weight(game, ranked[1]) > 1) ? 2 : 1;
+  const counts = [4, 3, 2, 1].filter((count) => count >= fewest);
+  return [...new Set(counts.flatMap((count) => styles.map((style) => wording(count, style))))];
 }
