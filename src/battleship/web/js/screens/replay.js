@@ -18,12 +18,14 @@ const STEP = 800;
 /**
  * The last shot, and whoever has gone out since.
  * @param {Game} game
+ * @param {boolean} brief whether several who went out are counted, and not named
  */
-function news(game) {
+function news(game, brief) {
   const since = game.log.slice(game.log.findLastIndex(({ kind }) => kind === "SHOT") + 1);
+  const out = ofKind("OUT", since).map((line) => describeOut(game, line));
   return [
     game.lastShots.length > 0 && describeShots(game, game.lastShots),
-    ...ofKind("OUT", since).map((out) => describeOut(game, out)),
+    ...(brief && out.length > 1 ? [`${out.length} players are out.`] : out),
     game.outcome && describeOutcome(game).why,
   ]
     .filter(Boolean)
@@ -85,7 +87,8 @@ function replayViewer(session, code, lines, start, signal) {
     for (const board of boards.all) board.render(game);
     boards.show(names, front);
     showTitle(game.outcome ? describeOutcome(game).title : "Replay");
-    showCaption(news(game) || describeRules(game.rules, session.options));
+    const rules = describeRules(game.rules, session.options);
+    showCaption(news(game, false) || rules, news(game, true) || rules);
     counter.textContent = `${position()} / ${shots.length}`;
     slider.setAttribute("aria-valuetext", `Shot ${position()} of ${shots.length}`);
   }
