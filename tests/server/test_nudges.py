@@ -3,7 +3,8 @@ import pytest
 from battleship.server import scheduler
 from battleship.server.nudges import nudger
 from battleship.server.nudges.endpoints import service_of
-from tests.harness import on_both_stores, on_postgres
+from battleship.terminal.attention import Attention
+from tests.harness import eventually, on_both_stores, on_postgres
 from tests.harness.players import open_fire, seat_at_one_game, take_turn
 from tests.harness.push import PushService, let_pass, until_settled
 from tests.harness.tournaments import describe, open_with
@@ -144,6 +145,20 @@ async def test_screens_are_asked_first(server, push, game, shown):
             await screen.ask(f"NUDGES SEEN {code}", "SEEN")
         await let_pass(server)
     assert push.requests.qsize() == (0 if shown else 2)
+
+
+@pytest.mark.parametrize("looking", [True, False])
+async def test_a_terminal_counts_as_a_screen_while_somebody_is_at_it(server, push, game, looking):
+    code, alice, bob = game
+    client = await server.client("bob", bob.token, confirm=True)
+    await client.join(code)
+    await take_turn(alice, [], "A0")
+    await eventually(lambda: client.would_nudge(code))
+    attention = Attention(client, script=looking)
+    attention.look_away()
+    await attention.confirm(client.game)
+    await let_pass(server)
+    assert push.requests.qsize() == (0 if looking else 1)
 
 
 @on_both_stores
