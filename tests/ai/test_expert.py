@@ -103,5 +103,5 @@ def test_habits_leave_out_the_shots_that_follow_up_a_hit():
     assert list(conduct.search[:3]) == opening
     other = Conduct(Board.parse("1:A0:V 2:J2:V 3:H7:H 4:A9:H 5:C4:H", CLASSIC), (opening[0],))
     found = habits_of(CLASSIC, [conduct, other])
-    assert (found.games, *found.hides[:3]) == (2, 99, 50, 0)
-    assert (*found.shoots_first[:2], found.shoots_first[99]) == (99, 0, 50)
+    assert (found.games, *found.hides[:3]) == (2, 100, 50, 0)
+    assert (*found.shoots_first[:2], found.shoots_first[99]) == (100, 0, 50)

@@ -87,7 +87,7 @@ async def test_the_json_documents(database, game):
     assert " ".join(past) == "game ended players winner reason shots rated rules"
     best, _ = json.loads(await printed("top", "--json", "--db", database))
     assert " ".join(best) == (
-        "place player rating games wins shots hits rated_games rated_wins provisional accuracy"
+        "place player rating games wins shots hits rated_games rated_wins provisional bot accuracy"
     )
     replay = json.loads(await printed("replay", code, "--json", "--db", database))
     assert " ".join(replay) == "game players rules winner reason fleets shots outs notes"

@@ -129,7 +129,7 @@ async def test_a_rated_challenge_says_so_first_and_counts_and_so_does_its_rematc
     await bob.ask(f"JOIN {code}", "PLACING")
     await resign_after_a_shot_each(alice, bob)
     rank = (await bob.ask("RECORD", "RANK")).split()
-    assert (rank[1], rank[-3:]) == ("1", ["1", "1", "yes"])
+    assert (rank[1], rank[8:11]) == ("1", ["1", "1", "yes"])
     assert (await alice.ask("REMATCH", "RATED")).endswith(" yes")
 
 

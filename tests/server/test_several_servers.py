@@ -305,7 +305,7 @@ async def test_an_invitation_a_status_and_who_is_online_cross_servers(two):
     await alice.expect("PLACING")
     await tab.expect(f"YOURS {code} placing")
     alice.send("WHO")
-    assert "ONLINE bob yes -" in await alice.until("END")
+    assert "ONLINE bob yes - no" in await alice.until("END")
 
 
 async def test_a_ban_reaches_every_server(two, database):

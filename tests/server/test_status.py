@@ -112,4 +112,4 @@ async def test_who_lists_named_players_who_are_online(server):
     await bob.ask("PLAY vs=easy", "GAME")
     await carol.ask("QUIT", "BYE")
     alice.send("WHO")
-    assert await alice.until("END") == ["ONLINE alice no -", "ONLINE Bob yes -", "END WHO"]
+    assert await alice.until("END") == ["ONLINE alice no - no", "ONLINE Bob yes - no", "END WHO"]

@@ -311,6 +311,7 @@ async def test_a_result_is_told_until_it_is_seen_whatever_is_played_meanwhile(se
     await tab.set_hidden(True)
     await bob.ask("RESIGN", "OVER")
     await tab.link("Lobby").click()
+    await tab.button("Play the computer").wait_for()
     await tab.set_hidden(False)
     await tab.button("Play the computer").click()
     await tab.resign()

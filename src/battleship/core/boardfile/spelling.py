@@ -1,7 +1,6 @@
 """The ways people and programs save the same lines: encodings, separators, padding and quotes."""
 
 import csv
-import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,9 +13,7 @@ from battleship.core.text import whole_number
 _MOST_SPELLINGS = 100_000
 _CONTENT = re.compile(r'[^\s,;"]')
 _LONE_NUMBER = re.compile(r'(\s*+)("?)([0-9]++)\2((?:[\s,;]|"")*+)')
-
-# Or bs4 would print its own warning beside our error.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+_NOT_CP1252 = re.compile("[\x81\x8d\x8f\x90\x9d]")
 
 
 class NotText(Malformed):
@@ -29,12 +26,13 @@ def decode(data: bytes) -> str:
     """The text, with LF for every line break. Raises `NotText`."""
     from bs4 import UnicodeDammit  # slow to load, and `create` reads nothing
 
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    # Latin-1 takes any byte, so bs4 never asks a guesser that happens to be installed.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
     if decoded.unicode_markup is None:  # bs4 swallows the only error that leads here
         raise MemoryError
     text = decoded.unicode_markup.replace("\r\n", "\n").replace("\r", "\n")
-    if decoded.contains_replacement_characters and text:
-        raise NotText(text.count("\n", 0, text.find("\ufffd")) + 1)
+    if decoded.original_encoding == "latin-1" and (found := _NOT_CP1252.search(text)):
+        raise NotText(text.count("\n", 0, found.start()) + 1)
     return text
 
 
