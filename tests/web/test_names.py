@@ -135,8 +135,10 @@ async def test_a_friends_link_gives_a_chance_to_give_a_name(server, browse):
     await tab.join()
     assert (await bob.expect("GAME")).split()[2] == "bob,ada"
     await expect(tab.notice).to_contain_text("Rated · ")
+    await bob.ask("RESIGN", "OVER")  # or a page that is loaded afresh goes back to the game
+    await tab.sees("Victory")
 
-    await tab.open()
+    await tab.link("Lobby").click()
     await expect(tab.page.locator(".who bdi")).to_be_visible()
     await tab.button("Get a recovery phrase").click()
     await tab.button("I have written it down").click()
