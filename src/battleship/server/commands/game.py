@@ -32,10 +32,10 @@ def place(session: TextSession, command: commands.Place) -> None:
     if not session.game_begun:
         raise _not_begun()
     rules = table.opened.rules
-    table.check_place(seat)
     try:
         board = _board(command, rules)
     except BattleshipError:
+        _view(session).check_place(seat)  # which is the better reason, if it holds
         asked = session.rules_asked_for
         if not asked or asked.fleet == rules.fleet or asked.essence != rules.essence:
             raise

@@ -92,10 +92,6 @@ class Facts:
         game = self._stored().game
         return game.view(seat) if game else None
 
-    def check_place(self, seat: int) -> None:
-        if game := self._stored().game:
-            game.check_place(seat)
-
     def row_of(self, key: str) -> SeatRow | None:
         rows = filing.rows_of(self._stored(), self.code, self.seq)
         return next((row for row in rows if row.player == key), None)

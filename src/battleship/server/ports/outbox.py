@@ -20,6 +20,8 @@ class Outbox:
         self._loop = asyncio.get_running_loop()
         self._waiting: list[Unsent] = []
         self._spectators = Paced(0.001)
+        self.endings = Paced(0.004)
+        """Of connections, which come in thousands when a process full of bots is killed."""
 
     def add(self, connection: Unsent) -> None:
         if not self._waiting:

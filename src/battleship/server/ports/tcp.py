@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import cast
 
 from battleship._sockets import acknowledge_now
@@ -71,13 +72,13 @@ class TcpConnection(Connection, asyncio.Protocol):
         self._peer_done = True
         if self._closing:
             return False
-        self.session.input_ended()
+        self._outbox.endings.add(self.session.input_ended)
         return self._transport.can_write_eof()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._cancel_timer()
         self._closing = True
-        self.connections.remove(self, cleanly=self._peer_done)
+        self._outbox.endings.add(partial(self.connections.remove, self, cleanly=self._peer_done))
 
     def write(self, data: bytes) -> None:
         self._unsent += self._picture + self.encode(data)
