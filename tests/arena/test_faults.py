@@ -102,7 +102,9 @@ def test_the_report_explains_one_fault_of_a_kind_and_keeps_text_as_text(misfit):
 
 
 def test_a_forfeit_counts_as_a_whole_board(misfit):
-    [bot] = arena(misfit("crash", "once"), games=3)["bots"]
+    # Seeded, since a ship on the last cell would take this bot a whole board too.
+    [bot] = arena(misfit("crash", "once"), "--seed", 1, games=3)["bots"]
     assert (bot["games"], bot["wins"], bot["forfeits"]) == (3, 2, 1)
     assert (sum(bot["histogram"].values()), bot["histogram"]["100"]) == (3, 1)
-    assert bot["mean_shots"] == pytest.approx(sum(map(int, bot["histogram"])) / 3)
+    total = sum(int(shots) * games for shots, games in bot["histogram"].items())
+    assert bot["mean_shots"] == pytest.approx(total / 3)
