@@ -61,7 +61,6 @@ class Match:
         "absent",
         "at",
         "awaited",
-        "begun_at",
         "changed",
         "closed",
         "first",
@@ -81,7 +80,7 @@ class Match:
     def __init__(self, opened: Opened, at: int) -> None:
         self.opened, self.rules, self.terms = opened, opened.rules, terms_of(opened)
         self._cols = opened.rules.cols  # a model's fields are slow to read
-        self.opened_at = self.begun_at = at
+        self.opened_at = at
         self.at = at
         """When the last entry was made."""
         self.seats: list[Seat] = []
@@ -181,7 +180,7 @@ class Match:
                 self._step(Step.CLOSE, *self.seats, *self.invited)
                 self.closed, self.seats = entry, []
             case Started(first) if self.full:
-                self.game, self.first, self.begun_at = Game(self.rules, first), first, at
+                self.game, self.first = Game(self.rules, first), first
                 self._step(Step.BEGIN, *self.seats)
                 for seat in self.seats:
                     seat.since = at
