@@ -63,3 +63,12 @@ def settle(future: asyncio.Future[_Result], result: _Result) -> None:
     """Give a future its result, unless whoever was waiting for it has been cancelled."""
     if not future.done():
         future.set_result(result)
+
+
+def settle_with(future: asyncio.Future[_Result], work: Callable[[], _Result]) -> None:
+    """As `settle`, with what `work` returns or raises."""
+    try:
+        if not future.done():
+            future.set_result(work())
+    except Exception as error:
+        future.set_exception(error)

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from battleship._defaults import arena_db
-from battleship.core.match import Match
+from battleship.core.replay import replay
 from battleship.store.opening import open_store
 from tests.arena.running import arena, battleship, results_of, started
 from tests.harness.postgres import free_port
@@ -20,7 +20,7 @@ async def read_games(path):
     store = await open_store(str(path), serving=False)
     try:
         games = await store.history.page(None, "", None, 1000)
-        return {past.game: Match.replay(await store.read(past.game))[0] for past in games}
+        return {past.game: replay(await store.read(past.game)) for past in games}
     finally:
         await store.close()
 

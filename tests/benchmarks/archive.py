@@ -25,7 +25,6 @@ from battleship.core.log import (
     write_entry,
 )
 from battleship.core.match import Match
-from battleship.server.games.actions import next_due
 from battleship.store.clock import Clock
 from battleship.store.filing import filing_for, rows_of
 from battleship.store.opening import open_store
@@ -85,7 +84,7 @@ async def fill(path, size):
 
     def store_game(code, match, log):
         rows = () if match.ended else rows_of(match, code, log.count("\n"))
-        filing, due = filing_for(match, log), next_due(match, clock)
+        filing, due = filing_for(match, log), match.due(clock.pauses)
         store.append(Append(code, 0, log, due, lambda _: None, filing, log, rows))
 
     for letter, games in samples.items():

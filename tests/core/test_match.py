@@ -22,6 +22,7 @@ from battleship.core.log import (
 )
 from battleship.core.match import Match
 from battleship.core.news import Begun, Placing, Seating, visible_news
+from battleship.core.replay import replay
 from battleship.core.seats import DAY, Pauses
 from battleship.protocol.events import write_update
 from tests.core.tables import LAYOUT, TINY, any_rules, cells, random_turn, state
@@ -131,7 +132,7 @@ def test_giving_up_before_and_after_the_start():
 @pytest.mark.parametrize("log", ["", "0 start 0\n"])
 def test_a_log_must_begin_by_opening(log):
     with pytest.raises(Malformed, match="does not begin"):
-        Match.replay(log)
+        replay(log)
 
 
 def test_recording_gives_the_lines_and_time_never_runs_backwards():
@@ -181,7 +182,7 @@ def test_replaying_the_log_equals_the_live_match(rules, kind, seed):
             continue
         log = "".join(write_entry(entry, delay, rules.cols) for delay, entry in timed)
         assert list(read_entries(log)) == timed
-        replayed, story = Match.replay(log)
+        story = (replayed := replay(log)).story()
         assert everything(replayed) == everything(live)
         if live.game:
             newcomer = View(rules, seat=0)

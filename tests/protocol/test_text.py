@@ -8,7 +8,7 @@ from battleship.core import Cell, Malformed, Result, Rules
 from battleship.core.text import printable
 from battleship.protocol import commands, messages, moderation, nudges, sign_in, tournaments
 from battleship.protocol.commands import Command
-from battleship.protocol.lines import LineReader
+from battleship.protocol.lines import LineReader, check_line
 from battleship.protocol.names import check_name, name_key
 from battleship.protocol.parsing import parse_message
 from battleship.protocol.verbs import VERBS, parse_command
@@ -23,10 +23,9 @@ WORDS = st.sampled_from(
 def lines_of(chunks, limit=20):
     reader, lines = LineReader(limit), []
     for chunk in chunks:
-        reader.feed(chunk)
-        while reader.lines:
+        for data in reader.feed(chunk):
             try:
-                line = reader.read()
+                line = check_line(data, limit)
             except Malformed as error:
                 line = type(error)
             lines.append(line)

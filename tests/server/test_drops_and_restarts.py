@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from battleship.core.match import Match
+from battleship.core.replay import replay
 from tests.core.tables import random_turn, state
 from tests.harness.clock import FakeClock
 from tests.harness.players import open_fire, seat_at_one_game
@@ -69,7 +69,7 @@ async def follow(server, steps, rules, rng):
                 await reconnect(seat)
         live = (await server.games.find(code))._match
         server.store._load()
-        stored, _ = Match.replay(await server.store.read(code))
+        stored = replay(await server.store.read(code))
         fired = sum(side.shots_fired for side in stored.game.public.sides)
         for seat, talker in enumerate(players):
             await talker.drain()

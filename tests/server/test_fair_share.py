@@ -9,7 +9,7 @@ import pytest
 from battleship.core import Rules, View
 from battleship.core.match import Match
 from battleship.protocol.parsing import parse_message
-from battleship.server import fair_share, replays
+from battleship.server import fair_share
 from battleship.server.fair_share import Shares
 from battleship.server.games import computers
 from battleship.server.games.thinking import Thinkers
@@ -133,9 +133,11 @@ async def test_a_debt_is_waited_off_in_the_order_of_arrival_but_urgent_work_goes
     shares.new("192.0.2.1").charge(50)
     assert not shares.new("192.0.2.2").used_up
 
+    async def serve(number):
+        served.append(number)
+
     async def ask(number, *, urgent):
-        async with shares.new("192.0.2.1").turn(urgent=urgent):
-            served.append(number)
+        await shares.new("192.0.2.1").run_in_turn(serve(number), urgent=urgent)
 
     await asyncio.gather(*(ask(number, urgent=number == 99) for number in range(100)))
     assert served == [*range(8), 99, *range(8, 99)]
@@ -146,10 +148,10 @@ async def test_what_an_address_has_saved_up_is_spent_a_little_at_a_time():
     shares, served = Shares(Settings()), []
 
     async def ask(address):
-        async with (share := shares.new(address)).turn(urgent=True):
-            served.append(address)
-            share.charge(0.003)
-            assert not share.used_up
+        await (share := shares.new(address)).wait()
+        served.append(address)
+        share.charge(0.003)
+        assert not share.used_up
 
     await asyncio.gather(*map(ask, [*["192.0.2.1"] * 10, "192.0.2.2"]))
     assert served.index("192.0.2.2") == 2
@@ -211,12 +213,10 @@ def count_calls(monkeypatch, owner, name):
     return calls
 
 
-async def test_spectators_share_one_replay_and_one_drawing(server, monkeypatch):
+async def test_spectators_cause_no_replay_and_share_one_drawing(server, monkeypatch):
     players = [await server.talker(name) for name in ("alice", "bob")]
     code = await seat_at_one_game(players, "clock=off")
     first, second = await open_fire(players)
-    after_opening = server.games.get(code).seq - 1
-    replays._kept.cache_clear()
     drawings = count_calls(monkeypatch, narration, "draw_view")
     entries = count_calls(monkeypatch, Match, "apply_stored")
     crowd = [await server.talker(hints=True) for _ in range(12)]
@@ -225,7 +225,7 @@ async def test_spectators_share_one_replay_and_one_drawing(server, monkeypatch):
     await take_turn(first, [second], "A0")
     heard = [await spectator.until(f"# {second.name} to fire") for spectator in crowd]
     assert heard == [heard[0]] * len(crowd)
-    assert (next(drawings), next(entries)) == (2, after_opening)
+    assert (next(drawings), next(entries)) == (2, 0)
 
 
 async def test_a_spectator_who_is_behind_gets_every_line_and_the_newest_boards(server, monkeypatch):
@@ -235,7 +235,7 @@ async def test_a_spectator_who_is_behind_gets_every_line_and_the_newest_boards(s
     spectator = await server.talker(hints=True)
     await spectator.ask(f"WATCH {code}", f"# {first.name} to fire")
     outbox = next(iter(server.connections))._outbox
-    monkeypatch.setattr(outbox, "add_spectator", lambda connection: None)
+    monkeypatch.setattr(outbox.spectators, "add", lambda job: None)
     await take_turn(first, [second], "A0")
     await take_turn(second, [first], "J9")
     lines = await spectator.drain()

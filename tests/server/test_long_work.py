@@ -3,7 +3,7 @@
 import asyncio
 
 from battleship.ai.review import judging
-from battleship.core.match import Match, Replay
+from battleship.core.replay import replay
 from battleship.server import replays
 from battleship.store import base
 from tests.harness import eventually
@@ -51,15 +51,14 @@ async def test_games_that_end_together_are_filed_a_few_at_a_time(serve, clock, m
 
 async def test_a_replay_in_steps_lets_others_in_and_comes_to_the_same(server, monkeypatch):
     code, _ = await a_finished_game(server)
-    log, sizes, add = await server.store.read(code), [], Replay.add
-    story = Match.replay(log)[1]
-    monkeypatch.setattr(replays, "_LETTERS_A_TICK", 20)
-    monkeypatch.setattr(Replay, "add", lambda it, lines: sizes.append(lines) or add(it, lines))
-    shared = replays.shared_replay(code, log[: log.index("\n") + 1])
-    await asyncio.gather(*(replays.replay_in_steps(log, shared) for _ in range(3)))
-    assert shared.story() == story
-    assert "".join(sizes).count("\n") == log.count("\n") - 1
-    assert max(lines.count("\n") for lines in sizes) <= 4
+    log, ticks = await server.store.read(code), 0
+    monkeypatch.setattr(replays, "_ENTRIES_A_TICK", 4)
+    replaying = asyncio.create_task(replays.replay_in_steps(log))
+    while not replaying.done():
+        ticks += 1
+        await asyncio.sleep(0)
+    assert replaying.result().story() == replay(log).story()
+    assert ticks >= log.count("\n") // 4
 
 
 async def test_a_review_is_worked_out_once(server, monkeypatch):

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from battleship.core.match import Match
+from battleship.core.replay import replay
 from battleship.protocol.parsing import parse_message
 from battleship.store import filing
 from battleship.store.check import check
@@ -102,7 +102,7 @@ async def hang_up(talker):
 async def check_rows_against_logs(store):
     expected = {}
     for code, log in (await store.live_logs()).items():
-        for row in filing.rows_of(Match.replay(log)[0], code, 0):
+        for row in filing.rows_of(replay(log), code, 0):
             expected[row.player, code] = row.bound or row.state
     rows = [row for name in NAMES for row in await store.seats.of(name)]
     assert {
@@ -129,7 +129,7 @@ async def test_the_rules_hold_on_a_random_walk(serve, clock, seed):
     reasons = Counter()
     for code, reason in await server.store.query("SELECT code, reason FROM games"):
         reasons[reason] += 1
-        match, _ = Match.replay(await server.store.history.log(code))
+        match = replay(await server.store.history.log(code))
         for seat, side in zip(match.seats, match.game.public.sides, strict=True):
             if side.out == "timeout" and match.opened.invitation and seat.name < "dan":
                 assert (seat.name, code) in walk.looked, "lost on a clock that they never saw"

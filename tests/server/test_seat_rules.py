@@ -12,6 +12,7 @@ from battleship.core.events import Out, Over
 from battleship.core.log import Fired, Invitation, Joined, Kind, Laid, Opened, Role, write_entry
 from battleship.core.match import Match
 from battleship.core.news import Because
+from battleship.core.replay import replay
 from battleship.core.seats import DAY, NEVER, TRANSITIONS, State
 from battleship.server.games import actions
 from battleship.store import filing
@@ -101,7 +102,7 @@ class OneGame(RuleBasedStateMachine):
     @rule(seconds=SECONDS)
     def wait(self, seconds):
         match, end = self.match, self.clock.now() + seconds * 1000
-        while not match.ended and (due := actions.next_due(match, self.clock)) <= end:
+        while not match.ended and (due := match.due(self.clock.pauses)) <= end:
             self.clock.jump((due - 1 - self.clock.now()) / 1000)
             assert not actions.overdue(match, self.clock)
             self.clock.jump(0.001)
@@ -129,7 +130,7 @@ class OneGame(RuleBasedStateMachine):
     def only_a_queue_can_wait_for_ever(self):
         match = self.match
         if not (match.ended or (match.terms.queue and not match.game)):
-            assert actions.next_due(match, self.clock) < NEVER
+            assert match.due(self.clock.pauses) < NEVER
 
     @invariant()
     def an_ended_game_leaves_each_player_something_to_see(self):
@@ -144,7 +145,7 @@ class OneGame(RuleBasedStateMachine):
 
     def teardown(self):
         if hasattr(self, "match"):
-            assert Match.replay(self.log)[0].seats == self.match.seats
+            assert replay(self.log).seats == self.match.seats
 
 
 TestOneGame = OneGame.TestCase

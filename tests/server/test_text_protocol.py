@@ -211,4 +211,4 @@ async def test_every_command_has_a_handler(server):
         and issubclass(kind, commands.Command)
         and not kind.__subclasses__()
     }
-    assert kinds == set(connection.session._handlers)
+    assert kinds == set(connection.session._reader._handlers)

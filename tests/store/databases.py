@@ -21,7 +21,8 @@ def append(store, game, seq, lines, change=None, due=NEVER, *, after="", claim=N
     """Returns the verdict to come. `after` is the log so far, which a `change` needs."""
     answer = asyncio.Future()
     seats = [SeatRow(key, game, seq, 0, "turn", bound=1) for key in bound]
-    whole = after + lines if change else ""
+    running = None if change else getattr(store, "_live", {}).get(game)
+    whole = (running.text if running else after) + lines
     store.append(Append(game, seq, lines, due, answer.set_result, change, whole, seats, claim))
     return answer
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from battleship.core.errors import Illegal, Malformed
@@ -39,9 +40,12 @@ class Board:
     rows: int
     cols: int
     ships: tuple[Ship, ...] = ()
+    # A game checks a board that has just been read, and writes it four times.
+    _fits: Rules | None = field(default=None, init=False, repr=False, compare=False)
+    _grid: bytes = field(default=b"", init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "ships", tuple(sorted(self.ships, key=lambda ship: ship.id)))
+        object.__setattr__(self, "ships", tuple(sorted(self.ships, key=attrgetter("id"))))
 
     @classmethod
     def random(cls, rules: Rules, rng: Random, keep: Sequence[Ship] = ()) -> Board:
@@ -76,10 +80,13 @@ class Board:
 
     def faults(self, rules: Rules) -> list[Fault]:
         """Everything that keeps this board from being played under `rules`."""
-        return [
-            *position_faults(rules.rows, rules.cols, self.ships, rules.touch),
-            *fleet_faults(self.ships, rules.lengths),
-        ]
+        if rules is self._fits:
+            return []
+        faults = position_faults(rules.rows, rules.cols, self.ships, rules.touch)
+        faults += fleet_faults(self.ships, rules.lengths)
+        if not faults:
+            object.__setattr__(self, "_fits", rules)
+        return faults
 
     def check(self, rules: Rules) -> None:
         """Raise `BadBoard` with every fault, if there is one."""
@@ -90,11 +97,13 @@ class Board:
 
     def grid(self) -> bytes:
         """Row by row, the id of the ship on each cell, or 0. The ships must lie on the board."""
-        grid = bytearray(self.rows * self.cols)
-        for ship in self.ships:
-            for index in ship.indexes(self.cols):
-                grid[index] = ship.id
-        return bytes(grid)
+        if not self._grid:
+            grid = bytearray(self.rows * self.cols)
+            for ship in self.ships:
+                for index in ship.indexes(self.cols):
+                    grid[index] = ship.id
+            object.__setattr__(self, "_grid", bytes(grid))
+        return self._grid
 
     def __str__(self) -> str:
         """The board string."""
@@ -106,7 +115,7 @@ def parse_grid(text: str, rules: Rules) -> list[int]:
     if len(text) != len(rules.cells):
         raise Malformed(f"a board string has {len(rules.cells)} characters, not {len(text)}")
     try:
-        return [_IDS[char] for char in text]
+        return list(map(_IDS.__getitem__, text))
     except KeyError as error:
         char = error.args[0]
         where = rules.cells[text.index(char)]

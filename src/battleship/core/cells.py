@@ -14,21 +14,29 @@ class Cell(NamedTuple):
     row: int
     col: int
 
-    @classmethod
-    @lru_cache(maxsize=2048)
-    def parse(cls, text: str) -> "Cell":
+    @staticmethod
+    def parse(text: str) -> "Cell":
         """Read `B4` or `b4`. Whether it lies on a given board is not checked here."""
-        found = _CELL.fullmatch(text)
-        if not found:
-            column = "the column" if text.isascii() else "the column in Latin letters"
-            raise Malformed(f"{quote(text)} is not a cell: give {column}, then the row, like B4")
-        col = 0
-        for letter in found[1].upper():
-            col = col * 26 + ord(letter) - ord("A") + 1
-        return cls(int(found[2]), col - 1)
+        return parse_cell(text)
 
     def __str__(self) -> str:
         return cell_name(self)
+
+
+cell_at = lru_cache(maxsize=1024, typed=True)(Cell)
+"""One object for each cell, since finding an object itself in a dict is quickest."""
+
+
+@lru_cache(maxsize=2048)
+def parse_cell(text: str) -> Cell:
+    found = _CELL.fullmatch(text)
+    if not found:
+        column = "the column" if text.isascii() else "the column in Latin letters"
+        raise Malformed(f"{quote(text)} is not a cell: give {column}, then the row, like B4")
+    col = 0
+    for letter in found[1].upper():
+        col = col * 26 + ord(letter) - ord("A") + 1
+    return cell_at(int(found[2]), col - 1)
 
 
 @lru_cache(maxsize=1024)

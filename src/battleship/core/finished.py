@@ -8,7 +8,8 @@ from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import Malformed
 from battleship.core.events import Revealed, Shot
-from battleship.core.match import Replay
+from battleship.core.match import Match
+from battleship.core.replay import replay
 from battleship.core.rules import Rules
 from battleship.core.seats import Seat
 from battleship.core.ships import Ship
@@ -36,16 +37,15 @@ class FinishedGame:
     @classmethod
     def from_log(cls, log: str) -> "FinishedGame":
         """Raises `Malformed` unless this is the whole log of a game that ended."""
-        return cls.from_replay(Replay(log))
+        return cls.from_match(replay(log))
 
     @classmethod
-    def from_replay(cls, replay: Replay) -> "FinishedGame":
-        match = replay.whole()
+    def from_match(cls, match: Match) -> "FinishedGame":
         if not (match.game and (outcome := match.game.public.outcome)):
             raise Malformed("its log does not reach the end of the game")
-        fleets = {item.seat: item.board for item in replay.news if type(item) is Revealed}
+        fleets = {item.seat: item.board for item in match.news if type(item) is Revealed}
         turns: list[list[Shot]] = [[]]
-        for item in replay.news:
+        for item in match.news:
             if type(item) is Shot:
                 turns[-1].append(item)
             elif turns[-1]:

@@ -4,18 +4,20 @@ Each command is checked whole before anything changes, and returns the events it
 """
 
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.events import Event, Out, Over, Placed, Reason, Result, Revealed, Shot, Turn
 from battleship.core.rules import Rules
+from battleship.core.ships import Ship
 from battleship.core.shot_rules import shot_rule
 from battleship.core.view import View, visible
 
-# Both are wanted for every shot. Turns are read-only, so all games can share them.
-_MISS = Result.MISS
+_MISS = Result.MISS  # an enum's member is slow to look up
+# Events are read-only, so all games share them, and keeping a game's story takes little room.
 _turn = cache(Turn)
+_shot = lru_cache(maxsize=4096, typed=True)(Shot)
 
 
 class _Fleet:
@@ -28,6 +30,14 @@ class _Fleet:
         self.afloat = bytearray(self.unhit)
         """The lengths of the ships that are not sunk."""
 
+    def take_hit(self, ship_id: int) -> bool:
+        """Whether that sinks it."""
+        self.unhit[ship_id - 1] -= 1
+        if self.unhit[ship_id - 1]:
+            return False
+        self.afloat.remove(self.board.ships[ship_id - 1].length)
+        return True
+
 
 _NO_FLEET = _Fleet(Board(0, 0))
 
@@ -35,11 +45,21 @@ _NO_FLEET = _Fleet(Board(0, 0))
 class Game:
     """One game, from placing to the outcome. The seat `first` fires first."""
 
-    __slots__ = ("_first", "_fleets", "_shot_rule", "_tells", "public", "rules")
+    __slots__ = (
+        "_fires_again",
+        "_first",
+        "_fleets",
+        "_indexes",
+        "_shots",
+        "_tells",
+        "public",
+        "rules",
+    )
 
     def __init__(self, rules: Rules, first: int = 0) -> None:
         self.rules = rules
-        self._shot_rule, self._tells = shot_rule(rules.shots), rules.tells
+        self._indexes, self._tells, rule = rules.indexes, rules.tells, shot_rule(rules.shots)
+        self._shots, self._fires_again = rule.shots, rule.fires_again
         self.public = View(rules)
         """What a spectator knows, kept up to date. Read it; do not change it."""
         self._fleets = [_NO_FLEET] * rules.players
@@ -74,26 +94,19 @@ class Game:
         events: list[Event] = []
         hits = sunk = 0
         for cell in cells:
-            shot = Shot(seat, target, cell, _MISS)
-            if ship_id := fleet.grid[cell[0] * fleet.board.cols + cell[1]]:
+            if ship_id := fleet.grid[self._indexes[cell]]:
                 hits += 1
-                answer = self._tells.hit
-                fleet.unhit[ship_id - 1] -= 1
-                if not fleet.unhit[ship_id - 1]:
-                    sunk += 1
-                    answer, ship = self._tells.sinking, fleet.board.ships[ship_id - 1]
-                    fleet.afloat.remove(ship.length)
-                    shot.ship = ship if answer.cells else None
-                shot.result = answer.result
-                if answer.name and not answer.cells:
-                    shot.named = ship_id
+                sunk += fleet.take_hit(ship_id)
+                shot = _shot(seat, target, cell, *self._answer(fleet, ship_id))
+            else:
+                shot = _shot(seat, target, cell, _MISS)
             public.record(shot)
             events.append(shot)
         if not fleet.afloat:
             events += self._put_out([target], Reason.SUNK)
-        if not public.outcome:
-            again = self._shot_rule.fires_again(hits, sunk)
-            events.append(self._give_turn(seat if again else seat + 1))
+            if public.outcome:
+                return events
+        events.append(self._give_turn(seat if self._fires_again(hits, sunk) else seat + 1))
         return events
 
     def pass_turn(self) -> None:
@@ -116,6 +129,13 @@ class Game:
             events.append(following)
         return events
 
+    def _answer(self, fleet: _Fleet, ship_id: int) -> tuple[Result, Ship | None, int | None]:
+        """As much about a ship that has just been hit as the rules tell."""
+        answer = self._tells.hit if fleet.unhit[ship_id - 1] else self._tells.sinking
+        if answer.cells:
+            return answer.result, fleet.board.ships[ship_id - 1], None
+        return answer.result, None, ship_id if answer.name else None
+
     def _boards(self) -> list[tuple[int, Board]]:
         """Those that have been placed, with their seats."""
         fleets = enumerate(self._fleets)
@@ -132,7 +152,7 @@ class Game:
         seat %= len(sides)
         while sides[seat].out:
             seat = (seat + 1) % len(sides)
-        shots = self._shot_rule.shots(self._fleets[seat].afloat)
+        shots = self._shots(self._fleets[seat].afloat)
         if shots > 1:
             shots = min(shots, self._room_to_fire(seat))
         self.public.turn = turn = _turn(seat, shots)

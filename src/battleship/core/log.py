@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from urllib import parse
 
 from battleship.core.board import Board
@@ -165,12 +166,8 @@ Entry = Opened | Invited | Closed | SeatChange | Present | Started | Move | Hint
 
 
 def write_entry(entry: Entry, delay: int, cols: int) -> str:
-    if isinstance(entry, Fired):
-        cells = ""
-        for row, col in entry.cells:
-            cells += f",{row * cols + col}"
-        target = "" if entry.target is None else f" {entry.target}"
-        return f"{delay} f {entry.seat} {cells[1:]}{target}\n"
+    if type(entry) is Fired:
+        return f"{delay} {_write_turn(cols, entry.seat, entry.target, tuple(entry.cells))}"
     fields: tuple[object, ...]
     match entry:
         case Opened(kind, public, absence, origin, rules, terms):
@@ -205,6 +202,12 @@ def write_entry(entry: Entry, delay: int, cols: int) -> str:
             words = printable(note).replace("\\", "/").split()
             fields = ("out", ",".join(map(str, seats)), reason, *filter(str.isprintable, words))
     return f"{delay} {' '.join(['-' if field is None else str(field) for field in fields])}\n"
+
+
+@lru_cache(maxsize=1024)
+def _write_turn(cols: int, seat: int, target: int | None, cells: tuple[Cell, ...]) -> str:
+    indexes = ",".join([str(row * cols + col) for row, col in cells])
+    return f"f {seat} {indexes}{'' if target is None else f' {target}'}\n"
 
 
 def _escape(key: str) -> str:

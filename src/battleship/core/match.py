@@ -6,7 +6,7 @@ Times are milliseconds, and are always passed in.
 from collections.abc import Sequence
 
 from battleship.core.errors import GameFull, Illegal, Malformed, WrongPhase
-from battleship.core.events import Turn
+from battleship.core.events import Shot, Turn
 from battleship.core.game import Game
 from battleship.core.log import (
     Arrived,
@@ -25,7 +25,6 @@ from battleship.core.log import (
     Renamed,
     SeatChange,
     Started,
-    read_entries,
     write_entry,
 )
 from battleship.core.news import (
@@ -40,6 +39,7 @@ from battleship.core.news import (
 )
 from battleship.core.seats import (
     ABSENT,
+    NEVER,
     UNTOUCHED_FOR,
     Pauses,
     Seat,
@@ -51,6 +51,8 @@ from battleship.core.seats import (
 from battleship.core.text import quote
 
 PLACING_CLOCKS = 3
+COMPUTER_GRACE = 3000
+"""Milliseconds after which any server may take a computer's turn."""
 _PASSING = {Seating, Placing, Attendance, Turn}
 _PLAYING = State.PLAYING  # an enum's member is slow to look up
 
@@ -58,6 +60,7 @@ _PLAYING = State.PLAYING  # an enum's member is slow to look up
 class Match:
     __slots__ = (
         "_cols",
+        "_still_in",
         "absent",
         "at",
         "awaited",
@@ -68,6 +71,7 @@ class Match:
         "hinted",
         "invited",
         "names",
+        "news",
         "opened",
         "opened_at",
         "rules",
@@ -85,6 +89,7 @@ class Match:
         """When the last entry was made."""
         self.seats: list[Seat] = []
         self.names: list[str] = []
+        self._still_in: list[int] = []
         self.invited: tuple[Seat, ...] = ()
         """The seats that are kept for somebody by name, whether or not they have been taken."""
         self.awaited: list[int] = []
@@ -95,21 +100,14 @@ class Match:
         """Whether it is a live game whose clocks have all started."""
         self.changed: tuple[Seat, ...] = ()
         """The seats that have changed, or gone, since somebody last emptied this."""
+        self.news: list[News] = []
+        """All so far, fleets included."""
         self.game: Game | None = None
         self.first = 0
         self.hinted = False
         self.closed: Closed | None = None
         self.seat_changes = 0
         """How many entries have said only that somebody came or went."""
-
-    @classmethod
-    def replay(cls, log: str) -> tuple["Match", list[News]]:
-        """The match that a log leads to, and what a newcomer must be told to catch up with it.
-
-        Raises `Malformed`, whatever is wrong with the log.
-        """
-        replay = Replay(log)
-        return replay.whole(), replay.story()
 
     def apply_stored(self, delay: int, entry: Entry) -> Sequence[News]:
         """An entry that was allowed when it was written, so that a refusal means damage."""
@@ -124,12 +122,13 @@ class Match:
 
     def record(self, entries: Sequence[Entry], now: int) -> tuple[str, list[News]]:
         """Apply new entries. Returns their lines for the log, and the news."""
+        if now < self.at:  # another server's time may be ahead
+            now = self.at
         lines = ""
         news: list[News] = []
         for entry in entries:
-            delay = now - self.at if now > self.at else 0  # another server's time may be ahead
-            news += self.apply(entry, self.at + delay)
-            lines += write_entry(entry, delay, self._cols)
+            lines += write_entry(entry, now - self.at, self._cols)
+            news += self.apply(entry, now)
         return lines, news
 
     def apply(self, entry: Entry, at: int) -> Sequence[News]:
@@ -138,7 +137,7 @@ class Match:
         game = self.game
         if game and type(entry) is Fired:
             news = game.fire(entry.seat, entry.cells, entry.target)
-            if len(news) > len(entry.cells) + 1:  # somebody is out
+            if type(news[-2]) is not Shot:  # somebody is out
                 self._settle(at)
         else:
             news = self._play(game, entry, at) if game else self._seat(entry, at)
@@ -149,6 +148,7 @@ class Match:
             if (seat := self.seats[turn.seat]).state is _PLAYING:
                 seat.since = at
         self.at = at
+        self.news += news
         return news
 
     def _seat(self, entry: Entry, at: int) -> Sequence[News]:
@@ -219,18 +219,21 @@ class Match:
         return [Attendance()]
 
     def _step(self, step: Step, *seats: Seat) -> None:
-        self.changed += tuple([seat for seat in seats if seat.take(step)])
+        for seat in seats:
+            if seat.take(step):
+                self.changed += (seat,)
 
     def _settle(self, at: int) -> None:
         """Take the steps that follow by themselves, and give each seat its time."""
-        terms, seats, still_in = self.terms, self.seats, self.seats_in()
+        terms, seats = self.terms, self.seats
         self.names = [seat.name for seat in seats]
         if self.game is None:
-            self.awaited = still_in
+            self.awaited = self._still_in = list(range(len(seats)))
             for seat in (*seats, *self.invited):
                 seat.since, seat.allowed = self.opened_at, terms.lasts
             return
         public = self.game.public
+        still_in = self._still_in = [] if public.outcome else public.opponents
         if terms.together and still_in and not set(self.absent) <= set(still_in):
             # The one who was waited for is out. That must start no clock on looks from long ago.
             self._step(Step.LOOK_AWAY, *(seat for seat in seats if not seat.level))
@@ -266,6 +269,23 @@ class Match:
             return []
         return [public.turn or Placing()]
 
+    def story(self) -> list[News]:
+        """What a newcomer must be told to catch up."""
+        return [item for item in self.news if type(item) not in _PASSING] + self.prompt()
+
+    def due(self, pauses: Pauses) -> int:
+        """When some server must look at this match, if nothing else happens."""
+        due = NEVER
+        for number in self.awaited + self.absent:
+            seat = self.seats[number]
+            if seat.level:
+                at = seat.since + COMPUTER_GRACE if self.game else NEVER
+            else:
+                at = pauses.deadline(seat.since, seat.allowed)
+            if at < due:
+                due = at
+        return due
+
     @property
     def full(self) -> bool:
         return len(self.seats) == self.rules.players
@@ -286,19 +306,17 @@ class Match:
         return None
 
     def seats_in(self) -> list[int]:
-        """The seats whose players still have a part in this game."""
-        if self.game is None:
-            return list(range(len(self.seats)))
-        public = self.game.public
-        return [] if public.outcome else public.opponents
+        """The seats whose players still have a part in this game. Do not change it."""
+        return self._still_in
 
     def still_invited(self) -> list[Seat]:
         return [seat for seat in self.invited if seat.state is State.INVITED]
 
     def waited_for(self, viewer: int | None) -> Seat:
         """Whose time that viewer is shown: their own if they must act, or else the first's."""
-        awaited = self.awaited
-        return self.seats[viewer if viewer is not None and viewer in awaited else awaited[0]]
+        if viewer is not None and viewer in self.awaited:
+            return self.seats[viewer]
+        return self.seats[self.awaited[0]]
 
     def giving_up(self, seats: Sequence[int], reason: str) -> list[Entry]:
         """The entries that take these seats out, whether or not the game has begun."""
@@ -317,40 +335,13 @@ class Match:
     ) -> Update:
         """The news as the player in that seat, or a spectator, may know it."""
         seconds = None
-        if self.awaited and (left := (seat := self.waited_for(viewer)).clock):
-            if seat.state is _PLAYING and seat.since < now:
-                left = min(pauses.deadline(seat.since, left) - now, left)
-            seconds = whole_seconds(left)
+        if self.awaited:
+            seat = self.waited_for(viewer)
+            if left := seat.clock:
+                if now - seat.since >= 1000 and seat.state is _PLAYING:  # it shows whole seconds
+                    left = min(pauses.deadline(seat.since, left) - now, left)
+                seconds = whole_seconds(left)
         public = self.game.public if self.game else None
         return Update(
             code, self.names, self.rules, visible_news(news, viewer), public, seconds, filed
         )
-
-
-class Replay:
-    """A match made again from its log, which may come in pieces. Raises `Malformed`."""
-
-    def __init__(self, log: str) -> None:
-        first, line_break, rest = log.partition("\n")
-        self.log = first + line_break
-        at, opened = next(read_entries(self.log), (0, None))
-        if not isinstance(opened, Opened):
-            raise Malformed("its log does not begin by opening a game")
-        self._match = Match(opened, at)
-        self.news: list[News] = []
-        self.add(rest)
-
-    def add(self, lines: str) -> None:
-        for delay, entry in read_entries(lines, self._match.rules):
-            self.news += self._match.apply_stored(delay, entry)
-        self.log += lines
-
-    def whole(self) -> Match:
-        """Once the last piece has been added."""
-        if self._match.full and self._match.game is None:
-            raise Malformed("its log fills every seat and does not start the game")
-        return self._match
-
-    def story(self) -> list[News]:
-        """What a newcomer must be told to catch up."""
-        return [item for item in self.news if type(item) not in _PASSING] + self._match.prompt()

@@ -20,6 +20,9 @@ class Unrated(StrEnum):
     """Only the store knows this one."""
 
 
+_UNKNOWN = Role.GUEST, Role.ANONYMOUS
+
+
 def can_be_rated(rules: Rules) -> bool:
     return rules.essence == CLASSIC.essence
 
@@ -29,8 +32,9 @@ def why_unrated(match: Match) -> Unrated | None:
     opened = match.opened
     if not can_be_rated(match.rules):
         return Unrated.RULES
-    if any(seat.role in (Role.GUEST, Role.ANONYMOUS) for seat in match.seats):
-        return Unrated.GUEST
+    for seat in match.seats:
+        if seat.role in _UNKNOWN:
+            return Unrated.GUEST
     usually = opened.kind in (Kind.QUICK, Kind.COMPUTER)
     if not (opened.invitation.rated if opened.invitation else usually):
         return Unrated.FRIENDLY

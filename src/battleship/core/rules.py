@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from battleship.core.cells import Cell
+from battleship.core.cells import Cell, cell_at
 from battleship.core.durations import read_seconds, write_seconds
 from battleship.core.errors import BadRules, NoLayout
 from battleship.core.placement import check_room
@@ -126,6 +126,11 @@ class Rules(BaseModel):
         """Every cell, row by row, so that `cells[41]` is `B4` on the classic board."""
         return _all_cells(self.rows, self.cols)
 
+    @cached_property
+    def indexes(self) -> dict[Cell, int]:
+        """Each cell's place in `cells`."""
+        return _all_indexes(self.rows, self.cols)
+
     @property
     def tells(self) -> TellRule:
         return TELL_RULES[self.tell]
@@ -195,7 +200,12 @@ def _names_like(names: tuple[str, ...]) -> Iterator[str]:
 
 @lru_cache(maxsize=64)
 def _all_cells(rows: int, cols: int) -> tuple[Cell, ...]:
-    return tuple(Cell(row, col) for row in range(rows) for col in range(cols))
+    return tuple(cell_at(row, col) for row in range(rows) for col in range(cols))
+
+
+@lru_cache(maxsize=64)
+def _all_indexes(rows: int, cols: int) -> dict[Cell, int]:
+    return {cell: index for index, cell in enumerate(_all_cells(rows, cols))}
 
 
 def _expand(text: str, presets: Mapping[str, str], inside: tuple[str, ...]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from battleship.core.cells import Cell
+from battleship.core.cells import Cell, cell_at
 from battleship.core.errors import Malformed
 from battleship.core.text import quote
 
@@ -39,8 +39,8 @@ class Ship:
     def cells(self) -> list[Cell]:
         row, col = self.bow
         if self.vertical:
-            return [Cell(row + step, col) for step in range(self.length)]
-        return [Cell(row, col + step) for step in range(self.length)]
+            return [cell_at(row + step, col) for step in range(self.length)]
+        return [cell_at(row, col + step) for step in range(self.length)]
 
     def indexes(self, cols: int) -> range:
         """Its cells as positions in a row-by-row grid. The ship must lie on that grid."""
@@ -56,8 +56,9 @@ class Ship:
                 yield Cell(row, col)
 
     def lies_within(self, rows: int, cols: int) -> bool:
-        stern = self.stern
-        return min(self.bow) >= 0 and stern.row < rows and stern.col < cols
+        row, col = self.bow
+        down, across = (self.length, 1) if self.vertical else (1, self.length)
+        return 0 <= row <= rows - down and 0 <= col <= cols - across
 
 
 def parse_position(text: str) -> tuple[str, Cell, bool]:

@@ -102,7 +102,7 @@ def find_ships(
             problem = Problem.UNKNOWN
         elif ship.length != lengths[ship_id]:
             problem = Problem.WRONG_LENGTH
-        elif ship.stern.col >= cols or indexes != array("I", ship.indexes(cols)):
+        elif indexes != array("I", ship.indexes(cols)) or not ship.lies_within(len(grid), cols):
             problem = Problem.CROOKED
         else:
             ships.append(ship)
@@ -124,7 +124,7 @@ def position_faults(rows: int, cols: int, ships: Iterable[Ship], touch: bool = T
                 owners.setdefault(row * cols + col, ship.id)
             continue
         indexes = ship.indexes(cols)
-        problem, met = Problem.OVERLAP, [index for index in indexes if index in owners]
+        problem, met = Problem.OVERLAP, list(filter(owners.__contains__, indexes))
         if not met and not touch:
             around = (row * cols + col for row, col in ship.surroundings(rows, cols))
             problem, met = Problem.TOUCH, [index for index in around if index in owners]
@@ -144,7 +144,8 @@ def fleet_faults(ships: Sequence[Ship], lengths: Mapping[int, int]) -> list[Faul
             faults.append(Fault(Problem.UNKNOWN, ship.id, ship.cells))
         elif ship.length != lengths[ship.id]:
             faults.append(Fault(Problem.WRONG_LENGTH, ship.id, ship.cells, length=lengths[ship.id]))
-    times = Counter(ship.id for ship in ships)
-    faults += [Fault(Problem.TWICE, ship_id) for ship_id, count in times.items() if count > 1]
-    faults += [Fault(Problem.MISSING, ship_id) for ship_id in lengths if ship_id not in times]
+    if (ids := [ship.id for ship in ships]) != list(lengths):
+        times = Counter(ids)
+        faults += [Fault(Problem.TWICE, ship_id) for ship_id, count in times.items() if count > 1]
+        faults += [Fault(Problem.MISSING, ship_id) for ship_id in lengths if ship_id not in times]
     return faults

@@ -29,7 +29,7 @@ from battleship.core.text import counted
 
 # The marks on a side's waters, which are also the characters of a raw battle board.
 UNSHOT, MISS, HIT, SUNK = b"0-XS"
-_MISSED = Result.MISS
+_MISSED, _SUNK = Result.MISS, Result.SUNK  # an enum's member is slow to look up
 OPEN_TO_ALL = Shot, Turn, Out, Over, Revealed
 
 
@@ -67,13 +67,13 @@ class Side:
 class View:
     """A game as the player in `seat` knows it; a spectator's `seat` is None."""
 
-    __slots__ = ("_cols", "_hides", "_rows", "outcome", "rules", "seat", "sides", "turn")
+    __slots__ = ("_hides", "_indexes", "outcome", "rules", "seat", "sides", "turn")
 
     def __init__(self, rules: Rules, seat: int | None = None) -> None:
         self.rules = rules
-        self._rows, self._cols = rules.rows, rules.cols  # a model's fields are slow to read
+        self._indexes = rules.indexes  # a model's fields are slow to read
         self._hides = not rules.tells.sinking.cells
-        area = rules.rows * rules.cols
+        area = len(self._indexes)
         self.seat = seat
         self.sides = [Side(bytearray([UNSHOT]) * area, area) for _ in range(rules.players)]
         self.turn: Turn | None = None
@@ -99,26 +99,23 @@ class View:
                     side.out = side.out or event.reason
 
     def record(self, shot: Shot) -> None:
-        shooter, target = self.sides[shot.seat], self.sides[shot.target]
-        (row, col), cols = shot.cell, self._cols
-        shooter.shots_fired += 1
+        target = self.sides[shot.target]
         target.unshot -= 1
+        self.sides[shot.seat].shots_fired += 1
         if shot.result is _MISSED:
-            target.marks[row * cols + col] = MISS
+            target.marks[self._indexes[shot.cell]] = MISS
             return
-        shooter.hits_scored += 1
-        target.marks[row * cols + col] = HIT
+        self.sides[shot.seat].hits_scored += 1
+        target.marks[self._indexes[shot.cell]] = SUNK if shot.result is _SUNK else HIT
         if shot.ship:
             self._sink(target, shot.ship)
         elif self._hides:
             target.struck += (shot,)
-            if shot.result is Result.SUNK:
-                target.marks[row * cols + col] = SUNK
             self._find_wrecks(target)
 
     def _sink(self, side: Side, ship: Ship) -> None:
         side.sunk += (ship,)
-        for index in ship.indexes(self._cols):
+        for index in ship.indexes(self.rules.cols):
             side.marks[index] = SUNK
 
     def _find_wrecks(self, side: Side) -> None:
@@ -213,11 +210,7 @@ class View:
 
     def check_cell(self, target: int, cell: Cell) -> None:
         """Raise unless that cell of that player's waters can be shot."""
-        row, col, cols = cell[0], cell[1], self._cols
-        if not (0 <= row < self._rows and 0 <= col < cols):
-            raise OffBoard(f"{cell} is off the board, which runs from A0 to {self.rules.cells[-1]}")
-        if self.sides[target].marks[row * cols + col] != UNSHOT:
-            raise AlreadyShot(f"{cell} has been shot already")
+        self._check_cells(target, (cell,))
 
     def check_fire(self, seat: int, cells: Sequence[Cell], target: int | None = None) -> int:
         """Raise unless `seat` may fire this whole turn now. Returns the seat it is aimed at."""
@@ -226,26 +219,33 @@ class View:
             raise WrongPhase("the game is over" if self.outcome else "not every fleet is placed")
         if turn.seat != seat:
             raise NotYourTurn("it is not your turn")
-        target = 1 - seat if target is None and len(self.sides) == 2 else self._aim(seat, target)
-        for cell in cells:
-            self.check_cell(target, cell)
-        if len(cells) > 1:
+        if target is None:
+            target = 1 - seat if len(self.sides) == 2 else self._only_opponent(seat)
+        elif target == seat:
+            raise BadTarget("you cannot fire at your own fleet")
+        elif not 0 <= target < len(self.sides) or self.sides[target].out:
+            raise BadTarget("that player is not in the game any more")
+        self._check_cells(target, cells)
+        if (count := len(cells)) > 1:
             _check_distinct(cells)
-        if len(cells) != turn.shots and len(cells) != (wanted := self.shots_at(target)):
-            raise WrongShotCount(f"this turn takes {counted(wanted, 'shot')}, not {len(cells)}")
+        if count != turn.shots and count != (wanted := self.shots_at(target)):
+            raise WrongShotCount(f"this turn takes {counted(wanted, 'shot')}, not {count}")
         return target
 
-    def _aim(self, seat: int, target: int | None) -> int:
-        if target is None:
-            others = [n for n, side in enumerate(self.sides) if n != seat and not side.out]
-            if len(others) > 1:
-                raise BadTarget("there are several opponents: say which one you fire at")
-            return others[0]
-        if target == seat:
-            raise BadTarget("you cannot fire at your own fleet")
-        if not 0 <= target < len(self.sides) or self.sides[target].out:
-            raise BadTarget("that player is not in the game any more")
-        return target
+    def _check_cells(self, target: int, cells: Sequence[Cell]) -> None:
+        try:
+            for cell in cells:
+                if self.sides[target].marks[self._indexes[cell]] != UNSHOT:
+                    raise AlreadyShot(f"{cell} has been shot already")
+        except KeyError:
+            last = self.rules.cells[-1]
+            raise OffBoard(f"{cell} is off the board, which runs from A0 to {last}") from None
+
+    def _only_opponent(self, seat: int) -> int:
+        others = [n for n, side in enumerate(self.sides) if n != seat and not side.out]
+        if len(others) > 1:
+            raise BadTarget("there are several opponents: say which one you fire at")
+        return others[0]
 
 
 def _check_distinct(cells: Sequence[Cell]) -> None:

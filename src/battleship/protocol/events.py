@@ -1,12 +1,13 @@
 """A game's events as messages of the text protocol, and back. Messages have names for seats."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import assert_never
 
 from battleship.core import events
 from battleship.core.board import Board
 from battleship.core.causes import describe_cause
-from battleship.core.cells import cell_name
+from battleship.core.cells import Cell, cell_name
 from battleship.core.errors import Malformed
 from battleship.core.events import Result, Shot, Turn
 from battleship.core.news import Attendance, Because, Begun, News, Placing, Seating, Update
@@ -14,29 +15,38 @@ from battleship.core.rules import Rules
 from battleship.core.ships import Ship
 from battleship.core.text import quote
 from battleship.protocol import messages
+from battleship.protocol.fields import write_field
 from battleship.protocol.messages import Message
 
 
 def write_update(update: Update) -> str:
     """Its lines. Those that every move has are written without making a message first."""
-    text, names, seconds = "", update.names, "-" if update.seconds is None else update.seconds
+    text, names = "", update.names
     for item in update.news:
         if type(item) is Shot:
-            text += (
-                f"SHOT {names[item.seat]} {names[item.target]} {cell_name(item.cell)} "
-                + item.result
-            )
-            if ship := item.ship:
-                name = update.rules.fleet[ship.id - 1].name
-                text += " ".join(["", name, *map(cell_name, ship.cells)])
-            elif item.named:
-                text += f" {update.rules.fleet[item.named - 1].name}"
-            text += "\n"
+            ship = _ship_words(item, update.rules) if item.ship or item.named else ""
+            result = _result_words(item.cell, item.result)
+            text += f"SHOT {names[item.seat]} {names[item.target]} {result}{ship}\n"
         elif type(item) is Turn:
-            text += f"TURN {names[item.seat]} {item.shots} {seconds}\n"
+            text += f"TURN {names[item.seat]} {_turn_words(item.shots, update.seconds)}\n"
         elif message := _message_of(item, update):
             text += f"{message}\n"
     return text
+
+
+@lru_cache(maxsize=2048)
+def _result_words(cell: Cell, result: Result) -> str:
+    return f"{cell_name(cell)} {result}"
+
+
+@lru_cache(maxsize=256)
+def _turn_words(shots: int, seconds: int | None) -> str:
+    return f"{shots} {write_field(seconds)}"
+
+
+def _ship_words(shot: Shot, rules: Rules) -> str:
+    name = rules.fleet[(shot.ship_id or 0) - 1].name
+    return " ".join(["", name, *map(cell_name, shot.ship.cells if shot.ship else ())])
 
 
 def _message_of(item: News, update: Update) -> Message | None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import cache
 from itertools import takewhile
+from types import NoneType
 from typing import Annotated, Any
 
 from battleship.core.cells import Cell
@@ -13,20 +15,22 @@ Text = Annotated[str, "the rest of the line"]
 
 
 def write_field(value: object) -> str:
-    match value:
-        case str():
-            return str(value)
-        case None | ():
-            return "-"
-        case bool():
-            return "yes" if value else "no"
-        case float():
-            return f"{value:.1f}"
-        case datetime():
-            return f"{value.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-        case tuple():
-            return ",".join(value)
-    return str(value)
+    kind: type = type(value)
+    return _writer_of(kind)(value)
+
+
+@cache
+def _writer_of(kind: type) -> Callable[[Any], str]:
+    return next((write for base, write in _WRITERS.items() if issubclass(kind, base)), str)
+
+
+_WRITERS: dict[type, Callable[[Any], str]] = {
+    NoneType: lambda _: "-",
+    bool: lambda value: "yes" if value else "no",
+    float: "{:.1f}".format,
+    datetime: lambda value: f"{value.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
+    tuple: lambda value: ",".join(value) if value else "-",
+}
 
 
 def read_field(annotation: Any, words: list[str]) -> object:

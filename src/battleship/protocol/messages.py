@@ -73,7 +73,10 @@ class Message:
             KINDS[kind] = cls
 
     def __str__(self) -> str:
-        return " ".join([self.kind, *map(write_field, vars(self).values())]).rstrip()
+        line = self.kind
+        for value in vars(self).values():
+            line = f"{line} {value if type(value) is str else write_field(value)}"
+        return line.rstrip()
 
 
 class Answer(Message):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
-from battleship.core.cells import Cell
+from battleship.core.cells import parse_cell
 from battleship.core.errors import Malformed
 from battleship.core.rules import MAX_SIDE, Rules
 from battleship.core.text import printable, quote
@@ -73,9 +73,12 @@ def _place(words: list[str]) -> Command:
 
 def _fire(words: list[str]) -> Command:
     target = words.pop(0)[1:] if words and words[0][0] == "@" else None
-    if not words:
+    cells = []
+    for word in words:
+        cells.append(parse_cell(word))
+    if not cells:
         raise Usage
-    return commands.Fire(target, list(map(Cell.parse, words)))
+    return commands.Fire(target, cells)
 
 
 def _say(words: list[str]) -> Command:
@@ -199,7 +202,7 @@ def parse_command(line: str) -> Command | None:
     if not words:
         return None
     word = words.pop(0)
-    verb = VERBS.get(word.upper())
+    verb = VERBS.get(word) or VERBS.get(word.upper())
     if verb is None:
         raise UnknownCommand(f"{quote(word)} is not a command: {_suggestion(word.upper()[:20])}")
     try:

@@ -7,9 +7,8 @@ next command, until the average is right again. Nothing is refused.
 import asyncio
 import time
 import types
-from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext
-from functools import lru_cache, partial
+from collections.abc import Callable, Coroutine, Generator
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from battleship.server.limits import BURST_SECONDS, KEYS_REMEMBERED, Bucket, Recent
@@ -18,7 +17,7 @@ from battleship.server.settings import Settings
 SECONDS_A_MOVE = 0.0005
 """So much is free for each move, which covers an ordinary game however fast it is played."""
 _SECONDS_A_COMMAND = 0.005  # so at the usual 20 a second, a connection has a tenth of the thread
-_OVERHEAD_SECONDS = 0.00005  # of reading a command or waking its task, which are not measured
+_OVERHEAD_SECONDS = 0.00002  # of reading a command or waking its task, which are not measured
 _CONNECTION_BURST, _ADDRESS_BURST = 0.25, 1.0
 _CONNECTIONS_WORTH = 3  # the share of an address, however many it has open
 _COMMANDS_AT_ONCE = 8  # for one address: they may all be let in before the first is charged
@@ -30,16 +29,22 @@ _Result = TypeVar("_Result")
 class Allowance(Bucket):
     """A bucket whose debts are waited off, in the order of arrival."""
 
-    __slots__ = ("_queue",)
+    __slots__ = ("_queue", "_waiting")
 
     def __init__(self, per_second: float, capacity: float) -> None:
         super().__init__(per_second, capacity)
-        self._queue = asyncio.Lock()
+        self._queue, self._waiting = asyncio.Lock(), 0
 
     async def wait(self) -> None:
-        async with self._queue:
-            while self.must_wait():  # noqa: ASYNC110 - others may add to the debt meanwhile
-                await asyncio.sleep(max(self.debt(), _SHORTEST_SLEEP))
+        if not (self._waiting or self.must_wait()):
+            return
+        self._waiting += 1
+        try:
+            async with self._queue:
+                while self.must_wait():  # noqa: ASYNC110 - others may add to the debt meanwhile
+                    await asyncio.sleep(max(self.debt(), _SHORTEST_SLEEP))
+        finally:
+            self._waiting -= 1
 
     def must_wait(self) -> bool:
         return self.debt() > 0
@@ -56,19 +61,19 @@ class TimeAllowance(Allowance):
 
     def __init__(self, per_second: float, capacity: float) -> None:
         super().__init__(per_second, capacity)
-        self._this_tick: float | None = None
+        self._this_tick = 0.0
 
     def spend(self, tokens: float) -> None:
         super().spend(tokens)
-        if self._this_tick is None:
+        if not self._this_tick:
             asyncio.get_running_loop().call_soon(self._end_tick)
-        self._this_tick = (self._this_tick or 0) + tokens
+        self._this_tick += tokens
 
     def must_wait(self) -> bool:
-        return (self._this_tick or 0) > _SECONDS_A_TICK or super().must_wait()
+        return self._this_tick > _SECONDS_A_TICK or self.debt() > 0
 
     def _end_tick(self) -> None:
-        self._this_tick = None
+        self._this_tick = 0.0
 
 
 class AddressShare:
@@ -98,36 +103,39 @@ class Share:
 
     @property
     def must_wait(self) -> bool:
-        """Whether work that can be put off has to wait for its `turn`."""
+        """Whether work that can be put off has to `wait`."""
         return bool(self._seconds.debt()) or self.of_address.seconds.must_wait()
 
     def charge(self, seconds: float) -> None:
         self._seconds.spend(seconds)
         self.of_address.seconds.spend(seconds)
 
-    @asynccontextmanager
-    async def turn(self, *, urgent: bool) -> AsyncIterator[None]:
-        """Wait until more may be done. Urgent work goes ahead of the address's other commands."""
+    async def wait(self) -> None:
+        """Until more may be done. Urgent work calls this itself, to go ahead of `run_in_turn`."""
         if seconds := self._seconds.debt():
             await asyncio.sleep(seconds)
-        async with nullcontext() if urgent else self.of_address.commands:
+        await self.of_address.seconds.wait()
+
+    async def run_in_turn(self, work: Coroutine[Any, Any, None], *, urgent: bool) -> None:
+        """`run_charged`, once more may be done."""
+        if urgent:
+            await self.wait()
+            return await self.run_charged(work)
+        if seconds := self._seconds.debt():
+            await asyncio.sleep(seconds)
+        async with self.of_address.commands:
             await self.of_address.seconds.wait()
-            yield
+            return await self.run_charged(work)
 
-    @contextmanager
-    def charging(self, *, free: float = 0) -> Iterator[None]:
+    def call_charged(
+        self, work: Callable[..., _Result], *arguments: object, free: float = -_OVERHEAD_SECONDS
+    ) -> _Result:
         began = time.thread_time()
         try:
-            yield
+            return work(*arguments)
         finally:
-            self.charge(max(time.thread_time() - began - free, 0))
-
-    def call_charged(self, work: Callable[[], _Result]) -> _Result:
-        began = time.thread_time()
-        try:
-            return work()
-        finally:
-            self.charge(time.thread_time() - began + _OVERHEAD_SECONDS)
+            if (seconds := time.thread_time() - began - free) > 0:
+                self.charge(seconds)
 
     @types.coroutine
     def run_charged(self, work: Coroutine[Any, Any, None]) -> Generator[Any, Any, None]:
@@ -136,7 +144,7 @@ class Share:
         value: Any = None
         while True:
             try:
-                awaited = self.call_charged(partial(step, value))
+                awaited = self.call_charged(step, value)
             except StopIteration:
                 return
             try:

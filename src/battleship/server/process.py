@@ -4,8 +4,10 @@ import asyncio
 import logging
 import signal
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from battleship._loop import new_event_loop
@@ -18,9 +20,20 @@ logger = logging.getLogger(__name__)
 _SPARE_FILES = 32
 
 
+class _Stamped(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
+        return f"{_stamp(int(record.created))} {record.message}"
+
+
+@lru_cache(maxsize=1)
+def _stamp(second: int) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(second))
+
+
 def serve(settings: Settings, started: Callable[[Server], None]) -> None:
     """Run until SIGINT or SIGTERM."""
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    (handler := logging.StreamHandler()).setFormatter(_Stamped())
+    logging.basicConfig(handlers=[handler])
     # The format shows none of these, and finding them out slows every line.
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     logging._srcfile = None

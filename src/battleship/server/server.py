@@ -125,7 +125,7 @@ class Server:
                 partial(WebSocketConnection, *shared, text),
                 self.ports,
             )
-            protocols["web"] = await web.start()
+            protocols["web"] = web.new_protocol
             stack.push_async_callback(web.stop)
             address = PageAddress(self.store, self.settings, listener.port)
             await self._scheduler.add(address.save, every=10)

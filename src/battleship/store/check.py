@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from battleship.ai import find_level
 from battleship.core.errors import Malformed
-from battleship.core.match import Match, Replay
+from battleship.core.match import Match
+from battleship.core.replay import replay
 from battleship.core.rules import restore_rules
 from battleship.store.base import Store
 from battleship.store.records import Damaged
@@ -22,9 +23,8 @@ _LOOSE_ENDS = {
 }
 
 
-def restore_live(replay: Replay) -> Match:
+def restore_live(match: Match) -> Match:
     """The match of a game that is stored as under way. Raises `Malformed` unless it can go on."""
-    match = replay.whole()
     if match.ended:
         raise Malformed("its log has no players left, yet it was never filed as over")
     for seat in match.seats:
@@ -66,7 +66,7 @@ async def _check_live(store: Store, report: Report) -> AsyncIterator[str]:
     for code, log in (await store.live_logs()).items():
         report.live += 1
         try:
-            restore_live(Replay(log))
+            restore_live(replay(log))
         except Malformed as error:
             yield f"game {code}, under way: {error}"
     for sentence, select in _LOOSE_ENDS.items():
@@ -86,7 +86,7 @@ async def _check_finished(store: Store, report: Report) -> AsyncIterator[str]:
                 restore_rules(rules)
                 if (log := await store.history.log(code)) is None:
                     continue  # pruned meanwhile
-                if not Match.replay(log)[0].ended:
+                if not replay(log).ended:
                     yield f"game {code}, {reason}: its log stops before the end"
             except Malformed as error:
                 yield f"game {code}, {reason}: {error}"

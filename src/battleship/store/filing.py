@@ -47,7 +47,9 @@ def queue_claim(rules: Rules) -> str:
 
 
 def _rules(match: Match) -> str:
-    return "" if match.rules == CLASSIC else match.rules.words  # most are, and it saves room
+    return (
+        "" if match.rules.words == CLASSIC.words else match.rules.words
+    )  # most are, and it saves room
 
 
 def _listing(match: Match) -> Listing:

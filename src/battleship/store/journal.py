@@ -84,10 +84,22 @@ class JournalWriter:
         self._to_write_again: list[str] = []
         self._stale_below = 0
 
-    async def write(self, sql: Sql, appends: Iterable[Append]) -> None:
-        row = _BETWEEN_APPENDS.join([f"{each.game} {each.seq} {each.lines}" for each in appends])
-        await sql(_INSERT, row)
+    async def write(
+        self, sql: Sql, appends: Iterable[Append], logs: Mapping[str, LiveLog]
+    ) -> list[Append]:
+        """Add to the logs the appends that follow them. Returns the others."""
+        lines, refused = [], []
+        for append in appends:
+            log = logs.get(append.game)
+            if log and log.seq == append.seq:
+                lines.append(f"{append.game} {append.seq} {append.lines}")
+                log.text, log.due = append.whole, append.due
+                log.seq += append.lines.count("\n")
+            else:
+                refused.append(append)
+        await sql(_INSERT, row := _BETWEEN_APPENDS.join(lines))
         self._grown += len(row)
+        return refused
 
     async def shorten(self, sql: Sql, logs: Mapping[str, LiveLog]) -> None:
         """Take one small step, if the journal is long. `logs` are as it has them so far."""

@@ -159,7 +159,7 @@ class Append:
     done: Callable[[Verdict], None]
     change: Listing | Ending | Deserted | Unreadable | None = None
     whole: str = ""
-    """The log with these lines, so that a store need not make a copy. A `change` needs it."""
+    """The log with these lines, so that a store need not make a copy."""
     seats: Sequence[SeatRow] = ()
     claim: Claim | None = None
     """For a new game."""

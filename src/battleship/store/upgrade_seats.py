@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from battleship.core.errors import Malformed
 from battleship.core.log import Kind, write_entry
-from battleship.core.match import Match
+from battleship.core.replay import replay
 from battleship.core.seats import DAY
 from battleship.store import filing, journal, seats
 from battleship.store.history import unpack
@@ -25,7 +25,7 @@ async def seat_players(sql: Sql) -> None:
     await sql("UPDATE live SET due = 0")
     for game, log, seq in await sql("SELECT game, log, seq FROM live ORDER BY opened, game"):
         try:
-            match = Match.replay(log)[0]
+            match = replay(log)
         except Malformed:  # the server aborts it
             continue
         if match.rules.clock is None and not match.terms.forfeit:  # a slow game waits longer
@@ -47,7 +47,7 @@ async def seat_players(sql: Sql) -> None:
         "SELECT key, code, log, ended FROM players JOIN games ON code = untold"
     ):
         with suppress(Damaged, Malformed):
-            match = Match.replay(log := unpack(game, packed))[0]
+            match = replay(log := unpack(game, packed))
             match.changed = tuple(seat for seat in match.seats if seat.key == key)
             rows = filing.rows_of(match, game, log.count("\n")) if match.ended else []
             await seats.write(sql, [row._replace(made=ended) for row in rows])

@@ -6,25 +6,26 @@ import sys
 import threading
 from contextlib import suppress
 
-from battleship.protocol.lines import LineReader
+from battleship.protocol.lines import LineReader, check_line
 
 _LONGEST_LINE = 4096
 
 
 class Keyboard:
     def __init__(self) -> None:
-        self._lines = LineReader(_LONGEST_LINE)
+        self._stream = LineReader(_LONGEST_LINE)
+        self._lines: list[str] = []
         self._chunk: asyncio.Future[bytes] | None = None
         self._ended = False
 
     async def read(self) -> str | None:
         """None at the end of input. A line that cannot be read raises `Malformed`."""
-        while not (self._lines.lines or self._ended):
+        while not (self._lines or self._ended):
             self._chunk = self._chunk or self._start_reading()
             data = await asyncio.shield(self._chunk)
             self._chunk, self._ended = None, not data
-            self._lines.feed(data or b"\n" * bool(self._lines.unfinished))
-        return self._lines.read() if self._lines.lines else None
+            self._lines += self._stream.feed(data or b"\n" * bool(self._stream.unfinished))
+        return check_line(self._lines.pop(0), _LONGEST_LINE) if self._lines else None
 
     def _start_reading(self) -> asyncio.Future[bytes]:
         loop = asyncio.get_running_loop()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from battleship.core.events import Reason
 from battleship.core.log import Opened, read_entries
 from battleship.core.match import Match
+from battleship.core.replay import replay
 from battleship.core.seats import Pauses, State
 from battleship.tournament.log import Played
 
@@ -20,7 +21,7 @@ class Result(NamedTuple):
 
 def result_of(code: str, log: str, players: Sequence[str | None]) -> Result:
     """For a finished game, whose seats are those of `players`. Raises `Malformed`."""
-    match, _ = Match.replay(log)
+    match = replay(log)
     if match.game is None or (outcome := match.game.public.outcome) is None:
         return Result(Played(code, None))
     losers = {key: match.seats[n] for n, key in enumerate(players) if key and n != outcome.winner}
@@ -64,4 +65,4 @@ def time_taken(log: str, now: int, pauses: Pauses) -> list[int]:
 def slower_seat(log: str, now: int, pauses: Pauses) -> int:
     """If the two have taken just as long, it is the one who had the first shot."""
     one, other = time_taken(log, now, pauses)
-    return Match.replay(log)[0].first if one == other else int(other > one)
+    return replay(log).first if one == other else int(other > one)

@@ -14,7 +14,7 @@ from battleship.server.commands import (
     query,
     tournament,
 )
-from battleship.server.sessions.text import Handlers
+from battleship.server.sessions.reader import Handlers
 
 HANDLERS: Handlers = {
     function.__annotations__["command"]: function

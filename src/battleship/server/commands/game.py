@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from random import SystemRandom
 
 from battleship.core.board import Board, parse_ship
@@ -10,38 +11,39 @@ from battleship.core.events import Reason
 from battleship.core.log import Fired, Forfeited, Laid
 from battleship.core.rules import Rules
 from battleship.core.text import quote
-from battleship.core.view import View
 from battleship.protocol import commands, messages
 from battleship.protocol.errors import NoChat, TooFast
 from battleship.protocol.names import name_key
 from battleship.server.games import actions
+from battleship.server.games.table import Table
 from battleship.server.sessions.text import TextSession
 from battleship.text.narration import boards
 
 
 def fire(session: TextSession, command: commands.Fire) -> None:
-    table, seat = session.seated()
-    if not session.game_begun:  # seats shift until then
-        raise _not_begun()
-    target = None if command.target is None else _seat_of(command.target, session.names_told)
-    session.play(table, Fired(seat, target, command.cells))
+    table, seat, name = session.table, session.seat, command.target
+    if table is None or seat is None or not session.game_begun:  # seats shift until then
+        raise _cannot_move(session)
+    names = session.told.names
+    target = None if name is None else names.index(name) if name in names else _seat_of(name, names)
+    table.play(Fired(seat, target, command.cells), session.move_answered)
 
 
 def place(session: TextSession, command: commands.Place) -> None:
-    table, seat = session.seated()
-    if not session.game_begun:
-        raise _not_begun()
+    table, seat = session.table, session.seat
+    if table is None or seat is None or not session.game_begun:
+        raise _cannot_move(session)
     rules = table.opened.rules
     try:
         board = _board(command, rules)
     except BattleshipError:
-        _view(session).check_place(seat)  # which is the better reason, if it holds
+        table.check_place(seat)  # which is the better reason, if it holds
         asked = session.rules_asked_for
         if not asked or asked.fleet == rules.fleet or asked.essence != rules.essence:
             raise
         # A quick match may have another player's spelling of the same fleet.
         board = _renumbered(_board(command, asked), rules)
-    session.play(table, Laid(seat, board))
+    table.play(Laid(seat, board), session.move_answered)
 
 
 async def resign(session: TextSession, command: commands.Resign) -> None:
@@ -56,8 +58,14 @@ async def call_off(session: TextSession, command: commands.CallOff) -> None:
     await table.ask(actions.call_off, session.signed_in().key)
 
 
-def show(session: TextSession, command: commands.Show) -> None:
-    view, names = _view(session), session.names_told
+async def show(session: TextSession, command: commands.Show) -> None:
+    await session.at_table().read(partial(_show, session, session.at_table()))
+
+
+def _show(session: TextSession, table: Table) -> None:
+    if session.table is not table or not (view := table.view_for(session.seat)):
+        raise _not_begun()
+    names = session.told.names
     session.show(boards(view, names))
     sides = zip(names, view.sides, strict=True)
     session.send_list("SHOW", [messages.Waters(n, side.marks.decode()) for n, side in sides])
@@ -93,16 +101,15 @@ def _not_begun() -> WrongPhase:
     return WrongPhase("the game is still waiting for players")
 
 
-def _view(session: TextSession) -> View:
-    if view := session.at_table().view_for(session.seat):
-        return view
-    raise _not_begun()
+def _cannot_move(session: TextSession) -> WrongPhase:
+    """Raises a better reason, if there is one."""
+    session.check_admitted()
+    session.seated()
+    return _not_begun()
 
 
 def _seat_of(name: str, names: Sequence[str]) -> int:
-    for seat, player in enumerate(names):
-        if player == name:
-            return seat
+    """However it is spelt."""
     keys = [name_key(player) for player in names]
     if name_key(name) not in keys:
         raise BadTarget(f"{quote(name)} is not in this game")

@@ -1,5 +1,7 @@
 """The commands that lead into a game, or out of one that has not begun."""
 
+from functools import partial
+
 from battleship.ai import find_level
 from battleship.core.log import Kind
 from battleship.core.rules import CLASSIC, Rules
@@ -23,7 +25,7 @@ async def play(session: TextSession, command: commands.Play) -> None:
         session.rules_asked_for = rules
     else:
         table = await matchmaker.play_computer(session, rules, find_level(command.level))
-    session.sit_down(table, waited=command.level is None)
+    await session.sit_down(table, waited=command.level is None)
 
 
 async def create(session: TextSession, command: commands.Create) -> None:
@@ -31,7 +33,7 @@ async def create(session: TextSession, command: commands.Create) -> None:
     table = await session.lobby.invitations.create(
         session, rules, command.invited, private=command.private, rated=command.rated
     )
-    session.sit_down(table, waited=True)
+    await session.sit_down(table, waited=True)
 
 
 async def join(session: TextSession, command: commands.Join) -> None:
@@ -96,7 +98,7 @@ async def rematch(session: TextSession, command: commands.Rematch) -> None:
         raise NoRematch("this game is not over")
     table = await session.lobby.invitations.rematch(session, old)
     _tell_rematch(session, table)
-    session.sit_down(table, waited=False)
+    await session.sit_down(table, waited=False)
 
 
 async def raw(session: TextSession, command: commands.Raw) -> None:
@@ -116,7 +118,7 @@ async def raw(session: TextSession, command: commands.Raw) -> None:
     session.hand_over(bot := RawSession(lobby, session.connection))
     bot.take_name(player)
     if table:
-        bot.go_to(table)
+        table.when_stored(partial(bot.go_to, table))
     elif tournament:
         bot.wait_for(tournament)
     else:

@@ -163,4 +163,5 @@ def _open_inbox(session: TextSession, player: Player, token: str) -> Inbox:
         if session.inbox:
             session.inbox.close()
         session.inbox = Inbox(session.lobby, session, player, token)
+        session.stop_expecting_hello()
     return session.inbox

@@ -27,7 +27,7 @@ from battleship.core.log import (
     Started,
 )
 from battleship.core.match import Match
-from battleship.core.seats import ABSENT, NEVER, Seat, State
+from battleship.core.seats import ABSENT, Seat, State
 from battleship.protocol.errors import NotFound
 from battleship.protocol.names import computer_name
 from battleship.store.clock import Clock
@@ -37,9 +37,7 @@ Action = Callable[..., Entries]
 
 TOGETHER = 2000
 """Milliseconds for which a look counts as now. Whoever looked before that is asked again."""
-COMPUTER_GRACE = 3000
-"""Milliseconds after which any server may take a computer's turn."""
-# Every newcomer replays the log, so what is not a move must not make it grow for ever.
+# A table is made by replaying its log, so what is not a move must not make that grow for ever.
 _MOST_SEAT_CHANGES = 1000
 
 
@@ -206,19 +204,6 @@ def servers_gone(match: Match, clock: Clock, hosts: Collection[str]) -> Entries:
     if lost and match.game:
         return void(match, clock, Cause.SERVER, match.names[lost[0]])
     return match.giving_up(lost, Reason.ABORTED)
-
-
-def next_due(match: Match, clock: Clock) -> int:
-    """When some server must look at this match, if nothing else happens."""
-    due, pauses = NEVER, clock.pauses
-    for number in match.awaited + match.absent:
-        seat = match.seats[number]
-        at = (
-            seat.since + COMPUTER_GRACE if seat.level else pauses.deadline(seat.since, seat.allowed)
-        )
-        if at < due and (match.game or not seat.level):
-            due = at
-    return due
 
 
 def overdue(match: Match, clock: Clock) -> Entries:

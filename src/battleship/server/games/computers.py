@@ -8,13 +8,13 @@ from battleship.ai import LEVELS, Past
 from battleship.core.errors import BattleshipError
 from battleship.core.events import Reason
 from battleship.core.log import Forfeited, Move
-from battleship.core.match import Match
+from battleship.core.match import COMPUTER_GRACE, Match
 from battleship.core.view import View
 from battleship.server.context import Context
 from battleship.server.fair_share import SECONDS_A_MOVE, Share
-from battleship.server.games import actions
+from battleship.server.games.alarm import LOOK_AGAIN
 from battleship.server.games.past_games import PastGames
-from battleship.server.games.table import LOOK_AGAIN, Table
+from battleship.server.games.table import Table
 from battleship.server.games.thinking import Thinkers, move_now
 from battleship.store.records import Damaged, Unavailable
 
@@ -47,7 +47,7 @@ class ComputerSeats:
         if self._choosing or self._refused or seat is None or match.game is None:
             return
         ours = table.wrote_last and self._payer
-        if not ours and self._clock.now() < match.seats[seat].since + actions.COMPUTER_GRACE:
+        if not ours and self._clock.now() < match.seats[seat].since + COMPUTER_GRACE:
             return  # its player is about to sit down here, or is at another server
         level, view = match.seats[seat].level or "", match.game.view(seat)
         payer = self._payer = self._payer or self._nobody
@@ -59,8 +59,7 @@ class ComputerSeats:
             self._choose_now(table, level, view, payer)
 
     def _choose_now(self, table: Table, level: str, view: View, payer: Share) -> None:
-        with payer.charging(free=SECONDS_A_MOVE):
-            self._submit(table, move_now(level, view))
+        payer.call_charged(lambda: self._submit(table, move_now(level, view)), free=SECONDS_A_MOVE)
 
     async def _choose_later(self, table: Table, level: str, view: View, payer: Share) -> None:
         if LEVELS[level].thinks:
@@ -69,12 +68,12 @@ class ComputerSeats:
                     self._past = await self._past_games.of_seats(table.seats, view.rules, payer)
             self._submit(table, await self._thinkers.think(level, view, payer, self._past))
         else:
-            async with payer.turn(urgent=True):
-                self._choose_now(table, level, view, payer)
+            await payer.wait()
+            self._choose_now(table, level, view, payer)
 
     def _submit(self, table: Table, move: Move) -> None:
         self._choosing = None
-        table.submit(actions.move, move, done=partial(self._answered, table))
+        table.play(move, partial(self._answered, table))
 
     def _answered(self, table: Table, error: BattleshipError | None) -> None:
         if error:  # the game moved on meanwhile, or the store is away

@@ -24,7 +24,7 @@ class Facts:
         """The seat that would lose by a tournament's limit, once that is near."""
 
     def _stored(self) -> Match:
-        """`_match` may be ahead of what is stored."""
+        """For what must not be known before it is stored: see `Table.when_stored`."""
         return self._match
 
     @property
@@ -61,9 +61,7 @@ class Facts:
 
     @property
     def under_way(self) -> bool:
-        """As far as is stored."""
-        match = self._stored()
-        return match.game is not None and not match.ended
+        return self._match.game is not None and not self._match.ended
 
     @property
     def fired(self) -> bool:
@@ -92,9 +90,17 @@ class Facts:
         game = self._stored().game
         return game.view(seat) if game else None
 
-    def row_of(self, key: str) -> SeatRow | None:
+    def check_place(self, seat: int) -> None:
+        if self._match.game:
+            self._match.game.check_place(seat)
+
+    def row_now(self, stored: SeatRow) -> SeatRow:
+        """With the turns since it was written."""
+        if stored.seq >= self.seq:
+            return stored
         rows = filing.rows_of(self._stored(), self.code, self.seq)
-        return next((row for row in rows if row.player == key), None)
+        fresh = next((row for row in rows if row.player == stored.player), stored)
+        return fresh._replace(made=stored.made)
 
     def requeues(self, seat: int) -> bool:
         """Whether this is a quick match that has come to nothing through another player."""

@@ -8,6 +8,7 @@ from battleship.core.errors import BattleshipError, Illegal, Malformed
 from battleship.core.log import Left, read_entries, without_times
 from battleship.core.match import Match
 from battleship.core.news import News
+from battleship.core.replay import replay
 from battleship.protocol.errors import NotFound
 from battleship.server.replays import replay_in_steps
 from battleship.store.base import Store
@@ -46,7 +47,7 @@ async def load(store: Store, code: str) -> tuple[str, Match]:
         raise NotFound(f"there is no game {code}")
     else:
         with suppress(Malformed):
-            if (match := (await replay_in_steps(log)).whole()).ended:
+            if (match := await replay_in_steps(log)).ended:
                 return log, match
     raise NotFound(f"game {code} was aborted, because its record is damaged")
 
@@ -71,7 +72,7 @@ def catch_up(match: Match, known: str, stored: str | None) -> Iterator[tuple[str
 def start_over(known: str, stored: str | None) -> str:
     """The log to go on with after `Diverged`. If none can be read, it is a game with no players."""
     with suppress(Malformed):
-        Match.replay(stored or "")
+        replay(stored or "")
         return stored or ""
     return known.splitlines(keepends=True)[0]
 

@@ -41,7 +41,6 @@ class Rooms:
 
     async def prepare(self, table: Table, key: str) -> Sequence[ChatLine]:
         """Find out what a newcomer must be told besides the story. Returns the recent chat."""
-        await table.prepare_story()
         with suppress(Unavailable, Damaged):  # the story is what matters
             await self._look_for_players(table)
             if self._context.settings.chat == "on":

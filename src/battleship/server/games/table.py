@@ -1,8 +1,8 @@
 """One game on one server: check an action, store its entries, and only then tell the viewers.
 
-A table does one action at a time. While an append is under way its match is ahead of its log, and
-if the append fails the match is made again from the log. No server owns a game: if another has
-appended first, the table catches up and tries the action again.
+A table does one action at a time. While an append is under way its match is ahead of its log,
+so whoever would show it waits. If the append fails, the match is made again from the log.
+No server owns a game: if another has appended first, the table catches up and tries again.
 """
 
 import asyncio
@@ -10,14 +10,15 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any, Protocol, TypeVarTuple
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
-from battleship._tasks import settle
+from battleship._tasks import settle, settle_with
 from battleship.core.errors import BattleshipError
-from battleship.core.events import Over, Shot
-from battleship.core.log import Kind, Renamed
-from battleship.core.match import Match, Replay
+from battleship.core.events import Over
+from battleship.core.log import Fired, Kind, Move, Renamed
+from battleship.core.match import Match
 from battleship.core.news import Begun, News, Update
+from battleship.core.replay import replay
 from battleship.core.seats import NEVER
 from battleship.protocol.errors import InternalFault
 from battleship.protocol.messages import Message
@@ -26,21 +27,20 @@ from battleship.server.events import GameOver, SeatsChanged
 from battleship.server.fair_share import Share
 from battleship.server.games import actions, recovery
 from battleship.server.games.actions import Action, Entries
+from battleship.server.games.alarm import Alarm
 from battleship.server.games.facts import Facts
-from battleship.server.replays import replay_in_steps, shared_replay
 from battleship.store import filing
-from battleship.store.clock import Clock, Timer
-from battleship.store.records import Append, Claim, Unavailable, Verdict
+from battleship.store.clock import Clock
+from battleship.store.records import Append, Claim, SeatRow, Unavailable, Verdict
 
 logger = logging.getLogger(__name__)
 
-LOOK_AGAIN = 250
-"""Milliseconds, for what is due and cannot be done yet."""
 _STORED = Verdict.STORED  # an enum's member is slow to look up
 
 Done = Callable[[BattleshipError | None], None]
 _Arguments = TypeVarTuple("_Arguments")
-_Queued = tuple[Action, tuple[Any, ...], Done | None]
+_Result = TypeVar("_Result")
+_Queued = tuple[Callable[[Match, Clock, Any], Entries], Any, Done | None]
 
 
 class Viewer(Protocol):
@@ -76,25 +76,30 @@ class Computers(Protocol):
 
 
 @lru_cache(maxsize=4)
-def _spectators_story(code: str, replay: Replay, lines: int, seconds: int | None) -> Update:
+def _spectators_story(code: str, match: Match, seconds: int | None, *version: object) -> Update:
     """A crowd shares it, and so its text."""
-    return replace(replay.whole().update(code, replay.story(), None), seconds=seconds)
+    return replace(match.update(code, match.story(), None), seconds=seconds)
+
+
+def _call(match: Match, clock: Clock, call: tuple[Action, tuple[Any, ...]]) -> Entries:
+    return call[0](match, clock, *call[1])
 
 
 class Table(Facts):
     __slots__ = (
         "__weakref__",
         "_ahead",
+        "_alarm",
         "_behind",
         "_claim",
         "_expected",
         "_log",
+        "_news",
         "_postponed",
         "_queue",
+        "_readers",
         "_stopped",
-        "_timer",
         "_unfiled",
-        "_wakes",
         "away",
         "busy",
         "computers",
@@ -114,13 +119,15 @@ class Table(Facts):
         self._log = log
         self._queue: list[_Queued] = []
         """The first is the one under way."""
-        self._postponed: tuple[_Queued, ...] = ()
-        self._ahead: tuple[Append, Sequence[News]] | None = None
+        self._postponed: tuple[tuple[Action, tuple[Any, ...]], ...] = ()
+        self._ahead: Append | None = None
+        self._news: Sequence[News] = ()
+        """Of the append that is under way."""
         self._claim: Claim | None = None
         self._expected: Sequence[str] = ()
         self._behind = self._unfiled = self._stopped = False
-        self._timer: Timer | None = None
-        self._wakes = NEVER
+        self._readers: tuple[Callable[[], object], ...] = ()
+        self._alarm = Alarm()
 
     def as_new(self, claim: Claim | None) -> None:
         """Its log's one line is not stored yet, and goes with the first action."""
@@ -130,21 +137,34 @@ class Table(Facts):
         """They are about to be attached, and do not confirm: that saves an append for each."""
         self._expected = owners
 
-    async def prepare_story(self) -> None:
-        """So that `attach` is quick, however long the game has been."""
-        await replay_in_steps(self._log, shared_replay(self.code, self._log))
+    def when_stored(self, read: Callable[[], object]) -> None:
+        """Call `read` when the match is not ahead of its log: now, or before the next action."""
+        if not self._ahead:
+            read()
+        elif read not in self._readers:
+            self._readers += (read,)
+
+    async def read(self, read: Callable[[], _Result]) -> _Result:
+        """`when_stored`, for callers that can wait."""
+        if not self._ahead:
+            return read()
+        result: asyncio.Future[_Result] = asyncio.Future()
+        self.when_stored(partial(settle_with, result, read))
+        return await result
+
+    def can_show(self, row: SeatRow) -> bool:
+        """Whether `row_now` can be asked at once."""
+        return not self._ahead or row.seq >= self.seq
 
     def attach(self, viewer: Viewer) -> None:
-        """Tell a viewer the story so far, and from now on whatever follows."""
+        """Tell a viewer the story so far, and whatever follows. Call it `when_stored`."""
         self.viewers += (viewer,)
-        clock, match = self._context.clock, (replay := self._replay()).whole()
+        clock, match = self._context.clock, self._stored()
         viewer.seat = seat = match.seat_of(viewer.owner)
-        story = () if seat is None else replay.story()
+        story = () if seat is None else match.story()
         update = match.update(self.code, story, seat, clock.now(), clock.pauses)
         if seat is None:
-            update = _spectators_story(self.code, replay, self.seq, update.seconds)
-        if match.ended and match.names != self.names:
-            update = replace(update, names=tuple(self.names))
+            update = _spectators_story(self.code, match, update.seconds, self.seq, *match.names)
         try:
             viewer.hear(update)
         except Exception:
@@ -167,11 +187,16 @@ class Table(Facts):
         With no `done` there is nobody to try again, so the table does that if the store fails.
         Such an action is dropped if the same one is waiting already.
         """
-        queued = action, arguments, done
-        if done or not (self._stopped or queued in self._queue[1:]):
-            self._queue.append(queued)
+        if done or not (self._stopped or (_call, (action, arguments), None) in self._queue[1:]):
+            self._queue.append((_call, (action, arguments), done))
             if not self.busy:
                 self._work()
+
+    def play(self, move: Move, done: Done) -> None:
+        """`submit` a player's move."""
+        self._queue.append((actions.move, move, done))
+        if not self.busy:
+            self._work()
 
     async def ask(
         self, action: Callable[[Match, Clock, *_Arguments], Entries], *arguments: *_Arguments
@@ -194,10 +219,10 @@ class Table(Facts):
 
     def wake(self, *, refile: bool = False) -> None:
         """Do whatever is due. With `refile`, also store when the game is next due, if it rests."""
-        self._cancel_timer()
+        self._alarm.cancel()
         self._unfiled = self._unfiled or refile
         postponed, self._postponed = self._postponed, ()
-        for action, arguments, _ in (*postponed, (actions.overdue, (), None)):
+        for action, arguments in (*postponed, (actions.overdue, ())):
             self.submit(action, *arguments)
 
     def remind(self) -> None:
@@ -218,26 +243,18 @@ class Table(Facts):
 
     def stop(self) -> None:
         """From now on, do nothing that nobody is waiting for."""
-        self._cancel_timer()
+        self._alarm.cancel()
         self._stopped, self.computers = True, None
 
     def _stored(self) -> Match:
-        return self._replay().whole() if self._ahead else self._match
-
-    def _replay(self) -> Replay:
-        replay = shared_replay(self.code, self._log)
-        replay.add(self._log[len(replay.log) :])
-        return replay
+        assert not self._ahead, "nobody may see what is not stored yet"
+        return self._match
 
     def _work(self) -> None:
         self.busy = True
         while self._queue:
-            if self._behind and self.seq:
-                self._behind = False
-                self._context.tasks.start(self._recover(None, ""))
-                return
             try:
-                if self._begin(self._queue[0]):
+                if self._begin():
                     return
             except Exception as error:
                 self._answer(self._as_refusal(error))
@@ -245,23 +262,29 @@ class Table(Facts):
                 self._answer(None)
         self.busy = False
         if not (self.viewers or self._match.running or self._postponed):
-            self._cancel_timer()  # so nothing holds the table, and the store says when it is due
-        elif self._wakes == NEVER or self._postponed:
-            self._set_timer()
+            self._alarm.cancel()  # so nothing holds the table, and the store says when it is due
+        elif (self._alarm.at == NEVER or self._postponed) and not self._stopped:
+            due = 0 if self._postponed else self._match.due(self._context.clock.pauses)
+            self._alarm.set(self._context, due, self.wake)
         if self.computers and self._context.store.healthy:
             self.computers.play(self, self._match)
 
-    def _begin(self, queued: _Queued) -> bool:
-        """Whether the action has to wait for the store."""
+    def _begin(self) -> bool:
+        """Start the first action. Returns whether it has to wait for the store."""
+        if self._behind and self.seq:
+            self._behind = False
+            self._context.tasks.start(self._recover(None, ""))
+            return True
+        action, argument, _ = self._queue[0]
         match, context = self._match, self._context
-        clock, store = context.clock, context.store
-        entries = queued[0](match, clock, *queued[1]) or (match.absent and self._looks())
+        clock = context.clock
+        entries = action(match, clock, argument) or self._looks()
         if not (entries or (self._unfiled and not (match.running or match.ended))):
             return False
-        if not store.healthy:
+        if not context.store.healthy:
             raise Unavailable
         try:
-            lines, news = match.record(entries or (), clock.now())
+            lines, news = match.record(entries, clock.now())
             while match.absent and (looks := self._looks()):
                 more_lines, more_news = match.record(looks, clock.now())
                 lines, news = lines + more_lines, news + more_news
@@ -270,42 +293,60 @@ class Table(Facts):
             if match.changed or not isinstance(error, BattleshipError):
                 self._reset(self._log)
             raise
-        log, due = self._log + lines, actions.next_due(match, clock)
-        append = Append(
-            self.code, self.seq, lines if self.seq else log, due, self._appended, None, log
-        )
+        due = match.due(clock.pauses)
+        append = Append(self.code, self.seq, lines, due, self._appended, None, self._log + lines)
         if match.changed or not match.running:
-            append.change = filing.filing_for(match, log)
-            if Begun in map(type, news):
-                append.counted = filing.counted(match, context.settings.rated_per_day)
-            append.seats = filing.rows_of(match, self.code, log.count("\n"))
-            append.claim = None if match.game else self._claim
-            match.changed, self._unfiled, self._expected = (), False, ()
-        store.append(append)
-        self._ahead = append, news
-        if due < self._wakes:
-            self._cancel_timer()
+            self._add_filing(append, news)
+        context.store.append(append)
+        self._ahead, self._news = append, news
+        if due < self._alarm.at:
+            self._alarm.cancel()
         return True
 
+    def _add_filing(self, append: Append, news: Sequence[News]) -> None:
+        match, log = self._match, append.whole
+        if not self.seq:
+            append.lines = log
+        append.change = filing.filing_for(match, log)
+        if Begun in map(type, news):
+            append.counted = filing.counted(match, self._context.settings.rated_per_day)
+        append.seats = filing.rows_of(match, self.code, log.count("\n"))
+        append.claim = None if match.game else self._claim
+        match.changed, self._unfiled, self._expected = (), False, ()
+
     def _looks(self) -> Entries:
+        if not self._match.absent:
+            return ()
         owners = [viewer.owner for viewer in self.viewers if viewer.owner and not viewer.confirms]
         return actions.look(self._match, self._context.clock, [*owners, *self._expected])
 
     def _appended(self, verdict: Verdict) -> None:
-        assert self._ahead
-        (append, news), self._ahead = self._ahead, None
+        append, news, self._ahead = self._ahead, self._news, None
+        assert append
         if verdict is not _STORED:
             self._reset(self._log)
+            self._let_read()
             self._context.tasks.start(self._recover(verdict, append.lines))
             return
         self._log, self.wrote_last = append.whole, True
         self.seq += append.lines.count("\n")
-        if filed := append.change is not None:
+        if type(self._queue[0][1]) is Fired:
+            self._context.stats.moves += 1
+        if append.change:
             self._announce(append, news)
-        self._context.stats.moves += Shot in map(type, news)
-        self._tell(news, filed)
+        self._tell(news, append.change is not None)
+        if self._readers:
+            self._let_read()
         self._answer(None)
         self._work()
+
+    def _let_read(self) -> None:
+        readers, self._readers = self._readers, ()
+        for read in readers:
+            try:
+                read()
+            except Exception:
+                logger.exception("game %s: fault in showing it", self.code)
 
     def _announce(self, append: Append, news: Sequence[News]) -> None:
         events, stats, opened = self._context.events, self._context.stats, self.opened
@@ -343,7 +384,7 @@ class Table(Facts):
     def _catch_up(self, stored: str | None) -> str:
         """Returns the lines that were new."""
         known = self._log
-        self._cancel_timer()
+        self._alarm.cancel()
         try:
             for line, news in recovery.catch_up(self._match, known, stored):
                 self._log, self.seq, self.wrote_last = self._log + line, self.seq + 1, False
@@ -357,7 +398,7 @@ class Table(Facts):
         return self._log.removeprefix(known)
 
     def _reset(self, log: str) -> None:
-        self._log, self.seq, self._match = log, self.seq and log.count("\n"), Match.replay(log)[0]
+        self._log, self.seq, self._match = log, self.seq and log.count("\n"), replay(log)
 
     def _tell(self, news: Sequence[News], filed: bool = True) -> None:
         """Those who may know the same share one update."""
@@ -365,13 +406,14 @@ class Table(Facts):
         shared = match.update(self.code, news, None, now := clock.now(), clock.pauses, filed)
         apart = shared.news is not news or len(match.awaited) > 1
         for viewer in self.viewers:
-            update = shared
             if filed:
                 viewer.seat = match.seat_of(viewer.owner)  # seats shift until the game begins
-            if apart and viewer.seat is not None:
-                update = match.update(self.code, news, viewer.seat, now, clock.pauses, filed)
             try:
-                viewer.hear(update)
+                viewer.hear(
+                    match.update(self.code, news, viewer.seat, now, clock.pauses, filed)
+                    if apart and viewer.seat is not None
+                    else shared
+                )
             except Exception:
                 self._drop(viewer)
         for follower in self.followers:
@@ -388,8 +430,8 @@ class Table(Facts):
         try:
             if done := queued[2]:
                 done(refusal)
-            elif isinstance(refusal, Unavailable) and queued not in self._postponed:
-                self._postponed += (queued,)
+            elif isinstance(refusal, Unavailable) and queued[1] not in self._postponed:
+                self._postponed += (queued[1],)
         except Exception:
             logger.exception("game %s: fault in answering an action", self.code)
         del self._queue[0]
@@ -399,18 +441,3 @@ class Table(Facts):
             return error
         logger.error("game %s: fault in an action", self.code, exc_info=error)
         return InternalFault()
-
-    def _set_timer(self) -> None:
-        """A move does not touch the timer: it wakes early, and is set again."""
-        clock = self._context.clock
-        due = 0 if self._postponed else actions.next_due(self._match, clock)
-        wakes = due if due > clock.now() else clock.now() + LOOK_AGAIN
-        if wakes < self._wakes and not self._stopped:
-            self._cancel_timer()
-            wake = partial(self._context.due.add, self.wake)
-            self._timer, self._wakes = clock.call_at(wakes, wake), wakes
-
-    def _cancel_timer(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer, self._wakes = None, NEVER

@@ -69,8 +69,8 @@ class Thinkers:
 
     async def work(self, job: Callable[[], _Result], payer: Share) -> _Result:
         """Any other slow job, whose time is charged. It must be short: moves wait behind it."""
-        async with payer.turn(urgent=True):
-            result, seconds = await self._in_turn(partial(_timed, job), payer)
+        await payer.wait()
+        result, seconds = await self._in_turn(partial(_timed, job), payer)
         payer.charge(seconds)
         if isinstance(result, Exception):
             raise result
@@ -78,9 +78,9 @@ class Thinkers:
 
     async def work_once(self, payer: Share, job: Callable[..., Any], *arguments: Hashable) -> Any:
         """As `work`, for a job whose result never changes. The latest results are kept."""
-        async with payer.turn(urgent=True):
-            kept = self._results(job, *arguments)
-            await asyncio.sleep(0)  # so that a run of kept ones does not hold the thread
+        await payer.wait()
+        kept = self._results(job, *arguments)
+        await asyncio.sleep(0)  # so that a run of kept ones does not hold the thread
         if not kept:
             kept.append(await self.work(partial(job, *arguments), payer))
         return kept[0]

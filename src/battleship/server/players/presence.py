@@ -75,12 +75,15 @@ class Player:
     @property
     def live(self) -> SeatRow | None:
         """The game, or the place in a queue, that keeps them from any other live one."""
-        return next((row for row in self.rows.values() if row.bound), None)
+        for row in self.rows.values():
+            if row.bound:
+                return row
+        return None
 
     def having(self, *states: str) -> list[SeatRow]:
         """Oldest first."""
         rows = [row for row in self.rows.values() if row.state in states]
-        return sorted(rows, key=lambda row: row.made)
+        return rows and sorted(rows, key=lambda row: row.made)
 
     def tell(self) -> None:
         for follower in self.followers:

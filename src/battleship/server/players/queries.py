@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from battleship.ai import LEVELS
 from battleship.core.errors import Malformed
 from battleship.core.finished import FinishedGame
-from battleship.core.match import Replay
+from battleship.core.match import Match
 from battleship.core.review import Review
 from battleship.core.rules import restore_rules
 from battleship.core.text import is_word
@@ -86,8 +86,8 @@ class Queries:
 
     async def story(self, code: str) -> str:
         """A finished game as a spectator would have heard it, without its turns."""
-        replay, names = await self._finished(code)
-        update = replay.whole().update(code, replay.story(), None)
+        match, names = await self._finished(code)
+        update = match.update(code, match.story(), None)
         return write_update(replace(update, names=names))
 
     async def review(self, code: str) -> Review:
@@ -98,16 +98,16 @@ class Queries:
 
     async def finished_game(self, code: str) -> FinishedGame:
         """With the names that its players have now."""
-        replay, names = await self._finished(code)
-        return replace(FinishedGame.from_replay(replay), names=names)
+        match, names = await self._finished(code)
+        return replace(FinishedGame.from_match(match), names=names)
 
-    async def _finished(self, code: str) -> tuple[Replay, tuple[str, ...]]:
+    async def _finished(self, code: str) -> tuple[Match, tuple[str, ...]]:
         log = await self.finished_log(code)
         with suppress(Malformed):
-            match = (replay := await replay_in_steps(log)).whole()
+            match = await replay_in_steps(log)
             if match.ended and match.game:
                 now = await self._store.names.current(match.names)
-                return replay, tuple(now.get(name, name) for name in match.names)
+                return match, tuple(now.get(name, name) for name in match.names)
         raise Damaged(f"the record of game {code}")
 
     async def finished_log(self, game: str) -> str:

@@ -60,33 +60,38 @@ class WebPort:
         self._page = browser_client()
         policy = _POLICY.format(script_hashes=" ".join(self._page.script_hashes))
         self._headers = {"Content-Security-Policy": policy, **_HEADERS}
-        app = web.Application()
-        app.router.add_get("/ws", self._websocket)
-        app.router.add_get("/healthz", self._health)
-        app.router.add_get("/metrics", self._measure)
-        app.router.add_get("/js/terminal.js", self._terminal_module)
-        app.router.add_get("/{path:.*}", self._file)
-        app.on_response_prepare.append(self._add_headers)
-        self._runner = web.AppRunner(app, access_log=None, logger=_http_logger, shutdown_timeout=1)
+        self._routes: Mapping[str, Callable[[web.BaseRequest], web.Response]] = {
+            "/ws": self._websocket,
+            "/healthz": self._health,
+            "/metrics": self._measure,
+            "/js/terminal.js": self._terminal_module,
+        }
+        # The listener's sockets have their keep-alive already.
+        self._server = web.Server(
+            self._answer, access_log=None, logger=_http_logger, tcp_keepalive=False
+        )
 
     def origin_of(self, peer: str) -> str | None:
         return None if is_trusted(peer, self._proxies) else origin_of(peer)
 
-    async def start(self) -> Callable[[], asyncio.Protocol]:
-        await self._runner.setup()
-        server = self._runner.server
-        assert server is not None
-        return lambda: _PendingSocket(server(), self._gate, self.origin_of)
+    def new_protocol(self) -> asyncio.Protocol:
+        return _PendingSocket(self._server(), self._gate, self.origin_of)
 
     async def stop(self) -> None:
-        await self._runner.cleanup()
+        self._server.pre_shutdown()
+        await self._server.shutdown(1)
 
-    async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+    async def _answer(self, request: web.BaseRequest) -> web.Response:
+        if request.method in ("GET", "HEAD"):
+            response = self._routes.get(request.path, self._file)(request)
+        else:
+            response = web.Response(status=405, headers={"Allow": "GET,HEAD"})
         response.headers.update(self._headers)
         response.headers.setdefault("Cache-Control", "no-cache")
+        return response
 
-    async def _file(self, request: web.Request) -> web.Response:
-        file = self._page.files.get(request.match_info["path"] or "index.html")
+    def _file(self, request: web.BaseRequest) -> web.Response:
+        file = self._page.files.get(request.path[1:] or "index.html")
         if file is None:
             return web.Response(status=404, text="There is no such page.\n")
         headers = {"ETag": f'W/"{file.tag}"', "Vary": "Accept-Encoding"}
@@ -99,7 +104,7 @@ class WebPort:
             return web.Response(body=file.gzipped, headers=headers | {"Content-Encoding": "gzip"})
         return web.Response(body=file.content, headers=headers)
 
-    async def _terminal_module(self, request: web.Request) -> web.Response:
+    def _terminal_module(self, request: web.BaseRequest) -> web.Response:
         """So that the page can tell a friend where to connect, by terminal or by link."""
         settings = self._settings
         terminal = {"port": self._ports.get("text"), "tls": settings.tls_cert is not None}
@@ -110,17 +115,17 @@ class WebPort:
         module = "".join(f"export const {name} = {json.dumps(values[name])};\n" for name in values)
         return web.Response(text=module, content_type="text/javascript")
 
-    async def _health(self, request: web.Request) -> web.Response:
+    def _health(self, request: web.BaseRequest) -> web.Response:
         if self._store.healthy:
             return web.Response(text="ok\n")
         return web.Response(status=503, text="paused: the database cannot be written\n")
 
-    async def _measure(self, request: web.Request) -> web.Response:
+    def _measure(self, request: web.BaseRequest) -> web.Response:
         return web.Response(
             body=self._metrics.render(), headers={"Content-Type": CONTENT_TYPE_LATEST}
         )
 
-    async def _websocket(self, request: web.Request) -> web.StreamResponse:
+    def _websocket(self, request: web.BaseRequest) -> web.Response:
         transport = request.transport
         if transport is None:
             return web.Response(status=400)
@@ -137,9 +142,9 @@ class WebPort:
         transport.set_protocol(connection := self._new_websocket())
         transport.write(answer)
         connection.open(transport, address)
-        return web.Response()
+        raise asyncio.CancelledError
 
-    def _is_own_page(self, request: web.Request, peer: str) -> bool:
+    def _is_own_page(self, request: web.BaseRequest, peer: str) -> bool:
         """Browsers always say where a page came from; other programs need not."""
         origin = request.headers.get("Origin")
         if origin is None:

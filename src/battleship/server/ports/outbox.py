@@ -6,9 +6,14 @@ lines for one connection share a packet.
 """
 
 import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
 from typing import Protocol
 
 from battleship._tasks import Paced
+
+logger = logging.getLogger(__name__)
 
 
 class Unsent(Protocol):
@@ -18,20 +23,33 @@ class Unsent(Protocol):
 class Outbox:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._waiting: list[Unsent] = []
-        self._spectators = Paced(0.001)
+        self.waiting: list[Unsent] = []
+        """Whoever adds the first calls `flush_soon`."""
+        self._jobs = deque[Callable[[], None]]()
+        self._due = False
+        self.spectators = Paced(0.001)
         self.endings = Paced(0.004)
         """Of connections, which come in thousands when a process full of bots is killed."""
 
-    def add(self, connection: Unsent) -> None:
-        if not self._waiting:
-            self._loop.call_soon(self.flush)
-        self._waiting.append(connection)
+    def before_sending(self, job: Callable[[], None]) -> None:
+        self._jobs.append(job)
+        self.flush_soon()
 
-    def add_spectator(self, connection: Unsent) -> None:
-        self._spectators.add(connection.flush)
+    def flush_soon(self) -> None:
+        if not self._due:
+            self._due = True
+            self._loop.call_soon(self._flush_when_due)
 
     def flush(self) -> None:
-        connections, self._waiting = self._waiting, []
+        while self._jobs:
+            try:
+                self._jobs.popleft()()
+            except Exception:
+                logger.exception("fault in a connection")
+        connections, self.waiting = self.waiting, []
         for connection in connections:
             connection.flush()
+
+    def _flush_when_due(self) -> None:
+        self._due = False
+        self.flush()

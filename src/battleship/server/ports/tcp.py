@@ -26,7 +26,6 @@ def peer_address(transport: asyncio.BaseTransport) -> str:
 class TcpConnection(Connection, asyncio.Protocol):
     __slots__ = (
         "_closing",
-        "_in_outbox",
         "_max_output",
         "_most_queued",
         "_new_session",
@@ -36,6 +35,7 @@ class TcpConnection(Connection, asyncio.Protocol):
         "_timer",
         "_transport",
         "_unsent",
+        "_watched",
         "encode",
     )
 
@@ -51,11 +51,11 @@ class TcpConnection(Connection, asyncio.Protocol):
         self._outbox, self._new_session = outbox, new_session
         self._max_output = self._most_queued = settings.max_output
         self._timer: asyncio.TimerHandle | None = None
-        self._closing = self._peer_done = self._in_outbox = False
+        self._closing = self._peer_done = False
         self.encode: Callable[[bytes], bytes] = bytes
         self._unsent = b""
-        self._picture = b""
-        """It follows what is unsent, unless a newer one replaces it first."""
+        self._watched = self._picture = b""
+        """A spectator's, after what is unsent. The picture is last, until a newer replaces it."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.open(cast("asyncio.Transport", transport), peer_address(transport))
@@ -65,7 +65,11 @@ class TcpConnection(Connection, asyncio.Protocol):
         transport.set_write_buffer_limits(self._max_output)
         self.connections.add(self, address, self._new_session)
 
-    data_received = Connection.deliver
+    def data_received(self, data: bytes) -> None:
+        try:
+            self.session.receive(data)
+        except Exception:
+            self.report_fault()
 
     def eof_received(self) -> bool:
         # `echo LIST | nc` says no more, and still wants its answer.
@@ -81,31 +85,48 @@ class TcpConnection(Connection, asyncio.Protocol):
         self._outbox.endings.add(partial(self.connections.remove, self, cleanly=self._peer_done))
 
     def write(self, data: bytes) -> None:
-        self._unsent += self._picture + self.encode(data)
-        self._picture = b""
-        if not self._in_outbox:
-            self._in_outbox = True
-            self._outbox.add(self)
-        elif len(self._unsent) > _WORTH_SENDING:
+        if not (unsent := self._unsent):
+            if not (waiting := self._outbox.waiting):
+                self._outbox.flush_soon()
+            waiting.append(self)
+        if self._watched:
+            unsent += self._take_watched()
+        self._unsent = unsent + self.encode(data)
+        if unsent and len(self._unsent) > _WORTH_SENDING:
             self.flush()
 
     def write_to_spectator(self, data: bytes, picture: bytes) -> None:
-        if not (self._unsent or self._picture):
-            self._outbox.add_spectator(self)
-        self._unsent += self.encode(data) if picture else self._picture + self.encode(data)
+        if not data:
+            return
+        if not self._watched:
+            self._outbox.spectators.add(self.flush_all)
+        self._watched += self.encode(data) if picture else self._picture + self.encode(data)
         self._picture = picture and self.encode(picture)
-        if len(self._unsent) > _WORTH_SENDING:
-            self.flush()
+        if len(self._watched) > _WORTH_SENDING:
+            self.flush_all()
+
+    def before_sending(self, job: Callable[[], None]) -> None:
+        self._outbox.before_sending(job)
 
     def flush(self) -> None:
-        data = self._unsent + self._picture
-        self._unsent, self._picture, self._in_outbox = b"", b"", False
-        if self._closing or self._transport.is_closing():
+        data, self._unsent = self._unsent, b""
+        try:
+            if self._closing:
+                pass
+            elif self.congested and self._transport.get_write_buffer_size() > self._most_queued:
+                self.connections.drop_slow_reader(self)
+            else:
+                self._transport.write(data)
+        except RuntimeError:  # uvloop has closed it, and is about to say so
             pass
-        elif self.congested and self._transport.get_write_buffer_size() > self._most_queued:
-            self.connections.drop_slow_reader(self)
-        else:
-            self._transport.write(data)
+
+    def flush_all(self) -> None:
+        self._unsent += self._take_watched()
+        self.flush()
+
+    def _take_watched(self) -> bytes:
+        data, self._watched, self._picture = self._watched + self._picture, b"", b""
+        return data
 
     def pause_writing(self) -> None:
         """One answer may be longer than the limit, so the reader is judged by what it does next."""
@@ -131,7 +152,7 @@ class TcpConnection(Connection, asyncio.Protocol):
             self._timer = asyncio.get_running_loop().call_later(wait, self._expect_progress, queued)
 
     def hang_up(self) -> None:
-        self.flush()
+        self.flush_all()
         transport = self._transport
         if self._closing or transport.is_closing():
             return

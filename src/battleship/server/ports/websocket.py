@@ -9,9 +9,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from websockets.exceptions import ProtocolError
-from websockets.frames import Close, CloseCode, Frame, Opcode
+from websockets.frames import Close, CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.utils import accept_key
 
+from battleship.protocol.lines import KEEP_BAD_BYTES
 from battleship.protocol.messages import Bye
 from battleship.server.limits import Bucket
 from battleship.server.ports.outbox import Outbox
@@ -25,6 +26,7 @@ _LINES_A_MESSAGE = 16
 """A message this many times as long as a line may be ends the connection."""
 _FINAL = _MASKED = 0x80
 _MORE, _TEXT, _BINARY, _CLOSE, _PING, _PONG = 0, 1, 2, 8, 9, 10
+_WHOLE_TEXT = _FINAL + _TEXT
 _LONGEST_SHORT = 125
 """A longer frame has its length in two more bytes, or in eight."""
 
@@ -55,10 +57,10 @@ def _header(length: int) -> bytes:
 @lru_cache(maxsize=4)
 def _frames(lines: bytes) -> bytes:
     """Once, however many viewers get these lines."""
-    frames = bytearray()
+    parts: list[bytes] = []
     for line in lines.splitlines():
-        frames += _header(len(line)) + line
-    return bytes(frames)
+        parts += _header(len(line)), line
+    return b"".join(parts)
 
 
 class WebSocketConnection(TcpConnection):
@@ -85,23 +87,32 @@ class WebSocketConnection(TcpConnection):
 
     def data_received(self, data: bytes) -> None:
         self._silences = 0
-        data, at = self._unparsed + data, 0
+        if self._unparsed:
+            data, self._unparsed = self._unparsed + data, b""
+        at, size = 0, len(data)
         try:
-            while len(data) - at > 1 and not self._closing:
+            while at + 1 < size and not self._closing:
                 start, length = at + 6, data[at + 1] - _MASKED
                 if not 0 <= length <= _LONGEST_SHORT:
                     start, length = self._long_length(data, at)
-                if (end := start + length) > len(data):
+                if start + length > size:
                     break
-                mask = (data[start - 4 : start] * length)[:length]
-                payload = int.from_bytes(data[start:end]) ^ int.from_bytes(mask)
-                self._take_frame(data[at], payload.to_bytes(length))
-                if (at := end) < len(data) and not self._extra_frames.take():
+                head, at = data[at], start + length
+                payload = apply_mask(data[start:at], data[start - 4 : start])
+                if head == _WHOLE_TEXT and not self._parts:
+                    self.session.receive_line(payload.decode())
+                else:
+                    self._take_other_frame(head, payload)
+                if at < size and not self._extra_frames.take():
                     self.session.end(Bye("flood", "that is too many WebSocket frames"))
+        except UnicodeDecodeError:
+            self._fail(CloseCode.INVALID_DATA, "a text message must be UTF-8")
         except _Broken as broken:
-            self._close(Close(*broken.args).serialize())
-            self.session.lost(cleanly=False)
-        self._unparsed = b"" if self._closing else data[at:]
+            self._fail(*broken.args)
+        except Exception:
+            self.report_fault()
+        if at < size and not self._closing:
+            self._unparsed = data[at:]
 
     def _long_length(self, data: bytes, at: int) -> tuple[int, int]:
         """Where the payload starts, and its length. Both may lie beyond what has arrived."""
@@ -112,27 +123,24 @@ class WebSocketConnection(TcpConnection):
             raise _Broken(CloseCode.MESSAGE_TOO_BIG, "that message is too long")
         return mask + 4, length
 
-    def _take_frame(self, head: int, payload: bytes) -> None:
+    def _take_other_frame(self, head: int, payload: bytes) -> None:
         kind = head & ~_FINAL  # with the reserved bits, which no kind has
         if kind >= _CLOSE:
             self._take_control_frame(head, payload)
             return
         if kind > _BINARY or (kind == _MORE) == (self._parts is None):
             raise _Broken(CloseCode.PROTOCOL_ERROR, "that frame cannot come here")
-        if head < _FINAL or kind == _MORE:
-            parts = self._parts = self._parts or bytearray([kind])
-            parts += payload
-            if len(parts) > self._longest:
-                raise _Broken(CloseCode.MESSAGE_TOO_BIG, "that message is too long")
-            if head < _FINAL:
-                return
-            kind, payload, self._parts = parts[0], bytes(parts[1:]), None
-        try:
-            if kind == _TEXT:
-                payload.decode()
-        except UnicodeDecodeError:
-            raise _Broken(CloseCode.INVALID_DATA, "a text message must be UTF-8") from None
-        self.deliver(payload.replace(b"\n", b" ") + b"\n")  # a break makes no second command
+        parts = self._parts = self._parts or bytearray([kind])
+        parts += payload
+        if len(parts) > self._longest + 1:
+            raise _Broken(CloseCode.MESSAGE_TOO_BIG, "that message is too long")
+        if head >= _FINAL:
+            self._parts, errors = None, "strict" if parts[0] == _TEXT else KEEP_BAD_BYTES
+            self.session.receive_line(parts[1:].decode("utf-8", errors))
+
+    def _fail(self, code: CloseCode, reason: str) -> None:
+        self._close(Close(code, reason).serialize())
+        self.session.lost(cleanly=False)
 
     def _take_control_frame(self, head: int, payload: bytes) -> None:
         kind = head - _FINAL
@@ -164,7 +172,7 @@ class WebSocketConnection(TcpConnection):
 
     def _send_frame(self, opcode: Opcode, payload: bytes) -> None:
         if not self._closing:
-            self.flush()
+            self.flush_all()
             self._unsent = Frame(opcode, payload).serialize(mask=False)
             self.flush()
 

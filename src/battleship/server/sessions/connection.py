@@ -22,6 +22,9 @@ class Receiver(Protocol):
 
     def receive(self, data: bytes) -> None: ...
 
+    def receive_line(self, line: str) -> None:
+        """Without its line break."""
+
     def notice(self, message: Message) -> None: ...
 
     def input_ended(self) -> None: ...
@@ -73,12 +76,14 @@ class Connection(ABC):
     def acknowledge(self) -> None:
         """The peer may be holding more back until it hears that this much has arrived."""
 
-    def deliver(self, data: bytes) -> None:
-        try:
-            self.session.receive(data)
-        except Exception:
-            logger.exception("fault in the connection from %s", self.address)
-            self.session.drop()
+    @abstractmethod
+    def before_sending(self, job: Callable[[], None]) -> None:
+        """Do it in this tick or the next, in time for its lines to share a write with others."""
+
+    def report_fault(self) -> None:
+        """Call it while handling an exception from the session."""
+        logger.exception("fault in the connection from %s", self.address)
+        self.session.drop()
 
 
 NewSession = Callable[[Connection], Receiver]

@@ -6,6 +6,7 @@ It says whatever it has not said yet, so it does the same after a restart or on 
 import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Protocol
 
 from battleship.core.causes import Cause
@@ -189,34 +190,36 @@ class Inbox:
         """The store is asked only about what this server does not know."""
         live = self.player.live
         table = self._lobby.tables.get(live.game) if live else None
-        if (live and not table) or not self.player.holder:
+        if not self.player.holder or (live and not (table and table.can_show(live))):
             return self._ask_and_tell_status(live)
         self._write_status(table, "here" if self._session.player else "elsewhere")
         return None
 
     async def _ask_and_tell_status(self, live: SeatRow | None) -> None:
+        held = "elsewhere" if await self._lobby.presence.held([self.player.key]) else "nowhere"
         table = None
         with suppress(NotFound, Damaged):
             table = await self._lobby.tables.find(live.game) if live else None
-        held = "elsewhere" if await self._lobby.presence.held([self.player.key]) else "nowhere"
-        if self._follows:  # unless the connection has gone meanwhile
-            self._write_status(table, "here" if self._session.player else held)
+        write = partial(self._write_status, table, "here" if self._session.player else held)
+        await table.read(write) if table else write()
 
     def _write_status(self, live: Table | None, held: str) -> None:
+        if not self._follows:  # the connection has gone meanwhile
+            return
         self._follow_turns(None if live is self._session.table else live)
-        fresh = live.row_of(self.player.key) if live else None
         rows = [
-            (fresh if fresh and row.bound and row.game == fresh.game else row)._replace(
-                seq=0, made=0
-            )
-            for row in sorted(self.player.rows.values(), key=_urgency)
+            live.row_now(row) if live and row.bound and row.game == live.code else row
+            for row in self.player.rows.values()
             if row.state not in _NOTICES
         ]
-        clock, status = self._lobby.context.clock, messages.Status(self.identity.name, held)
-        now, pauses = clock.now(), clock.pauses
-        if (state := (rows, status, pauses.resumed)) != self._sent:
-            self._sent = state
-            self._session.send([*(_yours(row, now, pauses) for row in rows), status])
+        if len(rows) > 1:
+            rows.sort(key=_urgency)
+        clock, name = self._lobby.context.clock, self.identity.name
+        state = [(row.game, row[4:]) for row in rows], name, held, clock.pauses.resumed
+        if state != self._sent:
+            self._sent, now = state, clock.now()
+            lines = [_yours(row, now, clock.pauses) for row in rows]
+            self._session.send([*lines, messages.Status(name, held)])
 
     def _follow_turns(self, table: Table | None) -> None:
         if self._live:

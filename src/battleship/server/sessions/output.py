@@ -36,8 +36,7 @@ def draw(update: Update, view: View | None, payer: Share) -> bytes:
     large = len(update.rules.cells) * update.rules.players > _LARGE_GAME
     if large and {type(item) for item in update.news} <= {Shot, Turn} and payer.used_up:
         return _NOT_DRAWN if any(isinstance(item, Turn) for item in update.news) else b""
-    with payer.charging(free=SECONDS_A_MOVE):
-        return hint_lines(hints.for_update(update, view))
+    return payer.call_charged(hint_lines, hints.for_update(update, view), free=SECONDS_A_MOVE)
 
 
 def for_spectators(update: Update, payer: Share, hinted: bool) -> tuple[bytes, bytes]:

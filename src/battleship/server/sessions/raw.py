@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from battleship.ai import Level, find_level
 from battleship.core.errors import BattleshipError
@@ -11,6 +12,7 @@ from battleship.core.log import Forfeited, Kind
 from battleship.core.news import Update
 from battleship.core.rules import CLASSIC, Rules
 from battleship.core.seats import State
+from battleship.protocol.lines import KEEP_BAD_BYTES
 from battleship.protocol.messages import Message
 from battleship.protocol.raw import GAME_OVER, SILENCE, RawConnection
 from battleship.server.games import actions
@@ -84,7 +86,7 @@ class RawSession(Session):
                 self.drop()
                 raise
             else:
-                self.go_to(table)
+                await table.read(partial(self.go_to, table))
                 if not (table.begun or self.gone):
                     logger.info(
                         "%s is waiting for an opponent: start another bot, run battleship play, "
@@ -126,7 +128,7 @@ class RawSession(Session):
             if row.how == Kind.TOURNAMENT and row.origin == self._tournament:
                 table = await self.lobby.tables.find(row.game)
                 if not table.ended and self._stop_waiting():
-                    self.go_to(table)
+                    table.when_stored(partial(self.go_to, table))
                     return
         left = await has_games_left(self.lobby, self._tournament, player.key)
         if not left and self._stop_waiting():
@@ -150,6 +152,9 @@ class RawSession(Session):
             self.connection.acknowledge()
             self._silence = asyncio.get_running_loop().call_later(SILENCE, self._fall_silent)
 
+    def receive_line(self, line: str) -> None:
+        self.receive(line.replace("\n", " ").encode("utf-8", KEEP_BAD_BYTES) + b"\n")
+
     def _fall_silent(self) -> None:
         self._play(self._raw.fall_silent())
 
@@ -161,7 +166,7 @@ class RawSession(Session):
         except BattleshipError as error:
             self._answered(error)
         else:
-            self.table.submit(actions.move, move, done=self._answered)
+            self.table.play(move, self._answered)
 
     def hear(self, update: Update) -> None:
         table, seat, public = self.table, self.seat, update.public

@@ -1,8 +1,7 @@
 """Taking one text connection's commands: strictly in order, and within its limits."""
 
-import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, Protocol
 
 from battleship.core.errors import BattleshipError, Malformed
@@ -10,7 +9,7 @@ from battleship.core.text import printable
 from battleship.protocol import messages
 from battleship.protocol.commands import Command
 from battleship.protocol.errors import BadPassword, InternalFault, NotFound, TooFast
-from battleship.protocol.lines import LineReader
+from battleship.protocol.lines import LineReader, check_line
 from battleship.protocol.verbs import VERBS, parse_command
 from battleship.server.context import Context
 from battleship.server.fair_share import Share
@@ -29,199 +28,227 @@ _SHORT_LINE = 64
 _GUESSES = {verb for verb, each in VERBS.items() if {"game", "code"} & set(each.usage.split())}
 _GUESSES.add("PASSWORD")
 """The commands with which a client could look for a secret."""
+_URGENT = {"FIRE", "PLACE", "RESIGN", "SAY", "SEEN", "PING"}
+"""A clock may be running out, or the client giving the connection up."""
 
 Rest = Coroutine[Any, Any, None] | None
 """What is left of a command that has to wait for something."""
 Errand = Callable[[], Rest]
+Handlers = Mapping[type[Command], Callable[[Any, Any], Rest]]
+"""Each is given the session and the command. A move's raises, or has `move_answered` called."""
 
 
 class Obeyer(Protocol):
-    def obey(self, command: Command) -> Rest: ...
+    def admit(self, command: Command) -> None:
+        """Called before each command that is not a move. It may refuse it."""
 
     def end(self, bye: messages.Bye | None = None) -> None: ...
 
 
-def _is_urgent(words: Sequence[str]) -> bool:
-    """Whether a clock may be running out, or the client giving the connection up."""
-    coming_back = words[:1] == ["HELLO"] and len(words) >= 3
-    return coming_back or words[:1] in (
-        ["FIRE"],
-        ["PLACE"],
-        ["RESIGN"],
-        ["SAY"],
-        ["SEEN"],
-        ["PING"],
+class CommandReader:
+    """`_go_on` takes one line or errand. Whatever ends that, now or later, calls `_finished`."""
+
+    __slots__ = (
+        *("_ahead", "_allowed", "_clock", "_connection", "_errands", "_excess", "_limit", "_line"),
+        *("_lines", "_moves", "_rate", "_refused_last", "_session", "_share", "_stalled"),
+        *("_stream", "_tag", "_tasks", "_handlers", "busy", "heard", "input_ended"),
     )
 
-
-class CommandReader:
     def __init__(
-        self, session: Obeyer, connection: Connection, share: Share, context: Context
+        self,
+        session: Obeyer,
+        connection: Connection,
+        share: Share,
+        context: Context,
+        handlers: Handlers,
     ) -> None:
-        self.input_ended = False
-        self.busy = False
-        """Whether a command or an errand is under way."""
-        self.in_move = False
-        """Set it on submitting a move, and call `move_answered`."""
+        self.busy = self.input_ended = False
+        self.heard = context.clock.now()
+        """When the last command came, other than a move."""
         self._session: Obeyer | None = session
-        self._connection, self._share, self._tasks = connection, share, context.tasks
+        self._connection, self._share, self._handlers = connection, share, handlers
+        self._tasks, self._clock = context.tasks, context.clock
         self._rate = rate = context.settings.commands_per_second
         self._allowed = Bucket(rate, rate * BURST_SECONDS)
         self._excess = Bucket(rate, _FLOOD)
-        self._lines = LineReader(context.settings.max_line)
+        self._moves = 0
+        """Since the last other command. Each earns one."""
+        self._limit = context.settings.max_line
+        self._stream = LineReader(self._limit)
+        self._lines: list[str] = []
+        self._ahead = 0
+        """The bytes that have had to wait, since all lines were last taken."""
         self._errands: tuple[Errand, ...] = ()
         self._line = self._tag = ""
-        self._ahead = 0
-        """The bytes that have arrived since all lines were last taken."""
-        self._in_turn = self._refused_last = False
+        self._stalled = self._refused_last = False
 
     def receive(self, data: bytes) -> None:
-        self._lines.feed(data)
-        if len(data) > self._lines.limit and b"\n" not in data:  # an endless line is a flood too
-            self._count_excess(len(data) / self._lines.limit)
-        self._ahead += len(data)
-        if self._ahead > _READ_AHEAD:
-            self._connection.set_reading(False)
-        self.go_on()
+        """Part of a stream of lines."""
+        if len(data) > self._limit and b"\n" not in data:  # an endless line is a flood too
+            self._count_excess(len(data) / self._limit)
+        self._lines += self._stream.feed(data)
+        if self.busy:
+            self._read_ahead(len(data))
+        else:
+            self._go_on()
+
+    def receive_line(self, line: str) -> None:
+        if self.busy:
+            self._lines.append(line)
+            self._read_ahead(len(line) + 1)
+        else:
+            self._take_line(line)
 
     def end_input(self) -> None:
         self.input_ended = True
-        self.receive(b"\n" if self._lines.unfinished else b"")
+        self.receive(b"\n" if self._stream.unfinished else b"")
+
+    def output_drained(self) -> None:
+        if self._stalled:
+            self._stalled = False
+            self._go_on()
 
     def stop(self) -> None:
-        self._session, self._errands = None, ()
+        self._session, self._errands, self._lines = None, (), []
 
     def between_commands(self, errand: Errand) -> None:
         """Do something that the client did not ask for, when none of its commands is under way."""
         if self._session and errand not in self._errands:
             self._errands += (errand,)
             if not self.busy:
-                asyncio.get_running_loop().call_soon(self.go_on)
+                self._finished()
 
     def move_answered(self, error: BattleshipError | None) -> None:
         if error:
             self._refuse(error)
             self._count_command()
         else:
-            self._allowed.give(1)
-        self.in_move = False
-        if not self._in_turn:  # a move can be refused before it has even been submitted
-            self._go_on_after()
+            self._moves += 1
+        self._finished()
 
-    def go_on(self) -> None:
-        """Take errands and lines until one has to wait."""
-        if self.busy:
-            return
-        self.busy = self._in_turn = True
-        while self._session and not self._connection.congested:
-            if self._errands:
-                rest = self._take_errand()
-            elif self._lines.lines:
-                rest = self._take_line()
-            else:
-                self._caught_up(self._session)
-                break
-            if rest or self.in_move:
-                self._in_turn = rest is not None
-                if rest:
-                    self._tasks.start(rest)
-                return
-            self._answered()
-        self.busy = False
+    def _read_ahead(self, size: int) -> None:
+        self._ahead += size
         if not self._session:
-            self._lines.lines.clear()
-
-    def _go_on_after(self) -> None:
-        """What was under way is over."""
-        self.busy = False
-        if self._tag:
-            self._answered()
-        if self._lines.lines or self._errands or self.input_ended or self._ahead > _READ_AHEAD:
-            self.go_on()
-        else:
-            self._ahead = 0
-
-    def _caught_up(self, session: Obeyer) -> None:
-        if self.input_ended:
-            session.end()
+            self._lines.clear()
         elif self._ahead > _READ_AHEAD:
-            self._connection.set_reading(True)
-        self._ahead = 0
+            self._connection.set_reading(False)
 
-    def _take_errand(self) -> Rest:
+    def _finished(self) -> None:
+        if self._tag:
+            self._send_tag()
+        if self._lines or self._errands or self._ahead or self.input_ended:
+            self.busy = True
+            self._connection.before_sending(self._go_on)
+        else:
+            self.busy = False
+
+    def _go_on(self) -> None:
+        self.busy = True
+        if not self._session:
+            self._lines.clear()
+        elif self._errands:
+            self._take_errand()
+        elif self._lines:
+            self._take_line(self._lines.pop(0))
+        elif self.input_ended:
+            self._session.end()
+        else:
+            if self._ahead > _READ_AHEAD:
+                self._connection.set_reading(True)
+            self._ahead, self.busy = 0, False
+
+    def _take_errand(self) -> None:
+        if self._connection.congested:
+            self._stalled = True
+            return
         errand, self._errands = self._errands[0], self._errands[1:]
         try:
-            rest = self._share.call_charged(errand)
+            if rest := self._share.call_charged(errand):
+                self._tasks.start(self._finish_errand(rest))
+                return
         except Exception:
             logger.exception("fault in telling %s", self._connection.address)
-            return None
-        return rest and self._finish_errand(rest)
+        self._finished()
 
     async def _finish_errand(self, rest: Coroutine[Any, Any, None]) -> None:
         try:
             await self._share.run_charged(rest)
         finally:
-            self._go_on_after()
+            self._finished()
 
-    def _take_line(self) -> Rest:
-        try:
-            line = self._line = self._lines.read()
-        except Malformed as error:
-            self._refuse(error)
-            self._count_command()
-            return None
-        if line[:1] == ":":
-            self._tag, _, self._line = line.partition(" ")
+    def _take_line(self, line: str) -> None:
+        self.busy = True
+        if self._connection.congested:
+            self._lines.insert(0, line)
+            self._stalled = True
+            return
+        if line[:1] == ":" or len(line) > self._limit or not line.isascii():
+            try:
+                line = self._without_tag(check_line(line, self._limit))
+            except Malformed as error:
+                self.move_answered(error)
+                return
+        self._line = line
         if line[:5] == "FIRE " and len(line) < _SHORT_LINE and not self._refused_last:
-            rest = self._begin()  # the fair share neither measures an ordinary shot nor delays it
+            self._obey()  # the fair share neither measures an ordinary shot nor delays it
         elif self._share.must_wait or self._is_guess():
-            rest = self._begin_later()
-        else:
-            rest = self._share.call_charged(self._begin)
-        return rest and self._finish(rest)
+            self._tasks.start(self._wait_for_turn(None))
+        elif rest := self._share.call_charged(self._obey):
+            self._tasks.start(self._wait_for_turn(rest))
 
-    def _is_guess(self) -> bool:
-        return not _GUESSES.isdisjoint(self._line.upper().split(maxsplit=1)[:1])
+    def _without_tag(self, line: str) -> str:
+        if line[:1] == ":":
+            self._tag, _, line = line.partition(" ")
+        return line
 
-    async def _begin_later(self) -> None:
-        if rest := self._begin():
-            await rest
-
-    async def _finish(self, rest: Coroutine[Any, Any, None]) -> None:
-        try:
-            if self._is_guess():
-                await self._share.of_address.wrong_codes.wait()
-            async with self._share.turn(urgent=_is_urgent(self._line.upper().split(maxsplit=3))):
-                await self._share.run_charged(rest)
-        except Exception as error:
-            self._refuse(error)
-        finally:
-            rest.close()
-        self._in_turn = False
-        if not self.in_move:
-            self._go_on_after()
-
-    def _begin(self) -> Rest:
+    def _obey(self) -> Rest:
         counted = self._refused_last = False
         try:
             command = parse_command(self._line)
-            if not (command and command.is_move):  # a move counts only if it is refused
-                counted = True
-                if not self._count_command() and command:
-                    raise self._too_fast()
-            return self._session.obey(command) if command and self._session else None
+            if command and command.is_move and self._session:  # it counts only if it is refused
+                return self._handlers[type(command)](self._session, command)
+            counted = True
+            if not self._count_command() and command:
+                raise self._too_fast()
+            if command and self._session:
+                self._session.admit(command)
+                if rest := self._handlers[type(command)](self._session, command):
+                    return rest
         except Exception as error:
             self._refuse(error)
             if not counted:
                 self._count_command()
-            return None
+        self._finished()
+        return None
 
-    def _answered(self) -> None:
-        if self._tag and self._session:
-            self._connection.write(
-                output.lines([messages.Done(printable(self._tag[1 : _LONGEST_TAG + 1]))])
-            )
-        self._tag = ""
+    async def _wait_for_turn(self, begun: Rest) -> None:
+        verb, *more = self._line.upper().split(maxsplit=3) or [""]
+        urgent = verb in _URGENT or (verb == "HELLO" and len(more) >= 2)
+        work = self._finish(begun)
+        try:
+            if verb in _GUESSES:
+                await self._share.of_address.wrong_codes.wait()
+            await self._share.run_in_turn(work, urgent=urgent)
+        finally:
+            work.close()
+            if begun:
+                begun.close()
+
+    async def _finish(self, begun: Rest) -> None:
+        if rest := begun or self._obey():
+            try:
+                await rest
+            except Exception as error:
+                self._refuse(error)
+            self._finished()
+
+    def _is_guess(self) -> bool:
+        return not _GUESSES.isdisjoint(self._line.upper().split(maxsplit=1)[:1])
+
+    def _send_tag(self) -> None:
+        tag, self._tag = printable(self._tag[1 : _LONGEST_TAG + 1]), ""
+        if self._session:
+            self._connection.write(output.lines([messages.Done(tag)]))
 
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, BattleshipError):
@@ -238,6 +265,8 @@ class CommandReader:
 
     def _count_command(self) -> bool:
         """Whether this command is within the limit."""
+        self._allowed.give(self._moves)
+        self.heard, self._moves = self._clock.now(), 0
         if self._allowed.take():
             return True
         self._count_excess(1)

@@ -77,7 +77,7 @@ class Session(ABC):
         return self.player
 
     def go_to(self, table: Table) -> None:
-        """Leave any other table, and hear this one's story."""
+        """Leave any other table, and hear this one's story. Call it `Table.when_stored`."""
         if self.gone:  # while its seat was being stored
             self._step_away(table)
             return

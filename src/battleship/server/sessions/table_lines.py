@@ -42,7 +42,7 @@ class TableLines:
         """Whether a turn by itself calls for none of these lines."""
         self._renamed: Sequence[str] = ()
         self._bots: tuple[str, ...] = ()
-        self._rated: messages.Rated | None = None
+        self._rated: tuple[object, ...] = ()
         self._absent: dict[int, tuple[object, ...]] = {}
         self._clock: tuple[object, ...] = ()
         self._limit: tuple[object, ...] = ()
@@ -52,14 +52,13 @@ class TableLines:
 
     def before_news(self, table: Table) -> Iterator[Message]:
         unrated = table.unrated or (Unrated.DAILY_LIMIT if self.at_daily_limit else None)
-        line = rated_line(table.code, unrated, only_a_loss=table.only_a_loss_counts)
-        if line != self._rated:
-            self._rated = line
-            yield line
+        if (state := (unrated, not unrated and table.only_a_loss_counts)) != self._rated:
+            self._rated = state
+            yield rated_line(table.code, unrated, only_a_loss=state[1])
 
     def after_news(self, table: Table, seat: int | None) -> Iterator[Message]:
         seats = zip(self.names or table.names, table.seats, strict=False)
-        if (bots := tuple(name for name, each in seats if each.bot)) != self._bots:
+        if (bots := tuple([name for name, each in seats if each.bot])) != self._bots:
             self._bots = bots
             yield messages.Bots(bots)
         if not self.names:

@@ -1,14 +1,12 @@
 """A connection on the text protocol: who it is, where it sits, and what it is sent."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from battleship.core.errors import BattleshipError
-from battleship.core.log import Move
 from battleship.core.news import Begun, Update
 from battleship.core.rules import Rules
 from battleship.protocol import messages
@@ -20,25 +18,32 @@ from battleship.server.events import CameOrWent
 from battleship.server.games import actions
 from battleship.server.games.table import Table
 from battleship.server.lobby import Lobby
+from battleship.server.players.presence import Player
 from battleship.server.sessions import hints, output
 from battleship.server.sessions.connection import Connection, Receiver
 from battleship.server.sessions.inbox import Inbox
-from battleship.server.sessions.reader import CommandReader, Errand, Rest
+from battleship.server.sessions.reader import CommandReader, Errand, Handlers
 from battleship.server.sessions.session import Session
 from battleship.server.sessions.table_lines import TableLines
+from battleship.store.chat import ChatLine
 from battleship.store.clock import Timer
 
-Handlers = Mapping[type[Command], Callable[["TextSession", Any], Rest]]
 _BEFORE_PASSWORD = (Password, Ping, Help, Hints, Confirm, Quit)
 
 
 class TextSession(Session):
+    __slots__ = (
+        *("_ends_told", "_had_seat", "_hello_timer", "_reader", "admitted"),
+        *("confirms", "game_begun", "hints", "inbox", "muted", "rules_asked_for", "told"),
+        *("unfollow", "move_answered", "receive", "receive_line"),
+    )
+
     def __init__(self, lobby: Lobby, handlers: Handlers, connection: Connection) -> None:
         super().__init__(
             lobby, connection, lobby.shares.new(connection.origin or connection.address)
         )
         self.hints = True
-        self.game_begun = False
+        self.confirms = self.game_begun = False
         self.admitted = lobby.settings.password is None
         self.unfollow: Callable[[], None] | None = None
         """Stops following a tournament."""
@@ -47,8 +52,10 @@ class TextSession(Session):
         self.muted = frozenset[str]()
         """By a spectator with no name."""
         self.rules_asked_for: Rules | None = None
-        self._told, self._handlers = TableLines(), handlers
-        self._reader = CommandReader(self, connection, self.share, lobby.context)
+        self.told = TableLines()
+        self._reader = reader = CommandReader(self, connection, self.share, lobby.context, handlers)
+        self.receive, self.receive_line = reader.receive, reader.receive_line
+        self.move_answered = reader.move_answered
         self._had_seat = False
         self._hello_timer: Timer | None = None
         self._ends_told: tuple[str, ...] = ()
@@ -58,16 +65,19 @@ class TextSession(Session):
         limits = " ".join(["password"] * (not self.admitted) + ["no-chat"] * no_chat)
         greeting = hints.GREETING if self.admitted else hints.PASSWORD_FIRST
         self.send([messages.Banner(messages.VERSION, limits)], greeting)
-        self._expect_hello()
+        self._expect_hello(self._reader.heard)
 
     def send(self, lines: Iterable[Message] = (), hint: Iterable[str] = ()) -> None:
-        if data := output.lines(lines) + (output.hint_lines(hint) if self.hints else b""):
+        data = output.lines(lines)
+        if self.hints:
+            data += output.hint_lines(hint)
+        if data:
             self.connection.write(data)
 
     def explain(self, lines: Iterable[Message]) -> None:
         """Send them, each with its hints."""
         for line in lines:
-            self.send([line], hints.for_message(line))
+            self.send([line], hints.for_message(line) if self.hints else ())
 
     def send_list(self, what: str, rows: Sequence[Message], if_empty: str = "") -> None:
         self.send([*rows, messages.End(what)], [if_empty] if if_empty and not rows else ())
@@ -92,35 +102,40 @@ class TextSession(Session):
         else:
             self.send([message])
         if self.table and speaker is None:
-            self.explain(self._told.after_news(self.table, self.seat))
+            self.table.when_stored(partial(self._look_at, self.table))
+
+    def _look_at(self, table: Table) -> None:
+        if table is self.table:
+            self.explain(self.told.after_news(table, self.seat))
 
     def hear(self, update: Update) -> None:
-        table, told, seat = self.table, self._told, self.seat
-        assert table is not None
-        if eventful := update.filed or not told.quiet:
-            if update.public is None and (not update.names or (self._had_seat and seat is None)):
+        if eventful := update.filed or not self.told.quiet:
+            if update.public is None and (
+                not update.names or (self._had_seat and self.seat is None)
+            ):
                 self.leave_table(quietly=True)
                 self.send([messages.Cancelled(update.code)], hints.WHAT_NEXT)
                 return
-            update = self._before_news(table, update)
-        if seat is None:
+            update = self._before_news(self.at_table(), update)
+        if self.seat is None:
             self.connection.write_to_spectator(
                 *output.for_spectators(update, self.share, self.hints)
             )
         else:
             self.connection.write(update.text or output.news(update))
             if self.hints:
-                self.connection.write(output.draw(update, table.view_for(seat), self.share))
+                view = self.at_table().view_for(self.seat)
+                self.connection.write(output.draw(update, view, self.share))
         if eventful:
-            self._after_news(table, update)
+            self._after_news(self.at_table(), update)
 
     def _before_news(self, table: Table, update: Update) -> Update:
         self.game_begun = update.public is not None
-        self.explain(self._told.before_news(table))
+        self.explain(self.told.before_news(table))
         if Begun in map(type, update.news):
-            self._told.begin(update.names)
-        elif update.public and tuple(update.names) != self._told.names:
-            return replace(update, names=self._told.names, text=None)
+            self.told.begin(update.names)
+        elif update.public and tuple(update.names) != self.told.names:
+            return replace(update, names=self.told.names, text=None)
         return update
 
     def _after_news(self, table: Table, update: Update) -> None:
@@ -130,7 +145,7 @@ class TextSession(Session):
             self.send(messages.Away(update.names[each]) for each in seats if each is not None)
             if (seat is not None or table.ended) and not table.unrated:
                 self.between_commands(self._check_daily_limit)
-        self.explain(self._told.after_news(table, seat))
+        self.explain(self.told.after_news(table, seat))
         if public and seat is not None and (public.outcome or public.sides[seat].out):
             if not self.confirms:
                 self._ends_told += (update.code,)
@@ -141,7 +156,7 @@ class TextSession(Session):
 
     async def _check_daily_limit(self) -> None:
         """The one reason for a game not to be rated that its log does not show."""
-        table, told, history = self.table, self._told, self.lobby.store.history
+        table, told, history = self.table, self.told, self.lobby.store.history
         if table and not table.unrated and await history.over_daily_limit(table.code):
             told.at_daily_limit = True
             self.explain(told.before_news(table))
@@ -152,15 +167,11 @@ class TextSession(Session):
                 rules = self.rules_asked_for or old.opened.rules
                 bots = not old.seats[self.seated()[1]].avoids_bots
                 table = await self.lobby.matchmaker.quick_match(self, rules, bots=bots)
-                self.sit_down(table, waited=True)
+                await self.sit_down(table, waited=True)
                 await self.lobby.presence.forget([self.signed_in().rows.get(old.code)])
 
     def _has_muted(self, key: str | None) -> bool:
         return key in (self.inbox.player.muted if self.inbox else self.muted)
-
-    @property
-    def names_told(self) -> Sequence[str]:
-        return self._told.names
 
     @property
     def asker(self) -> str:
@@ -183,8 +194,11 @@ class TextSession(Session):
             raise NotInGame(f"you are only watching game {self.at_table().code}")
         return self.table, self.seat
 
-    def sit_down(self, table: Table, *, waited: bool) -> None:
+    async def sit_down(self, table: Table, *, waited: bool) -> None:
         """Go to a game that is new."""
+        await table.read(partial(self._sit_down, table, waited))
+
+    def _sit_down(self, table: Table, waited: bool) -> None:
         if waited or not table.begun:
             self.send([messages.Waiting(table.code)])
         self.go_to(table)
@@ -196,6 +210,9 @@ class TextSession(Session):
             table.rename(player.key, player.identity.name)
             await table.settled()
         chat = await self.lobby.rooms.prepare(table, self.asker)
+        await table.read(partial(self._enter, table, player, chat))
+
+    def _enter(self, table: Table, player: Player | None, chat: Sequence[ChatLine]) -> None:
         if player and not table.begun:
             self.send([messages.Waiting(table.code)])
         self.go_to(table)
@@ -209,7 +226,7 @@ class TextSession(Session):
             self.lobby.context.relay.everywhere(CameOrWent(table.code, player.key, here=True))
 
     def go_to(self, table: Table) -> None:
-        self._told, self._had_seat = TableLines(), False
+        self.told, self._had_seat = TableLines(), False
         super().go_to(table)
         self._had_seat = self.seat is not None
 
@@ -236,28 +253,21 @@ class TextSession(Session):
     def between_commands(self, errand: Errand) -> None:
         self._reader.between_commands(errand)
 
-    def receive(self, data: bytes) -> None:
-        if self._hello_timer:
-            self._expect_hello()
-        self._reader.receive(data)
-
     def input_ended(self) -> None:
         self._reader.end_input()
 
     def output_drained(self) -> None:
-        self._reader.go_on()
+        self._reader.output_drained()
 
-    def obey(self, command: Command) -> Rest:
-        if not (self.admitted or isinstance(command, _BEFORE_PASSWORD)):
+    def check_admitted(self) -> None:
+        if not self.admitted:
             raise PasswordFirst("this server is for a club: give its password with PASSWORD <text>")
-        if self._ends_told and not command.is_move:
-            self._acknowledge_ends()
-        return self._handlers[type(command)](self, command)
 
-    def play(self, table: Table, move: Move) -> None:
-        """Submit a move, and read no further command until it is answered."""
-        self._reader.in_move = True
-        table.submit(actions.move, move, done=self._reader.move_answered)
+    def admit(self, command: Command) -> None:
+        if not isinstance(command, _BEFORE_PASSWORD):
+            self.check_admitted()
+        if self._ends_told:
+            self._acknowledge_ends()
 
     def hand_over(self, successor: Receiver) -> None:
         """Stop, and leave the connection to another session."""
@@ -271,9 +281,7 @@ class TextSession(Session):
     def lost(self, *, cleanly: bool) -> None:
         if cleanly and self._ends_told:
             self._acknowledge_ends()
-        if self._hello_timer:
-            self._hello_timer.cancel()
-            self._hello_timer = None
+        self.stop_expecting_hello()
         self._reader.stop()
         self.stop_following()
         if self.inbox:
@@ -289,17 +297,19 @@ class TextSession(Session):
         )
         self.lobby.context.tasks.start(self.lobby.presence.forget(rows))
 
-    def _expect_hello(self) -> None:
+    def stop_expecting_hello(self) -> None:
         if self._hello_timer:
             self._hello_timer.cancel()
-        self._hello_timer, clock = None, self.lobby.context.clock
-        if self.inbox is None:
-            when = clock.now() + round(self.lobby.settings.hello_timeout * 1000)
-            self._hello_timer = clock.call_at(when, self._no_hello)
+            self._hello_timer = None
 
-    def _no_hello(self) -> None:
-        watching = self.unfollow or (self.table and not self.table.ended)
-        if self.inbox or self._reader.busy or watching:
-            self._expect_hello()
+    def _expect_hello(self, since: int) -> None:
+        when = since + round(self.lobby.settings.hello_timeout * 1000)
+        self._hello_timer = self.lobby.context.clock.call_at(when, partial(self._no_hello, since))
+
+    def _no_hello(self, since: int) -> None:
+        if self._reader.busy or self.unfollow or (self.table and not self.table.ended):
+            self._expect_hello(self.lobby.context.clock.now())
+        elif self._reader.heard > since:
+            self._expect_hello(self._reader.heard)
         else:
             self.end(messages.Bye("idle", "say HELLO to stay connected"))

@@ -26,6 +26,9 @@ from battleship.store.sqlite import file
 from battleship.store.sqlite.connection import Connection
 from battleship.store.sqlite.statements import Locked
 
+_BEING_FILED = -1
+"""No move follows a log with this `seq`."""
+
 
 class _Refused(Exception):
     def __init__(self, append: Append, verdict: Verdict) -> None:
@@ -45,6 +48,8 @@ class SqliteStore(Store):
         self._live: dict[str, LiveLog] = {}
         self._journal: JournalWriter | None = None
         """None while `_live` may differ from the disk."""
+        self._uncommitted: Sequence[Append] = ()
+        """These are in `_live` already."""
 
     async def _connect(self) -> None:
         path = self._path
@@ -118,7 +123,8 @@ class SqliteStore(Store):
         if self._serving and not self._journal:
             self._load()
         if log := self._live.get(game):
-            return log.text
+            lines = (a.lines for a in self._uncommitted if a.game == game and a.whole is log.text)
+            return log.text.removesuffix(next(lines, ""))
         rows = await self.query("SELECT CAST(log AS TEXT), seq FROM live WHERE game = $1", game)
         return checked(*rows[0]) if rows else None
 
@@ -132,44 +138,58 @@ class SqliteStore(Store):
 
     async def _probe(self) -> None:
         async with self._connection.writer.transaction() as sql:
-            await (self._journal or self._load()).write(sql, [])
+            await (self._journal or self._load()).write(sql, [], self._live)
 
     async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
+        writer = self._journal or self._load()
         refused: dict[int, Verdict] = {}
-        left = batch
+        moves = [append for append in batch if not append.change]
+        filed = self._first_that_follow(batch, refused) if len(moves) < len(batch) else {}
         while True:
             try:
-                stored = await self._write(left)
+                refused |= dict.fromkeys(
+                    map(id, await self._write(writer, moves, filed)), Verdict.CONFLICT
+                )
                 break
             except _Refused as refusal:  # rare, and so cheaper than a savepoint for each
-                refused[id(refusal.append)] = refusal.verdict
-                left = [append for append in left if append is not refusal.append]
-        self._remember(stored)
-        if len(stored) == len(batch):
+                refused[id(filed.pop(refusal.append.game))] = refusal.verdict
+        for game, append in filed.items():
+            if isinstance(append.change, Listing) and not append.change.rests:
+                seq = append.seq + append.lines.count("\n")
+                self._live[game] = LiveLog(append.whole, seq, seq, append.due)
+            else:
+                self._live.pop(game, None)
+        if not refused:
             return [Verdict.STORED] * len(batch)
-        return [
-            Verdict.STORED if stored.get(a.game) is a else refused.get(id(a), Verdict.CONFLICT)
-            for a in batch
-        ]
+        return [refused.get(id(append), Verdict.STORED) for append in batch]
 
-    async def _write(self, batch: list[Append]) -> dict[str, Append]:
-        """Returns what was stored: for each game, the first append that follows its log."""
-        writer = self._journal or self._load()
-        stored: dict[str, Append] = {}
-        for append in batch:
+    def _first_that_follow(
+        self, batch: list[Append], refused: dict[int, Verdict]
+    ) -> dict[str, Append]:
+        """By game, of those that change its row. With no log in memory, the row itself decides."""
+        filed: dict[str, Append] = {}
+        for append in [append for append in batch if append.change]:
             log = self._live.get(append.game)
-            follows = log.seq == append.seq if log else append.change  # which checks its row
-            if follows or isinstance(append.change, Unreadable):
-                stored.setdefault(append.game, append)
-        moves = [append for append in stored.values() if not append.change]
+            follows = not log or log.seq == append.seq or isinstance(append.change, Unreadable)
+            if not follows or filed.setdefault(append.game, append) is not append:
+                refused[id(append)] = Verdict.CONFLICT
+        return filed
+
+    async def _write(
+        self, writer: JournalWriter, moves: list[Append], filed: Mapping[str, Append]
+    ) -> Sequence[Append]:
+        """Returns the moves that do not follow their logs."""
         try:
             async with self._connection.writer.transaction() as sql:
-                for append in stored.values():
-                    if append.change:
-                        await self._file(sql, append)
-                if moves:
-                    await writer.shorten(sql, self._live)
-                    await writer.write(sql, moves)
+                for append in filed.values():
+                    await self._file(sql, append)
+                if not moves:
+                    return ()
+                await writer.shorten(sql, self._live)
+                for game in filed.keys() & self._live.keys():
+                    self._live[game].seq = _BEING_FILED
+                self._uncommitted = moves
+                return await writer.write(sql, moves, self._live)
         except (Locked, _Refused):
             raise
         except BaseException as error:
@@ -177,7 +197,8 @@ class SqliteStore(Store):
             if isinstance(error, Damaged):  # no game can go on without the journal
                 raise Unavailable from error.__cause__
             raise
-        return stored
+        finally:
+            self._uncommitted = ()
 
     async def _file(self, sql: Sql, append: Append) -> None:
         seq = log.filed if (log := self._live.get(append.game)) else append.seq
@@ -189,19 +210,3 @@ class SqliteStore(Store):
             bound = str(error.__cause__) == "UNIQUE constraint failed: seats.player"
             verdict = Verdict.CONFLICT if bound else self._cannot_file(append.game, error)
             raise _Refused(append, verdict) from None
-
-    def _remember(self, stored: Mapping[str, Append]) -> None:
-        """Bring the logs in memory up to what has been committed."""
-        for game, append in stored.items():
-            change, seq = append.change, append.seq + append.lines.count("\n")
-            if change is None:
-                log = self._live[game]
-                log.text, log.seq, log.due = (
-                    append.whole or log.text + append.lines,
-                    seq,
-                    append.due,
-                )
-            elif isinstance(change, Listing) and not change.rests:
-                self._live[game] = LiveLog(append.whole, seq, seq, append.due)
-            else:
-                self._live.pop(game, None)

@@ -1,7 +1,7 @@
 """The one connection that writes. Its statements run on the event loop, and the disk's work off it.
 
-Writers take turns. All who came while the last commit was under way share the next transaction,
-and so one wait for the disk, and none of them returns before it is over.
+Writers take turns. All who came in one tick, or while the last commit was under way, share a
+transaction, and so one wait for the disk. None of them returns before it is over.
 """
 
 import asyncio
@@ -39,6 +39,7 @@ class Writer:
         with ExitStack() as stack:
             self.db = stack.enter_context(closing(file.connect(path, durability, any_thread=True)))
             self.db.execute("PRAGMA busy_timeout = 0")
+            self.db.execute("PRAGMA temp_store = MEMORY")  # or a savepoint may need a file
             # The log shrinks to this when it starts over, so any more is still to be copied.
             self.db.execute(f"PRAGMA journal_size_limit = {WAL_BYTES}")
             self._checkpoints = stack.enter_context(closing(Checkpoints(path, durability)))
@@ -69,9 +70,7 @@ class Writer:
                 self._undo_turn()
                 raise
             self._sharers.append(committed := loop.create_future())
-            if not self._waits_for_disk:
-                await self._commit()
-            elif first:
+            if first:
                 self._start(self._commit_in_turn())
         if error := await committed:
             raise Unavailable from error
