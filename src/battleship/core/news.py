@@ -46,8 +46,13 @@ def visible_news(news: Sequence[News], seat: int | None) -> Sequence[News]:
 
     If everybody may know it all, that is the same object.
     """
-    if _OPEN_TO_ALL.issuperset(map(type, news)):
-        return news
+    for item in news:
+        if type(item) not in _OPEN_TO_ALL:
+            return _projected(news, seat)
+    return news
+
+
+def _projected(news: Sequence[News], seat: int | None) -> list[News]:
     return [item if isinstance(item, _NO_EVENTS) else visible(item, seat) for item in news]
 
 

@@ -22,6 +22,7 @@ from battleship.store.events import NoticesLost
 from battleship.store.records import SeatRow
 from battleship.store.seats import GONE, TO_BE_SEEN
 
+NOBODY = frozenset[str]()
 MOST_UNSEEN = 100
 """Results and notices, of one player. The oldest give way."""
 
@@ -66,7 +67,7 @@ class Player:
         self.rows: dict[str, SeatRow] = {}
         """As they are stored, by game."""
         self.changes = 0
-        self.muted = self.avoids = frozenset[str]()
+        self.muted = self.avoids = NOBODY
         """`avoids` has those who have blocked this player too."""
         self.holder: Holder | None = None
         self.since = 0

@@ -18,7 +18,7 @@ from battleship.server.events import CameOrWent
 from battleship.server.games import actions
 from battleship.server.games.table import Table
 from battleship.server.lobby import Lobby
-from battleship.server.players.presence import Player
+from battleship.server.players.presence import NOBODY, Player
 from battleship.server.sessions import hints, output
 from battleship.server.sessions.connection import Connection, Receiver
 from battleship.server.sessions.inbox import Inbox
@@ -49,7 +49,7 @@ class TextSession(Session):
         """Stops following a tournament."""
         self.inbox: Inbox | None = None
         """From HELLO, or from a STATUS with a name."""
-        self.muted = frozenset[str]()
+        self.muted = NOBODY
         """By a spectator with no name."""
         self.rules_asked_for: Rules | None = None
         self.told = TableLines()
