@@ -85,11 +85,11 @@ async def test_each_commit_fails_in_turn(serve, after_commit):
     store, wire = server.store, Tripwire()
     commit = store._commit
 
-    async def failing_commit(batch):
+    async def failing_commit(*batch):
         if not wire.trips():
-            return await commit(batch)
+            return await commit(*batch)
         if after_commit:
-            await commit(batch)
+            await commit(*batch)
         raise Unavailable
 
     store._commit = failing_commit

@@ -224,3 +224,17 @@ async def test_bad_tls_files_are_named(serve, tmp_path):
         await serve(tls_cert=tmp_path / "cert.pem")
     with pytest.raises(BadSetting, match=r"cannot read .*none.pem: No such file"):
         await serve(tls_cert=tmp_path / "none.pem")
+
+
+@pytest.mark.parametrize("typed", [b"LIST\n", b"HELO\n", b"HEL"])
+async def test_a_stranger_is_idle_only_after_a_whole_silent_minute(serve, clock, typed):
+    server = await serve(clock)
+    stranger = await server.talker()
+    [connection] = server.connections
+    await clock.advance(50)
+    stranger.writer.write(typed)
+    await eventually(lambda: connection.session._reader.heard == clock.now())
+    await clock.advance(59)
+    assert not connection.session.gone
+    await clock.advance(1)
+    assert (await stranger.reader.read()).endswith(b"BYE idle say HELLO to stay connected\n")

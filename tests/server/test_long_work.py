@@ -41,7 +41,9 @@ async def test_games_that_end_together_are_filed_a_few_at_a_time(serve, clock, m
         await seat_at_one_game(await server.people(f"a{pair} b{pair}"))
     commit = server.store._commit
     monkeypatch.setattr(base, "_FILED_A_COMMIT", 2)
-    monkeypatch.setattr(server.store, "_commit", lambda b: commits.append(len(b)) or commit(b))
+    monkeypatch.setattr(
+        server.store, "_commit", lambda m, f: commits.append(len(f)) or commit(m, f)
+    )
     clock.jump(600)
     for table in server.games:
         table.wake()

@@ -95,6 +95,25 @@ async def test_nor_does_a_look_up_show_a_result_before_then(server, disk):
     await reader.ask("HISTORY", f"PAST {code}")
 
 
+async def test_whoever_would_see_the_game_waits_for_a_shot_that_is_being_stored(server, disk):
+    code, first, second = await duel(server)
+    await take_turn(first, [second], "J9")
+    log, tab, spectator = await server.store.read(code), *[await server.talker() for _ in "12"]
+    disk.hold()
+    second.send("FIRE A0")
+    await disk.held()
+    first.send("SHOW")
+    tab.send(f"STATUS {first.name} {first.token}")
+    spectator.send(f"WATCH {code}")
+    table = server.games.get(code)
+    await eventually(lambda: len(table._readers) + len(table._queue) == 4)
+    assert await server.store.read(code) == log
+    disk.release()
+    assert (await first.until("END SHOW"))[0].endswith("A0 HIT")
+    assert (await tab.expect("YOURS")).split()[2] == "turn"
+    assert sum(line.startswith("SHOT") for line in await spectator.until("TURN")) == 2
+
+
 async def test_a_token_is_given_out_only_when_it_is_on_the_disk(server, disk):
     reader = await server.talker()
     disk.hold()

@@ -36,6 +36,13 @@ async def test_pages_have_a_strict_policy_and_are_revalidated(server, http):
     assert again.status == 304
 
 
+async def test_only_get_and_head_are_answered(server, http):
+    head = await http.head(server.url)
+    assert (head.status, await head.read()) == (200, b"")
+    for path in ("/", "/ws", "/healthz"):
+        assert (await http.post(server.url + path)).status == 405
+
+
 @pytest.mark.parametrize("path", ["missing.js", "..%2f__init__.py", "%2e%2e/py.typed"])
 async def test_nothing_but_the_clients_files_is_served(server, http, path):
     assert (await http.get(f"{server.url}/{path}")).status == 404

@@ -46,6 +46,15 @@ async def test_of_two_appends_in_one_batch_one_wins_and_others_are_untouched(sto
     assert await store.read("G") == ("a\nx\n", "a\ny\n")[verdicts.index(STORED)]
 
 
+async def test_of_a_move_and_a_filing_in_one_batch_one_wins(store):
+    await append(store, "G", 0, "a\n", listing())
+    rivals = [append(store, "G", 1, "x\n"), append(store, "G", 1, "y\n", listing(), after="a\n")]
+    verdicts = await asyncio.gather(*rivals)
+    assert set(verdicts) == {STORED, CONFLICT}
+    assert await append(store, "G", 2, "z\n") is STORED
+    assert await store.live_logs() == {"G": f"a\n{'xy'[verdicts.index(STORED)]}\nz\n"}
+
+
 async def test_a_claim_has_one_holder_in_each_lane_until_its_game_begins(store):
     verdicts = await asyncio.gather(
         append(store, "G", 0, "a\n", listing(), claim=("queue", 0)),

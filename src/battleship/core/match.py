@@ -127,8 +127,9 @@ class Match:
         lines = ""
         news: list[News] = []
         for entry in entries:
-            lines += write_entry(entry, now - self.at, self._cols)
+            delay = now - self.at
             news += self.apply(entry, now)
+            lines += write_entry(entry, delay, self._cols)
         return lines, news
 
     def apply(self, entry: Entry, at: int) -> Sequence[News]:

@@ -124,7 +124,7 @@ class Rules(BaseModel):
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
         """Every cell, row by row, so that `cells[41]` is `B4` on the classic board."""
-        return _all_cells(self.rows, self.cols)
+        return all_cells(self.rows, self.cols)
 
     @cached_property
     def indexes(self) -> dict[Cell, int]:
@@ -199,13 +199,13 @@ def _names_like(names: tuple[str, ...]) -> Iterator[str]:
 
 
 @lru_cache(maxsize=64)
-def _all_cells(rows: int, cols: int) -> tuple[Cell, ...]:
+def all_cells(rows: int, cols: int) -> tuple[Cell, ...]:
     return tuple(cell_at(row, col) for row in range(rows) for col in range(cols))
 
 
 @lru_cache(maxsize=64)
 def _all_indexes(rows: int, cols: int) -> dict[Cell, int]:
-    return {cell: index for index, cell in enumerate(_all_cells(rows, cols))}
+    return {cell: index for index, cell in enumerate(all_cells(rows, cols))}
 
 
 def _expand(text: str, presets: Mapping[str, str], inside: tuple[str, ...]) -> list[str]:

@@ -7,13 +7,14 @@ line break followed the last reply, however late, the next reply runs to its lin
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from battleship.core.board import Board
 from battleship.core.cells import Cell
 from battleship.core.errors import BadRules, Malformed, OffBoard
 from battleship.core.log import Fired, Laid
-from battleship.core.rules import CLASSIC, Rules
+from battleship.core.rules import CLASSIC, Rules, all_cells
 from battleship.core.text import quote
 from battleship.core.view import View
 
@@ -66,8 +67,8 @@ class RawConnection:
     __slots__ = (
         "_answered",
         "_by_lines",
-        "_cells",
         "_refusals",
+        "_size",
         "begun",
         "listening",
         "request",
@@ -75,7 +76,7 @@ class RawConnection:
     )
 
     def __init__(self, rules: Rules = CLASSIC) -> None:
-        self.rules, self._cells = rules, rules.cells
+        self.rules, self._size = rules, (rules.rows, rules.cols)
         self.request = b""
         """From `ask` until the game has moved on."""
         self.listening = False
@@ -100,7 +101,7 @@ class RawConnection:
         """What a reply means. Raises `Malformed` or `Illegal`."""
         if self.request is BOARD_REQUEST:
             return Laid(seat, parse_board(reply.removesuffix(WANTS_ENDING), self.rules))
-        return Fired(seat, None, (parse_missile(reply, self._cells),))
+        return _shot(reply, seat, self._size)
 
     def withdraw(self) -> None:
         """Take no reply to the request. If the game still wants it, `ask` makes it again."""
@@ -117,34 +118,27 @@ class RawConnection:
         if not self.listening:
             self._by_lines |= self._answered and _BREAK.search(data) is not None
             return None
-        if self.begun:
-            data = self.begun + data
-        elif data.isdigit():
-            if not (self._by_lines or self.request is BOARD_REQUEST):  # the usual shot
-                self.listening, self._answered = False, True
-                return data
-        elif data[-1:] == b"\n" and (line := data[:-1]).isdigit():  # the usual shot, as a line
-            self.listening, self._answered, self._by_lines = False, True, True
-            return line
-        else:
-            reply = data.lstrip()
-            late_break = _BREAK.search(data, 0, len(data) - len(reply))
-            self._by_lines |= self._answered and late_break is not None
-            if not (data := reply):
-                return None
-        if found := _BREAK.search(data):
-            return self._finish(data[: found.start()], by_line=True)
-        enough = len(self._cells) if self.request is BOARD_REQUEST else 1
-        if len(data) >= (_LONGEST_REPLY if self._by_lines else enough):
-            return self._finish(data, by_line=False)
-        self.begun = data
+        if not self.begun and data[:1].isspace():
+            blank = len(data) - len(data.lstrip())
+            self._by_lines |= self._answered and _BREAK.search(data, 0, blank) is not None
+            data = data[blank:]
+        reply, line_break, _ = (self.begun + data).replace(b"\r", b"\n").partition(b"\n")
+        if line_break or len(reply) >= self._enough():
+            return self._finish(reply, line_break != b"")
+        self.begun = reply
         return None
 
     def fall_silent(self) -> bytes | None:
         """The reply that had begun, now that `SILENCE` has passed."""
-        return self._finish(self.begun, by_line=False) if self.begun else None
+        return self._finish(self.begun, False) if self.begun else None
 
-    def _finish(self, reply: bytes, *, by_line: bool) -> bytes:
+    def _enough(self) -> int:
+        """How many bytes make a reply that has no line break."""
+        if self._by_lines:
+            return _LONGEST_REPLY
+        return len(self.rules.cells) if self.request is BOARD_REQUEST else 1
+
+    def _finish(self, reply: bytes, by_line: bool) -> bytes:
         self.listening, self.begun = False, b""
         self._answered, self._by_lines = True, by_line
         return reply.rstrip()
@@ -165,6 +159,11 @@ def parse_board(reply: bytes, rules: Rules = CLASSIC) -> Board:
             f"a board is a string of {len(rules.cells)} digits, not a list of positions"
         )
     return Board.parse(text, rules)
+
+
+@lru_cache(maxsize=2048)
+def _shot(reply: bytes, seat: int, size: tuple[int, int]) -> Fired:
+    return Fired(seat, None, (parse_missile(reply, all_cells(*size)),))
 
 
 def parse_missile(reply: bytes, cells: Sequence[Cell] = CLASSIC.cells) -> Cell:

@@ -1,6 +1,6 @@
 """What every part of one server is given."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from battleship._events import Events
 from battleship._tasks import Paced, Tasks
@@ -22,5 +22,5 @@ class Context:
     relay: Relay
     tasks: Tasks
     stats: Stats
-    due: Paced = field(default_factory=lambda: Paced(0.004))
-    """For tables that must be woken. After a restart, all their clocks end together."""
+    chores: Paced
+    """For tables that must be woken and connections that have ended, which come in thousands."""

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import Self
 
-from battleship._tasks import Tasks
+from battleship._tasks import Paced, Tasks
 from battleship.protocol.messages import Bye
 from battleship.server.commands import HANDLERS
 from battleship.server.context import Context
@@ -30,6 +30,7 @@ from battleship.store.opening import cluster_of, open_store
 from battleship.store.records import Unavailable
 
 _GOODBYE_SECONDS = 3.0
+_CHORE_SECONDS_A_TICK = 0.004
 
 
 class Server:
@@ -83,9 +84,11 @@ class Server:
         )
         stack.push_async_callback(store.close)
         self.cluster = cluster = cluster_of(store, clock)
-        events, self._outbox = store.events, Outbox()
-        relay = Relay(events, cluster)
-        context = Context(settings, store, cluster, clock, events, relay, self._tasks, self.stats)
+        events, chores = store.events, Paced(_CHORE_SECONDS_A_TICK)
+        relay, self._outbox = Relay(events, cluster), Outbox(chores)
+        context = Context(
+            settings, store, cluster, clock, events, relay, self._tasks, self.stats, chores
+        )
         events.subscribe(Committed, self._committed)
         events.subscribe(
             HealthChanged, lambda event: self.connections.set_paused(not event.healthy)

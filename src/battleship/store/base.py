@@ -43,6 +43,9 @@ from battleship.store.tournaments import Tournaments
 
 logger = logging.getLogger(__name__)
 
+Refusals = dict[Append, Verdict]
+"""The appends of a batch that were not stored."""
+
 RETRY_SECONDS = 0.25
 _FILED_A_COMMIT = 24
 """Beginning or ending a game takes many moves' time, and thousands may end at once."""
@@ -165,8 +168,8 @@ class Store(ABC):
     async def _disconnect(self) -> None: ...
 
     @abstractmethod
-    async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
-        """A verdict for each append. Raises `Unavailable`."""
+    async def _commit(self, moves: list[Append], filings: list[Append]) -> Refusals:
+        """Only `filings` have a `change`. Raises `Unavailable`."""
 
     @abstractmethod
     async def _probe(self) -> None:
@@ -182,15 +185,15 @@ class Store(ABC):
     async def _write_batches(self) -> None:
         try:
             while self._batch or self._to_file:
-                batch, self._batch = self._batch, []
-                for _ in range(min(len(self._to_file), _FILED_A_COMMIT)):
-                    batch.append(self._to_file.popleft())
+                moves, self._batch = self._batch, []
+                room = min(len(self._to_file), _FILED_A_COMMIT)
+                filings = [self._to_file.popleft() for _ in range(room)]
                 began = time.perf_counter()
-                verdicts = await self._try_commit(batch)
-                seconds = time.perf_counter() - began
-                for append, verdict in zip(batch, verdicts, strict=True):
+                refused = await self._try_commit(moves, filings)
+                seconds, stored = time.perf_counter() - began, Verdict.STORED
+                for append in moves + filings:
                     try:
-                        append.done(verdict)
+                        append.done(refused.get(append, stored))
                     except Exception:
                         logger.exception("game %s: fault after a commit", append.game)
                 if self.healthy:
@@ -200,13 +203,13 @@ class Store(ABC):
         finally:
             self._writer = None
 
-    async def _try_commit(self, batch: list[Append]) -> Sequence[Verdict]:
+    async def _try_commit(self, moves: list[Append], filings: list[Append]) -> Refusals:
         if self.healthy:
             try:
-                return await self._commit(batch)
+                return await self._commit(moves, filings)
             except Exception as error:
                 self.pause(error)
-        return [Verdict.FAILED] * len(batch)
+        return dict.fromkeys(moves + filings, Verdict.FAILED)
 
     async def _resume_when_possible(self, paused: int) -> None:
         while not self.healthy:

@@ -148,7 +148,7 @@ class Unreadable:
     log: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Append:
     game: str
     seq: int

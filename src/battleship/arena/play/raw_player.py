@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import count
 from typing import Literal
 
@@ -13,18 +13,11 @@ from battleship.arena.bots.connection import Connection, as_text
 from battleship.arena.bots.faults import Fault, FaultKind, Forfeit, Mistake
 from battleship.arena.bots.runners import Runner
 from battleship.arena.play.players import Seat
-from battleship.core.cells import Cell
 from battleship.core.errors import AlreadyShot, BattleshipError
 from battleship.core.events import Reason
 from battleship.core.log import Fired, Laid
 from battleship.core.text import counted
 from battleship.protocol.raw import BOARD_REQUEST, GAME_OVER, MAX_REFUSALS, WANTS_ENDING
-
-
-@cache
-def _every_shot(cells: tuple[Cell, ...], seat: int) -> dict[bytes, Laid | Fired]:
-    """By the usual spelling of its reply."""
-    return {b"%d" % index: Fired(seat, None, (cell,)) for index, cell in enumerate(cells)}
 
 
 class RawPlayer:
@@ -43,7 +36,6 @@ class RawPlayer:
         self._budget = self._left = budget or math.inf
         self._seat, self._runner = seat, runner
         self._repeat, self._checks_exit = repeat, check_exit
-        self._shots = _every_shot(seat.public.rules.cells, seat.number)
         self._connection: Connection | None = None
         self._refused: tuple[bytes, str, Mistake | None] | None = None
         """The last reply to this request, and what was wrong with it."""
@@ -148,9 +140,7 @@ class RawPlayer:
         self._answered, seconds = True, time.perf_counter() - self._began
         placing = connection.raw.request is BOARD_REQUEST
         try:
-            move = (not placing and self._shots.get(reply)) or connection.raw.move(
-                reply, seat.number
-            )
+            move = connection.raw.move(reply, seat.number)
             if accepted := not (self._repeat and self._is_to_be_repeated(move)):
                 seat.submit(move)
             else:

@@ -23,7 +23,7 @@ class Alarm:
         now = context.clock.now()
         if (at := due if due > now else now + LOOK_AGAIN) < self.at:
             self.cancel()
-            self._timer, self.at = context.clock.call_at(at, partial(context.due.add, wake)), at
+            self._timer, self.at = context.clock.call_at(at, partial(context.chores.add, wake)), at
 
     def cancel(self) -> None:
         if self._timer:

@@ -24,7 +24,7 @@ class Facts:
         """The seat that would lose by a tournament's limit, once that is near."""
 
     def _stored(self) -> Match:
-        """For what must not be known before it is stored: see `Table.when_stored`."""
+        """For what must not be known before it is stored: see `Ledger.when_stored`."""
         return self._match
 
     @property

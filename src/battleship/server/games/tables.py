@@ -125,8 +125,8 @@ class Tables:
 
     def _health_changed(self, event: HealthChanged) -> None:
         for table in self if event.healthy else ():
-            self._context.due.add(table.wake)
-            self._context.due.add(table.remind)
+            self._context.chores.add(table.wake)
+            self._context.chores.add(table.remind)
 
     def _renamed(self, event: Renamed) -> None:
         for table in self:

@@ -21,15 +21,14 @@ class Unsent(Protocol):
 
 
 class Outbox:
-    def __init__(self) -> None:
+    def __init__(self, chores: Paced) -> None:
         self._loop = asyncio.get_running_loop()
         self.waiting: list[Unsent] = []
         """Whoever adds the first calls `flush_soon`."""
         self._jobs = deque[Callable[[], None]]()
         self._due = False
         self.spectators = Paced(0.001)
-        self.endings = Paced(0.004)
-        """Of connections, which come in thousands when a process full of bots is killed."""
+        self.chores = chores
 
     def before_sending(self, job: Callable[[], None]) -> None:
         self._jobs.append(job)

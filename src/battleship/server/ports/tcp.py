@@ -76,13 +76,13 @@ class TcpConnection(Connection, asyncio.Protocol):
         self._peer_done = True
         if self._closing:
             return False
-        self._outbox.endings.add(self.session.input_ended)
+        self._outbox.chores.add(self.session.input_ended)
         return self._transport.can_write_eof()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._cancel_timer()
         self._closing = True
-        self._outbox.endings.add(partial(self.connections.remove, self, cleanly=self._peer_done))
+        self._outbox.chores.add(partial(self.connections.remove, self, cleanly=self._peer_done))
 
     def write(self, data: bytes) -> None:
         if not (unsent := self._unsent):

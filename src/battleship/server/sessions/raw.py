@@ -147,8 +147,9 @@ class RawSession(Session):
         if self._silence:
             self._silence.cancel()
             self._silence = None
-        self._play(self._raw.receive(data))
-        if self._raw.listening:  # more of the reply is to come
+        if (reply := self._raw.receive(data)) is not None:
+            self._play(reply)
+        elif self._raw.listening:  # more of the reply is to come
             self.connection.acknowledge()
             self._silence = asyncio.get_running_loop().call_later(SILENCE, self._fall_silent)
 
@@ -156,10 +157,11 @@ class RawSession(Session):
         self.receive(line.replace("\n", " ").encode("utf-8", KEEP_BAD_BYTES) + b"\n")
 
     def _fall_silent(self) -> None:
-        self._play(self._raw.fall_silent())
+        if (reply := self._raw.fall_silent()) is not None:
+            self._play(reply)
 
-    def _play(self, reply: bytes | None) -> None:
-        if reply is None or self.table is None or self.seat is None:
+    def _play(self, reply: bytes) -> None:
+        if self.table is None or self.seat is None:
             return
         try:
             move = self._raw.move(reply, self.seat)

@@ -64,7 +64,7 @@ class CommandReader:
     ) -> None:
         self.busy = self.input_ended = False
         self.heard = context.clock.now()
-        """When the last command came, other than a move."""
+        """When the client last sent something other than a move."""
         self._session: Obeyer | None = session
         self._connection, self._share, self._handlers = connection, share, handlers
         self._tasks, self._clock = context.tasks, context.clock
@@ -87,6 +87,8 @@ class CommandReader:
         if len(data) > self._limit and b"\n" not in data:  # an endless line is a flood too
             self._count_excess(len(data) / self._limit)
         self._lines += self._stream.feed(data)
+        if self._stream.unfinished:
+            self.heard = self._clock.now()
         if self.busy:
             self._read_ahead(len(data))
         else:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import asyncpg
 
 from battleship.store import live, schema
-from battleship.store.base import Store
+from battleship.store.base import Refusals, Store
 from battleship.store.clock import Clock
 from battleship.store.postgres.batched_reads import BatchedReads
 from battleship.store.postgres.connection import (
@@ -135,21 +135,23 @@ class PostgresStore(Store):
                 )
         return ()
 
-    async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
-        verdicts: dict[int, Verdict] = {}
-        moves = sorted((a for a in batch if a.change is None), key=lambda append: append.game)
+    async def _commit(self, moves: list[Append], filings: list[Append]) -> Refusals:
+        refused = dict.fromkeys(moves, Verdict.CONFLICT)
+        moves = sorted(moves, key=lambda append: append.game)
         try:
             async with self._moves.use() as connection:
                 for start in range(0, len(moves), _GAMES_A_STATEMENT):
                     some = moves[start:][:_GAMES_A_STATEMENT]
-                    stored = await _despite_deadlocks(partial(self._advance, connection, some))
-                    verdicts |= dict.fromkeys(map(id, stored), Verdict.STORED)
+                    for stored in await _despite_deadlocks(
+                        partial(self._advance, connection, some)
+                    ):
+                        del refused[stored]
         except Damaged as error:  # no game can go on without this table
             raise Unavailable from error.__cause__
-        for append in batch:
-            if append.change is not None:
-                verdicts[id(append)] = await self._commit_change(append)
-        return [verdicts.get(id(append), Verdict.CONFLICT) for append in batch]
+        for append in filings:
+            if (verdict := await self._commit_change(append)) is not Verdict.STORED:
+                refused[append] = verdict
+        return refused
 
     async def _commit_change(self, append: Append) -> Verdict:
         try:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from battleship.store import journal, live, schema
-from battleship.store.base import Store
+from battleship.store.base import Refusals, Store
 from battleship.store.clock import Clock
 from battleship.store.journal import JournalWriter, LiveLog
 from battleship.store.records import (
@@ -140,40 +140,28 @@ class SqliteStore(Store):
         async with self._connection.writer.transaction() as sql:
             await (self._journal or self._load()).write(sql, [], self._live)
 
-    async def _commit(self, batch: list[Append]) -> Sequence[Verdict]:
+    async def _commit(self, moves: list[Append], filings: list[Append]) -> Refusals:
         writer = self._journal or self._load()
-        refused: dict[int, Verdict] = {}
-        moves = [append for append in batch if not append.change]
-        filed = self._first_that_follow(batch, refused) if len(moves) < len(batch) else {}
+        refused: Refusals = {}
+        filed: dict[str, Append] = {}
+        for append in filings:  # with no log in memory, the game's row decides
+            log = self._live.get(append.game)
+            follows = not log or log.seq == append.seq or isinstance(append.change, Unreadable)
+            if not follows or filed.setdefault(append.game, append) is not append:
+                refused[append] = Verdict.CONFLICT
         while True:
             try:
-                refused |= dict.fromkeys(
-                    map(id, await self._write(writer, moves, filed)), Verdict.CONFLICT
-                )
+                refused |= dict.fromkeys(await self._write(writer, moves, filed), Verdict.CONFLICT)
                 break
             except _Refused as refusal:  # rare, and so cheaper than a savepoint for each
-                refused[id(filed.pop(refusal.append.game))] = refusal.verdict
+                refused[filed.pop(refusal.append.game)] = refusal.verdict
         for game, append in filed.items():
             if isinstance(append.change, Listing) and not append.change.rests:
                 seq = append.seq + append.lines.count("\n")
                 self._live[game] = LiveLog(append.whole, seq, seq, append.due)
             else:
                 self._live.pop(game, None)
-        if not refused:
-            return [Verdict.STORED] * len(batch)
-        return [refused.get(id(append), Verdict.STORED) for append in batch]
-
-    def _first_that_follow(
-        self, batch: list[Append], refused: dict[int, Verdict]
-    ) -> dict[str, Append]:
-        """By game, of those that change its row. With no log in memory, the row itself decides."""
-        filed: dict[str, Append] = {}
-        for append in [append for append in batch if append.change]:
-            log = self._live.get(append.game)
-            follows = not log or log.seq == append.seq or isinstance(append.change, Unreadable)
-            if not follows or filed.setdefault(append.game, append) is not append:
-                refused[id(append)] = Verdict.CONFLICT
-        return filed
+        return refused
 
     async def _write(
         self, writer: JournalWriter, moves: list[Append], filed: Mapping[str, Append]
