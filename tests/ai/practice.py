@@ -8,6 +8,7 @@ import numpy as np
 from battleship.ai import Move, hard
 from battleship.ai.knowledge import known_of
 from battleship.ai.odds import Positions, weigh
+from battleship.core.cells import Cell
 from battleship.core.events import Shot
 from battleship.core.finished import FinishedGame
 from battleship.core.game import Game
@@ -77,7 +78,7 @@ def shots_for_hard(rules, boards, rng):
     while going := [each for each in going if each[0].public.turn]:
         odds = weigh(Positions.of(rules, [known_of(game.public, 1) for game, _ in going]))
         for (game, hold_back), cells in zip(going, hard.favourites(odds), strict=True):
-            game.fire(0, [rng.choice(cells)])
+            game.fire(0, [Cell(*rng.choice(np.argwhere(cells).tolist()))])
             if game.public.turn:
                 game.fire(1, hold_back(game.public, rng).cells)
     assert all(game.public.outcome.winner == 0 for game, _ in games)

@@ -45,17 +45,15 @@ def odds_of(view: View, target: int) -> Odds:
     return weigh(Positions.of(view.rules, [known_of(view, target)]))
 
 
-def favourites(odds: Odds) -> list[list[Cell]]:
-    """For each of many positions, the cells among which a single shot would be drawn."""
+def favourites(odds: Odds) -> Array:
+    """[position, row, column]: the cells among which a single shot would be drawn."""
     found = candidates(odds)
     values = scores(tuned_layers(), found.features)
     top = np.full(odds.afloat.shape[1], -np.inf)
     np.maximum.at(top, found.position, values)
-    chosen = values >= top[found.position] - _TIE
-    cells: list[list[Cell]] = [[] for _ in top]
-    for position, cell in zip(found.position[chosen], found.cell[chosen].tolist(), strict=True):
-        cells[position].append(Cell(*divmod(cell, odds.chart.side)))
-    return cells
+    chosen = np.zeros((len(top), odds.chart.side**2), bool)
+    chosen[found.position, found.cell] = values >= top[found.position] - _TIE
+    return chosen.reshape(len(top), odds.chart.side, -1)
 
 
 def _best(odds: Odds, rng: Random) -> Cell:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from statistics import fmean
 
 from battleship.core.board import Board
@@ -67,7 +68,7 @@ def costliest(shots: Sequence[ReviewedShot], seat: int) -> list[int]:
     return sorted(own, key=lambda i: (-shots[i].cost, -shots[i].best_chance))[:_LESSONS]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Review:
     rules: Rules
     players: list[ReviewedPlayer]
@@ -89,7 +90,7 @@ class Review:
 
     def edge(self, seat: int | None, others: Collection[int]) -> tuple[float, float] | None:
         """The shots gained by aim, and by luck, on the average of those others who fired."""
-        shooters = {each.shot.seat for each in self.shots}
+        shooters = {number for number, player in enumerate(self.players) if player.shots}
         if seat not in shooters or not (rivals := sorted(shooters.intersection(others) - {seat})):
             return None
         edges = [self._edge_over(seat, rival) for rival in rivals]
@@ -101,13 +102,18 @@ class Review:
 
     def _edge_over(self, seat: int, rival: int) -> tuple[float, float]:
         """Only while both were in the game, or one would pay for playing longer."""
-        last = min(
-            max(each.turn for each in self.shots if player in (each.shot.seat, each.shot.target))
-            for player in (seat, rival)
-        )
-        signs = {seat: 1, rival: -1}
-        signed = [(signs.get(each.shot.seat, 0), each) for each in self.shots if each.turn <= last]
-        return sum(-sign * s.cost for sign, s in signed), sum(sign * s.luck for sign, s in signed)
+        _, costs, lucks = min(self._as_each_left[seat], self._as_each_left[rival])
+        return costs[rival] - costs[seat], lucks[seat] - lucks[rival]
+
+    @cached_property
+    def _as_each_left(self) -> dict[int, tuple[int, list[float], list[float]]]:
+        """By seat: the last turn by or at them, and everybody's cost and luck until then."""
+        costs, lucks, last = [0.0] * len(self.players), [0.0] * len(self.players), {}
+        for each in self.shots:
+            costs[each.shot.seat] += each.cost
+            lucks[each.shot.seat] += each.luck
+            last[each.shot.seat] = last[each.shot.target] = each.turn, costs[:], lucks[:]
+        return last
 
     def before(self, number: int) -> View:
         """What was known when the shot with this index was chosen."""

@@ -71,7 +71,8 @@ def _judge(game: FinishedGame, turns: Sequence[_Turn]) -> Iterator[ReviewedShot]
         if len(fired) > 1:
             choice = hard.aim(odds, len(fired), Random(0))
         else:
-            choice = fired if fired[0] in favourites[position] else favourites[position][:1]
+            liked = favourites[position]
+            choice = fired if liked[fired[0]] else [Cell(*divmod(int(liked.argmax()), len(liked)))]
         instead = _pair(fired, choice, grid)
         sound = sum(grid[cell] for cell in fired) >= AS_GOOD * sum(grid[cell] for cell in choice)
         for shot in turn.shots:
