@@ -52,12 +52,12 @@ def narrate(
     A viewer who is `catching_up` on a game under way gets the boards, and not each old shot.
     The viewer's own turn gives its `seconds`, and an example that begins with `verb`.
     """
+    if catching_up and isinstance(event, events.Shot):
+        return []
     lines = sentences(event, view, names, because)
     match event:
         case events.Placed(_, board):
             return [*draw_board(board), *lines] if board and lines else []
-        case events.Shot() if catching_up:
-            return []
         case events.Turn(seat) if seat == view.seat:
             clock = "" if seconds is None else f" in {describe_seconds(round(seconds))}"
             example = verb + wording.example_shots(view, names)
