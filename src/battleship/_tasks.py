@@ -4,11 +4,12 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
 logger = logging.getLogger(__name__)
 
+_SECONDS_A_SLICE = 0.002
 _Result = TypeVar("_Result")
 
 
@@ -57,6 +58,16 @@ class Paced:
         finally:
             if self._jobs:
                 asyncio.get_running_loop().call_soon(self._do_some)
+
+
+async def in_slices(items: Iterable[_Result]) -> AsyncIterator[_Result]:
+    """For a long loop. Unlike work in a thread, it is charged to the command that it is for."""
+    until = time.perf_counter() + _SECONDS_A_SLICE
+    for item in items:
+        yield item
+        if time.perf_counter() > until:
+            await asyncio.sleep(0)
+            until = time.perf_counter() + _SECONDS_A_SLICE
 
 
 def settle(future: asyncio.Future[_Result], result: _Result) -> None:

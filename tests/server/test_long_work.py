@@ -2,6 +2,7 @@
 
 import asyncio
 
+from battleship import _tasks
 from battleship.ai.review import judging
 from battleship.core.replay import replay
 from battleship.server import replays
@@ -54,13 +55,13 @@ async def test_games_that_end_together_are_filed_a_few_at_a_time(serve, clock, m
 async def test_a_replay_in_steps_lets_others_in_and_comes_to_the_same(server, monkeypatch):
     code, _ = await a_finished_game(server)
     log, ticks = await server.store.read(code), 0
-    monkeypatch.setattr(replays, "_ENTRIES_A_TICK", 4)
+    monkeypatch.setattr(_tasks, "_SECONDS_A_SLICE", -1)
     replaying = asyncio.create_task(replays.replay_in_steps(log))
     while not replaying.done():
         ticks += 1
         await asyncio.sleep(0)
     assert replaying.result().story() == replay(log).story()
-    assert ticks >= log.count("\n") // 4
+    assert ticks >= log.count("\n")
 
 
 async def test_a_review_is_worked_out_once(server, monkeypatch):

@@ -133,6 +133,26 @@ async def test_a_rename_reaches_a_result_that_has_not_been_seen(server, operator
         assert ("Sailor" in answer, "Rude" in answer) == (True, False), line
 
 
+async def test_a_rename_is_news_only_to_those_whose_results_name_the_player(
+    server, operator, monkeypatch
+):
+    readers = []
+    for names in ("ann cy", "Rude bob"):
+        loser, winner = players = await server.people(names)
+        await seat_at_one_game(players)
+        await winner.ask("QUIT", "BYE")
+        await loser.ask("RESIGN", "OVER")
+        readers.append(await server.talker())
+        await readers[-1].ask(f"STATUS {winner.name} {winner.token}", "STATUS")
+    read, rows_of = [], server.store.seats.of
+    monkeypatch.setattr(server.store.seats, "of", lambda key: read.append(key) or rows_of(key))
+    for old, new in (("rude", "Sailor"), ("Sailor", "Captain")):
+        await operator("rename", old, new)
+        assert new in await readers[1].expect("YOURS")
+    assert "bob" in read
+    assert "cy" not in read
+
+
 async def test_a_cheat_leaves_the_ranking_and_the_others_move_up(server, operator):
     alice, bob = players = await server.people()
     await seat_at_one_game(players, how="PLAY")

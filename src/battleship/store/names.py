@@ -48,6 +48,11 @@ class Names:
         async with self._transaction() as sql:
             return await change(sql, key, name)
 
+    async def ever_of(self, key: str) -> set[str]:
+        """The keys of all the names that this player has had. A guest's is the player's own."""
+        rows = await self._sql("SELECT key FROM names WHERE player = $1", key)
+        return {key, *(row[0] for row in rows)}
+
     async def current(self, names: Iterable[str | None]) -> dict[str, str]:
         """For those of these names that have been changed, what they are now."""
         keys = {name: name_key(name) for name in names if name}

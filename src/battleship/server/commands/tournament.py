@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from battleship._tasks import in_slices
 from battleship.core.rules import Rules
 from battleship.protocol import tournaments
 from battleship.protocol.errors import NotAllowed
@@ -12,7 +13,6 @@ from battleship.protocol.messages import Message
 from battleship.server.players.accounts import find_player
 from battleship.server.sessions.text import TextSession
 from battleship.server.tournaments.director import Director
-from battleship.server.tournaments.slices import in_slices
 from battleship.text.spreadsheets import write_csv
 from battleship.tournament import log, requests
 from battleship.tournament.state import Tournament

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 from weakref import WeakValueDictionary
 
+from battleship._tasks import in_slices
 from battleship.core.log import Role
+from battleship.core.text import name_key
 from battleship.server.context import Context
 from battleship.server.events import (
     AboutToNudge,
@@ -100,7 +102,7 @@ class Presence:
         subscribe(SeatsChanged, self._seats_changed)
         subscribe(YoursChanged, lambda event: self._reload_soon(event.keys))
         subscribe(AccountChanged, lambda event: self._account_changed([event.key]))
-        subscribe(Renamed, self._renamed)
+        subscribe(Renamed, lambda event: context.tasks.start(self._renamed(event.key)))
         subscribe(NoticesLost, self._notices_lost)
         subscribe(SignedIn, self._signed_in_elsewhere)
         subscribe(Banned, self._banned)
@@ -125,8 +127,7 @@ class Presence:
             changes, rows = player.changes, await self._store.seats.of(player.key)
             rows = [row for row in rows if row[:3] not in self._forgetting]
             unseen = [row for row in rows if row.state in TO_BE_SEEN]
-            names = [name for row in unseen for name in (row.who, *row.names.split(","))]
-            now = await self._store.names.current(names)
+            now = await self._store.names.current(_names_in(unseen))
         player.rows = {row.game: _under_new_names(row, now) for row in rows}
         player.tell()
         await self.forget(unseen[:-MOST_UNSEEN])
@@ -229,9 +230,12 @@ class Presence:
             for follower in player.followers:
                 follower.ask_if_shown(event.game)
 
-    def _renamed(self, event: Renamed) -> None:
+    async def _renamed(self, key: str) -> None:
         """A finished game's rows keep the names that it was played under."""
-        self._reload_soon([p.key for p in self._players.values() if p.having(*TO_BE_SEEN)])
+        names = await self._store.names.ever_of(key)
+        async for player in in_slices(list(self._players.values())):
+            if not names.isdisjoint(map(name_key, _names_in(player.having(*TO_BE_SEEN)))):
+                await self.reload(player)
 
     def _notices_lost(self, event: NoticesLost) -> None:
         self._reload_soon(keys := list(self._players))
@@ -247,6 +251,10 @@ class Presence:
         for player in self._here([event.key]):
             if player.holder:
                 player.holder.ban()
+
+
+def _names_in(rows: Iterable[SeatRow]) -> set[str]:
+    return {name for row in rows for name in (row.who, *row.names.split(",")) if name}
 
 
 def _under_new_names(row: SeatRow, now: dict[str, str]) -> SeatRow:

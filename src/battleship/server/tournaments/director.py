@@ -12,11 +12,11 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
+from battleship._tasks import in_slices
 from battleship.protocol.errors import NotFound
 from battleship.server.context import Context
 from battleship.server.events import SeatsChanged, TournamentChanged
 from battleship.server.tournaments.games import TournamentGames
-from battleship.server.tournaments.slices import in_slices
 from battleship.server.tournaments.stored import StoredTournament
 from battleship.store.events import NoticesLost
 from battleship.store.records import Damaged, SeatRow, Unavailable

@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import chain, count
 
+from battleship._tasks import in_slices
 from battleship.core.seats import whole_seconds
 from battleship.protocol import tournaments as lines
 from battleship.protocol.errors import NotFound
 from battleship.protocol.messages import Message
 from battleship.server.tournaments.director import Director
 from battleship.server.tournaments.directors import Directors
-from battleship.server.tournaments.slices import in_slices
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.tournaments import Listed

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import nullcontext
 
+from battleship._tasks import in_slices
 from battleship.core.errors import Malformed
 from battleship.protocol.errors import NotFound
-from battleship.server.tournaments.slices import in_slices
 from battleship.store.base import Store
 from battleship.store.clock import Clock
 from battleship.store.records import Damaged, SeatRow
