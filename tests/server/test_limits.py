@@ -191,6 +191,20 @@ async def test_a_reader_is_dropped_at_once_when_news_piles_up(serve, monkeypatch
     assert server.stats.refusals == {"slow-reader": 1}
 
 
+async def test_a_client_that_has_said_its_last_is_kept_until_it_has_read_the_answer(serve):
+    server = await serve(max_output=4096)
+    (reader := await server.talker()).writer.transport.pause_reading()
+    [connection] = server.connections
+    while not connection.congested:
+        connection.write(b"#" * 50_000 + b"\n")
+        connection.flush()
+    reader.writer.write_eof()
+    await eventually(lambda: connection.session._reader.input_ended)
+    assert not connection.session.gone
+    reader.writer.transport.resume_reading()
+    assert (await reader.reader.read()).endswith(b"#\n")
+
+
 @pytest.fixture
 def authority(tmp_path):
     authority = trustme.CA()

@@ -197,3 +197,13 @@ async def test_a_claimed_or_reserved_name_is_not_given_out(server, line, code):
     assert await stranger.refusal(line) == code
     assert await alice.drain() == []
     assert (await stranger.ask("HELLO", "WELCOME")).startswith("WELCOME guest-")
+
+
+@pytest.mark.parametrize("verb", ["WATCH", "JOIN"])
+async def test_coming_again_to_computers_who_play_on_does_not_make_them_give_up(server, verb):
+    alice = await server.talker("alice")
+    code = (await alice.ask("PLAY vs=hard players=3", "GAME")).split()[1]
+    await alice.ask("PLACE RANDOM", "TURN")
+    await alice.ask("RESIGN", "OUT")
+    await alice.ask(f"{verb} {code}", "GAME")
+    assert (await alice.expect("OVER")).endswith("sunk")

@@ -87,6 +87,7 @@ async def test_nor_does_a_look_up_show_a_result_before_then(server, disk):
     disk.hold()
     first.send("RESIGN")
     await disk.held()
+    assert await second.refusal("PLACE x") != "wrong-phase"
     assert await reader.refusal(f"REPLAY {code}") == "not-found"
     reader.send("HISTORY")
     assert await reader.drain() == ["END HISTORY"]
@@ -106,7 +107,7 @@ async def test_whoever_would_see_the_game_waits_for_a_shot_that_is_being_stored(
     tab.send(f"STATUS {first.name} {first.token}")
     spectator.send(f"WATCH {code}")
     table = server.games.get(code)
-    await eventually(lambda: len(table._readers) + len(table._queue) == 4)
+    await eventually(lambda: len(table._readers or ()) + len(table._queue) == 4)
     assert await server.store.read(code) == log
     disk.release()
     assert (await first.until("END SHOW"))[0].endswith("A0 HIT")

@@ -197,3 +197,10 @@ async def test_answers_longer_than_the_output_limit_reach_a_prompt_reader(serve,
         lines = await reader.until("END REPLAY")
         assert sum(line.startswith("SHOT") for line in lines) == len(game.shots)
     assert not server.stats.refusals
+
+
+async def test_pings_from_a_peer_that_has_gone_leave_nothing_in_the_log(server, browser, caplog):
+    browser.send(*[Frame(Opcode.PING, b"")] * 500)
+    browser.writer.transport.abort()
+    await eventually(lambda: not server.connections)
+    assert caplog.records == []

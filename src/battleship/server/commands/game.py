@@ -15,7 +15,7 @@ from battleship.protocol import commands, messages
 from battleship.protocol.errors import NoChat, TooFast
 from battleship.protocol.names import name_key
 from battleship.server.games import actions
-from battleship.server.games.table import Table
+from battleship.server.sessions.reader import Rest
 from battleship.server.sessions.text import TextSession
 from battleship.text.narration import boards
 
@@ -37,7 +37,8 @@ def place(session: TextSession, command: commands.Place) -> None:
     try:
         board = _board(command, rules)
     except BattleshipError:
-        table.check_place(seat)  # which is the better reason, if it holds
+        if not table.ahead:
+            table.check_place(seat)  # which is the better reason, if it holds
         asked = session.rules_asked_for
         if not asked or asked.fleet == rules.fleet or asked.essence != rules.essence:
             raise
@@ -58,12 +59,16 @@ async def call_off(session: TextSession, command: commands.CallOff) -> None:
     await table.ask(actions.call_off, session.signed_in().key)
 
 
-async def show(session: TextSession, command: commands.Show) -> None:
-    await session.at_table().read(partial(_show, session, session.at_table()))
+def show(session: TextSession, command: commands.Show) -> Rest:
+    table = session.at_table()
+    if table.ahead:
+        return table.read(partial(_show, session), session.share)
+    _show(session)
+    return None
 
 
-def _show(session: TextSession, table: Table) -> None:
-    if session.table is not table or not (view := table.view_for(session.seat)):
+def _show(session: TextSession) -> None:
+    if not (view := session.at_table().view_for(session.seat)):
         raise _not_begun()
     names = session.told.names
     session.show(boards(view, names))

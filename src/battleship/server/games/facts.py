@@ -91,8 +91,8 @@ class Facts:
         return game.view(seat) if game else None
 
     def check_place(self, seat: int) -> None:
-        if self._match.game:
-            self._match.game.check_place(seat)
+        if game := self._stored().game:
+            game.check_place(seat)
 
     def row_now(self, stored: SeatRow) -> SeatRow:
         """With the turns since it was written."""

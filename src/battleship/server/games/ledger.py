@@ -20,13 +20,14 @@ from battleship.core.news import Begun, News
 from battleship.core.replay import replay
 from battleship.protocol.errors import InternalFault
 from battleship.server.context import Context
+from battleship.server.fair_share import Share
 from battleship.server.games import actions, recovery
 from battleship.server.games.actions import Action, Entries
 from battleship.server.games.alarm import Alarm
 from battleship.server.games.facts import Facts
 from battleship.store import filing
 from battleship.store.clock import Clock
-from battleship.store.records import Append, Claim, SeatRow, Unavailable, Verdict
+from battleship.store.records import Append, Claim, Unavailable, Verdict
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +62,7 @@ class Ledger(Facts, ABC):
         self._claim: Claim | None = None
         self._expected: Sequence[str] = ()
         self._behind = self._unfiled = self._stopped = False
-        self._readers: tuple[Callable[[], object], ...] = ()
+        self._readers: dict[Callable[[], object], None] | None = None
         self._alarm = Alarm()
 
     def as_new(self, claim: Claim | None) -> None:
@@ -72,24 +73,26 @@ class Ledger(Facts, ABC):
         """They are about to be attached, and do not confirm: that saves an append for each."""
         self._expected = owners
 
-    def when_stored(self, read: Callable[[], object]) -> None:
-        """Call `read` when the match is not ahead of its log: now, or before the next action."""
-        if not self._ahead:
-            read()
-        elif read not in self._readers:
-            self._readers += (read,)
+    @property
+    def ahead(self) -> bool:
+        """Whether the match has something that is not stored yet."""
+        return self._ahead is not None
 
-    async def read(self, read: Callable[[], _Result]) -> _Result:
-        """`when_stored`, for callers that can wait."""
+    def when_stored(self, read: Callable[[], object]) -> None:
+        """Call `read` when the match is not `ahead`: now, or before the next action."""
+        if self._ahead:
+            self._readers = self._readers or {}
+            self._readers[read] = None
+        else:
+            read()
+
+    async def read(self, read: Callable[[], _Result], payer: Share) -> _Result:
+        """`when_stored`, for a command. If it has to wait, its task is not there to be charged."""
         if not self._ahead:
             return read()
         result: asyncio.Future[_Result] = asyncio.Future()
-        self.when_stored(partial(settle_with, result, read))
+        self.when_stored(partial(payer.call_charged, settle_with, result, read))
         return await result
-
-    def can_show(self, row: SeatRow) -> bool:
-        """Whether `row_now` can be asked at once."""
-        return not self._ahead or row.seq >= self.seq
 
     def submit(
         self,
@@ -242,8 +245,8 @@ class Ledger(Facts, ABC):
         self._work()
 
     def _let_read(self) -> None:
-        readers, self._readers = self._readers, ()
-        for read in readers:
+        readers, self._readers = self._readers, None
+        for read in readers or ():
             try:
                 read()
             except Exception:

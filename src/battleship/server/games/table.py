@@ -73,7 +73,8 @@ class Table(Ledger):
 
     def attach(self, viewer: Viewer) -> None:
         """Tell a viewer the story so far, and whatever follows. Call it `when_stored`."""
-        self.viewers += (viewer,)
+        if viewer not in self.viewers:
+            self.viewers += (viewer,)
         clock, match = self._context.clock, self._stored()
         viewer.seat = seat = match.seat_of(viewer.owner)
         story = () if seat is None else match.story()

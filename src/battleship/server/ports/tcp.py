@@ -110,15 +110,12 @@ class TcpConnection(Connection, asyncio.Protocol):
 
     def flush(self) -> None:
         data, self._unsent = self._unsent, b""
-        try:
-            if self._closing:
-                pass
-            elif self.congested and self._transport.get_write_buffer_size() > self._most_queued:
-                self.connections.drop_slow_reader(self)
-            else:
-                self._transport.write(data)
-        except RuntimeError:  # uvloop has closed it, and is about to say so
+        if self._closing or self._transport.is_closing():
             pass
+        elif self.congested and self._transport.get_write_buffer_size() > self._most_queued:
+            self.connections.drop_slow_reader(self)
+        else:
+            self._transport.write(data)
 
     def flush_all(self) -> None:
         self._unsent += self._take_watched()

@@ -190,7 +190,9 @@ class Inbox:
         """The store is asked only about what this server does not know."""
         live = self.player.live
         table = self._lobby.tables.get(live.game) if live else None
-        if not self.player.holder or (live and not (table and table.can_show(live))):
+        if not self.player.holder or (
+            live and (not table or (table.ahead and live.seq < table.seq))
+        ):
             return self._ask_and_tell_status(live)
         self._write_status(table, "here" if self._session.player else "elsewhere")
         return None
@@ -201,7 +203,10 @@ class Inbox:
         with suppress(NotFound, Damaged):
             table = await self._lobby.tables.find(live.game) if live else None
         write = partial(self._write_status, table, "here" if self._session.player else held)
-        await table.read(write) if table else write()
+        if table:
+            await table.read(write, self._session.share)
+        else:
+            write()
 
     def _write_status(self, live: Table | None, held: str) -> None:
         if not self._follows:  # the connection has gone meanwhile

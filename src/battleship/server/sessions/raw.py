@@ -86,7 +86,7 @@ class RawSession(Session):
                 self.drop()
                 raise
             else:
-                await table.read(partial(self.go_to, table))
+                await table.read(partial(self.go_to, table), self.share)
                 if not (table.begun or self.gone):
                     logger.info(
                         "%s is waiting for an opponent: start another bot, run battleship play, "

@@ -1,6 +1,7 @@
 """Taking one text connection's commands: strictly in order, and within its limits."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, Protocol
 
@@ -75,7 +76,7 @@ class CommandReader:
         """Since the last other command. Each earns one."""
         self._limit = context.settings.max_line
         self._stream = LineReader(self._limit)
-        self._lines: list[str] = []
+        self._lines = deque[str]()
         self._ahead = 0
         """The bytes that have had to wait, since all lines were last taken."""
         self._errands: tuple[Errand, ...] = ()
@@ -95,11 +96,13 @@ class CommandReader:
             self._go_on()
 
     def receive_line(self, line: str) -> None:
-        if self.busy:
-            self._lines.append(line)
-            self._read_ahead(len(line) + 1)
-        else:
+        if not (self.busy or self._connection.congested):
             self._take_line(line)
+            return
+        self._lines.append(line)
+        self._read_ahead(len(line) + 1)
+        if not self.busy:
+            self._go_on()
 
     def end_input(self) -> None:
         self.input_ended = True
@@ -108,10 +111,11 @@ class CommandReader:
     def output_drained(self) -> None:
         if self._stalled:
             self._stalled = False
-            self._go_on()
+            self._connection.before_sending(self._go_on)  # asyncio cannot be closed from in here
 
     def stop(self) -> None:
-        self._session, self._errands, self._lines = None, (), []
+        self._session, self._errands = None, ()
+        self._lines.clear()
 
     def between_commands(self, errand: Errand) -> None:
         """Do something that the client did not ask for, when none of its commands is under way."""
@@ -148,10 +152,12 @@ class CommandReader:
         self.busy = True
         if not self._session:
             self._lines.clear()
+        elif self._connection.congested:
+            self._stalled = True
         elif self._errands:
             self._take_errand()
         elif self._lines:
-            self._take_line(self._lines.pop(0))
+            self._take_line(self._lines.popleft())
         elif self.input_ended:
             self._session.end()
         else:
@@ -160,9 +166,6 @@ class CommandReader:
             self._ahead, self.busy = 0, False
 
     def _take_errand(self) -> None:
-        if self._connection.congested:
-            self._stalled = True
-            return
         errand, self._errands = self._errands[0], self._errands[1:]
         try:
             if rest := self._share.call_charged(errand):
@@ -180,10 +183,6 @@ class CommandReader:
 
     def _take_line(self, line: str) -> None:
         self.busy = True
-        if self._connection.congested:
-            self._lines.insert(0, line)
-            self._stalled = True
-            return
         if line[:1] == ":" or len(line) > self._limit or not line.isascii():
             try:
                 line = self._without_tag(check_line(line, self._limit))
@@ -200,7 +199,8 @@ class CommandReader:
 
     def _without_tag(self, line: str) -> str:
         if line[:1] == ":":
-            self._tag, _, line = line.partition(" ")
+            self._tag, *rest = line.split(maxsplit=1)
+            line = "".join(rest)
         return line
 
     def _obey(self) -> Rest:

@@ -81,9 +81,7 @@ class Session(ABC):
         if self.gone:  # while its seat was being stored
             self._step_away(table)
             return
-        if table is self.table:
-            table.detach(self)
-        elif self.table:
+        if self.table and self.table is not table:
             self.leave_table(quietly=table.opened.origin == self.table.code and not table.ended)
         self.table = table
         table.attach(self)

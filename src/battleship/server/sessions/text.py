@@ -101,12 +101,14 @@ class TextSession(Session):
             self.connection.write_to_spectator(output.lines([message]), b"")
         else:
             self.send([message])
-        if self.table and speaker is None:
-            self.table.when_stored(partial(self._look_at, self.table))
+        if speaker is None:
+            self._tell_table_lines()
 
-    def _look_at(self, table: Table) -> None:
-        if table is self.table:
-            self.explain(self.told.after_news(table, self.seat))
+    def _tell_table_lines(self) -> None:
+        if self.table and self.table.ahead:
+            self.table.when_stored(self._tell_table_lines)
+        elif self.table:
+            self.explain(self.told.after_news(self.table, self.seat))
 
     def hear(self, update: Update) -> None:
         if eventful := update.filed or not self.told.quiet:
@@ -196,7 +198,7 @@ class TextSession(Session):
 
     async def sit_down(self, table: Table, *, waited: bool) -> None:
         """Go to a game that is new."""
-        await table.read(partial(self._sit_down, table, waited))
+        await table.read(partial(self._sit_down, table, waited), self.share)
 
     def _sit_down(self, table: Table, waited: bool) -> None:
         if waited or not table.begun:
@@ -210,7 +212,7 @@ class TextSession(Session):
             table.rename(player.key, player.identity.name)
             await table.settled()
         chat = await self.lobby.rooms.prepare(table, self.asker)
-        await table.read(partial(self._enter, table, player, chat))
+        await table.read(partial(self._enter, table, player, chat), self.share)
 
     def _enter(self, table: Table, player: Player | None, chat: Sequence[ChatLine]) -> None:
         if player and not table.begun:
