@@ -7,17 +7,28 @@ from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 
 from battleship.core.board import Board
-from battleship.core.cells import Cell
+from battleship.core.cells import Cell, cell_at
 from battleship.core.events import Event, Out, Over, Placed, Reason, Result, Revealed, Shot, Turn
 from battleship.core.rules import Rules
 from battleship.core.ships import Ship
 from battleship.core.shot_rules import shot_rule
 from battleship.core.view import View, visible
 
-_MISS = Result.MISS  # an enum's member is slow to look up
 # Events are read-only, so all games share them, and keeping a game's story takes little room.
 _turn = cache(Turn)
-_shot = lru_cache(maxsize=4096, typed=True)(Shot)
+
+
+@lru_cache(maxsize=4096)
+def _shot(
+    seat: int,
+    target: int,
+    index: int,
+    cols: int,
+    result: Result = Result.MISS,
+    ship: Ship | None = None,
+    named: int | None = None,
+) -> Shot:
+    return Shot(int(seat), int(target), cell_at(*divmod(index, cols)), result, ship, named)
 
 
 class _Fleet:
@@ -46,6 +57,7 @@ class Game:
     """One game, from placing to the outcome. The seat `first` fires first."""
 
     __slots__ = (
+        "_cols",
         "_fires_again",
         "_first",
         "_fleets",
@@ -58,7 +70,9 @@ class Game:
 
     def __init__(self, rules: Rules, first: int = 0) -> None:
         self.rules = rules
-        self._indexes, self._tells, rule = rules.indexes, rules.tells, shot_rule(rules.shots)
+        # A model's fields are slow to read.
+        self._cols, self._indexes, self._tells = rules.cols, rules.indexes, rules.tells
+        rule = shot_rule(rules.shots)
         self._shots, self._fires_again = rule.shots, rule.fires_again
         self.public = View(rules)
         """What a spectator knows, kept up to date. Read it; do not change it."""
@@ -94,12 +108,12 @@ class Game:
         events: list[Event] = []
         hits = sunk = 0
         for cell in cells:
-            if ship_id := fleet.grid[self._indexes[cell]]:
+            if ship_id := fleet.grid[index := self._indexes[cell]]:
                 hits += 1
                 sunk += fleet.take_hit(ship_id)
-                shot = _shot(seat, target, cell, *self._answer(fleet, ship_id))
+                shot = _shot(seat, target, index, self._cols, *self._answer(fleet, ship_id))
             else:
-                shot = _shot(seat, target, cell, _MISS)
+                shot = _shot(seat, target, index, self._cols)
             public.record(shot)
             events.append(shot)
         if not fleet.afloat:

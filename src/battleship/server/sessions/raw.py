@@ -26,7 +26,6 @@ from battleship.store.base import RETRY_SECONDS
 from battleship.store.records import Unavailable
 
 logger = logging.getLogger(__name__)
-_PLAYING = State.PLAYING  # an enum's member is slow to look up
 
 
 def is_classic(rules: Rules) -> bool:
@@ -171,13 +170,20 @@ class RawSession(Session):
             self.table.play(move, self._answered)
 
     def hear(self, update: Update) -> None:
+        if update.filed and not self._plays_on(update):
+            return
+        assert update.public is not None
+        assert self.seat is not None
+        if request := self._raw.ask(update.public, self.seat):
+            self.connection.write(request)
+
+    def _plays_on(self, update: Update) -> bool:
+        """It is asked nothing until its clock runs, so a game that never starts leaves no trace."""
         table, seat, public = self.table, self.seat, update.public
         assert table is not None
         if seat is None:  # its place in the queue was lost with the database
             self._queue_again()
-        elif public is None:
-            pass
-        elif public.outcome:
+        elif public and public.outcome:
             if row := self.signed_in().rows.get(update.code):
                 self.lobby.context.tasks.start(self.lobby.presence.forget([row]))
             if table.requeues(seat):
@@ -186,9 +192,7 @@ class RawSession(Session):
                 self.leave_table(quietly=True)
                 self.connection.write(GAME_OVER)
                 self.end()
-        # It is asked nothing until its clock runs, so a game that never starts leaves no trace.
-        elif table.seats[seat].state is _PLAYING and (request := self._raw.ask(public, seat)):
-            self.connection.write(request)
+        return seat is not None and table.seats[seat].state is State.PLAYING
 
     def _queue_again(self) -> None:
         self.leave_table(quietly=True)
