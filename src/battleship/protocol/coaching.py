@@ -21,7 +21,9 @@ from battleship.protocol.fields import Text, write_field
 from battleship.protocol.messages import Answer, Message
 
 _Row = TypeVar("_Row", bound=Message)
-_TWO_DIGITS = [f"{min(number, 99):02}" for number in range(101)]
+# A percentage travels as the byte that has its two digits in hexadecimal.
+_TO_DIGITS = bytes(int(str(min(number, 99)), 16) for number in range(256))
+_FROM_DIGITS = bytes.maketrans(_TO_DIGITS[:100], bytes(range(100)))
 
 
 class Coaching(Answer):
@@ -185,7 +187,7 @@ def _only(kind: type[_Row], lines: Sequence[Message]) -> list[_Row]:
 
 
 def _write_map(percentages: bytes) -> str:
-    return "".join(map(_TWO_DIGITS.__getitem__, percentages))
+    return percentages.translate(_TO_DIGITS).hex()
 
 
 def _hundreds(percentages: bytes) -> tuple[str, ...]:
@@ -195,7 +197,9 @@ def _hundreds(percentages: bytes) -> tuple[str, ...]:
 
 
 def _read_map(digits: str, hundreds: Sequence[str]) -> bytes:
-    percentages = bytearray(int(digits[at : at + 2]) for at in range(0, len(digits), 2))
+    if not digits.isdecimal():
+        raise ValueError(digits)
+    percentages = bytearray.fromhex(digits).translate(_FROM_DIGITS)
     for cell in hundreds:
         percentages[int(cell)] = 100
     return bytes(percentages)

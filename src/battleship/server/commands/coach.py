@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 
+from battleship._tasks import in_slices
 from battleship.ai import Move
 from battleship.ai.review.verdicts import conclude, parts_of
 from battleship.core.errors import NotYourTurn
@@ -43,8 +44,8 @@ async def review(session: TextSession, command: commands.Review) -> None:
         session.send(coaching.write_judged(judged, len(shots) + 1, game.names, explain))
         shots += judged
     review = conclude(game, shots, await work_once(_judge_fleets, log))
-    replay = await session.lobby.queries.story(code)
-    session.send_story("REVIEW", replay, list(_findings(review, me)))
+    findings = [line async for line in in_slices(_findings(review, me))]
+    session.send_story("REVIEW", await session.lobby.queries.story(code), findings)
 
 
 async def hint(session: TextSession, command: commands.Hint) -> None:
