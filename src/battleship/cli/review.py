@@ -8,6 +8,7 @@ from functools import partial
 
 import click
 
+from battleship._numpy import use_one_core
 from battleship.arena.reports.progress import ProgressBar
 from battleship.cli.shared.archives import Archive, Source, source_options
 from battleship.cli.shared.mistakes import Mistakes
@@ -57,6 +58,7 @@ def command(
     """
     if (shot is not None) + step + as_json > 1:
         raise click.UsageError("give only one of --shot, --step and --json")
+    use_one_core()
     if player and not (game or step) and shot is None:
         mistakes = asyncio.run(_sum_up(source, check_name(player), games or _GAMES))
         if as_json:

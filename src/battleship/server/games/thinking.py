@@ -14,6 +14,7 @@ from random import Random, SystemRandom
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from battleship._numpy import use_one_core
 from battleship.ai import LEVELS, Past
 from battleship.core.log import Fired, Laid
 from battleship.core.view import View
@@ -109,6 +110,7 @@ class Thinkers:
             self._pool.shutdown(wait=True, cancel_futures=True)
 
     def _new_pool(self) -> Executor:
+        use_one_core()
         if not self._processes:
             return ThreadPoolExecutor(1)
         spawn = multiprocessing.get_context("spawn")
@@ -117,7 +119,6 @@ class Thinkers:
 
 def _become_thinker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(os, "nice"):
         os.nice(10)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
