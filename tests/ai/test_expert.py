@@ -14,7 +14,7 @@ from battleship.core.rules import CLASSIC, Rules
 from tests.ai import habits
 from tests.ai.practice import finished, shots_to_sink
 from tests.ai.test_levels import ODD_RULES
-from tests.benchmarks.expert import with_opening
+from tests.benchmarks.computers import with_opening
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 HARD, EXPERT = LEVELS["hard"], LEVELS["expert"]

@@ -17,7 +17,7 @@ from battleship.core.errors import BadRules, Malformed
 from battleship.core.rules import CLASSIC, PRESETS, Rules
 from battleship.core.tell_rules import TELL_RULES
 from tests.ai.practice import LARGEST, start, views
-from tests.benchmarks.opponents import fit_skills
+from tests.benchmarks.computers import fit_skills
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 FIXED = {name: level for name, level in LEVELS.items() if not level.learns}

@@ -21,7 +21,7 @@ from battleship.text import story as words
 from tests.ai.exact import exact_chances
 from tests.ai.habits import past_of
 from tests.ai.practice import finished, start
-from tests.benchmarks.review import NAMES, game_of
+from tests.benchmarks.computers import NAMES, game_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -1,14 +1,12 @@
-"""A server with much stored, at a usual size and at ten times that.
-
-For each request: how long the answer takes, and the longest that it holds the games' thread.
-"""
+"""A server with much stored: its cost at rest, and how long requests hold the games' thread."""
 
 import asyncio
+import json
 import sqlite3
 import tempfile
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
+from dataclasses import asdict, astuple
 from random import Random
-from statistics import median
 from time import perf_counter
 
 from battleship.ai import LEVELS
@@ -29,17 +27,25 @@ from battleship.store.clock import Clock
 from battleship.store.filing import filing_for, rows_of
 from battleship.store.opening import open_store
 from battleship.store.records import Append
+from battleship.tournament.requests import MOST_ENTRANTS
+from battleship.tournament.standings import standings, summary
 from tests.benchmarks import rig
-from tests.harness.players import Talker
+from tests.benchmarks.load import answer, talker
+from tests.tournament.evening import Evening
 
-SIZES = (10_000, 100_000)
+SIZE = 100_000
 """Of finished games, of slow games under way, and of rated players."""
+PRIVATE_TOURNAMENTS = 200_000
+ROUND_ROBINS = "CCCC2", "CCCC3", "CCCC4"
 LARGEST = Rules.parse("size=26x26 players=8 fleet=1 clock=off")
-REQUESTS = (
-    *("HISTORY", "HISTORY p1", "HISTORY limit=200", "TOP", "TOP 200 skip={last}", "RECORD p0"),
-    *("PROFILE p1", "LIST", "WHO", "PLAYERS p99", "TOURNAMENTS", "STATUS", "OPTIONS"),
-    *("REPLAY G7", "WATCH G7", "REVIEW G7", "WATCH S7"),
-    *("REPLAY BIG", "WATCH BIG", "REVIEW BIG", "WATCH BIGS"),
+OF_TOURNAMENTS = (
+    *("TOURNAMENTS", "STANDINGS CCCC2", "EXPORT CCCC2", "OVERVIEW CCCC2", "OVERVIEW CCCC2"),
+    "EXPORT CCCC2 pairings",
+)
+OF_GAMES = (
+    *("HISTORY", "HISTORY p1", "HISTORY limit=200", "TOP", f"TOP 200 skip={SIZE - 200}"),
+    *("RECORD p0", "PLAYERS p99", "LIST", "WATCH BIG", "WATCH BIGS", "REPLAY BIG"),
+    *("REVIEW BIG", "REVIEW BIG"),
 )
 IDLE_SECONDS = 10
 
@@ -62,8 +68,8 @@ def play(rules, names, turns, rng):
     return match, log
 
 
-async def fill(path, size):
-    rng, clock, names = Random(1), Clock(), [f"p{number}" for number in range(size)]
+async def store_games(path):
+    rng, clock, names = Random(1), Clock(), [f"p{number}" for number in range(SIZE)]
     # First, since the store would take so long a wait for a disk that hangs.
     largest = {
         "BIG": play(LARGEST, names[:8], 6000, rng),
@@ -79,7 +85,7 @@ async def fill(path, size):
             await sql(
                 "INSERT INTO players (key, name, guest, created, mu, sigma, rating)"
                 " VALUES ($1, $1, 0, 0, $2 + 3, 1, $2)",
-                *(name, number / size * 30),
+                *(name, number / SIZE * 30),
             )
 
     def store_game(code, match, log):
@@ -88,9 +94,9 @@ async def fill(path, size):
         store.append(Append(code, 0, log, due, lambda _: None, filing, log, rows))
 
     for letter, games in samples.items():
-        for number in range(size):
+        for number in range(SIZE):
             match, log = rng.choice(games)
-            match.names = one, two = rng.sample(names[: size // 10], 2)
+            match.names = one, two = rng.sample(names[: SIZE // 10], 2)
             for seat, name in zip(match.seats, match.names, strict=True):
                 seat.name, seat.owner = name, name
             store_game(f"{letter}{number}", match, log.replace("ONE", one).replace("TWO", two))
@@ -100,71 +106,69 @@ async def fill(path, size):
     await store.close()
     with closing(sqlite3.connect(path)) as db:
         counts = db.execute("SELECT count(*), (SELECT count(*) FROM live) FROM games").fetchone()
-        assert counts == (size + 1, size + 1)
+        assert counts == (SIZE + 1, SIZE + 1)
 
 
-async def timed(server, asker, probe, line):
-    """Milliseconds until the whole answer, and the most CPU time between two PONGs meanwhile."""
-    began, held = perf_counter(), 0
-    asker.send(f":a {line}")
-
-    async def answer():
-        while not (heard := await asker.reader.readline()).startswith(b"DONE"):
-            assert heard
-            assert not heard.startswith(b"ERROR"), heard
-        return perf_counter() - began
-
-    spent = rig.precise_cpu_seconds(server.process.pid)
-    answering = asyncio.create_task(answer())
-    while not answering.done():
-        await probe.ask("PING", "PONG")
-        before, spent = spent, rig.precise_cpu_seconds(server.process.pid)
-        held = max(held, spent - before)
-    return answering.result() * 1000, held * 1000
+def store_tournaments(path):
+    """The largest round robin, finished, and then private ones. The first has stored standings."""
+    evening = Evening("round-robin", MOST_ENTRANTS)
+    about, lines = json.dumps(asdict(summary(evening.run()))), evening.lines.splitlines(True)
+    insert = (
+        "INSERT INTO tournaments (code, seq, host, public, ended, summary) VALUES (?,?,?,?,1,?)"
+    )
+    with closing(sqlite3.connect(path)) as db, db:
+        for code in ROUND_ROBINS:
+            db.execute(insert, (code, len(lines), "host", 1, about))
+            rows = ((code, seq, line) for seq, line in enumerate(lines, 1))
+            db.executemany("INSERT INTO tournament_logs VALUES (?,?,?)", rows)
+        table = json.dumps([astuple(row) for row in standings(evening.state)])
+        db.execute("UPDATE tournaments SET standings = ? WHERE code = ?", (table, ROUND_ROBINS[0]))
+        private = ((f"P{n}", 1, "other", 0, about) for n in range(PRIVATE_TOURNAMENTS))
+        db.executemany(insert, private)
 
 
-async def measure(path, size):
+async def at_rest(what, path):
     began = perf_counter()
-    with rig.battleship(path, "--commands-per-second=100000") as server:
-        pid, figures = server.process.pid, {"start-up, ms": (perf_counter() - began) * 1000}
-        spent = rig.precise_cpu_seconds(pid)
+    with rig.battleship(db=path) as server:
+        start_up, spent = rig.since(began), rig.thread_ms(server.pid)
         await asyncio.sleep(IDLE_SECONDS)
-        figures["idle CPU, ms a second"] = (
-            (rig.precise_cpu_seconds(pid) - spent) * 1000 / IDLE_SECONDS
-        )
-        figures["memory, MiB"] = rig.resident(pid) / 2**20
-        if not size:
-            return figures, {}
-        asker, probe = [await Talker.connect(server.ports["text"]) for _ in range(2)]
-        await asker.ask("HELLO asker", "WELCOME")
-        await probe.ask("HELLO", "WELCOME")
+        idle, memory = rig.thread_ms(server.pid) - spent, rig.resident_mib(server.pid)
+    print(
+        f"{what}: start-up {start_up:,.0f} ms, {memory:.1f} MiB, "
+        f"{idle / IDLE_SECONDS:.1f} ms of CPU a second"
+    )
+
+
+async def requests(path):
+    async with AsyncExitStack() as opened:
+        server = opened.enter_context(rig.battleship(rig.UNTHROTTLED, db=path))
+        asker, *crowd = [
+            await opened.enter_async_context(talker(server.ports, name))
+            for name in ("asker", *[""] * 30)
+        ]
+        timed = opened.enter_context(rig.holds(server))
+
+        async def looks():
+            pairs = zip(crowd, ROUND_ROBINS * 10, strict=True)
+            await asyncio.gather(*(answer(each, f"PAIRINGS {code}") for each, code in pairs))
+
+        for line in OF_TOURNAMENTS:
+            await timed(line, answer(asker, line))
+        await timed("30 looks at three round robins", looks())
+        print(f"  the server then has {rig.resident_mib(server.pid):.0f} MiB")
         with closing(sqlite3.connect(path)) as db, db:
             db.execute("UPDATE players SET moderator = 1 WHERE key = 'asker'")
-        requests = {
-            line: [await timed(server, asker, probe, line.format(last=size - 200)) for _ in "123"]
-            for line in REQUESTS
-        }
-        asker.close()
-        probe.close()
-    return figures, requests
+        for line in OF_GAMES:
+            await timed(line, answer(asker, line))
 
 
-async def compare():
+async def much_stored():
     with tempfile.TemporaryDirectory() as folder:
-        results = [await measure(f"{folder}/empty.db", 0)]
-        for size in SIZES:
-            await fill(path := f"{folder}/{size}.db", size)
-            results.append(await measure(path, size))
-    print(f"{'stored':30}" + "".join(f"{size:10,}" for size in (0, *SIZES)))
-    for what in results[0][0]:
-        print(f"{what:30}" + "".join(f"{figures[what]:10.1f}" for figures, _ in results))
-    print("The longest hold on the games' thread, with 100,000 of each:")
-    for line in REQUESTS:
-        small, large = ([took for took, _ in requests[line]] for _, requests in results[1:])
-        detail = f"(first in {large[0]:.0f} ms, then {median(large):.1f}; {median(small):.1f})"
-        held = max(held for _, held in results[-1][1][line])
-        rig.report(line, held, at_most=25, unit=" ms", detail=detail)
+        await store_games(path := f"{folder}/games.db")
+        store_tournaments(path)
+        await at_rest("empty", None)
+        await at_rest("full", path)
+        await requests(path)
 
 
-def main():
-    rig.run(compare())
+PARTS = {"requests": much_stored}

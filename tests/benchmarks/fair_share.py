@@ -1,51 +1,38 @@
 """A lone game's replies while one client, within the limits, asks for all the work it can."""
 
 import asyncio
-import multiprocessing
-import time
-from itertools import count
-from statistics import median, quantiles
+from contextlib import AsyncExitStack
+from statistics import median
+from time import perf_counter
 
 from battleship.client import Client
 from battleship.server.commands.player import MOST_FOLLOWERS
 from battleship.server.settings import Settings
 from tests.benchmarks import rig
-from tests.benchmarks.load import Load, OverWebSocket, RawBot, TextBot
-from tests.harness.players import Talker, open_fire, play_out, seat_at_one_game, take_turn
+from tests.benchmarks.load import Load, OverWebSocket, RawBot, TextBot, talker
+from tests.harness.players import open_fire, play_out, seat_at_one_game, take_turn
 
 MOVES = 300
 LARGEST = "size=26x26 players=8 clock=off"
 CROWDED = "players=8 fleet=" + ",".join("3" * 33)
 
 
-async def guest(ports, *, hints=False):
-    talker = await Talker.connect(ports["text"], hints=hints)
-    talker.name = (await talker.ask("HELLO", "WELCOME")).split()[1]
-    return talker
-
-
-async def keep_asking(talker, *steps, times=None):
-    """Each step is a line and the start of its answer. Stays under 20 commands a second."""
-    for _ in range(times) if times else count():
-        for line, answer in steps:
-            await asyncio.gather(talker.ask(line, answer), asyncio.sleep(0.051))
-        talker.heard.clear()
+async def slowly(person, line, answer):
+    """Under 20 commands a second."""
+    await asyncio.gather(person.ask(line, answer), asyncio.sleep(0.051))
+    person.heard.clear()
 
 
 class _Spectator(TextBot):
-    def connected(self):
-        self.greeting = self.load.greeting
-        super().connected()
+    @property
+    def greeting(self):
+        return self.load.greeting
 
     def data_received(self, data):
         self.load.watching.add(self)
 
 
 class _BrowserSpectator(OverWebSocket, _Spectator):
-    def connected(self):
-        self.greeting = self.load.greeting
-        super().connected()
-
     def heard(self, lines):
         if lines and lines[-1].startswith(b"TURN"):
             self.load.watching.add(self)
@@ -89,18 +76,11 @@ async def followers_of_a_status(ports, ready):
 
 
 async def crowded_fleets(ports, ready):
-    player = await guest(ports)
-    ready()
-    await keep_asking(player, (f"PLAY vs=easy {CROWDED}", "PLACING"), ("RESIGN", "OUT"))
-
-
-async def crowded_fleets_reconnecting(ports, ready):
     async def again_and_again():
         while True:
-            player = await guest(ports)
-            steps = (f"PLAY vs=easy {CROWDED}", "PLACING"), ("RESIGN", "OUT")
-            await keep_asking(player, *steps, times=1)
-            player.close()
+            async with talker(ports) as player:
+                await slowly(player, f"PLAY vs=easy {CROWDED}", "PLACING")
+                await slowly(player, "RESIGN", "OUT")
 
     ready()
     await asyncio.gather(*(again_and_again() for _ in range(20)))
@@ -109,15 +89,10 @@ async def crowded_fleets_reconnecting(ports, ready):
 async def history_pages(ports, ready):
     async with Load(RawBot, 20, ports["raw"]) as load:
         await load.until(lambda: load.games > 200)
-    reader = await guest(ports)
-    ready()
-    await keep_asking(reader, ("HISTORY limit=200", "END"))
-
-
-async def resigned_games_against_hard(ports, ready):
-    player = await guest(ports)
-    ready()
-    await keep_asking(player, (f"PLAY vs=hard {LARGEST}", "PLACING"), ("RESIGN", "OUT"))
+    async with talker(ports) as reader:
+        ready()
+        while True:
+            await slowly(reader, "HISTORY limit=200", "END")
 
 
 class _AgainstHard(TextBot):
@@ -129,103 +104,90 @@ async def games_against_hard(ports, ready):
         await nothing(ports, ready)
 
 
-def _run(client, ports, ready):
-    rig.run(client(ports, ready.set))
+def _other_client(pipe, client, ports):
+    return client(ports, lambda: pipe.send(None))
 
 
-async def replies(server, people):
-    """For each shot: the server's CPU time until its answer, and the time on the clock, in ms."""
-    await seat_at_one_game(people, "size=26x26 fleet=2")
-    order, cpu, wall = await open_fire(people, "1:Y25:H"), [], []
-    for move in range(MOVES):
-        await asyncio.sleep(0.023)  # out of step with the other client
-        spent, began = rig.precise_cpu_seconds(server.process.pid), time.perf_counter()
-        await take_turn(order[0], order[1:], f"{chr(ord('A') + move % 25)}{move // 25}")
-        wall.append((time.perf_counter() - began) * 1000)
-        cpu.append((rig.precise_cpu_seconds(server.process.pid) - spent) * 1000)
-        order.reverse()
-    return cpu, wall
+class LoneGame(AsyncExitStack):
+    """A server, and two people at a game that `MOVES` shots do not end."""
+
+    async def __aenter__(self):
+        self.server, self.moves = self.enter_context(rig.battleship()), 0
+        people = [await self.enter_async_context(talker(self.server.ports)) for _ in range(2)]
+        self.code = await seat_at_one_game(people, "size=26x26 fleet=2 clock=600")
+        self.order = await open_fire(people, "1:Y25:H")
+        return self
+
+    async def shot(self):
+        """Milliseconds until both have its result: on the clock, and in the server's CPU time."""
+        cell = f"{chr(ord('A') + self.moves % 25)}{self.moves // 25}"
+        spent, began = rig.thread_ms(self.server.pid), perf_counter()
+        await take_turn(self.order[0], self.order[1:], cell)
+        self.moves += 1
+        self.order.reverse()
+        return rig.since(began), rig.thread_ms(self.server.pid) - spent
 
 
 async def replies_of_hard(player):
     """Milliseconds from a shot until `hard` has fired back."""
+    my_turn, times = f"TURN {player.name}", []
     await player.ask("PLAY vs=hard size=26x26 fleet=2", "PLACING")
-    await player.ask("PLACE RANDOM", f"TURN {player.name}")
-    times = []
+    await player.ask("PLACE RANDOM", my_turn)
     for move in range(25):
-        began = time.perf_counter()
-        answer = await player.ask(
-            f"FIRE {chr(ord('A') + move)}{move}", f"TURN {player.name}", "OVER"
-        )
-        times.append((time.perf_counter() - began) * 1000)
+        began = perf_counter()
+        answer = await player.ask(f"FIRE {chr(ord('A') + move)}{move}", my_turn, "OVER")
+        times.append(rig.since(began))
         if answer.startswith("OVER"):
             break
         await asyncio.sleep(0.1)
     return times
 
 
-async def beside(what, client):
-    with rig.battleship() as server:
-        people = [await guest(server.ports) for _ in range(3)]
-        spawn = multiprocessing.get_context("spawn")
-        other = spawn.Process(target=_run, args=(client, server.ports, ready := spawn.Event()))
-        other.start()
-        try:
-            assert await asyncio.to_thread(ready.wait, 120)
-            await asyncio.sleep(3)  # for what may be spent at once to be used up
-            cpu, wall = await replies(server, people[:2])
-            hard = await replies_of_hard(people[2])
-            assert other.is_alive()
-        finally:
-            other.kill()
-        for talker in people:
-            talker.close()
-    detail = (
-        f"(on the clock {median(wall):.1f}, 99th percentile {quantiles(wall, n=100)[-1]:.0f}; "
-        f"hard fires back in {median(hard):.0f})"
-    )
-    rig.report(what, median(cpu), at_most=10, unit=" ms", detail=detail)
-
-
-async def a_watched_final(size=1000):
-    with rig.battleship() as server:
-        pid, finalists = server.process.pid, [await guest(server.ports) for _ in range(2)]
-        code = await seat_at_one_game(finalists, "size=26x26 fleet=2")
-        order, began = await open_fire(finalists, "1:Y25:H"), time.perf_counter()
-        greeting = f"HINTS OFF\nWATCH {code}\n"
-        async with audience(_BrowserSpectator, size, server.ports["web"], greeting) as load:
-            await load.until(lambda: len(load.watching) == size)
-            seated, spent, players, everybody = time.perf_counter(), rig.cpu_seconds(pid), [], []
-            for move in range(100):
-                load.watching.clear()
-                fired = time.perf_counter()
-                await take_turn(order[0], order[1:], f"{chr(ord('A') + move % 25)}{move // 25}")
-                players.append((time.perf_counter() - fired) * 1000)
-                while len(load.watching) < size:
-                    await asyncio.sleep(0.001)
-                everybody.append((time.perf_counter() - fired) * 1000)
-                order.reverse()
-            each = (rig.cpu_seconds(pid) - spent) * 1000 / len(players)
-        for talker in finalists:
-            talker.close()
-    print(
-        f"{size:,} browser spectators are all watching in {seated - began:.1f} s. A move takes "
-        f"{each:.1f} ms of CPU; the players have it in {median(players):.1f} ms, and the last "
-        f"spectator in {median(everybody):.0f} ms."
-    )
-
-
-def main():
-    print("A lone game's median reply in the server's CPU time, beside:")
+async def beside_others():
+    print(f"{'ms of a reply, beside':46}{'median CPU':>11}{'99% on the clock':>18}{'hard':>7}")
     for what, client in {
         "nothing": nothing,
         "190 spectators with hints, 26x26, 8 players": spectators_with_hints,
         "19 tabs that follow 11 games of one player": followers_of_a_status,
-        "crowded fleets for 7 computers, resigned": crowded_fleets,
-        "the same from 20 connections that reconnect": crowded_fleets_reconnecting,
-        "large games against hard, resigned": resigned_games_against_hard,
+        "crowded fleets for 7 computers, 20 at once": crowded_fleets,
         "100 games against hard": games_against_hard,
         "HISTORY limit=200": history_pages,
     }.items():
-        rig.run(beside(what, client))
-    rig.run(a_watched_final())
+        async with LoneGame() as game, talker(game.server.ports) as third:
+            with rig.in_a_process(_other_client, client, game.server.ports) as (other, pipe):
+                pipe.recv()
+                await asyncio.sleep(3)  # for what may be spent at once to be used up
+                shots = []
+                for _ in range(MOVES):
+                    await asyncio.sleep(0.023)  # out of step with the other client
+                    shots.append(await game.shot())
+                hard = median(await replies_of_hard(third))
+                assert other.is_alive()
+        wall, cpu = zip(*shots, strict=True)
+        print(f"{what:46}{median(cpu):11.1f}{rig.percentile_99(wall):18.0f}{hard:7.0f}")
+
+
+async def a_watched_final(size=1000):
+    async with LoneGame() as game:
+        server, began, shots = game.server, perf_counter(), []
+        greeting = f"HINTS OFF\nWATCH {game.code}\n"
+        async with audience(_BrowserSpectator, size, server.ports["web"], greeting) as load:
+            await load.until(lambda: len(load.watching) == size)
+            seated, spent = rig.since(began), rig.cpu_seconds(server.pid)
+            for _ in range(100):
+                load.watching.clear()
+                fired = perf_counter()
+                players, _ = await game.shot()
+                while len(load.watching) < size:
+                    await asyncio.sleep(0.001)
+                shots.append((players, rig.since(fired)))
+            each = (rig.cpu_seconds(server.pid) - spent) * 1000 / len(shots)
+    players, everybody = rig.medians(shots)
+    print(
+        f"{size:,} browser spectators are all watching in {seated:.0f} ms. A move takes "
+        f"{each:.1f} ms of CPU; the players have it in {players:.1f} ms, and the last "
+        f"spectator in {everybody:.0f} ms."
+    )
+
+
+PARTS = {"beside": beside_others, "final": a_watched_final}

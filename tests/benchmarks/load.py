@@ -5,6 +5,7 @@ They say what `run_bot`, the terminal and the page say. `test_traffic.py` holds 
 
 import asyncio
 import itertools
+from contextlib import asynccontextmanager, closing
 from random import Random
 from time import perf_counter
 
@@ -12,20 +13,21 @@ from websockets.frames import Frame, Opcode
 
 from battleship.core import Board, Rules
 from tests.benchmarks.rig import cpu_seconds
+from tests.harness.players import Talker
 
 _RNG = Random(8)
 _RULES = Rules()
 _BOARDS = [Board.random(_RULES, _RNG) for _ in range(1009)]
-FLEETS = itertools.cycle([str(board).encode() for board in _BOARDS])
+_FLEETS = itertools.cycle([str(board).encode() for board in _BOARDS])
 _POSITIONS = itertools.cycle(
     [
         " ".join(f"{s.id}:{s.bow}:{'HV'[s.vertical]}" for s in board.ships).encode()
         for board in _BOARDS
     ]
 )
-ORDERS = [_RNG.sample(range(100), 100) for _ in range(103)]
-_MISSILES = itertools.cycle([[b"%d" % index for index in order] for order in ORDERS])
-_CELLS = itertools.cycle([[str(_RULES.cells[i]).encode() for i in order] for order in ORDERS])
+_ORDERS = [_RNG.sample(range(100), 100) for _ in range(103)]
+_MISSILES = itertools.cycle([[b"%d" % index for index in order] for order in _ORDERS])
+_CELLS = itertools.cycle([[str(_RULES.cells[i]).encode() for i in order] for order in _ORDERS])
 _PLAY = b":1 PLAY %s\n" % _RULES.words.encode()
 _NAMES = itertools.count()
 _HANDSHAKE = (
@@ -40,19 +42,22 @@ class Load:
 
     def __init__(self, kind, bots, *ports):
         self.moves = self.games = 0
-        self.running = True
+        self.running, self.failure = True, None
         self.transports = set()
-        self._kind, self._bots, self._ports = kind, bots, ports
+        self._kind, self._bots, self.ports = kind, bots, ports
         self._connecting = set()
 
     async def __aenter__(self):
         for number in range(self._bots):
-            await self.connect(self._ports[number % len(self._ports)], number)
+            await self.connect(self.ports[number % len(self.ports)], number)
         return self
 
     async def __aexit__(self, *_):
         self.running = False
         await asyncio.gather(*self._connecting)
+        self.hang_up()
+
+    def hang_up(self):
         for transport in list(self.transports):
             transport.close()
 
@@ -67,6 +72,7 @@ class Load:
     async def until(self, condition):
         async with asyncio.timeout(600):
             while not condition():
+                assert not self.failure, f"a bot has failed: {self.failure!r}"
                 await asyncio.sleep(0.02)
 
     async def measure(self, moves, *pids):
@@ -86,7 +92,8 @@ class _Bot(asyncio.Protocol):
         self.transport = transport
         self.load.transports.add(transport)
 
-    def connection_lost(self, _):
+    def connection_lost(self, error):
+        self.load.failure = self.load.failure or error
         self.load.transports.discard(self.transport)
 
 
@@ -95,25 +102,36 @@ class FloorBot(_Bot):
 
     def connection_made(self, transport):
         super().connection_made(transport)
-        transport.write(b"57")
+        self.move()
 
     def data_received(self, data):
+        self.move()
+
+    def move(self):
         self.load.moves += 1
         self.transport.write(b"57")
 
 
 class RawBot(_Bot):
+    door = "raw"
+
     def data_received(self, data):
         if len(data) == 101:
             self.fire()
         elif data == b"Board request\n":
-            self.missiles = iter(next(_MISSILES))
-            self.transport.write(next(FLEETS))
+            self.place()
         else:
             self.load.games += 0.5
             self.transport.close()
-            if self.load.running:
-                self.load.connect(self.port, self.number)
+            self.play_again()
+
+    def place(self):
+        self.missiles = iter(next(_MISSILES))
+        self.transport.write(next(_FLEETS))
+
+    def play_again(self):
+        if self.load.running:
+            self.load.connect(self.port, self.number)
 
     def fire(self):
         self.load.moves += 1
@@ -123,10 +141,11 @@ class RawBot(_Bot):
 class TextBot(_Bot):
     """`run_bot`. It has a name, so its games are rated. In a script, `$` is the game's code."""
 
+    door = "text"
     greeting = b"HINTS OFF\n:1 RULES\n:1 HELLO $\n:1 BOT ON\n:1 STATUS\n"
     play = _PLAY
     at_the_start = at_the_end = b""
-    fleets = FLEETS
+    fleets = _FLEETS
 
     def connection_made(self, transport):
         super().connection_made(transport)
@@ -143,11 +162,14 @@ class TextBot(_Bot):
         *lines, self.unread = (self.unread + data).split(b"\n")
         self.heard(lines)
 
+    def fire(self):
+        self.send(b"FIRE @%s %s\n" % (self.foe, next(self.cells)))
+
     def heard(self, lines):
         for line in lines:
             if line.startswith(self.my_turn):
                 self.load.moves += 1
-                self.send(b"FIRE @%s %s\n" % (self.foe, next(self.cells)))
+                self.fire()
             elif line.startswith((b"SHOT", b"TURN")):
                 pass
             elif line.startswith(b"GAME"):
@@ -179,7 +201,7 @@ class TerminalBot(TextBot):
 class OverWebSocket:
     """Put before a text bot among the bases. It is lean, or the load would be the slower side."""
 
-    upgraded = False
+    door, upgraded = "web", False
 
     def connected(self):
         self.transport.write(_HANDSHAKE)
@@ -233,3 +255,19 @@ async def measure(kind, games, moves, ports, pids):
         result = await load.measure(moves, *pids)
     await asyncio.sleep(0.2 + games / 2000)  # for the server to clear up, before the next turn
     return result
+
+
+@asynccontextmanager
+async def talker(ports, name=""):
+    """A person at the text port, who is a guest unless named."""
+    with closing(await Talker.connect(ports["text"])) as person:
+        person.name = (await person.ask(f"HELLO {name}", "WELCOME")).split()[1]
+        yield person
+
+
+async def answer(person, command):
+    """Waits for all of it, however long that takes."""
+    person.send(f":a {command}")
+    while not (line := await person.reader.readline()).startswith(b"DONE"):
+        assert line
+        assert not line.startswith(b"ERROR"), line

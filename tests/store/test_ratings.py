@@ -2,7 +2,7 @@ import pytest
 
 from battleship.ai import LEVELS
 from battleship.store.ratings import Skill, after_game
-from tests.benchmarks.ratings import HARD, farmed, ring, typical_honest_rating
+from tests.benchmarks.computers import AS_HARD, farmed, ring, typical_honest_rating
 
 
 @pytest.mark.parametrize(("names", "wins_each"), [(12, 1), (12, 10), (1000, 1), (1, 1000)])
@@ -19,7 +19,7 @@ def test_a_strong_player_risks_nothing_against_a_newcomer_who_still_learns():
     newcomer, after = after_game(Skill(), strong)
     assert (after.rating, after.games) == (strong.rating, 51)
     assert newcomer.rating > Skill().rating
-    assert after_game(strong, HARD)[0].rating > strong.rating
+    assert after_game(strong, AS_HARD)[0].rating > strong.rating
 
 
 def test_nor_do_any_number_of_wins_against_a_weak_level():
