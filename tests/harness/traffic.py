@@ -13,16 +13,16 @@ _BY_THE_CLOCK = ("LIST", "WHO", "TOURNAMENTS", "PING")
 
 def record_commands(monkeypatch):
     """By connection, the form of each command: without its names, codes, cells and numbers."""
-    said, begin = defaultdict(list), CommandReader._begin
+    said, obey = defaultdict(list), CommandReader._obey
 
     def recording(reader):
         verb, *words = reader._line.split()
         if verb not in _BY_THE_CLOCK:
             forms = [word if word in ("ON", "OFF") else re.sub(r"\w+", "x", word) for word in words]
             said[reader].append(" ".join([":"] * bool(reader._tag) + [verb, *forms]))
-        return begin(reader)
+        return obey(reader)
 
-    monkeypatch.setattr(CommandReader, "_begin", recording)
+    monkeypatch.setattr(CommandReader, "_obey", recording)
     return said
 
 
