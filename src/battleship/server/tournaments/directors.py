@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from battleship._tasks import in_slices
 from battleship.core.errors import Illegal
 from battleship.core.log import Role
 from battleship.protocol.errors import NotAllowed, NotFound
@@ -148,11 +149,16 @@ class Directors:
             self._changed[code] = True
         elif followers := self._followers.get(code):
             self._changed[code] = False
-            for follower in list(followers):
-                follower(code)
+            self._context.tasks.start(_tell_each(followers, code))
             quiet = max(_SECONDS_BETWEEN_CHANGES, len(followers) * _SECONDS_A_FOLLOWER)
             asyncio.get_running_loop().call_later(quiet, self._tell_again_if_changed, code)
 
     def _tell_again_if_changed(self, code: str) -> None:
         if self._changed.pop(code):
             self._tell_followers(code)
+
+
+async def _tell_each(followers: set[Follower], code: str) -> None:
+    async for follower in in_slices(list(followers)):
+        if follower in followers:  # it may have stopped meanwhile
+            follower(code)
