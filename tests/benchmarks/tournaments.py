@@ -13,13 +13,12 @@ LENGTH = 5  # rounds
 
 
 class Entrant(TextBot):
-    play, code = b"", b"?"
+    play = b""
 
     def heard(self, lines):
         for line in lines:
             self.load.told += line.startswith((b"ENTERED", b"FINISHED"))
-            # The start of a game may be told again, and needs no second fleet.
-            if self.load.playing and not line.startswith(b"GAME " + self.code):
+            if self.load.playing:
                 super().heard([line])
 
 

@@ -409,3 +409,11 @@ async def test_withdrawing_does_not_unplay_a_game_that_has_had_a_shot(server, fi
         await take_turn(first, [second], "A5")
     await second.ask(f"WITHDRAW {code}", "WITHDRAWN")
     assert await points(organiser, code) == {first.name: points_won, second.name: 0}
+
+
+async def test_an_entrant_is_brought_to_each_game_once(server):
+    code, organiser, entrants = await open_with(server, "a b c d", f"round-robin pause=0 {TINY}")
+    organiser.send(f"START {code}")
+    await all_play(entrants)
+    for entrant in entrants:
+        assert sum(line.startswith("GAME") for line in entrant.heard) == 3

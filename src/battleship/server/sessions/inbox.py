@@ -140,7 +140,7 @@ class Inbox:
         table, begun = session.table, player.having("begun")
         pairings = [row for row in begun if row.how == Kind.TOURNAMENT]  # which will not wait
         if table and table.begun and table.is_in(session.seat):
-            begun = pairings
+            begun = [row for row in pairings if row.game != table.code]
         if table and session.seat is not None and table.terms.queue and not table.begun:
             if pairings:
                 table.submit(actions.stand_up, player.key)
