@@ -252,3 +252,15 @@ async def test_a_stranger_is_idle_only_after_a_whole_silent_minute(serve, clock,
     assert not connection.session.gone
     await clock.advance(1)
     assert (await stranger.reader.read()).endswith(b"BYE idle say HELLO to stay connected\n")
+
+
+async def test_a_crowded_game_turns_away_spectators_but_not_its_players(server, monkeypatch):
+    monkeypatch.setattr("battleship.server.commands.lobby.MOST_VIEWERS", 2)
+    alice, early, late = await server.people("alice early late")
+    code = await alice.open("CREATE clock=off")
+    await early.ask(f"WATCH {code}", "SEATED")
+    assert await late.refusal(f"WATCH {code}") == "game-full"
+    await early.ask(f"WATCH {code}", "SEATED")
+    await alice.open("CREATE clock=off")
+    await late.ask(f"WATCH {code}", "SEATED")
+    await alice.ask(f"WATCH {code}", f"SEATED {code}")

@@ -62,6 +62,8 @@ class Side:
     hits_scored: int = 0
     struck: tuple[Shot, ...] = ()
     """The hits on their ships, in order and as told. Kept only if sinkings do not show cells."""
+    last_hits: tuple[Cell, ...] = ()
+    """For each of `sunk`, the cell that sank it."""
 
 
 class View:
@@ -108,13 +110,15 @@ class View:
         self.sides[shot.seat].hits_scored += 1
         target.marks[self._indexes[shot.cell]] = SUNK if shot.result is _SUNK else HIT
         if shot.ship:
-            self._sink(target, shot.ship)
+            self._sink(target, shot.ship, shot.cell)
         elif self._hides:
             target.struck += (shot,)
-            self._find_wrecks(target)
+            if shot.result is _SUNK or (target.board and self.rules.tells.hides_sinkings):
+                self._find_wrecks(target)
 
-    def _sink(self, side: Side, ship: Ship) -> None:
+    def _sink(self, side: Side, ship: Ship, last_hit: Cell) -> None:
         side.sunk += (ship,)
+        side.last_hits += (last_hit,)
         for index in ship.indexes(self.rules.cols):
             side.marks[index] = SUNK
 
@@ -128,17 +132,15 @@ class View:
             if (ship_id := ship_on.get(shot.cell, shot.named)) and ship_id not in known:
                 (cells := wounds.setdefault(ship_id, [])).append(shot.cell)
                 if len(cells) == self.rules.lengths[ship_id]:
-                    self._sink(side, Ship.covering(ship_id, cells))
+                    self._sink(side, Ship.covering(ship_id, cells), shot.cell)
 
     def as_known(self, shot: Shot) -> Shot:
         """A shot that has been taken in, with the ship that this viewer knows it to have sunk."""
         side = self.sides[shot.target]
-        for ship in side.sunk if side.struck else ():
-            if shot.cell in (cells := ship.cells):
-                hits = [each.cell for each in side.struck if each.cell in cells]
-                if hits[-1:] == [shot.cell]:
-                    return Shot(shot.seat, shot.target, shot.cell, Result.SUNK, ship)
-        return shot
+        if shot.cell not in side.last_hits:
+            return shot
+        ship = side.sunk[side.last_hits.index(shot.cell)]
+        return Shot(shot.seat, shot.target, shot.cell, Result.SUNK, ship)
 
     def knows_afloat(self, seat: int) -> bool:
         """Whether `afloat` is the truth, and not just the ships that nobody has said are sunk."""

@@ -3,6 +3,7 @@
 from functools import partial
 
 from battleship.ai import find_level
+from battleship.core.errors import GameFull
 from battleship.core.log import Kind
 from battleship.core.rules import CLASSIC, Rules
 from battleship.protocol import commands, messages
@@ -16,6 +17,8 @@ from battleship.server.sessions.raw import RawSession, has_games_left, is_classi
 from battleship.server.sessions.text import TextSession
 
 _USUAL_LEVEL = "medium"
+MOST_VIEWERS = 5000
+"""Of one game, on one server. They are all told its end in one tick."""
 
 
 async def play(session: TextSession, command: commands.Play) -> None:
@@ -46,6 +49,9 @@ async def join(session: TextSession, command: commands.Join) -> None:
 
 async def watch(session: TextSession, command: commands.Watch) -> None:
     table = await session.lobby.tables.find(command.game)
+    belongs = session.table is table or table.seat_of(session.owner) is not None
+    if len(table.viewers) >= MOST_VIEWERS and not belongs:
+        raise GameFull(f"game {table.code} has no room for more spectators on this server")
     if player := session.player:
         # Only a game that binds nobody, and is or may become their own, is a reason to leave.
         theirs = table.code in player.rows or not table.begun
