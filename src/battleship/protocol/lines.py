@@ -4,17 +4,17 @@ from battleship.core.errors import Malformed
 from battleship.protocol.errors import LineTooLong
 
 KEEP_BAD_BYTES = "surrogateescape"
-"""So that `check_line` can refuse the one line that has them, when its turn comes."""
+"""`check_line` joins a character that came in pieces, and refuses the line with bad ones."""
 
 
 class LineReader:
-    """Never keeps much more than `limit` bytes of an unfinished line."""
+    """Never keeps much more than `limit` characters of an unfinished line."""
 
     __slots__ = ("_skipping", "limit", "unfinished")
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self.unfinished = b""
+        self.unfinished = ""
         self._skipping = False
 
     def feed(self, data: bytes) -> list[str]:
@@ -22,12 +22,11 @@ class LineReader:
         if self._skipping:
             _, found, data = data.partition(b"\n")
             self._skipping = not found
-        whole, found, rest = (self.unfinished + data).rpartition(b"\n")
-        lines = whole.decode("utf-8", KEEP_BAD_BYTES).split("\n") if found else []
+        lines = (self.unfinished + data.decode("utf-8", KEEP_BAD_BYTES)).split("\n")
+        rest = self.unfinished = lines.pop()
         if rest and len(rest) > self.limit + 1:  # which leaves room for a carriage return
-            lines.append(rest[: self.limit + 2].decode("utf-8", KEEP_BAD_BYTES))
-            rest, self._skipping = b"", True
-        self.unfinished = rest
+            lines.append(rest[: self.limit + 2])
+            self.unfinished, self._skipping = "", True
         return lines
 
 

@@ -6,7 +6,7 @@ Each returns the table once the player's seat is stored.
 import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from typing import Any, Protocol
 
@@ -93,7 +93,8 @@ class Matchmaker:
             terms = Invitation(QUICK_WAIT, rated=True)
             opened = Opened(Kind.QUICK, True, self.absence, None, rules, terms)
             self._context.tasks.start(self._serve_queue(claim, opened))
-        joined = replace(self._seat_for(entrant), avoids_bots=not bots)
+        joined = self._seat_for(entrant)
+        joined.avoids_bots = not bots
         self._queues[claim].append(ticket := _Ticket(entrant, player, joined, asyncio.Future()))
         return await ticket.table
 
