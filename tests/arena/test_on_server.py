@@ -124,7 +124,7 @@ async def test_it_can_be_stopped_while_the_program_is_stuck(server, piped):
     words = ["--name", "robo", "--server", server.address, "--vs", "easy"]
     with started("bot", "stdio:" + piped("stuck", "hang"), *words) as process:
         await eventually(
-            lambda: any(table.view_for(None).turn for table in server.games if table.under_way)
+            lambda: any(t.view_for(None).turn for t in server.games if t.under_way and not t.ahead)
         )
         family = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(signal.SIGTERM)
