@@ -60,8 +60,8 @@ async def _serve(settings: Settings, started: Callable[[Server], None]) -> None:
                 server.connections.warn(f"{context['message']}: {error}")
 
         loop.set_exception_handler(report)
-        pairings = server.lobby.directors.pairings_held
-        collecting = asyncio.create_task(garbage.keep_collecting(server.connections, pairings))
+        held = server.connections, server.lobby.tables.awake, server.lobby.directors.pairings_held
+        collecting = asyncio.create_task(garbage.keep_collecting(*held))
         started(server)
         if room < settings.max_connections * 0.9:
             logger.info("the open-file limit leaves room for %d connections", server.gate.in_all)

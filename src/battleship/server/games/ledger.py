@@ -18,6 +18,7 @@ from battleship.core.log import Fired, Move
 from battleship.core.match import Match
 from battleship.core.news import Begun, News
 from battleship.core.replay import replay
+from battleship.core.seats import NEVER
 from battleship.protocol.errors import InternalFault
 from battleship.server.context import Context
 from battleship.server.fair_share import Share
@@ -77,6 +78,10 @@ class Ledger(Facts, ABC):
     def ahead(self) -> bool:
         """Whether the match has something that is not stored yet."""
         return self._ahead is not None
+
+    @property
+    def awake(self) -> bool:
+        return self.busy or self._alarm.at != NEVER
 
     def when_stored(self, read: Callable[[], object]) -> None:
         """Call `read` when the match is not `ahead`: now, or before the next action."""

@@ -36,6 +36,10 @@ class Tables:
     def __iter__(self) -> Iterator[Table]:
         return iter(list(self._tables.values()))
 
+    def awake(self) -> int:
+        """How many would be in memory even with nobody at them."""
+        return sum(table.awake for table in self)
+
     def get(self, code: str) -> Table | None:
         table = self._tables.get(code)
         return table if table and (table.seats or table.busy) else None
