@@ -66,6 +66,7 @@ class LocalServer(_Doors):
         self.ports, self.stats, self.store = server.ports, server.stats, server.store
         self.games, self.connections = server.lobby.tables, server.connections
         self.cluster, self.thinkers = server.cluster, server.thinkers
+        self.directors = server.lobby.directors
         self.settings |= {f"{name}_port": port for name, port in self.ports.items()}
         return self
 

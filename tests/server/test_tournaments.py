@@ -8,7 +8,7 @@ from battleship.protocol.tournaments import Offers, Story
 from battleship.server import scheduler
 from battleship.server.players.moderation import Moderation
 from battleship.tournament.state import Tournament
-from tests.harness import on_both_stores
+from tests.harness import eventually, on_both_stores
 from tests.harness.players import open_fire, resign_after_a_shot_each, take_turn
 from tests.harness.tournaments import (
     TINY,
@@ -417,3 +417,13 @@ async def test_an_entrant_is_brought_to_each_game_once(server):
     await all_play(entrants)
     for entrant in entrants:
         assert sum(line.startswith("GAME") for line in entrant.heard) == 3
+
+
+async def test_a_finished_one_that_was_let_go_is_read_again(server, monkeypatch):
+    code, organiser, entrants = await open_with(server, "a b c", f"round-robin pause=0 {TINY}")
+    organiser.send(f"START {code}")
+    await all_play(entrants)
+    before, directors = await rows(organiser, f"PAIRINGS {code} round=2"), server.directors
+    monkeypatch.setattr("battleship.server.tournaments.directors._MOST_KEPT", 0)
+    await eventually(lambda: not directors.pairings_held())
+    assert await rows(organiser, f"PAIRINGS {code} round=2") == before != []

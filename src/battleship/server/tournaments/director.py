@@ -65,6 +65,13 @@ class Director:
     def busy(self) -> bool:
         return self._lock.locked()
 
+    async def let_go(self) -> bool:
+        """Returns whether it held anything."""
+        if held := self._stored.size > 0:
+            async with self._lock:
+                await self._stored.let_go()
+        return held
+
     def table(self, state: Tournament) -> list[Standing]:
         return self._stored.table(state)
 

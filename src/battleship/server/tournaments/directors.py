@@ -121,7 +121,8 @@ class Directors:
         for code, director in reversed(list(self._directors.items())):
             if code not in under_way:
                 kept += director.size
-                if kept > _MOST_KEPT and not director.busy:
+                # It stays until it is empty, since somebody may ask for it while it lets go.
+                if kept > _MOST_KEPT and not (director.busy or await director.let_go()):
                     del self._directors[code]
         for code, seq in under_way.items():
             self._director(code).tick(seq)

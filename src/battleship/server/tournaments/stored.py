@@ -56,6 +56,16 @@ class StoredTournament:
         self.state, self.seq = state, seq
         return state
 
+    async def let_go(self) -> None:
+        """Free its memory in steps: all at once, the largest would hold games up for 30 ms."""
+        state, self.state, self._table = self.state, None, None
+        lists = (
+            [*(each.pairings for each in state.entrants.values()), *state.rounds] if state else []
+        )
+        async for pairings in in_slices(lists):
+            pairings.clear()
+        self.size = 0
+
     def table(self, state: Tournament) -> list[Standing]:
         if self._table is None:
             self._table = standings(state)
