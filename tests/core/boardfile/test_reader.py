@@ -340,3 +340,8 @@ def test_any_bytes_parse_or_are_malformed(data):
         file = read_board_file(data)
         assert file.players
         assert {len(player.grid) for player in file.players} == {file.rows * file.cols}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_empty_file_is_not_said_to_have_undecodable_characters(encoding, caplog):
+    assert (spelling.decode("".encode(encoding)), caplog.records) == ("", [])

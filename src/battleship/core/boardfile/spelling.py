@@ -1,5 +1,6 @@
 """The ways people and programs save the same lines: encodings, separators, padding and quotes."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterator
@@ -26,6 +27,8 @@ def decode(data: bytes) -> str:
     """The text, with LF for every line break. Raises `NotText`."""
     from bs4 import UnicodeDammit  # slow to load, and `create` reads nothing
 
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # bs4 would take no text for a failure, and log that characters were replaced
     # Latin-1 takes any byte, so bs4 never asks a guesser that happens to be installed.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
     if decoded.unicode_markup is None:  # bs4 swallows the only error that leads here
