@@ -38,6 +38,7 @@ class OneGame(RuleBasedStateMachine):
         self.match = Match(opened, self.clock.now())
         self.log = write_entry(opened, self.clock.now(), rules.cols)
         self.rows, self.looked, self.saw_clock = {}, {}, set()
+        self.own_doing = set()
         for player in "abc"[:seated]:
             self.sit(player)
 
@@ -49,6 +50,7 @@ class OneGame(RuleBasedStateMachine):
             return []
         lines, news = match.record(entries, now)
         self.log += lines
+        self.own_doing.add(match.closed and match.closed.by)
         for seat in match.changed:
             # The clock counts as seen only by somebody who was looking as it started.
             if seat.state is State.PLAYING and now - self.looked[seat.owner] <= actions.TOGETHER:
@@ -134,12 +136,9 @@ class OneGame(RuleBasedStateMachine):
 
     @invariant()
     def an_ended_game_leaves_each_player_something_to_see(self):
-        closed = self.match.closed
         for player, row in self.rows.items() if self.match.ended else ():
             own_doing = (
-                not self.match.game
-                or player not in self.match.names
-                or (closed and closed.by == player)
+                not self.match.game or player not in self.match.names or player in self.own_doing
             )
             assert row.state in TO_BE_SEEN or (row.state == GONE and own_doing)
 

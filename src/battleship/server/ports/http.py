@@ -142,7 +142,7 @@ class WebPort:
         transport.set_protocol(connection := self._new_websocket())
         transport.write(answer)
         connection.open(transport, address)
-        raise asyncio.CancelledError
+        return web.Response()
 
     def _is_own_page(self, request: web.BaseRequest, peer: str) -> bool:
         """Browsers always say where a page came from; other programs need not."""
