@@ -1,8 +1,10 @@
 """Is my change better? The SPRT, the paired range, chosen fleets, the gauntlet and JSON lines."""
 
+import asyncio
 import json
 import statistics
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -10,6 +12,7 @@ from battleship.arena.contests import stats
 from battleship.arena.levels_cache import MOST_RULES, known_of_levels
 from battleship.arena.play.pool import Pool
 from battleship.arena.reports.results import report
+from battleship.arena.runner import Runner
 from battleship.core import Rules
 from tests.arena.running import arena, battleship
 from tests.arena.simulation import simulate
@@ -29,6 +32,18 @@ def test_the_sprt_stops_either_way_at_the_same_game_with_any_jobs(bots, verdict)
     assert one["sprt"]["verdict"] == verdict
     assert one["bots"][0]["games"] in range(2, 200, 2)
     assert f"{verdict}, " in report(one)
+
+
+async def test_a_game_that_ends_in_the_same_tick_as_the_verdict_is_not_counted():
+    counted = []
+    contest = Mock(count=counted.append, is_settled=lambda: len(counted) == 2, in_order=True)
+    games = [Mock(seats=()) for _ in range(4)]
+
+    async def play(batches, finished):
+        await asyncio.gather(*map(finished, range(4), games))
+
+    await Runner(contest, None, Mock()).play(Mock(play=play))
+    assert counted == games[:2]
 
 
 def test_an_sprt_that_reaches_its_limit_has_no_verdict():

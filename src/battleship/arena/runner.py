@@ -32,6 +32,7 @@ class Runner:
         self._progress, self._on_finish, self._on_count = progress, on_finish, on_count
         self._early: dict[int, GameResult] = {}
         self._due = 0
+        self._settled = False
 
     async def play(self, pool: Pool) -> None:
         """However it ends, the games that were finished are counted and saved."""
@@ -48,6 +49,8 @@ class Runner:
             await asyncio.shield(saving)
 
     async def _finished(self, position: int, game: GameResult) -> None:
+        if self._settled:  # another job's game ended before that job could be stopped
+            raise _Enough
         contest = self._contest
         self._progress.advance()
         self._on_finish(game)
@@ -66,6 +69,7 @@ class Runner:
             self._due += 1
             if contest.is_settled():
                 self._early.clear()
+                self._settled = True
                 raise _Enough
         if self._saver and contest.must_save:
             await asyncio.shield(self._saver.write())
