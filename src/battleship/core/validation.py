@@ -144,8 +144,7 @@ def fleet_faults(ships: Sequence[Ship], lengths: Mapping[int, int]) -> list[Faul
             faults.append(Fault(Problem.UNKNOWN, ship.id, ship.cells))
         elif ship.length != lengths[ship.id]:
             faults.append(Fault(Problem.WRONG_LENGTH, ship.id, ship.cells, length=lengths[ship.id]))
-    if (ids := [ship.id for ship in ships]) != list(lengths):
-        times = Counter(ids)
-        faults += [Fault(Problem.TWICE, ship_id) for ship_id, count in times.items() if count > 1]
-        faults += [Fault(Problem.MISSING, ship_id) for ship_id in lengths if ship_id not in times]
+    times = Counter(ship.id for ship in ships)
+    faults += [Fault(Problem.TWICE, ship_id) for ship_id, count in times.items() if count > 1]
+    faults += [Fault(Problem.MISSING, ship_id) for ship_id in lengths if ship_id not in times]
     return faults

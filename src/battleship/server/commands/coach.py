@@ -51,10 +51,8 @@ async def review(session: TextSession, command: commands.Review) -> None:
 async def hint(session: TextSession, command: commands.Hint) -> None:
     table, _ = session.seated()
     await table.ask(take_hint, session.signed_in().key)  # stored first, so it is never free
-    view, names = (
-        await table.read(lambda: table.view_for(session.seat), session.share),
-        session.told.names,
-    )
+    view = await table.read(lambda: table.view_for(session.seat), session.share)
+    names = session.told.names
     if view is None or not view.my_turn:
         raise NotYourTurn("it is not your turn any more")
     (target, cells), chance = await session.lobby.thinkers.work(

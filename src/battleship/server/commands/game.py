@@ -15,24 +15,20 @@ from battleship.protocol import commands, messages
 from battleship.protocol.errors import NoChat, TooFast
 from battleship.protocol.names import name_key
 from battleship.server.games import actions
+from battleship.server.games.table import Table
 from battleship.server.sessions.reader import Rest
 from battleship.server.sessions.text import TextSession
 from battleship.text.narration import boards
 
 
 def fire(session: TextSession, command: commands.Fire) -> None:
-    table, seat, name = session.table, session.seat, command.target
-    if table is None or seat is None or not session.game_begun:  # seats shift until then
-        raise _cannot_move(session)
-    names = session.told.names
-    target = None if name is None else names.index(name) if name in names else _seat_of(name, names)
+    table, seat = _ready_to_move(session)
+    target = None if command.target is None else _seat_of(command.target, session.told.names)
     table.play(Fired(seat, target, command.cells), session.move_answered)
 
 
 def place(session: TextSession, command: commands.Place) -> None:
-    table, seat = session.table, session.seat
-    if table is None or seat is None or not session.game_begun:
-        raise _cannot_move(session)
+    table, seat = _ready_to_move(session)
     rules = table.opened.rules
     try:
         board = _board(command, rules)
@@ -106,15 +102,17 @@ def _not_begun() -> WrongPhase:
     return WrongPhase("the game is still waiting for players")
 
 
-def _cannot_move(session: TextSession) -> WrongPhase:
-    """Raises a better reason, if there is one."""
+def _ready_to_move(session: TextSession) -> tuple[Table, int]:
     session.check_admitted()
-    session.seated()
-    return _not_begun()
+    table, seat = session.seated()
+    if not session.game_begun:  # seats shift until then
+        raise _not_begun()
+    return table, seat
 
 
 def _seat_of(name: str, names: Sequence[str]) -> int:
-    """However it is spelt."""
+    if name in names:
+        return names.index(name)
     keys = [name_key(player) for player in names]
     if name_key(name) not in keys:
         raise BadTarget(f"{quote(name)} is not in this game")

@@ -86,7 +86,7 @@ class Player:
     def having(self, *states: str) -> list[SeatRow]:
         """Oldest first."""
         rows = [row for row in self.rows.values() if row.state in states]
-        return rows and sorted(rows, key=lambda row: row.made)
+        return sorted(rows, key=lambda row: row.made)
 
     def tell(self) -> None:
         for follower in self.followers:

@@ -217,8 +217,7 @@ class Inbox:
             for row in self.player.rows.values()
             if row.state not in _NOTICES
         ]
-        if len(rows) > 1:
-            rows.sort(key=_urgency)
+        rows.sort(key=_urgency)
         clock, name = self._lobby.context.clock, self.identity.name
         state = [(row.game, row[4:]) for row in rows], name, held, clock.pauses.resumed
         if state != self._sent:
